@@ -1,0 +1,38 @@
+package model
+
+import "time"
+
+// A Class says what can be done about a failed request.
+type Class string
+
+// The classes of failure.
+const (
+	// ClassOverflow means that the history does not fit the model's window.
+	ClassOverflow Class = "overflow"
+	// ClassRateLimit means that the provider wants the request later.
+	ClassRateLimit Class = "rate_limit"
+	// ClassQuota means that the account's credit or allowance is spent.
+	ClassQuota Class = "quota"
+	// ClassAuth means that the key is missing or was refused.
+	ClassAuth Class = "auth"
+	// ClassTransient means that the same request may well succeed next time.
+	ClassTransient Class = "transient"
+	// ClassUnreachable means that no connection could be made.
+	ClassUnreachable Class = "unreachable"
+	// ClassReasoning means that the provider refused earlier reasoning.
+	ClassReasoning Class = "reasoning"
+	// ClassInvalid means that the provider will never accept this request,
+	// as when it does not know the model.
+	ClassInvalid Class = "invalid"
+)
+
+// An Error is a failed request.
+type Error struct {
+	Class Class `json:"class"`
+	// Message is one plain sentence with the cause and the remedy.
+	Message string `json:"message"`
+	// RetryAfter is the wait that the provider asked for.
+	RetryAfter time.Duration `json:"retry_after,omitempty"`
+}
+
+func (e *Error) Error() string { return e.Message }

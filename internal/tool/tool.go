@@ -1,0 +1,141 @@
+// Package tool defines what a model can call, and the one [Gate] that every
+// call passes. A tool's schema, validation and typed arguments all come from
+// one struct, so they cannot drift apart.
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"keel/internal/model"
+	"keel/internal/workspace"
+)
+
+// An Effect says what running a call twice would do.
+type Effect int
+
+// The effects. The zero value is the cautious one.
+const (
+	// Other calls are never repeated.
+	Other Effect = iota
+	// Idempotent calls leave the same state however often they run.
+	Idempotent
+	// ReadOnly calls change nothing, and run in parallel.
+	ReadOnly
+)
+
+// ErrStopped is the cause of a call's context when the user stopped its run.
+// That context lasts as long as the run, so work that outlives the call can
+// watch it. It also ends, with another cause, when the run does.
+var ErrStopped = errors.New("stopped by the user")
+
+// An Env is the place in which a call runs.
+type Env struct {
+	Session   string
+	Workspace workspace.Workspace
+	// Output shows the user what a running call prints. It is safe for
+	// concurrent use, and keeps nothing: the [Result] is the record.
+	Output func(string)
+}
+
+// A Target is a path that a call will touch.
+type Target struct {
+	Path   string
+	Access workspace.Access
+}
+
+// Args is the arguments of a call. Its fields' json, doc and validation tags
+// (those of [huma.Schema]) make the schema; omitempty marks an optional one.
+type Args interface {
+	// Targets declares what the call will touch, for the gate to permit.
+	Targets() []Target
+}
+
+// A Result is the outcome of a call that ran. The gate bounds its size.
+type Result struct {
+	Text string
+	// Images holds PNG, JPEG, GIF or WebP files.
+	Images  [][]byte
+	Changes []Change
+	// Failed marks an outcome that is bad news though the call ran, such as a
+	// command's non-zero exit.
+	Failed bool
+}
+
+// A Change is a file that a call wrote.
+type Change struct {
+	// Path is absolute and resolved.
+	Path string
+	// Before is nil when the file is new.
+	Before, After []byte
+}
+
+// A Tool is something that a model can call.
+type Tool struct {
+	model.ToolSpec
+	Effect Effect
+	bind   func(arguments string) (bound, error)
+}
+
+// bound is a call whose arguments are valid.
+type bound struct {
+	targets []Target
+	run     func(context.Context, Env) (Result, error)
+}
+
+// New defines a tool. An error from run is a failed result, which the model
+// reads: it should say what to try next.
+func New[A Args](name, description string, effect Effect, run func(context.Context, Env, A) (Result, error)) Tool {
+	registry := huma.NewMapRegistry("#/$defs/", huma.DefaultSchemaNamer)
+	schema := huma.SchemaFromType(registry, reflect.TypeFor[A]())
+	spec := model.ToolSpec{Name: name, Description: description, Schema: forModel(schema)}
+
+	return Tool{ToolSpec: spec, Effect: effect, bind: func(arguments string) (bound, error) {
+		var args A
+		if err := decode(registry, schema, arguments, &args); err != nil {
+			return bound{}, fmt.Errorf("bad arguments, so nothing was done: %w. %s expects %s", err, name, spec.Schema)
+		}
+		return bound{args.Targets(), func(ctx context.Context, env Env) (Result, error) { return run(ctx, env, args) }}, nil
+	}}
+}
+
+// forModel encodes a schema without the keywords that cost tokens on every
+// request and tell a model nothing.
+func forModel(schema *huma.Schema) json.RawMessage {
+	schema.AdditionalProperties = nil
+	defer func() { schema.AdditionalProperties = false }()
+	for _, property := range schema.Properties {
+		property.Format = ""
+	}
+	encoded, err := json.Marshal(schema)
+	if err != nil {
+		panic(err) // The schema came from a Go type.
+	}
+	return encoded
+}
+
+func decode(registry huma.Registry, schema *huma.Schema, arguments string, args any) error {
+	var value any
+	if err := json.Unmarshal([]byte(arguments), &value); err != nil {
+		return fmt.Errorf("they are not valid JSON (%w)", err)
+	}
+	var result huma.ValidateResult
+	huma.Validate(registry, schema, huma.NewPathBuffer(nil, 0), huma.ModeWriteToServer, value, &result)
+	if len(result.Errors) == 0 {
+		return json.Unmarshal([]byte(arguments), args)
+	}
+	problems := make([]string, len(result.Errors))
+	for i, err := range result.Errors {
+		problems[i] = err.Error()
+		if detail, ok := errors.AsType[*huma.ErrorDetail](err); ok {
+			problems[i] = strings.TrimPrefix(detail.Location+": "+detail.Message, ": ") // Without the value, which may be huge.
+		}
+	}
+	return errors.New(strings.Join(problems, "; "))
+}
