@@ -1,0 +1,138 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/user"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// maxLinks is the number of symbolic links that Linux follows in one path.
+const maxLinks = 40
+
+// Resolve returns the absolute path, free of links, that a shell in Dir would
+// reach by path. It need not exist. A path that the session may not use in
+// that way is refused with [ErrOutside].
+func (w Workspace) Resolve(path string, a Access) (string, error) {
+	abs, _, err := w.locate(path, a)
+	return abs, err
+}
+
+// locate resolves a path, and names the directory that permits its use.
+func (w Workspace) locate(path string, a Access) (abs, top string, err error) {
+	abs, failure := follow(w.Dir, expandTilde(filepath.ToSlash(path)))
+	// The refusal comes first, since a failure would tell what exists outside.
+	if top, err = w.permit(abs, a); err != nil {
+		return "", "", err
+	}
+	if failure != nil {
+		return "", "", fmt.Errorf("%s: %w", path, cause(failure))
+	}
+	return abs, top, nil
+}
+
+// Show returns a resolved path as people and models see it: relative inside
+// Dir, and absolute elsewhere. [Workspace.Resolve] accepts it as it stands.
+func (w Workspace) Show(abs string) string {
+	if !Contains(w.Dir, abs) {
+		return abs
+	}
+	shown := filepath.ToSlash(relative(w.Dir, abs))
+	if strings.HasPrefix(shown, "~") {
+		return "./" + shown
+	}
+	return shown
+}
+
+// relative names path from a dir that contains it.
+func relative(dir, path string) string {
+	return filepath.Join(".", path[len(dir):])
+}
+
+// follow walks a slash-separated path from dir a name at a time, as the kernel
+// does. Cleaning it first would be wrong: "link/.." is the parent of the link's
+// target. On failure it returns the place that it had reached.
+func follow(dir, path string) (string, error) {
+	here, rest := startOf(dir, path)
+	for links := 0; rest != ""; {
+		name, after, more := strings.Cut(rest, "/")
+		here, rest = filepath.Join(here, name), after
+		info, err := os.Lstat(here)
+		switch {
+		case errors.Is(err, fs.ErrNotExist) && !strings.Contains("/"+rest+"/", "/../"):
+			return filepath.Join(here, rest), nil
+		case err != nil:
+			return here, err
+		case info.Mode()&fs.ModeSymlink != 0:
+			if links++; links > maxLinks {
+				return here, syscall.ELOOP
+			}
+			target, err := os.Readlink(here)
+			if err != nil {
+				return here, err
+			}
+			if more {
+				target += "/" + rest
+			}
+			here, rest = startOf(filepath.Dir(here), filepath.ToSlash(target))
+		case more && !info.IsDir():
+			return here, syscall.ENOTDIR
+		}
+	}
+	return here, nil
+}
+
+// startOf splits a path into the directory where it starts and what follows.
+func startOf(dir, path string) (start, rest string) {
+	if !filepath.IsAbs(path) {
+		return dir, path
+	}
+	volume := filepath.VolumeName(path)
+	return volume + string(filepath.Separator), path[len(volume):]
+}
+
+// expandTilde replaces a leading "~" or "~name" as a shell does.
+func expandTilde(path string) string {
+	first, _, _ := strings.Cut(path, "/")
+	name, ok := strings.CutPrefix(first, "~")
+	if !ok {
+		return path
+	}
+	home := Home()
+	if name != "" {
+		account, err := user.Lookup(name)
+		if err != nil {
+			return path
+		}
+		home = account.HomeDir
+	}
+	return filepath.ToSlash(home) + path[len(first):]
+}
+
+// Home returns the directory that "~" names.
+func Home() string {
+	if home, err := os.UserHomeDir(); err == nil {
+		return home
+	}
+	if account, err := user.Current(); err == nil { // Service managers often set no HOME.
+		return account.HomeDir
+	}
+	return string(filepath.Separator)
+}
+
+func realHome() string {
+	home, _ := follow(string(filepath.Separator), filepath.ToSlash(Home())) // As far as it can be followed.
+	return home
+}
+
+// cause strips an error of the system call and the internal path in it.
+func cause(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
+	}
+	return err
+}
