@@ -21,7 +21,10 @@ type Model interface {
 // A Memo keeps the encoded messages of one growing history, so that a request
 // costs no more than its new messages. Its zero value is ready to use, by one
 // goroutine at a time.
-type Memo struct{}
+type Memo struct {
+	// State belongs to the [Model] that last encoded with this memo.
+	State any
+}
 
 // A Request is everything that a model is sent.
 type Request struct {

@@ -1,0 +1,93 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"keel/internal/model"
+	"keel/internal/model/wire"
+)
+
+// defaultIdleTimeout allows for a local model, which says nothing while it
+// loads and reads its prompt.
+const defaultIdleTimeout = 10 * time.Minute
+
+// A Client is one provider's model. It is safe for concurrent use.
+type Client struct {
+	provider string
+	preset   Preset
+	api      api
+	encoder  wire.Encoder
+
+	base          *url.URL
+	key           string
+	header        http.Header
+	contextWindow int
+	idleTimeout   time.Duration
+}
+
+var _ model.Model = (*Client)(nil)
+
+// Open returns a client for one model of the named provider, without
+// connecting to it. readImage returns an image's bytes, and may be nil.
+func Open(name, modelID string, s Settings, readImage func(hash string) ([]byte, error)) (*Client, error) {
+	if err := s.Validate(name); err != nil {
+		return nil, err
+	}
+	preset, _ := s.PresetFor(name)
+	base, err := url.Parse(cmp.Or(s.BaseURL, preset.BaseURL))
+	if err != nil {
+		return nil, err
+	}
+	target, spoken := s.target(name, modelID, preset)
+	c := &Client{
+		provider:      name,
+		preset:        preset,
+		api:           spoken,
+		encoder:       wire.Encoder{Protocol: spoken.protocol, Target: target, ReadImage: readImage},
+		base:          base,
+		key:           strings.TrimSpace(s.APIKey),
+		header:        http.Header{"Content-Type": {"application/json"}, "User-Agent": {"keel"}},
+		contextWindow: s.ContextWindow,
+		idleTimeout:   cmp.Or(time.Duration(s.IdleTimeout)*time.Second, defaultIdleTimeout),
+	}
+	if c.key != "" {
+		c.header.Set(spoken.keyHeader, spoken.keyPrefix+c.key)
+	}
+	for _, headers := range []map[string]string{spoken.headers, s.Headers} {
+		for header, value := range headers {
+			c.header.Set(header, value)
+		}
+	}
+	return c, nil
+}
+
+// Name implements [model.Model].
+func (c *Client) Name() string { return c.encoder.Target.Origin }
+
+// Encode implements [model.Model]. The memo may be nil.
+func (c *Client) Encode(request model.Request, memo *model.Memo) ([]byte, error) {
+	return c.encoder.Encode(request, memo)
+}
+
+// Probe checks the endpoint, the key and the model with a tiny chat. It lists
+// a tool, since a model that refuses tools is of no use to an agent.
+func (c *Client) Probe(ctx context.Context) error {
+	request := model.Request{
+		Session:  "probe-" + rand.Text(),
+		Tools:    []model.ToolSpec{{Name: "noop", Description: "Does nothing.", Schema: json.RawMessage(`{}`)}},
+		Messages: []*model.Message{{Role: model.RoleUser, Parts: []model.Part{model.TextPart("Reply with the word OK.")}}},
+	}
+	body, err := c.Encode(request, nil)
+	if err != nil {
+		return err
+	}
+	_, err = c.Stream(ctx, request.Session, body, nil)
+	return err
+}

@@ -1,0 +1,78 @@
+package provider
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	connectTimeout = 15 * time.Second
+	// maxErrorBody is as much of a refusal as is read.
+	maxErrorBody = 64 << 10
+)
+
+// httpClient is shared, so that all sessions reuse one pool of connections. It
+// has no overall timeout: a reply may take as long as it keeps arriving.
+var httpClient = sync.OnceValue(func() *http.Client {
+	return &http.Client{
+		Transport: &http.Transport{
+			Proxy:               http.ProxyFromEnvironment,
+			DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
+			TLSHandshakeTimeout: connectTimeout,
+			ForceAttemptHTTP2:   true,
+			// Without pings, every retry would go down the same dead connection.
+			HTTP2:               &http.HTTP2Config{SendPingTimeout: time.Minute},
+			MaxIdleConnsPerHost: 128,
+			IdleConnTimeout:     90 * time.Second,
+			// Most requests then leave in one write.
+			WriteBufferSize: 32 << 10,
+			// A compressing gateway holds events back.
+			DisableCompression: true,
+		},
+		// A redirect would carry the key's header to another host.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+})
+
+// endpoint returns the URL of a path under the base, whose own query is kept.
+func (c *Client) endpoint(path, query string) *url.URL {
+	address := c.base.JoinPath(path)
+	address.RawQuery = strings.Trim(address.RawQuery+"&"+query, "&")
+	return address
+}
+
+// send returns a successful response, or else a [*model.Error].
+func (c *Client) send(ctx context.Context, method string, address *url.URL, session string, body []byte) (*http.Response, error) {
+	var connected atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
+	request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, c.notAnAPI()
+	}
+	request.Header = c.header
+	if name := c.encoder.Target.Rules.SessionHeader; name != "" && session != "" {
+		request.Header = c.header.Clone()
+		request.Header.Set(name, url.QueryEscape(session))
+	}
+	response, err := httpClient().Do(request)
+	switch {
+	case err != nil && connected.Load():
+		return nil, c.cutOff()
+	case err != nil:
+		return nil, c.unreachable(request, err)
+	case response.StatusCode >= http.StatusMultipleChoices:
+		defer response.Body.Close()
+		text, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // The status says enough without it.
+		return nil, c.refused(parseRefusal(response.StatusCode, response.Header, text))
+	}
+	return response, nil
+}
