@@ -1,0 +1,113 @@
+// Package config keeps the owner's settings in config.toml and secrets.toml.
+// The files stay the owner's: a save changes only the values that changed, and
+// a file that cannot be read is reported, by name and line, and never
+// overwritten. What is absent stays absent: no default, and nothing from the
+// environment, is ever written.
+package config
+
+import (
+	"cmp"
+	"maps"
+	"net"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"keel/internal/lang"
+	"keel/internal/model"
+	"keel/internal/model/provider"
+)
+
+// Config is config.toml. A zero value means that the key is absent, and leaves
+// the default to whoever uses it.
+type Config struct {
+	// Model and each of Fallback is "provider/model".
+	Model    string         `toml:"model"`
+	Fallback []string       `toml:"fallback"`
+	Thinking model.Thinking `toml:"thinking"`
+	// Language is "en" or "zh".
+	Language string `toml:"language"`
+	// Listen is "host:port".
+	Listen    string                       `toml:"listen"`
+	Providers map[string]provider.Settings `toml:"providers"`
+	Budget    Budget                       `toml:"budget"`
+}
+
+// A Budget limits one run.
+type Budget struct {
+	// Steps counts model requests.
+	Steps int `toml:"steps"`
+	// Failures counts failed calls in a row.
+	Failures int `toml:"failures"`
+	// Repeats counts the same call with the same result.
+	Repeats int `toml:"repeats"`
+	// Minutes counts time spent working.
+	Minutes int `toml:"minutes"`
+}
+
+// validate reports the first value that cannot work.
+func (c Config) validate() error {
+	return cmp.Or(
+		c.validateProviders(),
+		c.validateModels("model", c.Model),
+		c.validateModels("fallback", c.Fallback...),
+		oneOf("thinking", c.Thinking, model.ThinkingLevels...),
+		oneOf("language", c.Language, "en", "zh"),
+		validateListen(c.Listen),
+		c.Budget.validate(),
+	)
+}
+
+func (c Config) validateProviders() error {
+	for _, name := range slices.Sorted(maps.Keys(c.Providers)) {
+		table := key{"providers", name}
+		if name == "" || name == envProvider || strings.Contains(name, "/") {
+			return table.blame(lang.Errorf("a provider cannot be named %q; choose a name other than \"env\", with no slash", name))
+		}
+		if err := c.Providers[name].Validate(name); err != nil {
+			return table.blame(err)
+		}
+	}
+	return nil
+}
+
+func (c Config) validateModels(setting string, models ...string) error {
+	for _, full := range models {
+		if full == "" && setting == "model" {
+			continue
+		}
+		name, id, _ := strings.Cut(full, "/")
+		if name == "" || id == "" {
+			return key{setting}.blame(lang.Errorf("%s takes provider/model, such as \"ollama/qwen3\", not %q", setting, full))
+		}
+		if err := c.checkProviderName(name); err != nil {
+			return key{setting}.blame(err)
+		}
+	}
+	return nil
+}
+
+func oneOf[T ~string](setting string, value T, allowed ...T) error {
+	if value == "" || slices.Contains(allowed, value) {
+		return nil
+	}
+	return key{setting}.blame(lang.Errorf("%s must be one of %q, not %q", setting, allowed, value))
+}
+
+func validateListen(address string) error {
+	_, port, _ := net.SplitHostPort(address) // A bad address has no port.
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil && address != "" {
+		return key{"listen"}.blame(lang.Errorf("listen takes host:port, such as \"127.0.0.1:7420\", not %q", address))
+	}
+	return nil
+}
+
+func (b Budget) validate() error {
+	for field, value := range reflect.ValueOf(b).Fields() {
+		if k := (key{"budget", nameOf(field)}); value.Int() < 0 {
+			return k.blame(lang.Errorf("%s cannot be negative; remove it to use the default", k))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,69 @@
+package config
+
+import (
+	"path/filepath"
+	"strings"
+
+	"keel/internal/fault"
+	"keel/internal/lang"
+	"keel/internal/model/provider"
+)
+
+// A Store holds the settings of one data directory, as they were when last read
+// or saved. It is safe for concurrent use.
+type Store struct {
+	config  file[Config]
+	secrets file[secrets]
+}
+
+type secrets map[string]string
+
+func (secrets) validate() error { return nil }
+
+// Open reads the files in dir. Either may be missing, as may dir, and nothing
+// is created. Its error is an [*Error].
+func Open(dir string) (*Store, error) {
+	s := &Store{
+		config:  file[Config]{path: filepath.Join(dir, "config.toml")},
+		secrets: file[secrets]{path: filepath.Join(dir, "secrets.toml"), private: true},
+	}
+	if err := s.config.load(); err != nil {
+		return nil, err
+	}
+	if err := s.secrets.load(); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Config returns the file's values. Its maps and slices are shared, and must be
+// changed only through [Store.Update].
+func (s *Store) Config() Config { return *s.config.current.Load() }
+
+// Update changes a fresh copy of the file, so that edits made by hand since
+// Open are kept, and saves it. The copy's Providers is never nil. After an
+// error nothing has changed: it is an [*Error] if the file was at fault, and
+// [fault.Invalid] if the change was.
+func (s *Store) Update(change func(*Config)) error {
+	return s.config.update(func(c *Config) {
+		if c.Providers == nil {
+			c.Providers = map[string]provider.Settings{}
+		}
+		change(c)
+	})
+}
+
+// SetSecret saves the value of "secret:NAME". An empty value removes it.
+func (s *Store) SetSecret(name, value string) error {
+	if name == "" {
+		return fault.Invalid.Mark(lang.Errorf("a secret needs a name"))
+	}
+	return s.secrets.update(func(all *secrets) {
+		if *all == nil {
+			*all = secrets{}
+		}
+		if (*all)[name] = strings.TrimSpace(value); (*all)[name] == "" {
+			delete(*all, name)
+		}
+	})
+}
