@@ -17,7 +17,7 @@ type Workspace struct {
 	// Dir is the session's directory, which it may read and write.
 	Dir string
 	// Files holds results too large to show the model whole. The session may
-	// read it. It exists only once something has been put there.
+	// read it. It is created on first use.
 	Files string
 	// Scratch holds the temp and cache directories of the session's commands,
 	// which may read and write it. It is created on first use.

@@ -1,0 +1,66 @@
+package shell
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"keel/internal/tool"
+)
+
+// maxWait caps one wait for a job, in seconds.
+const maxWait = 60
+
+var errStopRequested = errors.New("stopped as requested")
+
+type jobArgs struct {
+	ID   string `json:"id,omitempty"`
+	Wait int    `json:"wait,omitempty" doc:"Seconds to wait for its end, up to 60"`
+	Stop bool   `json:"stop,omitempty"`
+}
+
+func (jobArgs) Targets() []tool.Target { return nil }
+
+func (s *Shell) job(ctx context.Context, env tool.Env, args jobArgs) (tool.Result, error) {
+	session, err := s.session(env.Session)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	jobs := session.list()
+	if args.ID == "" && !args.Stop {
+		return tool.Result{Text: describe(jobs)}, nil
+	}
+	i := slices.IndexFunc(jobs, func(j *job) bool { return j.id == args.ID })
+	if i < 0 {
+		return tool.Result{}, fmt.Errorf("no job has the id %q. A job is forgotten once its end has been read, or when Keel restarts.\n%s", args.ID, describe(jobs))
+	}
+
+	j := jobs[i]
+	if args.Stop {
+		j.stop(errStopRequested)
+	}
+	j.wait(ctx, time.Duration(min(args.Wait, maxWait))*time.Second)
+	if !j.finished() {
+		return tool.Result{Text: lines(j.output.take(), "[Still running.]")}, nil
+	}
+	session.remove(j)
+	return j.report(env.Workspace, "[The job has ended.]"), nil
+}
+
+func describe(jobs []*job) string {
+	if len(jobs) == 0 {
+		return "There are no background jobs."
+	}
+	rows := make([]string, len(jobs))
+	for i, j := range jobs {
+		state := "running"
+		if j.finished() {
+			state = "ended"
+		}
+		rows[i] = fmt.Sprintf("%s (%s): %.100s", j.id, state, strings.Join(strings.Fields(j.command), " "))
+	}
+	return lines(rows...)
+}

@@ -1,0 +1,133 @@
+package shell
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"keel/internal/sandbox"
+	"keel/internal/workspace"
+)
+
+const (
+	// maxJobs limits a session's background jobs.
+	maxJobs = 8
+	// idleTime is how long a helper waits for its session's next command.
+	idleTime = time.Minute
+)
+
+// A session lends each command a helper to itself, so that ending one command's
+// tree never touches another's. The helper comes back once that tree is empty.
+type session struct {
+	ctx     context.Context // Ends when the session is closed.
+	cancel  context.CancelCauseFunc
+	running sync.WaitGroup
+
+	mu       sync.Mutex
+	idle     *sandbox.Helper
+	idleTime time.Duration
+	expiry   *time.Timer
+	jobs     []*job // Those in the background, until their end has been read.
+}
+
+func newSession() *session {
+	s := &session{idleTime: idleTime}
+	s.ctx, s.cancel = context.WithCancelCause(context.Background())
+	return s
+}
+
+// start runs a command as a new job, which prints to out.
+func (s *session) start(ws workspace.Workspace, command string, out *output) (*job, error) {
+	s.mu.Lock()
+	if s.ctx.Err() != nil {
+		s.mu.Unlock()
+		return nil, errClosed
+	}
+	s.running.Add(1)
+	s.mu.Unlock()
+
+	helper, err := s.borrow(ws)
+	if err != nil {
+		s.running.Done()
+		return nil, err
+	}
+	ctx, cancel := context.WithCancelCause(s.ctx)
+	j := newJob(command, out, cancel)
+	go func() {
+		defer s.running.Done()
+		defer close(j.done) // Only now, so that the next command finds the helper.
+		defer cancel(nil)
+		if j.run(ctx, helper); j.err == nil {
+			s.swapIdle(helper).Close()
+		}
+	}()
+	return j, nil
+}
+
+func (s *session) borrow(ws workspace.Workspace) (*sandbox.Helper, error) {
+	helper := s.swapIdle(nil)
+	if helper != nil && helper.Serves(ws) {
+		return helper, nil
+	}
+	helper.Close()
+	return sandbox.Start(ws)
+}
+
+// swapIdle keeps a helper, or none, for the next command, and returns the one
+// that it kept before.
+func (s *session) swapIdle(helper *sandbox.Helper) *sandbox.Helper {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.expiry != nil {
+		s.expiry.Stop()
+	}
+	if helper != nil {
+		s.expiry = time.AfterFunc(s.idleTime, func() { s.swapIdle(nil).Close() })
+	}
+	s.idle, helper = helper, s.idle
+	return helper
+}
+
+func (s *session) close() {
+	s.mu.Lock()
+	s.cancel(errClosed)
+	s.mu.Unlock()
+	s.running.Wait()
+	s.swapIdle(nil).Close()
+}
+
+// makeRoom ensures a place for one more job, at the cost of a finished one's
+// unread output if need be.
+func (s *session) makeRoom() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.jobs) < maxJobs {
+		return nil
+	}
+	oldest := slices.IndexFunc(s.jobs, (*job).finished)
+	if oldest < 0 {
+		return fmt.Errorf("%d background jobs are running, which is the limit. Stop one with the job tool first", maxJobs)
+	}
+	s.jobs = slices.Delete(s.jobs, oldest, oldest+1)
+	return nil
+}
+
+func (s *session) add(j *job) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.jobs = append(s.jobs, j)
+}
+
+func (s *session) remove(j *job) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.jobs = slices.DeleteFunc(s.jobs, func(other *job) bool { return other == j })
+}
+
+func (s *session) list() []*job {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.jobs)
+}

@@ -1,0 +1,69 @@
+// Package shell gives the model the bash and job tools. Every command runs in
+// the sandbox, and every process that it starts belongs to a job that can be
+// named and stopped: nothing outlives its session, or Keel.
+package shell
+
+import (
+	"errors"
+	"sync"
+
+	"keel/internal/tool"
+)
+
+// errClosed ends the commands of a forgotten session or a closed [Shell].
+var errClosed = errors.New("the session's shell was closed")
+
+// A Shell holds the sandbox and the jobs of each session that has run a command.
+type Shell struct {
+	mu       sync.Mutex
+	sessions map[string]*session // Nil once closed.
+}
+
+// New returns a shell. It starts no process until the first command.
+func New() *Shell {
+	return &Shell{sessions: map[string]*session{}}
+}
+
+// Tools returns bash and job.
+func (s *Shell) Tools() []tool.Tool {
+	return []tool.Tool{
+		tool.New("bash", "Run a shell command in the workspace. Each call is a new shell. No network, no input; use $TMPDIR for temporary files.", tool.Other, s.bash),
+		tool.New("job", "Read a background job's new output, or stop it. With no id, list jobs.", tool.Other, s.job),
+	}
+}
+
+// Forget ends a session's commands and jobs, and waits for them.
+func (s *Shell) Forget(session string) {
+	s.mu.Lock()
+	forgotten := s.sessions[session]
+	delete(s.sessions, session)
+	s.mu.Unlock()
+	if forgotten != nil {
+		forgotten.close()
+	}
+}
+
+// Close forgets every session, and refuses further commands.
+func (s *Shell) Close() {
+	s.mu.Lock()
+	sessions := s.sessions
+	s.sessions = nil
+	s.mu.Unlock()
+	var closing sync.WaitGroup
+	for _, session := range sessions {
+		closing.Go(session.close)
+	}
+	closing.Wait()
+}
+
+func (s *Shell) session(id string) (*session, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.sessions == nil {
+		return nil, errClosed
+	}
+	if s.sessions[id] == nil {
+		s.sessions[id] = newSession()
+	}
+	return s.sessions[id], nil
+}
