@@ -80,11 +80,11 @@ type Change struct {
 type Tool struct {
 	model.ToolSpec
 	Effect Effect
-	bind   func(arguments string) (bound, error)
+	bind   func(arguments string) (validCall, error)
 }
 
-// bound is a call whose arguments are valid.
-type bound struct {
+// A validCall is a call whose arguments are valid.
+type validCall struct {
 	targets []Target
 	run     func(context.Context, Env) (Result, error)
 }
@@ -96,12 +96,12 @@ func New[A Args](name, description string, effect Effect, run func(context.Conte
 	schema := huma.SchemaFromType(registry, reflect.TypeFor[A]())
 	spec := model.ToolSpec{Name: name, Description: description, Schema: forModel(schema)}
 
-	return Tool{ToolSpec: spec, Effect: effect, bind: func(arguments string) (bound, error) {
+	return Tool{ToolSpec: spec, Effect: effect, bind: func(arguments string) (validCall, error) {
 		var args A
 		if err := decode(registry, schema, arguments, &args); err != nil {
-			return bound{}, fmt.Errorf("bad arguments, so nothing was done: %w. %s expects %s", err, name, spec.Schema)
+			return validCall{}, fmt.Errorf("bad arguments, so nothing was done: %w. %s expects %s", err, name, spec.Schema)
 		}
-		return bound{args.Targets(), func(ctx context.Context, env Env) (Result, error) { return run(ctx, env, args) }}, nil
+		return validCall{args.Targets(), func(ctx context.Context, env Env) (Result, error) { return run(ctx, env, args) }}, nil
 	}}
 }
 

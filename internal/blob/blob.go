@@ -1,0 +1,88 @@
+// Package blob keeps large bytes once, under the hash of their content, so
+// that the journal need only refer to them. Once [Store.Put] returns, the
+// bytes survive a crash.
+package blob
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/natefinch/atomic"
+
+	"keel/internal/fault"
+	"keel/internal/lang"
+	"keel/internal/model"
+	"keel/internal/store"
+)
+
+// A Store is a directory of blobs.
+type Store struct{ dir string }
+
+// Open returns the store in dir, which it creates if need be.
+func Open(dir string) (*Store, error) {
+	return &Store{dir}, os.MkdirAll(dir, 0o700)
+}
+
+// Hash returns the name under which data is kept.
+func Hash(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// Put keeps data, and returns its hash.
+func (s *Store) Put(data []byte) (string, error) {
+	hash := Hash(data)
+	path := filepath.Join(s.dir, hash)
+	if _, err := os.Stat(path); err == nil {
+		return hash, nil
+	}
+	err := atomic.WriteFile(path, bytes.NewReader(data))
+	if err == nil {
+		err = s.syncDir()
+	}
+	if err != nil && strings.Contains(err.Error(), syscall.ENOSPC.Error()) { // The library does not wrap its errors.
+		err = store.DiskFull(s.dir)
+	}
+	return hash, err
+}
+
+func (s *Store) syncDir() error {
+	if runtime.GOOS == "windows" { // There, the rename itself is written through.
+		return nil
+	}
+	dir, err := os.Open(s.dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
+}
+
+// Get returns the bytes that have a hash.
+func (s *Store) Get(hash string) ([]byte, error) {
+	if sum, err := hex.DecodeString(hash); err == nil && len(sum) == sha256.Size {
+		if data, err := os.ReadFile(filepath.Join(s.dir, hash)); !errors.Is(err, fs.ErrNotExist) {
+			return data, err
+		}
+	}
+	return nil, fault.NotFound.Mark(lang.Errorf("There is no stored file with the hash %q.", hash))
+}
+
+// PutImage keeps a picture of a type that models accept.
+func (s *Store) PutImage(data []byte) (model.Image, error) {
+	mediaType := http.DetectContentType(data)
+	if !slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, mediaType) {
+		return model.Image{}, fault.Invalid.Mark(lang.Errorf("An image must be a PNG, JPEG, GIF or WebP file, and this is %s.", mediaType))
+	}
+	hash, err := s.Put(data)
+	return model.Image{Hash: hash, MediaType: mediaType}, err
+}

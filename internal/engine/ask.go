@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"keel/internal/journal"
+	"keel/internal/model"
+	"keel/internal/prompt"
+)
+
+// ask makes one request of one model. Retries and fallbacks are later steps,
+// so each is recorded, and each sees the steers that came in meanwhile.
+func (s *session) ask(ctx context.Context) error {
+	number := s.state.run.number
+	route, err := s.Models.Route(ctx, s.state.run.choice, s.state.choice, s.state.created.Project)
+	if err != nil {
+		s.stage(number, fail(err.Error())...)
+		return nil //nolint:nilerr // The run has failed; the journal has not.
+	}
+	name := s.state.run.candidate(route.Models)
+	if name == "" {
+		s.stage(number, fail(s.state.run.whyNoModel())...)
+		return nil
+	}
+	m, body, err := s.prepare(name, route.Thinking)
+	if err != nil {
+		s.stage(number, s.failed(name, err, &draft{}))
+		return nil
+	}
+	if err := s.commit(); err != nil {
+		return err
+	}
+
+	var reply model.Reply
+	d := &draft{journal: s.Journal, session: s.id, run: number, request: s.state.seq}
+	s.unlocked(func() { reply, err = d.stream(ctx, m, body) })
+
+	switch r := &s.state.run; {
+	case err == nil:
+		reply.Message.Origin = name
+		event := journal.Reply{Reply: reply, Use: r.use(reply, s.Gate.Specs()), Took: d.took}
+		var reaction []journal.Body
+		if r.halt == nil {
+			reaction = r.react(event)
+		}
+		s.stage(number, event)
+		s.stage(number, reaction...)
+	case ctx.Err() == nil:
+		s.stage(number, s.failed(name, err, d))
+	case r.halt != nil && strings.TrimSpace(d.text.String()) != "":
+		s.stage(number, d.asReply(name)) // The user has read it, so it stays.
+	}
+	return nil
+}
+
+// prepare builds the next request, and stages its record.
+func (s *session) prepare(name string, thinking model.Thinking) (model.Model, []byte, error) {
+	m, err := s.Models.Open(name)
+	if err == nil && s.builder == nil {
+		s.builder, err = prompt.NewBuilder(s.Blobs, s.id, s.state.created, s.Gate.Specs())
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	r := &s.state.run
+	body, request, err := s.builder.Build(m, s.state.history, prompt.Options{Thinking: thinking, NoTools: r.windDown != "", NoReasoning: r.noReasoning})
+	if err == nil {
+		s.stage(r.number, request)
+	}
+	return m, body, err
+}
+
+func (s *session) failed(name string, err error, d *draft) journal.Failure {
+	failure := journal.Failure{Model: name, Took: d.took, Error: model.Error{Class: model.ClassInvalid, Message: err.Error()}}
+	if classed, ok := errors.AsType[*model.Error](err); ok {
+		failure.Error = *classed
+	}
+	if !d.calling {
+		failure.Partial = d.text.String()
+	}
+	failure.RetryAt = s.state.run.retryAfter(failure, time.Now())
+	return failure
+}
+
+// A draft is a reply that is arriving.
+type draft struct {
+	journal *journal.Journal
+	session string
+	run     int
+	request int64
+
+	text    strings.Builder
+	calling bool
+	took    time.Duration
+}
+
+func (d *draft) stream(ctx context.Context, m model.Model, body []byte) (model.Reply, error) {
+	defer func(start time.Time) { d.took = time.Since(start) }(time.Now())
+	return m.Stream(ctx, d.session, body, func(delta model.Delta) {
+		kind := journal.DeltaReasoning
+		switch delta.Kind {
+		case model.KindText:
+			kind = journal.DeltaText
+			d.text.WriteString(delta.Text)
+		case model.KindCall:
+			kind, d.calling = journal.DeltaCall, true
+		}
+		d.journal.Broadcast(d.session, journal.Delta{Kind: kind, Run: d.run, After: d.request, Text: delta.Text})
+	})
+}
+
+// asReply keeps the text of a reply that was stopped.
+func (d *draft) asReply(origin string) journal.Reply {
+	reply := journal.Reply{Use: journal.Final, Took: d.took}
+	if d.calling {
+		reply.Use = journal.Progress
+	}
+	reply.Message = model.Message{Role: model.RoleAssistant, Origin: origin, Parts: []model.Part{model.TextPart(d.text.String())}}
+	return reply
+}

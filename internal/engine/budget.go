@@ -1,0 +1,95 @@
+package engine
+
+import (
+	"cmp"
+	"hash/fnv"
+	"slices"
+	"time"
+
+	"keel/internal/journal"
+	"keel/internal/lang"
+)
+
+// A Budget limits one run. A zero field means its default.
+type Budget struct {
+	// Steps limits the model's replies.
+	Steps int
+	// Failures limits the steps in a row in which every call failed.
+	Failures int
+	// Repeats limits how often one call may give one result with no news between.
+	Repeats int
+	// Minutes limits the time spent in requests and calls. Time in the queue,
+	// or while Keel is not running, is free.
+	Minutes int
+}
+
+// spending is what a run has used of its budgets.
+type spending struct {
+	steps       int
+	failedSteps int
+	time        time.Duration
+	// seen has a hash of each distinct outcome, and stale those that came again
+	// since the last new one.
+	seen, stale []uint64
+	// Replies that went wrong have small budgets of their own.
+	empty, cutOff, proseCalls int
+}
+
+func (s *spending) addReply(reply journal.Reply, calls int) {
+	s.steps++
+	s.time += reply.Took
+	if calls > 0 {
+		s.failedSteps++ // Until one of them succeeds.
+	}
+	switch {
+	case reply.Stop != "":
+		s.cutOff++
+	case reply.Use == journal.Empty:
+		s.empty++
+	case reply.Use == journal.ProseCall:
+		s.proseCalls++
+	default:
+		s.empty, s.cutOff = 0, 0
+	}
+}
+
+func (s *spending) addReceipt(o outcome, took time.Duration) {
+	s.time += took
+	if !o.Failed {
+		s.failedSteps = 0
+	}
+	hash := fnv.New64a()
+	hash.Write([]byte(o.Name + "\x00" + o.Arguments + "\x00" + o.Text))
+	if sum := hash.Sum64(); slices.Contains(s.seen, sum) {
+		s.stale = append(s.stale, sum)
+	} else {
+		s.seen, s.stale = append(s.seen, sum), nil
+	}
+}
+
+// repeats counts the times that the latest outcome has come up with no news.
+func (s *spending) repeats() int {
+	n := 1
+	for _, sum := range s.stale {
+		if sum == s.stale[len(s.stale)-1] {
+			n++
+		}
+	}
+	return n
+}
+
+// exhausted returns, in plain words, which budget has run out, if any has.
+func (b Budget) exhausted(s spending) (cause string) {
+	steps, failures, repeats, minutes := cmp.Or(b.Steps, 200), cmp.Or(b.Failures, 8), cmp.Or(b.Repeats, 5), cmp.Or(b.Minutes, 120)
+	switch {
+	case s.steps >= steps:
+		return lang.T("The run reached its limit of %d steps. Tell it to go on, or raise budget.steps in config.toml.", steps)
+	case s.failedSteps >= failures:
+		return lang.T("The run was ended because its tool calls failed %d times in a row. The limit is budget.failures in config.toml.", failures)
+	case len(s.stale) > 0 && s.repeats() >= repeats:
+		return lang.T("The run was ended because it repeated the same call %d times with the same result. The limit is budget.repeats in config.toml.", s.repeats())
+	case s.time >= time.Duration(minutes)*time.Minute:
+		return lang.T("The run reached its limit of %d minutes of work. Tell it to go on, or raise budget.minutes in config.toml.", minutes)
+	}
+	return ""
+}

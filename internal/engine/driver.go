@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"time"
+
+	"keel/internal/journal"
+	"keel/internal/lang"
+)
+
+// stallPause is how long a driver waits before it tries the journal again.
+const stallPause = time.Second
+
+// wake starts the session's driver, and reports whether it had to.
+func (s *session) wake() bool {
+	if s.driver != nil || s.closed != nil || !s.state.busy() || !s.sessions.addDriver(s) {
+		return false
+	}
+	s.driver = make(chan struct{})
+	go s.drive()
+	return true
+}
+
+// drive does what next says until there is nothing to do. It holds the lock
+// except while it waits for a model, a tool or the clock.
+func (s *session) drive() {
+	defer s.sessions.removeDriver(s)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+
+	for s.closed == nil && s.state.busy() && s.draining.Err() == nil {
+		if err := s.driveRun(); err != nil && s.closed == nil {
+			s.stall(err)
+		}
+	}
+	_ = s.commit() // What a shutdown cut short. A failure is logged, and recovery copes.
+	close(s.driver)
+	s.driver = nil
+}
+
+// driveRun takes one run to its end. It fails only if the journal does.
+func (s *session) driveRun() (err error) {
+	ctx, cancel := context.WithCancelCause(s.alive)
+	s.cancel = cancel
+	defer cancel(nil)
+	defer s.survive()
+
+	for err == nil && s.closed == nil {
+		step := next(&s.state, rules{time.Now(), s.Budget(), s.Gate.Effect})
+		if _, quick := step.(record); !quick && (s.draining.Err() != nil || ctx.Err() != nil) {
+			return nil // The next owner, or the next context, goes on from here.
+		}
+		switch step := step.(type) {
+		case record:
+			s.stage(step.run, step.body)
+			if _, ended := step.body.(journal.Ended); ended {
+				return s.commit()
+			}
+		case ask:
+			err = s.ask(ctx)
+		case perform:
+			err = s.perform(ctx, step.calls)
+		case pause:
+			if err = s.commit(); err == nil {
+				s.sleep(ctx, time.Until(step.until))
+			}
+		case rest:
+			return s.commit()
+		}
+	}
+	return err
+}
+
+// survive turns a panic into the failure of one run.
+func (s *session) survive() {
+	cause := recover()
+	if cause == nil {
+		return
+	}
+	slog.Error("run panicked", "session", s.id, "cause", cause, "stack", string(debug.Stack()))
+	err := lang.Errorf("Keel hit a bug in this run (%s). The log has the details.", fmt.Sprint(cause))
+	if s.state.run.number == 0 || s.state.run.halt != nil {
+		s.close(err) // It cannot even end, so trying again would only spin.
+		return
+	}
+	s.halt(journal.Halted{Status: journal.Failed, Error: err.Error()}, err)
+}
+
+// stall tells followers what the journal cannot, and waits for it to mend.
+func (s *session) stall(cause error) {
+	if number := s.state.run.number; number != 0 {
+		s.Journal.Broadcast(s.id, journal.Delta{Kind: journal.DeltaStalled, Run: number, After: s.saved.seq, Text: cause.Error()})
+		s.sleep(s.alive, stallPause)
+	}
+}
+
+func (s *session) sleep(ctx context.Context, d time.Duration) {
+	s.unlocked(func() {
+		select {
+		case <-time.After(d):
+		case <-ctx.Done():
+		case <-s.draining.Done():
+		}
+	})
+}

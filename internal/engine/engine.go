@@ -1,0 +1,165 @@
+// Package engine turns inputs into answers. An input that it has accepted is on
+// disk, and its run ends, whatever happens to the process in between.
+//
+// Each session has at most one driver. It folds the journal into a state
+// (state.go), asks a pure function what to do (next.go), does it and appends
+// the outcome (driver.go). Recovery is the same loop, started on old state.
+package engine
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"keel/internal/blob"
+	"keel/internal/fault"
+	"keel/internal/journal"
+	"keel/internal/lang"
+	"keel/internal/model"
+	"keel/internal/tool"
+	"keel/internal/workspace"
+)
+
+// An Owner decides which process may drive a session.
+type Owner interface {
+	// Claim returns the epoch in which this process owns the session.
+	Claim(ctx context.Context, session string) (journal.Epoch, error)
+}
+
+// Models finds the model for a request.
+type Models interface {
+	// Route resolves the choices of a request, its session and its project.
+	Route(ctx context.Context, request, session model.Choice, project string) (model.Route, error)
+	// Open returns the model with a "provider/model" name.
+	Open(name string) (model.Model, error)
+}
+
+// Options are what an engine works with.
+type Options struct {
+	Journal *journal.Journal
+	Blobs   *blob.Store
+	Gate    *tool.Gate
+	Owner   Owner
+	Models  Models
+	Budget  func() Budget
+	// Workspace returns the files that a session may use.
+	Workspace func(journal.Created) workspace.Workspace
+	// Forget lets go of whatever a deleted session held outside the journal.
+	Forget func(session, family string, lastOfFamily bool)
+	// Quiet leaves interrupted runs alone until their session gets an input.
+	Quiet bool
+}
+
+// An Engine drives sessions.
+type Engine struct {
+	Options
+	sessions *cache
+	// draining ends when no step may start, and alive when none may go on.
+	draining, alive context.Context
+	drain           context.CancelFunc
+	kill            context.CancelCauseFunc
+}
+
+// New returns an engine that is ready for inputs.
+func New(o Options) *Engine {
+	e := &Engine{Options: o, sessions: newCache()}
+	e.alive, e.kill = context.WithCancelCause(context.Background())
+	e.draining, e.drain = context.WithCancel(e.alive)
+	return e
+}
+
+// Recover resumes every run that an earlier owner left unfinished.
+func (e *Engine) Recover(ctx context.Context) error {
+	sessions, err := e.Journal.Busy(ctx)
+	for _, id := range sessions {
+		if err := e.Resume(ctx, id); err != nil && ctx.Err() == nil {
+			slog.Error("cannot resume a session", "session", id, "error", err)
+		}
+	}
+	return err
+}
+
+// Resume makes sure that a session's unfinished runs are being driven.
+func (e *Engine) Resume(ctx context.Context, id string) error {
+	if e.Quiet {
+		return nil
+	}
+	return e.with(ctx, id, func(s *session) error {
+		s.wake()
+		return nil
+	})
+}
+
+// Close lets the steps in progress finish for at most grace, and returns when
+// all work has stopped. Unfinished runs stay in the journal for the next owner.
+func (e *Engine) Close(grace time.Duration) {
+	e.sessions.seal()
+	e.drain()
+	select {
+	case <-e.Idle():
+	case <-time.After(grace):
+	}
+	e.kill(errors.New("Keel is shutting down"))
+	<-e.Idle()
+}
+
+// Idle returns a channel that is closed when no session is being driven.
+func (e *Engine) Idle() <-chan struct{} {
+	_, resting := e.sessions.activity()
+	return resting
+}
+
+// Driving returns the number of sessions that are being driven.
+func (e *Engine) Driving() int {
+	drivers, _ := e.sessions.activity()
+	return drivers
+}
+
+// Check reports why a turn could not run now, if it could not.
+func (e *Engine) Check(ctx context.Context) error {
+	if err := e.accepting(); err != nil {
+		return err
+	}
+	epoch, err := e.Owner.Claim(ctx, "")
+	if err != nil {
+		return err
+	}
+	return e.Journal.Check(epoch)
+}
+
+func (e *Engine) accepting() error {
+	if e.draining.Err() != nil {
+		return fault.Unavailable.Mark(lang.Errorf("Keel is shutting down; send this again once it is back."))
+	}
+	return nil
+}
+
+// with runs use on a session that exists, under its lock.
+func (e *Engine) with(ctx context.Context, id string, use func(*session) error) error {
+	return e.withAny(ctx, id, func(s *session) error {
+		if s.saved.seq == 0 {
+			return journal.NoSession(id)
+		}
+		return use(s)
+	})
+}
+
+// withAny is like with, for a session that may have no events yet.
+func (e *Engine) withAny(ctx context.Context, id string, use func(*session) error) error {
+	s := e.sessions.acquire(id, func() *session {
+		return &session{Engine: e, id: id, batch: newBatch(), cancel: func(error) {}}
+	})
+	defer e.sessions.release(s)
+	return s.locked(func() error {
+		if s.closed != nil {
+			return s.closed
+		}
+		if s.saved.seq == 0 {
+			if err := s.load(ctx); err != nil {
+				return err
+			}
+		}
+		return use(s)
+	})
+}

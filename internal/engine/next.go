@@ -1,0 +1,87 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"keel/internal/journal"
+	"keel/internal/tool"
+)
+
+// A step is one thing for the driver to do.
+type step interface{ isStep() }
+
+type (
+	// record appends an event that needs no work.
+	record struct {
+		run  int
+		body journal.Body
+	}
+	// ask calls the model.
+	ask struct{}
+	// perform runs calls side by side.
+	perform struct{ calls []tool.Call }
+	// pause waits before a retry.
+	pause struct{ until time.Time }
+	// rest leaves the session alone until an input wakes it.
+	rest struct{}
+)
+
+func (record) isStep()  {}
+func (ask) isStep()     {}
+func (perform) isStep() {}
+func (pause) isStep()   {}
+func (rest) isStep()    {}
+
+// rules are what next needs besides the journal.
+type rules struct {
+	now    time.Time
+	budget Budget
+	effect func(name string) tool.Effect
+}
+
+// next decides what a session does next. It is pure, so it decides the same
+// after a crash as before it, and recovery needs no code of its own.
+func next(s *state, rules rules) step {
+	r := &s.run
+	switch {
+	case !s.busy():
+		return rest{}
+	case r.number == 0:
+		return record{s.queue[0].number, s.history.Start(rules.now)}
+	case len(r.calls) > 0 && (r.halt != nil || r.windDown != ""):
+		return record{r.number, r.calls[0].Settle("Not run, because the run was ending.")}
+	case len(r.calls) > 0:
+		return perform{together(r.calls, rules.effect)}
+	case r.halt != nil || r.answered && r.steers == 0:
+		return record{r.number, r.ending()}
+	case rules.now.Before(r.retryAt()):
+		return pause{r.retryAt()}
+	}
+	if cause := rules.budget.exhausted(r.spent); cause != "" && r.windDown == "" {
+		return record{r.number, journal.Note{WindDown: true, ForUser: cause,
+			ForModel: "This run's budget is spent, so you cannot call tools in this reply. Tell the user what is done and what is left. " + cause}}
+	}
+	return ask{}
+}
+
+// together returns the leading calls that may run side by side: one call, or
+// several that only read.
+func together(calls []tool.Call, effect func(string) tool.Effect) []tool.Call {
+	first := slices.IndexFunc(calls, func(c tool.Call) bool { return effect(c.Name) != tool.ReadOnly })
+	if first < 0 {
+		return calls
+	}
+	return calls[:max(first, 1)]
+}
+
+// ending keeps the answer so far, however the run ends.
+func (r *run) ending() journal.Ended {
+	halt := *cmp.Or(r.halt, &journal.Halted{Status: journal.Completed})
+	ended := journal.Ended{Status: halt.Status, Answer: r.answerWith(cmp.Or(halt.Answer, r.partial)), Error: halt.Error}
+	if r.windDown != "" && halt.Status != journal.Stopped {
+		ended.Status, ended.Error = journal.Failed, sentences(r.windDown, halt.Error)
+	}
+	return ended
+}

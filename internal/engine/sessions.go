@@ -1,0 +1,142 @@
+package engine
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"keel/internal/blob"
+	"keel/internal/fault"
+	"keel/internal/journal"
+	"keel/internal/lang"
+	"keel/internal/model"
+	"keel/internal/store"
+	"keel/internal/tool"
+)
+
+// A Spec describes a session to create.
+type Spec struct {
+	// Key is the creator's own name for it. Creating a key again gives the same session.
+	Key      string
+	Created  journal.Created
+	Settings journal.Changed
+	// Past is a conversation that took place elsewhere.
+	Past []Exchange
+}
+
+// An Exchange is a finished turn.
+type Exchange struct {
+	Input  journal.Input
+	Answer string
+}
+
+// Create makes a session, and returns its id.
+func (e *Engine) Create(ctx context.Context, spec Spec) (string, error) {
+	id := store.NewID()
+	if spec.Key != "" {
+		id = blob.Hash([]byte(spec.Key))[:20]
+	}
+	if err := e.checkSettings(spec.Settings); err != nil {
+		return "", err
+	}
+	return id, e.withAny(ctx, id, func(s *session) error {
+		if s.saved.seq > 0 {
+			return nil
+		}
+		spec.Created.Family = id
+		s.stage(0, spec.Created)
+		if spec.Settings != (journal.Changed{}) {
+			s.stage(0, spec.Settings)
+		}
+		for i, past := range spec.Past {
+			s.stage(i+1, past.Input, journal.Started{})
+			if past.Answer != "" {
+				said := model.Message{Role: model.RoleAssistant, Parts: []model.Part{model.TextPart(past.Answer)}}
+				s.stage(i+1, journal.Reply{Reply: model.Reply{Message: said}, Use: journal.Final})
+			}
+			s.stage(i+1, s.state.run.ending())
+		}
+		return s.commit()
+	})
+}
+
+// Change sets a session's title, model, thinking level or whether it is
+// archived. A run in progress uses the new model from its next request.
+func (e *Engine) Change(ctx context.Context, id string, changed journal.Changed) error {
+	if err := e.checkSettings(changed); err != nil {
+		return err
+	}
+	return e.with(ctx, id, func(s *session) error {
+		s.stage(0, changed)
+		return s.commit()
+	})
+}
+
+func (e *Engine) checkSettings(changed journal.Changed) error {
+	if changed.Model == nil {
+		return nil
+	}
+	return e.checkModel(*changed.Model)
+}
+
+// Fork makes a new session out of another's settings and its ended turns up to
+// the given one. Turn 0 means all of them. The original does not change.
+func (e *Engine) Fork(ctx context.Context, id string, turn int) (string, error) {
+	events, err := e.endedTurns(ctx, id, turn)
+	if err != nil {
+		return "", err
+	}
+	fork := store.NewID()
+	return fork, e.withAny(ctx, fork, func(s *session) error {
+		for _, event := range events {
+			if _, created := event.Body.(journal.Created); created {
+				event.At = time.Now()
+			}
+			s.stageAt(event.At, event.Run, event.Body)
+		}
+		s.stage(0, journal.Changed{Archived: new(false)})
+		return s.commit()
+	})
+}
+
+func (e *Engine) endedTurns(ctx context.Context, id string, turn int) ([]journal.Event, error) {
+	var all []journal.Event
+	copied := map[int]bool{0: true}
+	for event, err := range e.Journal.Events(ctx, id, 0, math.MaxInt64) {
+		if err != nil {
+			return nil, err
+		}
+		if turn == 0 || event.Run <= turn {
+			all = append(all, event)
+			if _, ended := event.Body.(journal.Ended); ended {
+				copied[event.Run] = true
+			}
+		}
+	}
+	switch {
+	case len(all) == 0:
+		return nil, journal.NoSession(id)
+	case !copied[turn]:
+		return nil, fault.Conflict.Mark(lang.Errorf("This session has no turn %d that has ended.", turn))
+	}
+	return slices.DeleteFunc(all, func(event journal.Event) bool { return !copied[event.Run] }), nil
+}
+
+// Delete stops a session's work, and removes it for good.
+func (e *Engine) Delete(ctx context.Context, id string) error {
+	return e.with(ctx, id, func(s *session) error {
+		s.cancel(tool.ErrStopped)
+		s.abandon(journal.NoSession(id))
+		if driver := s.driver; driver != nil {
+			s.unlocked(func() { <-driver })
+		}
+		defer s.sessions.forget(s)
+
+		last, err := e.Journal.Delete(id, s.saved.created.Family)
+		if err == nil {
+			e.Forget(id, s.saved.created.Family, last)
+		}
+		return err
+	})
+}

@@ -1,0 +1,172 @@
+package engine
+
+import (
+	"slices"
+	"time"
+
+	"keel/internal/journal"
+	"keel/internal/model"
+	"keel/internal/prompt"
+	"keel/internal/tool"
+)
+
+// A state is a session's journal, folded. Its slices are appended to or
+// replaced and never edited, so a copy stays as it was.
+type state struct {
+	seq     int64
+	created journal.Created
+	choice  model.Choice
+	history prompt.History
+	// runs counts the runs that were ever accepted.
+	runs  int
+	queue []run
+	// run is the one that has started. Its number is 0 when there is none.
+	run run
+	// lastRun ended with lastEnding.
+	lastRun    int
+	lastEnding journal.Ended
+}
+
+// A run is what the driver must know about the work on one input.
+type run struct {
+	number int
+	choice model.Choice
+	spent  spending
+
+	// steers counts the steers that the model has not read.
+	steers int
+	// calls are those of the last reply that have no receipt.
+	calls []tool.Call
+	// lastResult is nil until a call has a receipt.
+	lastResult *outcome
+	// answer holds every final text so far. When answered, it is complete.
+	answer   string
+	answered bool
+	// cutOff says that the answer breaks off at the output limit.
+	cutOff bool
+	// partial is the text of a reply that failed midway.
+	partial string
+
+	// model gave the last reply. The run stays with a fallback that works.
+	model string
+	// failures are those since the last reply.
+	failures    []journal.Failure
+	noReasoning bool
+
+	// windDown is why the run has only one more reply, if that is so.
+	windDown string
+	halt     *journal.Halted
+}
+
+// An outcome is a call with its result.
+type outcome struct {
+	model.Call
+	model.Result
+}
+
+func (s *state) apply(event journal.Event) {
+	s.seq = event.Seq
+	s.history.Apply(event)
+
+	switch body := event.Body.(type) {
+	case journal.Created:
+		s.created = body
+	case journal.Changed:
+		if body.Model != nil {
+			s.choice.Model, s.run.model = *body.Model, ""
+		}
+		if body.Thinking != nil {
+			s.choice.Thinking = *body.Thinking
+		}
+	case journal.Input:
+		if body.Steer {
+			s.run.steers++
+		} else {
+			s.runs, s.queue = event.Run, append(s.queue, run{number: event.Run, choice: body.Choice})
+		}
+	case journal.Started:
+		s.run = s.dequeue(event.Run)
+	case journal.Ended:
+		if s.dequeue(event.Run); s.run.number == event.Run {
+			s.run = run{}
+		}
+		s.lastRun, s.lastEnding = event.Run, body
+	default:
+		s.run.apply(event.Body)
+	}
+}
+
+func (s *state) queued(number int) int {
+	return slices.IndexFunc(s.queue, func(r run) bool { return r.number == number })
+}
+
+func (s *state) dequeue(number int) (r run) {
+	if i := s.queued(number); i >= 0 {
+		r, s.queue = s.queue[i], slices.Concat(s.queue[:i], s.queue[i+1:])
+	}
+	return r
+}
+
+func (s *state) busy() bool { return s.run.number != 0 || len(s.queue) > 0 }
+
+func (r *run) apply(body journal.Body) {
+	switch body := body.(type) {
+	case journal.Request:
+		r.steers, r.answered = 0, false
+	case journal.Reply:
+		r.applyReply(body)
+	case journal.Failure:
+		r.failures = append(r.failures, body)
+		r.noReasoning = r.noReasoning || body.Class == model.ClassReasoning
+		if len(body.Partial) > len(r.partial) {
+			r.partial = body.Partial
+		}
+		r.spent.time += body.Took
+	case journal.Intent:
+		r.calls = slices.Clone(r.calls)
+		r.calls[r.call(body.Call)].Begun = true
+	case journal.Receipt:
+		i := r.call(body.Call)
+		r.lastResult = &outcome{r.calls[i].Call, body.Result}
+		r.calls = slices.Concat(r.calls[:i], r.calls[i+1:])
+		r.spent.addReceipt(*r.lastResult, body.Took)
+	case journal.Note:
+		if r.answered = r.answered && body.ForModel == ""; body.WindDown {
+			r.windDown = body.ForUser
+		}
+	case journal.Halted:
+		r.halt = &body
+	}
+}
+
+func (r *run) applyReply(reply journal.Reply) {
+	r.model, r.failures, r.partial = reply.Message.Origin, nil, ""
+	for i, call := range reply.Message.Calls() {
+		r.calls = append(r.calls, tool.Call{Call: call, Index: i})
+	}
+	r.spent.addReply(reply, len(r.calls))
+	if reply.Use == journal.Final {
+		r.answer = r.answerWith(reply.Message.Text(model.KindText))
+		r.answered, r.cutOff = true, reply.Stop == model.StopLength
+	}
+}
+
+// answerWith returns the answer with one more final text.
+func (r *run) answerWith(text string) string {
+	if r.answer == "" || text == "" || r.cutOff {
+		return r.answer + text
+	}
+	return r.answer + "\n\n" + text
+}
+
+func (r *run) call(index int) int {
+	return slices.IndexFunc(r.calls, func(c tool.Call) bool { return c.Index == index })
+}
+
+// retryAt is when the next request may be sent.
+func (r *run) retryAt() time.Time {
+	if len(r.failures) == 0 {
+		return time.Time{}
+	}
+	return r.failures[len(r.failures)-1].RetryAt
+}

@@ -1,0 +1,70 @@
+package journal
+
+import (
+	"encoding/json"
+	"strings"
+	"time"
+
+	"keel/internal/lang"
+	"keel/internal/store"
+)
+
+// version is stored with each event. It changes only when the meaning of a
+// field does; adding a field or a type needs no new one.
+const version = 1
+
+type decoder func(data []byte) (Body, error)
+
+var decoders = map[string]decoder{
+	Created{}.eventType(): decode[Created],
+	Changed{}.eventType(): decode[Changed],
+	Input{}.eventType():   decode[Input],
+	Started{}.eventType(): decode[Started],
+	Request{}.eventType(): decode[Request],
+	Reply{}.eventType():   decode[Reply],
+	Failure{}.eventType(): decode[Failure],
+	Intent{}.eventType():  decode[Intent],
+	Receipt{}.eventType(): decode[Receipt],
+	Note{}.eventType():    decode[Note],
+	Halted{}.eventType():  decode[Halted],
+	Ended{}.eventType():   decode[Ended],
+}
+
+func decode[B Body](data []byte) (Body, error) {
+	var body B
+	err := json.Unmarshal(data, &body)
+	return body, err
+}
+
+func encode(body Body) (string, error) {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(body)
+	return strings.TrimSuffix(text.String(), "\n"), err
+}
+
+const selectEvents = `SELECT seq, run, at, type, version, body FROM events `
+
+func scanEvent(row store.Row) (Event, error) {
+	var (
+		event     Event
+		at        int64
+		name      string
+		itsNumber int
+		data      []byte
+	)
+	err := row.Scan(&event.Seq, &event.Run, &at, &name, &itsNumber, &data)
+	if err != nil {
+		return event, err
+	}
+	decode, known := decoders[name]
+	if !known || itsNumber != version {
+		return event, lang.Errorf("a newer Keel wrote it, so upgrade Keel")
+	}
+	event.At = time.UnixMicro(at)
+	if event.Body, err = decode(data); err != nil {
+		return event, lang.Errorf("event %d is damaged: %w", event.Seq, err)
+	}
+	return event, nil
+}

@@ -1,0 +1,175 @@
+package journal
+
+import (
+	"time"
+
+	"keel/internal/model"
+)
+
+// An Event is one fact in a session's journal.
+type Event struct {
+	// Seq counts a session's events from 1.
+	Seq int64
+	// Run is the number of the run that the event belongs to, counting from 1,
+	// or 0 for an event about the session as a whole.
+	Run  int
+	At   time.Time
+	Body Body
+}
+
+// A Body is what happened: one of the types in this file. Their JSON is a
+// storage format.
+type Body interface{ eventType() string }
+
+// A Purpose says why a session exists.
+type Purpose string
+
+// Conversation is the purpose of a session that a person talks in.
+const Conversation Purpose = "conversation"
+
+// Created is the first event of every session.
+type Created struct {
+	Purpose Purpose `json:"purpose"`
+	// Dir is the resolved directory in which the session works.
+	Dir     string `json:"dir"`
+	Project string `json:"project,omitempty"`
+	// Family is the session that this one was first forked from, or its own
+	// id. A family shares the files that its journals refer to.
+	Family string `json:"family"`
+	// Instructions are added to the system prompt.
+	Instructions string `json:"instructions,omitempty"`
+}
+
+// Changed sets some of a session's settings. Nil leaves one as it is.
+type Changed struct {
+	Title    *string         `json:"title,omitempty" maxLength:"200"`
+	Model    *string         `json:"model,omitempty" maxLength:"200" doc:"provider/model; empty goes back to the default."`
+	Thinking *model.Thinking `json:"thinking,omitempty" enum:",off,low,medium,high" doc:"Empty goes back to the default."`
+	Archived *bool           `json:"archived,omitempty"`
+}
+
+// Input is a message that entered the session. It opens a run, unless it
+// steers one.
+type Input struct {
+	// ID is the sender's own name for it, by which a repeat is recognised.
+	ID     string        `json:"id,omitempty"`
+	Source string        `json:"source"`
+	Text   string        `json:"text"`
+	Images []model.Image `json:"images,omitempty"`
+	Steer  bool          `json:"steer,omitempty"`
+	model.Choice
+}
+
+// Started says that a run left the queue.
+type Started struct {
+	// Clock is the local time, if the model is told it along with the input.
+	Clock string `json:"clock,omitempty"`
+}
+
+// Request records a request to a model, before it is sent.
+type Request struct {
+	model.Choice
+	// System and Tools are the hashes under which those parts are stored.
+	System string `json:"system"`
+	Tools  string `json:"tools"`
+	// Body is the hash of the bytes that were sent.
+	Body        string `json:"body"`
+	NoTools     bool   `json:"no_tools,omitempty"`
+	NoReasoning bool   `json:"no_reasoning,omitempty"`
+}
+
+// A Use says what the text of a reply is.
+type Use string
+
+// The uses.
+const (
+	// Final text is part of the run's answer.
+	Final Use = "final"
+	// Progress was written on the way to a call.
+	Progress Use = "progress"
+	// Empty replies hold neither text nor a call.
+	Empty Use = "empty"
+	// ProseCall text is a call that the model wrote out and did not make.
+	ProseCall Use = "prose_call"
+)
+
+// Reply is the model's response to the last request.
+type Reply struct {
+	model.Reply
+	Use  Use           `json:"use"`
+	Took time.Duration `json:"took"`
+}
+
+// Failure says that the last request got no whole reply.
+type Failure struct {
+	model.Error
+	Model string `json:"model"`
+	// RetryAt is when the same model is asked again. Zero gives it up.
+	RetryAt time.Time `json:"retry_at,omitzero"`
+	// Partial is the text that had arrived, if no call had begun.
+	Partial string        `json:"partial,omitempty"`
+	Took    time.Duration `json:"took"`
+}
+
+// Intent says that a call which can have an effect is about to run.
+type Intent struct {
+	// Call is the call's position in the last reply.
+	Call int `json:"call"`
+}
+
+// Receipt is the outcome of a call.
+type Receipt struct {
+	Call int `json:"call"`
+	model.Result
+	// Unknown says that the call was cut off, and may have had its effect.
+	Unknown bool          `json:"unknown,omitempty"`
+	Changes []Change      `json:"changes,omitempty"`
+	Took    time.Duration `json:"took,omitempty"`
+}
+
+// A Change is a file that a call wrote.
+type Change struct {
+	Path    string `json:"path" doc:"As the file API takes it."`
+	Created bool   `json:"created,omitempty"`
+	Before  string `json:"before,omitempty" doc:"The hash of what it held."`
+	After   string `json:"after,omitempty" doc:"The hash of what was written."`
+}
+
+// Note is something that Keel itself says in a run.
+type Note struct {
+	ForModel string `json:"for_model,omitempty"`
+	ForUser  string `json:"for_user,omitempty"`
+	// WindDown leaves the run one more reply, without tools. ForUser is the cause.
+	WindDown bool `json:"wind_down,omitempty"`
+}
+
+// Halted says that a run must end as soon as its open calls are settled.
+type Halted struct {
+	Status Status `json:"status"`
+	Error  string `json:"error,omitempty"`
+	// Answer stands in when the model gave none.
+	Answer string `json:"answer,omitempty"`
+}
+
+// Ended is the last event of a run.
+type Ended struct {
+	Status Status `json:"status"`
+	Answer string `json:"answer,omitempty"`
+	Error  string `json:"error,omitempty"`
+}
+
+func (Created) eventType() string { return "created" }
+func (Changed) eventType() string { return "changed" }
+func (Input) eventType() string   { return "input" }
+func (Started) eventType() string { return "started" }
+func (Request) eventType() string { return "request" }
+func (Reply) eventType() string   { return "reply" }
+func (Failure) eventType() string { return "failure" }
+func (Intent) eventType() string  { return "intent" }
+func (Receipt) eventType() string { return "receipt" }
+func (Note) eventType() string    { return "note" }
+func (Halted) eventType() string  { return "halted" }
+func (Ended) eventType() string   { return "ended" }
+
+// Type returns the name of the event's type.
+func (e Event) Type() string { return e.Body.eventType() }

@@ -1,0 +1,162 @@
+// Package journal keeps each session as an append-only list of events. Once
+// [Journal.Append] returns nil, the events survive a crash. Prompts,
+// transcripts and status are all computed from them, and the tables that exist
+// for fast queries change in the same transaction.
+package journal
+
+import (
+	"context"
+	"errors"
+	"iter"
+
+	"keel/internal/store"
+)
+
+// ErrStale refuses an append from a writer that has missed an event, or whose
+// ownership has passed to another.
+var ErrStale = errors.New("another writer has taken over this session")
+
+// A Journal holds the events of all sessions.
+type Journal struct {
+	db      *store.DB
+	feeds   feeds
+	observe func(session string, event Event)
+}
+
+// New returns the journal in db. It calls observe, which must not block, with
+// each event that reaches the disk.
+func New(db *store.DB, observe func(session string, event Event)) *Journal {
+	return &Journal{db: db, observe: observe, feeds: feeds{bySession: map[string]*feed{}}}
+}
+
+// An Epoch is one process's term as the owner of sessions.
+type Epoch int64
+
+// TakeOver starts a new epoch, after which appends from earlier ones are
+// refused. Only the holder of the data directory's lock may call it.
+func (j *Journal) TakeOver() (epoch Epoch, err error) {
+	err = j.db.Write(func(tx *store.Tx) error {
+		tx.Get(&epoch, `UPDATE owner SET epoch = epoch + 1 RETURNING epoch`)
+		return nil
+	})
+	return epoch, err
+}
+
+// Claim returns the epoch in which this process owns a session. On one machine
+// the holder of the lock owns them all.
+func (e Epoch) Claim(context.Context, string) (Epoch, error) { return e, nil }
+
+// Check reports whether an append in this epoch would reach the disk.
+func (j *Journal) Check(epoch Epoch) error {
+	return j.db.Write(func(tx *store.Tx) error {
+		if tx.Exec(`UPDATE owner SET checks = checks + 1 WHERE epoch <= $1`, int64(epoch)) != 1 {
+			return ErrStale
+		}
+		return nil
+	})
+}
+
+// Append adds events to a session, all or none. The first one's Seq must
+// follow the last that is stored; a new session starts with [Created].
+func (j *Journal) Append(session string, epoch Epoch, events []Event) error {
+	bodies := make([]string, len(events))
+	for i, event := range events {
+		var err error
+		if bodies[i], err = encode(event.Body); err != nil {
+			return err
+		}
+	}
+	first, last := events[0], events[len(events)-1]
+
+	err := j.db.Write(func(tx *store.Tx) error {
+		if created, ok := first.Body.(Created); ok {
+			insertSession(tx, session, first, created)
+		}
+		const fence = `UPDATE sessions SET seq = $1, epoch = $2
+			WHERE id = $3 AND seq = $4 AND epoch <= $2 AND (SELECT epoch FROM owner) <= $2`
+		if tx.Exec(fence, last.Seq, int64(epoch), session, first.Seq-1) != 1 {
+			return ErrStale
+		}
+		for i, event := range events {
+			tx.Exec(`INSERT INTO events (session_id, seq, run, at, type, version, body) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
+				session, event.Seq, event.Run, event.At.UnixMicro(), event.Type(), version, bodies[i])
+			project(tx, session, event)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	j.feeds.publish(session, events)
+	for _, event := range events {
+		j.observe(session, event)
+	}
+	return nil
+}
+
+// project brings the tables that follow from the events up to date with one.
+func project(tx *store.Tx, session string, event Event) {
+	switch body := event.Body.(type) {
+	case Changed:
+		tx.Exec(`UPDATE sessions SET title = COALESCE($2, title), model = COALESCE($3, model),
+			thinking = COALESCE($4, thinking), archived = COALESCE($5, archived) WHERE id = $1`,
+			session, body.Title, body.Model, body.Thinking, body.Archived)
+	case Input:
+		tx.Exec(`UPDATE sessions SET active_at = CASE WHEN active_at < $2 THEN $2 ELSE active_at END,
+			opening = COALESCE(NULLIF(opening, ''), $3) WHERE id = $1`, session, event.At.UnixMicro(), opening(body.Text))
+		if body.ID != "" {
+			tx.Exec(`INSERT INTO inputs (session_id, id, seq) VALUES ($1, $2, $3)`, session, body.ID, event.Seq)
+		}
+		if !body.Steer {
+			tx.Exec(`INSERT INTO runs (session_id, number, first_seq) VALUES ($1, $2, $3)`, session, event.Run, event.Seq)
+		}
+	case Ended:
+		tx.Exec(`UPDATE runs SET ended_seq = $3 WHERE session_id = $1 AND number = $2`, session, event.Run, event.Seq)
+	}
+}
+
+// Events yields the events of a session that have after < Seq <= through.
+func (j *Journal) Events(ctx context.Context, session string, after, through int64) iter.Seq2[Event, error] {
+	const pageSize = 256
+	return func(yield func(Event, error) bool) {
+		for after < through {
+			page, err := store.All(ctx, j.db, scanEvent,
+				selectEvents+`WHERE session_id = $1 AND seq > $2 AND seq <= $3 ORDER BY seq LIMIT $4`, session, after, through, pageSize)
+			if err != nil {
+				yield(Event{}, err)
+				return
+			}
+			for _, event := range page {
+				if after = event.Seq; !yield(event, nil) {
+					return
+				}
+			}
+			if len(page) < pageSize {
+				return
+			}
+		}
+	}
+}
+
+// FindInput returns the event of the input to which its sender gave an id.
+func (j *Journal) FindInput(ctx context.Context, session, id string) (event Event, found bool, err error) {
+	return store.One(ctx, j.db, scanEvent,
+		selectEvents+`WHERE session_id = $1 AND seq = (SELECT seq FROM inputs WHERE session_id = $1 AND id = $2)`, session, id)
+}
+
+// Delete removes a session with all its events. It reports whether that was
+// the last session of its family.
+func (j *Journal) Delete(session, family string) (last bool, err error) {
+	err = j.db.Write(func(tx *store.Tx) error {
+		tx.Exec(`DELETE FROM events WHERE session_id = $1`, session)
+		tx.Exec(`DELETE FROM inputs WHERE session_id = $1`, session)
+		tx.Exec(`DELETE FROM runs WHERE session_id = $1`, session)
+		tx.Exec(`DELETE FROM sessions WHERE id = $1`, session)
+		tx.Get(&last, `SELECT NOT EXISTS (SELECT 1 FROM sessions WHERE family = $1)`, family)
+		return nil
+	})
+	if err == nil {
+		j.feeds.drop(session)
+	}
+	return last, err
+}

@@ -1,0 +1,86 @@
+package journal
+
+import (
+	"context"
+	"math"
+	"strconv"
+	"strings"
+
+	"keel/internal/fault"
+	"keel/internal/lang"
+	"keel/internal/store"
+)
+
+// A Status says how far a run has come.
+type Status string
+
+// The statuses.
+const (
+	Queued    Status = "queued"
+	Running   Status = "running"
+	Completed Status = "completed"
+	Failed    Status = "failed"
+	Stopped   Status = "stopped"
+)
+
+// Active reports whether a run will move on without anybody's help.
+func (s Status) Active() bool { return s == Queued || s == Running }
+
+// A RunID names a run. As text it is the session's id, a dash and the number.
+type RunID struct {
+	Session string
+	Number  int
+}
+
+func (id RunID) String() string { return id.Session + "-" + strconv.Itoa(id.Number) }
+
+// ParseRunID is the inverse of [RunID.String].
+func ParseRunID(text string) (RunID, error) {
+	session, digits, _ := strings.Cut(text, "-")
+	number, err := strconv.Atoi(digits)
+	if err != nil || number < 1 {
+		return RunID{}, NoRun(text)
+	}
+	return RunID{session, number}, nil
+}
+
+// NoRun returns the error for a run that does not exist.
+func NoRun(id string) error {
+	return fault.NotFound.Mark(lang.Errorf("There is no run %q.", id))
+}
+
+// Ending returns how a run ended, if it has.
+func (j *Journal) Ending(ctx context.Context, id RunID) (ended Ended, found bool, err error) {
+	event, found, err := store.One(ctx, j.db, scanEvent,
+		selectEvents+`WHERE session_id = $1 AND seq = (SELECT ended_seq FROM runs WHERE session_id = $1 AND number = $2)`, id.Session, id.Number)
+	ended, _ = event.Body.(Ended)
+	return ended, found, err
+}
+
+// Runs lists the numbers of a session's runs as they stood at an event, latest first.
+func (j *Journal) Runs(ctx context.Context, session string, through int64, cursor string, limit int) (store.Page[int], error) {
+	before := math.MaxInt32
+	if cursor != "" {
+		var err error
+		if before, err = strconv.Atoi(cursor); err != nil {
+			return store.Page[int]{}, badCursor(cursor)
+		}
+	}
+	rows, err := store.All(ctx, j.db, store.Column[int],
+		`SELECT number FROM runs WHERE session_id = $1 AND number < $2 AND first_seq <= $3 ORDER BY number DESC LIMIT $4`,
+		session, before, through, limit+1)
+	return store.Paged(rows, limit, strconv.Itoa), err
+}
+
+// EachOfRun calls visit, which must not block, with a run's events up to one.
+func (j *Journal) EachOfRun(ctx context.Context, id RunID, through int64, visit func(Event)) error {
+	const query = selectEvents + `JOIN runs USING (session_id)
+		WHERE session_id = $1 AND number = $2 AND run = $2 AND seq BETWEEN first_seq AND COALESCE(ended_seq, $3) ORDER BY seq`
+	for event, err := range store.Each(ctx, j.db, scanEvent, query, id.Session, id.Number, through) {
+		if err != nil || event.Seq > through {
+			return err
+		}
+		visit(event)
+	}
+	return nil
+}

@@ -1,0 +1,102 @@
+package journal
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+	"unicode"
+
+	"keel/internal/fault"
+	"keel/internal/lang"
+	"keel/internal/model"
+	"keel/internal/store"
+)
+
+// A Session is the summary of a journal that lists show.
+type Session struct {
+	ID        string `json:"id"`
+	Title     string `json:"title" doc:"Until one is set, the start of the first message."`
+	Dir       string `json:"dir" doc:"The directory in which it works."`
+	ProjectID string `json:"project_id,omitempty"`
+	model.Choice
+	Archived  bool      `json:"archived"`
+	Busy      bool      `json:"busy" doc:"Whether it has a run that has not ended."`
+	Seq       int64     `json:"seq" doc:"The id of its latest event."`
+	CreatedAt time.Time `json:"created_at"`
+	ActiveAt  time.Time `json:"active_at" doc:"When it last got a message."`
+	Family    string    `json:"-"`
+}
+
+const selectSessions = `SELECT id, COALESCE(NULLIF(title, ''), opening), dir, project_id, model, thinking, archived,
+	EXISTS (SELECT 1 FROM runs WHERE session_id = id AND ended_seq IS NULL), seq, created_at, active_at, family FROM sessions `
+
+func scanSession(row store.Row) (Session, error) {
+	var (
+		s               Session
+		created, active int64
+	)
+	err := row.Scan(&s.ID, &s.Title, &s.Dir, &s.ProjectID, &s.Model, &s.Thinking, &s.Archived, &s.Busy, &s.Seq, &created, &active, &s.Family)
+	s.CreatedAt, s.ActiveAt = time.UnixMicro(created), time.UnixMicro(active)
+	return s, err
+}
+
+func insertSession(tx *store.Tx, id string, event Event, created Created) {
+	tx.Exec(`INSERT INTO sessions (id, seq, epoch, purpose, family, project_id, dir, created_at, active_at)
+		VALUES ($1, 0, 0, $2, $3, $4, $5, $6, $6) ON CONFLICT DO NOTHING`,
+		id, string(created.Purpose), created.Family, created.Project, created.Dir, event.At.UnixMicro())
+}
+
+// opening returns the start of a message, as one short line.
+func opening(text string) string {
+	words := strings.FieldsFunc(fmt.Sprintf("%.200s", text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	return fmt.Sprintf("%.60s", strings.Join(words, " "))
+}
+
+// NoSession returns the error for a session that does not exist.
+func NoSession(id string) error {
+	return fault.NotFound.Mark(lang.Errorf("There is no session %q.", id))
+}
+
+// Session returns one session.
+func (j *Journal) Session(ctx context.Context, id string) (Session, error) {
+	session, found, err := store.One(ctx, j.db, scanSession, selectSessions+`WHERE id = $1`, id)
+	if err == nil && !found {
+		err = NoSession(id)
+	}
+	return session, err
+}
+
+// A Filter chooses a page of conversations. Empty strings match them all.
+type Filter struct {
+	Archived  bool
+	ProjectID string
+	Dir       string
+	Cursor    string
+	Limit     int
+}
+
+// Conversations lists the sessions that people talk in, most recently active first.
+func (j *Journal) Conversations(ctx context.Context, f Filter) (store.Page[Session], error) {
+	beforeTime, beforeID := int64(math.MaxInt64), ""
+	if f.Cursor != "" {
+		if _, err := fmt.Sscanf(f.Cursor, "%d-%s", &beforeTime, &beforeID); err != nil {
+			return store.Page[Session]{}, badCursor(f.Cursor)
+		}
+	}
+	rows, err := store.All(ctx, j.db, scanSession, selectSessions+`
+		WHERE purpose = $1 AND archived = $2 AND (active_at, id) < ($3, $4) AND $5 IN ('', project_id) AND $6 IN ('', dir)
+		ORDER BY active_at DESC, id DESC LIMIT $7`,
+		string(Conversation), f.Archived, beforeTime, beforeID, f.ProjectID, f.Dir, f.Limit+1)
+	return store.Paged(rows, f.Limit, func(s Session) string { return fmt.Sprintf("%d-%s", s.ActiveAt.UnixMicro(), s.ID) }), err
+}
+
+func badCursor(cursor string) error {
+	return fault.Invalid.Mark(lang.Errorf("%q is not a cursor; pass the \"next\" of the page before.", cursor))
+}
+
+// Busy returns the sessions that have a run that has not ended.
+func (j *Journal) Busy(ctx context.Context) ([]string, error) {
+	return store.All(ctx, j.db, store.Column[string], `SELECT DISTINCT session_id FROM runs WHERE ended_seq IS NULL`)
+}

@@ -1,0 +1,132 @@
+package prompt
+
+import (
+	"slices"
+	"time"
+
+	"keel/internal/journal"
+	"keel/internal/model"
+)
+
+// clockDrift is how stale the model's idea of the time may become.
+const clockDrift = 5 * time.Minute
+
+// A History is a journal folded into the messages that a model reads. A copy
+// stays as it was while the original moves on.
+type History struct {
+	messages []*model.Message
+	// queued holds the inputs whose runs have not started.
+	queued []journal.Event
+	// pending holds the steers and notes that the next request will bring. They
+	// wait here so that none comes between a call and its result.
+	pending []aside
+	// results has a place for each call of the last reply, until all are filled.
+	results []model.Part
+	// clock is when the model was last told the time.
+	clock time.Time
+}
+
+// An aside is a message that joins a run midway.
+type aside struct {
+	message *model.Message
+	// lapses says that it means nothing once its run has ended.
+	lapses bool
+}
+
+// Apply folds in the next event.
+func (h *History) Apply(event journal.Event) {
+	switch body := event.Body.(type) {
+	case journal.Input:
+		if body.Steer {
+			h.pending = append(h.pending, aside{message: fromUser(body)})
+		} else {
+			h.queued = append(h.queued, event)
+		}
+	case journal.Started:
+		h.start(event, body)
+	case journal.Request:
+		h.admit()
+	case journal.Reply:
+		if body.Use != journal.Empty {
+			h.messages = append(h.messages, &body.Message)
+			h.results = make([]model.Part, len(body.Message.Calls()))
+		}
+	case journal.Receipt:
+		h.fill(body)
+	case journal.Note:
+		if body.ForModel != "" {
+			h.pending = append(h.pending, aside{message: fromKeel(body.ForModel), lapses: true})
+		}
+	case journal.Ended:
+		if _, neverStarted := h.dequeue(event.Run); !neverStarted {
+			h.end(body)
+		}
+	}
+}
+
+func (h *History) end(ended journal.Ended) {
+	h.pending = slices.DeleteFunc(slices.Clone(h.pending), func(a aside) bool { return a.lapses })
+	h.admit() // A steer that its run never read reaches the model with the next.
+	if ended.Status == journal.Stopped {
+		h.messages = append(h.messages, fromKeel("The user stopped that work. Do not resume it unless asked."))
+	}
+}
+
+func (h *History) start(event journal.Event, started journal.Started) {
+	input, _ := h.dequeue(event.Run)
+	message := fromUser(input)
+	if started.Clock != "" {
+		message.Parts = append(message.Parts, fromKeel("It is "+started.Clock+".").Parts...)
+		h.clock = event.At
+	}
+	h.messages = append(h.messages, message)
+}
+
+// Start returns the event that starts a run now. It tells the model the time
+// only when that is news.
+func (h *History) Start(now time.Time) journal.Started {
+	if now.Sub(h.clock).Abs() < clockDrift {
+		return journal.Started{}
+	}
+	return journal.Started{Clock: now.Format("Monday 2006-01-02 15:04 -07:00")}
+}
+
+func (h *History) dequeue(run int) (input journal.Input, found bool) {
+	i := slices.IndexFunc(h.queued, func(e journal.Event) bool { return e.Run == run })
+	if i < 0 {
+		return input, false
+	}
+	input = h.queued[i].Body.(journal.Input)
+	h.queued = slices.Concat(h.queued[:i], h.queued[i+1:])
+	return input, true
+}
+
+func (h *History) admit() {
+	for _, a := range h.pending {
+		h.messages = append(h.messages, a.message)
+	}
+	h.pending = nil
+}
+
+func (h *History) fill(receipt journal.Receipt) {
+	h.results = slices.Clone(h.results)
+	h.results[receipt.Call] = model.Part{Kind: model.KindResult, Result: &receipt.Result}
+	if !slices.ContainsFunc(h.results, func(p model.Part) bool { return p.Result == nil }) {
+		h.messages, h.results = append(h.messages, &model.Message{Role: model.RoleTool, Parts: h.results}), nil
+	}
+}
+
+func fromUser(input journal.Input) *model.Message {
+	message := &model.Message{Role: model.RoleUser}
+	if input.Text != "" {
+		message.Parts = append(message.Parts, model.TextPart(input.Text))
+	}
+	for _, image := range input.Images {
+		message.Parts = append(message.Parts, model.Part{Kind: model.KindImage, Image: &image})
+	}
+	return message
+}
+
+func fromKeel(text string) *model.Message {
+	return fromUser(journal.Input{Text: "[Keel: " + text + "]"})
+}

@@ -1,0 +1,57 @@
+package tool
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"keel/internal/blob"
+)
+
+// MaxResult is the most bytes of text that a receipt holds.
+const MaxResult = 32 << 10
+
+// bound returns text that fits [MaxResult]. Longer text keeps its head and its
+// tail, and goes whole to a file that the model can read.
+func bound(env Env, text string) string {
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	if len(text) <= MaxResult {
+		return text
+	}
+	gap := fmt.Sprintf("\n\n[Cut: the result has %d bytes in %d lines. %s]\n\n", len(text), strings.Count(text, "\n")+1, spill(env, text))
+	return Shorten(text, MaxResult, gap)
+}
+
+// spill saves text for the session, and tells the model where.
+func spill(env Env, text string) string {
+	data := []byte(text)
+	path := filepath.Join(env.Workspace.Files, blob.Hash(data)[:16]+".txt")
+	err := os.MkdirAll(env.Workspace.Files, 0o700)
+	if err == nil {
+		err = os.WriteFile(path, data, 0o600)
+	}
+	if err != nil {
+		_ = os.Remove(path) // Half a file helps nobody, least of all on a full disk.
+		return fmt.Sprintf("It could not be saved: %v.", err)
+	}
+	return "Read or grep all of it in " + path
+}
+
+// Shorten returns text if it has at most limit bytes, and otherwise its head
+// and tail around gap, cut between characters.
+func Shorten(text string, limit int, gap string) string {
+	if len(text) <= limit {
+		return text
+	}
+	half := (limit - len(gap)) / 2
+	head, tail := half, len(text)-half
+	for head > 0 && !utf8.RuneStart(text[head]) {
+		head--
+	}
+	for tail < len(text) && !utf8.RuneStart(text[tail]) {
+		tail++
+	}
+	return text[:head] + gap + text[tail:]
+}

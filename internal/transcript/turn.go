@@ -1,0 +1,114 @@
+package transcript
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"time"
+
+	"keel/internal/journal"
+	"keel/internal/model"
+)
+
+// A page ends early once it holds pageBytes of text, and a turn shows only its
+// latest steps once they hold that much.
+const pageBytes = 2 << 20
+
+// A Turn is one input and all that came of it.
+type Turn struct {
+	RunID   string         `json:"run_id"`
+	Number  int            `json:"number"`
+	At      time.Time      `json:"at"`
+	Status  journal.Status `json:"status" enum:"queued,running,waiting,completed,failed,stopped"`
+	Input   Message        `json:"input"`
+	Steps   []Step         `json:"steps" nullable:"false"`
+	Omitted int            `json:"omitted,omitempty" doc:"How many early steps a very long turn leaves out. The event stream has them."`
+	Answer  string         `json:"answer"`
+	Error   string         `json:"error,omitempty" doc:"A note beside the answer."`
+	Changed []string       `json:"changed,omitempty" doc:"The files that its receipts show were written."`
+	Model   string         `json:"model,omitempty"`
+	Usage   model.Usage    `json:"usage"`
+}
+
+// Apply puts one of the turn's updates in its place.
+func (t *Turn) Apply(u Update) {
+	if u.Input != nil {
+		t.RunID, t.At, t.Input = u.RunID, u.At, *u.Input
+	}
+	if u.Progress != nil {
+		if call := t.Call(u.Progress.Index); call != nil {
+			call.Progress = *u.Progress
+		}
+		for _, change := range u.Progress.Changes {
+			if !slices.Contains(t.Changed, change.Path) {
+				t.Changed = append(t.Changed, change.Path)
+			}
+		}
+	}
+	t.Steps, t.Usage = append(t.Steps, u.Steps...), t.Usage.Plus(u.Usage)
+	t.Status, t.Model = cmp.Or(u.Status, t.Status), cmp.Or(u.Model, t.Model)
+	t.Answer, t.Error = cmp.Or(u.Answer, t.Answer), cmp.Or(u.Error, t.Error)
+}
+
+// Call returns the call at a position in the latest reply, or nil.
+func (t *Turn) Call(index int) *Call {
+	for _, step := range slices.Backward(t.Steps) {
+		if step.Call != nil && step.Call.Index == index {
+			return step.Call
+		}
+	}
+	return nil
+}
+
+// trim drops the earliest steps of an oversized turn, and returns its size.
+func (t *Turn) trim() (size int) {
+	const overhead = 100
+	for i, step := range slices.Backward(t.Steps) {
+		if size > pageBytes {
+			t.Steps, t.Omitted = t.Steps[i+1:], i+1
+			break
+		}
+		if size += overhead + len(step.Text); step.Call != nil {
+			size += len(step.Call.Arguments) + len(step.Call.Result)
+		}
+	}
+	return size + len(t.Input.Text) + len(t.Answer)
+}
+
+// A Page is some consecutive turns, oldest first.
+type Page struct {
+	Items []Turn `json:"items" nullable:"false"`
+	Next  string `json:"next" doc:"The cursor of the turns before these; empty if there are none."`
+	Seq   int64  `json:"seq" doc:"The last event that the page reflects. Follow the events from here."`
+}
+
+// Read returns a session's latest turns before a cursor.
+func Read(ctx context.Context, j *journal.Journal, id, cursor string, limit int) (Page, error) {
+	session, err := j.Session(ctx, id)
+	if err != nil {
+		return Page{}, err
+	}
+	runs, err := j.Runs(ctx, id, session.Seq, cursor, limit)
+	if err != nil {
+		return Page{}, err
+	}
+	page, size := Page{Items: []Turn{}, Next: runs.Next, Seq: session.Seq}, 0
+	for i, number := range runs.Items {
+		if size > pageBytes {
+			page.Next = strconv.Itoa(runs.Items[i-1])
+			break
+		}
+		turn := Turn{Number: number, Steps: []Step{}}
+		err := j.EachOfRun(ctx, journal.RunID{Session: id, Number: number}, session.Seq, func(event journal.Event) {
+			turn.Apply(UpdateOf(id, journal.Item{Event: event}))
+		})
+		if err != nil {
+			return Page{}, err
+		}
+		size += turn.trim()
+		page.Items = append(page.Items, turn)
+	}
+	slices.Reverse(page.Items)
+	return page, nil
+}

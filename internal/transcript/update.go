@@ -1,0 +1,201 @@
+// Package transcript shows a journal to people. Every rule about what is an
+// answer, what is progress and what is a note is applied here, so a client only
+// has to put [Update]s in their place, as [Turn.Apply] does.
+package transcript
+
+import (
+	"encoding/json"
+	"strings"
+	"time"
+
+	"keel/internal/journal"
+	"keel/internal/lang"
+	"keel/internal/model"
+	"keel/internal/tool"
+)
+
+// How much of a long text a transcript shows. The journal keeps all of it.
+const (
+	shownResult    = 4 << 10
+	shownReasoning = 32 << 10
+	shownSubject   = 300
+)
+
+// An Update is what one event or delta changes in a transcript.
+type Update struct {
+	// ID is 0 for a delta, which cannot be resumed from.
+	ID    int64     `json:"id,omitempty"`
+	Type  string    `json:"type" enum:"created,changed,input,started,request,reply,failure,intent,receipt,note,halted,ended,delta"`
+	RunID string    `json:"run_id,omitempty"`
+	At    time.Time `json:"at,omitzero"`
+
+	Input    *Message         `json:"input,omitempty" doc:"Opens a turn."`
+	Status   journal.Status   `json:"status,omitempty" doc:"The turn's new status."`
+	Model    string           `json:"model,omitempty" doc:"The model being asked."`
+	Steps    []Step           `json:"steps,omitempty" doc:"To be added to the turn."`
+	Final    string           `json:"final,omitempty" doc:"A final text, which will be part of the answer."`
+	Usage    model.Usage      `json:"usage,omitzero" doc:"To be added to the turn's."`
+	Progress *Progress        `json:"progress,omitempty" doc:"News of a call in the turn's latest reply."`
+	Answer   string           `json:"answer,omitempty" doc:"The whole answer, when the run ends."`
+	Error    string           `json:"error,omitempty"`
+	Settings *journal.Changed `json:"settings,omitempty"`
+	Delta    *Delta           `json:"delta,omitempty"`
+}
+
+// A Message is what somebody sent.
+type Message struct {
+	Text   string        `json:"text"`
+	Images []model.Image `json:"images,omitempty"`
+	Source string        `json:"source"`
+}
+
+// A StepKind says what a step is.
+type StepKind string
+
+// The kinds of step.
+const (
+	StepReasoning StepKind = "reasoning"
+	StepProgress  StepKind = "progress"
+	StepCall      StepKind = "call"
+	StepSteer     StepKind = "steer"
+	StepNote      StepKind = "note"
+)
+
+// A Step is something that happened on the way to an answer.
+type Step struct {
+	Kind   StepKind      `json:"kind" enum:"reasoning,progress,call,steer,note"`
+	Text   string        `json:"text,omitempty"`
+	Images []model.Image `json:"images,omitempty"`
+	Call   *Call         `json:"call,omitempty"`
+}
+
+// A Call is a tool call, and how far it has come.
+type Call struct {
+	Tool      string `json:"tool"`
+	Subject   string `json:"subject" doc:"What it acts on, such as a command or a path, in one line."`
+	Arguments string `json:"arguments" doc:"JSON, as the model wrote it; shortened when long."`
+	Progress
+}
+
+// A CallStatus says how far a call has come.
+type CallStatus string
+
+// The statuses of a call.
+const (
+	CallPending CallStatus = "pending"
+	CallRunning CallStatus = "running"
+	CallDone    CallStatus = "done"
+	CallFailed  CallStatus = "failed"
+	// CallUnknown was cut off, and may have had its effect.
+	CallUnknown CallStatus = "unknown"
+)
+
+// Progress is the part of a call that changes.
+type Progress struct {
+	Index   int              `json:"index" doc:"The call's position in its reply."`
+	Status  CallStatus       `json:"status" enum:"pending,running,done,failed,unknown"`
+	Result  string           `json:"result,omitempty" doc:"Shortened when long."`
+	Images  []model.Image    `json:"images,omitempty"`
+	Changes []journal.Change `json:"changes,omitempty"`
+	TookMS  int64            `json:"took_ms,omitempty"`
+}
+
+// A Delta is news of a step in progress. The run's next request, reply, failure
+// or receipt supersedes all deltas before it.
+type Delta struct {
+	Kind journal.DeltaKind `json:"kind" enum:"text,reasoning,call,output,reset,stalled"`
+	Text string            `json:"text,omitempty"`
+	Call int               `json:"call,omitempty" doc:"The position of the call that printed an output."`
+}
+
+// UpdateOf returns the update for an item of a session's journal.
+func UpdateOf(session string, item journal.Item) Update {
+	if d := item.Delta; d != nil {
+		return Update{Type: "delta", RunID: journal.RunID{Session: session, Number: d.Run}.String(), Delta: &Delta{d.Kind, d.Text, d.Call}}
+	}
+	event := item.Event
+	u := describe(event.Body)
+	u.ID, u.Type, u.At = event.Seq, event.Type(), event.At
+	if event.Run != 0 {
+		u.RunID = journal.RunID{Session: session, Number: event.Run}.String()
+	}
+	return u
+}
+
+func describe(body journal.Body) Update {
+	switch body := body.(type) {
+	case journal.Changed:
+		return Update{Settings: &body}
+	case journal.Input:
+		if body.Steer {
+			return Update{Steps: []Step{{Kind: StepSteer, Text: body.Text, Images: body.Images}}}
+		}
+		return Update{Status: journal.Queued, Input: &Message{body.Text, body.Images, body.Source}}
+	case journal.Started:
+		return Update{Status: journal.Running}
+	case journal.Request:
+		return Update{Model: body.Model}
+	case journal.Reply:
+		return describeReply(body)
+	case journal.Failure:
+		return Update{Steps: textStep(StepNote, body.Message)}
+	case journal.Intent:
+		return Update{Progress: &Progress{Index: body.Call, Status: CallRunning}}
+	case journal.Receipt:
+		return describeReceipt(body)
+	case journal.Note:
+		return Update{Steps: textStep(StepNote, body.ForUser)}
+	case journal.Ended:
+		return Update{Status: body.Status, Answer: body.Answer, Error: body.Error}
+	}
+	return Update{}
+}
+
+func describeReply(reply journal.Reply) Update {
+	u := Update{Usage: reply.Usage, Steps: textStep(StepReasoning, shorten(reply.Message.Text(model.KindReasoning), shownReasoning))}
+	if text := reply.Message.Text(model.KindText); reply.Use == journal.Final {
+		u.Final = text
+	} else {
+		u.Steps = append(u.Steps, textStep(StepProgress, shorten(text, shownReasoning))...)
+	}
+	for i, call := range reply.Message.Calls() {
+		u.Steps = append(u.Steps, Step{Kind: StepCall, Call: &Call{
+			Tool: call.Name, Subject: subject(call), Arguments: shorten(call.Arguments, shownResult),
+			Progress: Progress{Index: i, Status: CallPending},
+		}})
+	}
+	return u
+}
+
+func describeReceipt(r journal.Receipt) Update {
+	p := Progress{Index: r.Call, Status: CallDone, Result: shorten(r.Text, shownResult), Images: r.Images, Changes: r.Changes, TookMS: r.Took.Milliseconds()}
+	u := Update{Progress: &p}
+	if r.Unknown {
+		p.Status = CallUnknown
+		u.Steps = textStep(StepNote, lang.T("A call was interrupted, so its outcome is unknown. It was not run again."))
+	} else if r.Failed {
+		p.Status = CallFailed
+	}
+	return u
+}
+
+// subject picks the argument that tells a person most about a call.
+func subject(call model.Call) string {
+	var arguments map[string]any
+	_ = json.Unmarshal([]byte(call.Arguments), &arguments) // Bad arguments have no subject.
+	for _, key := range []string{"command", "pattern", "path", "action"} {
+		if value, ok := arguments[key].(string); ok {
+			return strings.Join(strings.Fields(shorten(value, shownSubject)), " ")
+		}
+	}
+	return ""
+}
+
+func textStep(kind StepKind, text string) []Step {
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	return []Step{{Kind: kind, Text: text}}
+}
+
+func shorten(text string, limit int) string { return tool.Shorten(text, limit, "\n…\n") }
