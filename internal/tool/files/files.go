@@ -1,0 +1,27 @@
+// Package files gives the model its tools for files: read, write, edit, grep and
+// glob. They reach a file only through the session's workspace. An answer that
+// is cut short, or that misses something it could not read, says so.
+package files
+
+import (
+	"keel/internal/tool"
+	"keel/internal/workspace"
+)
+
+// budget is the most that a tool returns, notes aside. It is below the gate's
+// bound, or reading a saved result would only save another.
+const budget = 29_000
+
+// Tools returns the file tools.
+func Tools() []tool.Tool {
+	return []tool.Tool{
+		tool.New("read", "Read a text file or view an image. Long files come in pages.", tool.ReadOnly, read),
+		tool.New("write", "Create or overwrite a file, making its directories.", tool.Idempotent, write),
+		tool.New("edit", "Replace text in a file. old must match exactly, in one place.", tool.Other, edit),
+		tool.New("grep", "Search file contents. Returns path:line:text. Skips git-ignored files.", tool.ReadOnly, grep),
+		tool.New("glob", "List files by name. Skips git-ignored files.", tool.ReadOnly, glob),
+	}
+}
+
+func reads(path string) []tool.Target  { return []tool.Target{{Path: path, Access: workspace.Read}} }
+func writes(path string) []tool.Target { return []tool.Target{{Path: path, Access: workspace.Write}} }

@@ -1,0 +1,156 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"math"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+
+	"keel/internal/tool"
+	"keel/internal/workspace"
+)
+
+type grepArgs struct {
+	Pattern string `json:"pattern" doc:"Regular expression; (?i) ignores case"`
+	Path    string `json:"path,omitempty" doc:"File or directory"`
+}
+
+func (a grepArgs) Targets() []tool.Target { return reads(a.Path) }
+
+func grep(ctx context.Context, env tool.Env, args grepArgs) (tool.Result, error) {
+	ws := env.Workspace
+	p, err := compile(args.Pattern)
+	if err != nil {
+		return tool.Result{}, fmt.Errorf("%w. The syntax is RE2: no lookaround, and a backslash before a literal ( [ { . * + ? or |", err)
+	}
+	path, err := ws.Resolve(args.Path, workspace.Read)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	found := &listing{workspace: ws}
+	file, err := ws.Open(path)
+	switch {
+	case err == nil:
+		defer file.Close()
+		if err = grepFile(ctx, newScanner(p), file, path, found); err != nil {
+			err = fmt.Errorf("%s: %w", ws.Show(path), err)
+		}
+	case errors.Is(err, workspace.ErrDirectory):
+		err = grepTree(ctx, p, path, found)
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return tool.Result{Text: found.text("No matches. Binary files, links and git-ignored files are skipped.")}, nil
+}
+
+func grepFile(ctx context.Context, s *scanner, file io.Reader, path string, found *listing) error {
+	return s.scan(ctx, file, func(number int, line []byte) bool {
+		text := excerpt(line, 0)
+		if len(text) != len(line) { // The column lets read go straight there.
+			at := s.regexp.FindIndex(line)[0]
+			text = fmt.Sprintf("[column %d] %s", at+1, excerpt(line, at))
+		}
+		return found.add(fmt.Sprintf("%s:%d:%s", found.show(path), number, text))
+	})
+}
+
+// A batch is some files of one folder. A worker searches it and closes done.
+type batch struct {
+	folder
+	found listing
+	done  chan struct{}
+}
+
+// grepTree searches batches in parallel and merges them in the walk's order,
+// so the answer, and where it is cut, are the same every time.
+func grepTree(parent context.Context, p *pattern, dir string, found *listing) error {
+	root, err := found.workspace.OpenDir(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	var running sync.WaitGroup
+	defer running.Wait()
+	ctx, cancel := context.WithCancel(parent)
+	defer cancel()
+
+	const lookahead = 64 // Batches, each of which holds a descriptor.
+	todo, ordered := make(chan *batch, lookahead), make(chan *batch, lookahead)
+	running.Go(func() {
+		defer close(todo)
+		defer close(ordered)
+		for f := range batches(walk(ctx, found.workspace, root, dir, math.MaxInt)) {
+			b := &batch{f, listing{workspace: found.workspace}, make(chan struct{})}
+			todo <- b
+			ordered <- b
+		}
+	})
+	for range runtime.GOMAXPROCS(0) {
+		running.Go(func() {
+			s := newScanner(p)
+			for b := range todo {
+				b.search(ctx, s)
+			}
+		})
+	}
+	for b := range ordered {
+		if <-b.done; !found.full && !found.merge(&b.found) {
+			cancel()
+		}
+	}
+	return parent.Err()
+}
+
+// batches cuts folders into small ones that hold only regular files, each with
+// a root of its own, which outlasts the walk's.
+func batches(folders iter.Seq[folder]) iter.Seq[folder] {
+	const size = 32
+	return func(yield func(folder) bool) {
+		for f := range folders {
+			if f.err != nil && !yield(folder{path: f.path, err: f.err}) {
+				return
+			}
+			regular := slices.DeleteFunc(slices.Clone(f.entries), func(e fs.DirEntry) bool { return !e.Type().IsRegular() })
+			for entries := range slices.Chunk(regular, size) {
+				root, err := f.root.OpenRoot(".")
+				if !yield(folder{root, f.path, entries, err}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (b *batch) search(ctx context.Context, s *scanner) {
+	defer close(b.done)
+	if b.found.miss(b.path, b.err); b.err != nil {
+		return
+	}
+	defer b.root.Close()
+	for _, entry := range b.entries {
+		if ctx.Err() != nil || b.found.full {
+			return
+		}
+		path := b.path + entry.Name()
+		if err := searchIn(ctx, s, b.root, entry.Name(), path, &b.found); !errors.Is(err, errBinary) {
+			b.found.miss(path, err)
+		}
+	}
+}
+
+func searchIn(ctx context.Context, s *scanner, root *os.Root, name, path string, found *listing) error {
+	file, err := workspace.OpenIn(root, name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return grepFile(ctx, s, file, path, found)
+}

@@ -1,0 +1,118 @@
+package files
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"unicode/utf8"
+
+	"keel/internal/tool"
+	"keel/internal/workspace"
+)
+
+type readArgs struct {
+	Path   string `json:"path"`
+	Offset int    `json:"offset,omitempty" minimum:"0" doc:"First line, from 1"`
+	Limit  int    `json:"limit,omitempty" minimum:"0" doc:"Number of lines"`
+	Column int    `json:"column,omitempty" minimum:"0" doc:"First byte, within a very long line"`
+}
+
+func (a readArgs) Targets() []tool.Target { return reads(a.Path) }
+
+func read(ctx context.Context, env tool.Env, args readArgs) (tool.Result, error) {
+	file, err := env.Workspace.Open(args.Path)
+	if errors.Is(err, workspace.ErrDirectory) {
+		return tool.Result{}, fmt.Errorf("%w. List it with glob, pattern *", err)
+	} else if err != nil {
+		return tool.Result{}, err
+	}
+	defer file.Close()
+	head, err := sniff(file, make([]byte, sniffSize))
+	switch {
+	case err != nil:
+		return tool.Result{}, err
+	case isImage(head):
+		return readImage(args.Path, io.MultiReader(bytes.NewReader(head), file))
+	case isBinary(head):
+		return tool.Result{}, fmt.Errorf("%s is a binary file (%s), and read shows only text and PNG, JPEG, GIF or WebP images. Inspect or convert it with bash", args.Path, http.DetectContentType(head))
+	}
+
+	text := bufio.NewReaderSize(textOf(ctx, head, file), budget+1)
+	from := position{max(args.Offset, 1), max(args.Column, 1)}
+	if err := seek(text, from); err != nil {
+		return tool.Result{}, fmt.Errorf("%s: %w", args.Path, err)
+	}
+	shown, err := page(text, from, args.Limit)
+	return tool.Result{Text: cmp.Or(shown, "[The file is empty.]")}, err
+}
+
+// A position is a line of text and a byte in it, both counted from 1.
+type position struct{ line, column int }
+
+// seek skips to a position without keeping what it passes.
+func seek(text *bufio.Reader, to position) error {
+	for line := 1; line < to.line; line++ {
+		_, err := text.ReadSlice('\n')
+		for errors.Is(err, bufio.ErrBufferFull) {
+			_, err = text.ReadSlice('\n')
+		}
+		if err == nil {
+			_, err = text.Peek(1)
+		}
+		if errors.Is(err, io.EOF) {
+			return fmt.Errorf("offset %d is past the last line, which is %d", to.line, line)
+		} else if err != nil {
+			return err
+		}
+	}
+	for left := to.column - 1; left > 0; {
+		step := min(left, budget)
+		ahead, err := text.Peek(step + 1)
+		if errors.Is(err, io.EOF) || err == nil && bytes.IndexByte(ahead[:step], '\n') >= 0 {
+			return fmt.Errorf("column %d is past the end of line %d", to.column, to.line)
+		} else if err != nil {
+			return err
+		}
+		_, _ = text.Discard(step) // It is in the buffer.
+		left -= step
+	}
+	return nil
+}
+
+// page returns as many whole lines as the limit and the budget allow, or else
+// part of one, and then says how to go on.
+func page(text *bufio.Reader, from position, limit int) (string, error) {
+	ahead, err := text.Peek(budget + 1)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return "", err
+	}
+	size, lines := 0, 0
+	for line := range bytes.Lines(ahead) {
+		if size+len(line) > budget || limit > 0 && lines == limit {
+			break
+		}
+		size, lines = size+len(line), lines+1
+	}
+
+	var notes string
+	switch {
+	case size == len(ahead):
+	case lines == 0:
+		size = boundary(ahead, budget)
+		notes = fmt.Sprintf("\n[Line %d goes on. Continue with offset=%[1]d, column=%d.]", from.line, from.column+size)
+	default:
+		notes = fmt.Sprintf("[Lines %d-%d shown. Continue with offset=%d.]", from.line, from.line+lines-1, from.line+lines)
+	}
+	shown := strings.ReplaceAll(string(ahead[:size]), "\r\n", "\n")
+	if !utf8.ValidString(shown) {
+		shown = strings.ToValidUTF8(shown, "?") // U+FFFD is wider, and could break the budget.
+		notes += "\n[Bytes that are not UTF-8 are shown as ?. If the file has another encoding, convert it with iconv.]"
+	}
+	return shown + notes, nil
+}

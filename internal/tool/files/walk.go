@@ -1,0 +1,64 @@
+package files
+
+import (
+	"context"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"keel/internal/workspace"
+)
+
+// A folder is a directory met on a walk.
+type folder struct {
+	// root is open until the walk moves on, and nil if it could not be opened.
+	root *os.Root
+	// path is absolute, with forward slashes and a final one.
+	path string
+	// entries are those that git would not ignore, in order.
+	entries []fs.DirEntry
+	// err says why entries may be missing, or ignored ones present.
+	err error
+}
+
+// asPrefix spells a directory as [folder.path] does.
+func asPrefix(dir string) string {
+	return strings.TrimSuffix(filepath.ToSlash(dir), "/") + "/"
+}
+
+// walk yields a resolved directory, and then in order those below it, down to a
+// depth of so many levels. It follows no link.
+func walk(ctx context.Context, ws workspace.Workspace, root *os.Root, dir string, depth int) iter.Seq[folder] {
+	return func(yield func(folder) bool) {
+		descend(root, asPrefix(dir), inherited(ws, dir), depth, func(f folder) bool { return ctx.Err() == nil && yield(f) })
+	}
+}
+
+func descend(root *os.Root, path string, rules ignores, depth int, yield func(folder) bool) bool {
+	entries, err := fs.ReadDir(root.FS(), ".")
+	if err == nil {
+		rules, err = rules.enter(root, path, func(name string) bool {
+			return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
+		})
+	}
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" || rules.match(path, e) })
+	more := yield(folder{root, path, entries, err})
+
+	for _, entry := range entries {
+		if !more || depth == 1 || !entry.IsDir() {
+			continue
+		}
+		below := path + entry.Name() + "/"
+		child, err := workspace.OpenDirIn(root, entry.Name())
+		if err != nil {
+			more = yield(folder{path: below, err: err})
+			continue
+		}
+		more = descend(child, below, rules, depth-1, yield)
+		child.Close()
+	}
+	return more
+}
