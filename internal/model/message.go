@@ -6,7 +6,10 @@
 // The journal stores these types as JSON, so their tags are a storage format.
 package model
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"strings"
+)
 
 // A Role says who wrote a message.
 type Role string
@@ -78,13 +81,13 @@ func TextPart(text string) Part { return Part{Kind: KindText, Text: text} }
 
 // Text joins the message's parts of one kind, [KindText] or [KindReasoning].
 func (m Message) Text(kind Kind) string {
-	var text string
+	var text strings.Builder
 	for _, part := range m.Parts {
 		if part.Kind == kind {
-			text += part.Text
+			text.WriteString(part.Text)
 		}
 	}
-	return text
+	return text.String()
 }
 
 // Calls returns the message's calls in order.

@@ -57,9 +57,14 @@ func (r refusal) isQuota(rules Rules) bool {
 
 func (r refusal) isRateLimit() bool {
 	const statusOverloaded = 529
-	return r.status == http.StatusTooManyRequests || r.status == http.StatusServiceUnavailable || r.status == statusOverloaded ||
-		r.hasCode("rate_limit_error", "rate_limit_exceeded", "overloaded_error", "engine_overloaded_error", "server_is_overloaded",
-			"insufficient_quota", "resource_exhausted", "1002", "1302", "1305") && r.status != http.StatusRequestEntityTooLarge
+	switch r.status {
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable, statusOverloaded:
+		return true
+	case http.StatusRequestEntityTooLarge: // Groq calls it a rate limit, but no wait will help.
+		return false
+	}
+	return r.hasCode("insufficient_quota", "resource_exhausted", "1002", "1302", "1305") ||
+		r.says("rate_limit", "rate limit", "overloaded")
 }
 
 func (r refusal) isOverflow() bool {
@@ -80,8 +85,9 @@ func (r refusal) isUnknownModel() bool {
 
 func (r refusal) isBadKey() bool {
 	return r.status == http.StatusUnauthorized ||
-		r.hasCode("authentication_error", "invalid_api_key", "api_key_invalid", "unauthenticated", "1004", "2049") ||
-		r.says("api key not valid", "valid api key", "incorrect api key", "invalid api key", "unregistered callers")
+		r.hasCode("invalid_api_key", "api_key_invalid", "unauthenticated", "1004", "2049") ||
+		r.says("authentication_error", "authentication failed", "api key not valid", "valid api key", "incorrect api key",
+			"unregistered callers")
 }
 
 func (r refusal) isBadReasoning() bool {

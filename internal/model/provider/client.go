@@ -5,8 +5,10 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,8 +27,10 @@ type Client struct {
 	api      api
 	encoder  wire.Encoder
 
+	http          *http.Client
 	base          *url.URL
 	key           string
+	secrets       []string
 	header        http.Header
 	contextWindow int
 	idleTimeout   time.Duration
@@ -51,12 +55,14 @@ func Open(name, modelID string, s Settings, readImage func(hash string) ([]byte,
 		preset:        preset,
 		api:           spoken,
 		encoder:       wire.Encoder{Protocol: spoken.protocol, Target: target, ReadImage: readImage},
+		http:          httpClient(),
 		base:          base,
 		key:           strings.TrimSpace(s.APIKey),
 		header:        http.Header{"Content-Type": {"application/json"}, "User-Agent": {"keel"}},
 		contextWindow: s.ContextWindow,
 		idleTimeout:   cmp.Or(time.Duration(s.IdleTimeout)*time.Second, defaultIdleTimeout),
 	}
+	c.secrets = slices.AppendSeq([]string{c.key}, maps.Values(s.Headers))
 	if c.key != "" {
 		c.header.Set(spoken.keyHeader, spoken.keyPrefix+c.key)
 	}

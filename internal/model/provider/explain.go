@@ -13,8 +13,12 @@ import (
 	"keel/internal/model"
 )
 
-// maxQuote is how many characters of a provider's own words a message quotes.
-const maxQuote = 240
+const (
+	// maxQuote is how many characters of a provider's own words a message quotes.
+	maxQuote = 240
+	// shortestSecret keeps a placeholder key such as "x" from garbling a quote.
+	shortestSecret = 4
+)
 
 func failure(class model.Class, message string) *model.Error {
 	return &model.Error{Class: class, Message: message}
@@ -29,12 +33,9 @@ func (c *Client) address() string { return c.base.Scheme + "://" + c.base.Host +
 // or credential that it repeats.
 func (c *Client) quote(r refusal) string {
 	text, _, _ := strings.Cut(r.message, `{"`)
-	if c.key != "" {
-		text = strings.ReplaceAll(text, c.key, "***")
-	}
-	for name := range c.header {
-		if value := c.header.Get(name); len(value) >= len("a long secret") && name != "Content-Type" {
-			text = strings.ReplaceAll(text, value, "***")
+	for _, secret := range c.secrets {
+		if len(secret) >= shortestSecret {
+			text = strings.ReplaceAll(text, secret, "***")
 		}
 	}
 	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })

@@ -53,7 +53,7 @@ var families = []family{
 const (
 	visionModels = "claude* gemini* gemma-[34]* gemma[34]* gpt-4o* gpt-4.1* gpt-[5-9]* o[134] o[134]-* grok-[4-9]* grok-build* " +
 		"kimi-k2.[5-9]* kimi-k[3-9]* kimi-for-coding* qwen3.[5-9]* glm-*[0-9]v glm-*[0-9]v-* " +
-		"mistral-large* mistral-medium* mistral-small* pixtral* llama-4* llama4* *llava* *vision* *vl *vl[-:]* *omni*"
+		"mistral-large* mistral-medium* mistral-small* pixtral* llama-4* llama4* *llava* *vision* *vl *vl-* *vl:* *omni*"
 	textModels = "o[13]-mini* gpt-3* gpt-oss* *codex-spark* qwen3.[67]-max* gemma3:1b* deepseek-v[34]* minimax*"
 )
 

@@ -59,11 +59,11 @@ func (c *Client) send(ctx context.Context, method string, address *url.URL, sess
 		return nil, c.notAnAPI()
 	}
 	request.Header = c.header
-	if name := c.encoder.Target.Rules.SessionHeader; name != "" && session != "" {
+	if name := c.encoder.Target.Rules.SessionHeader; name != "" {
 		request.Header = c.header.Clone()
 		request.Header.Set(name, url.QueryEscape(session))
 	}
-	response, err := httpClient().Do(request)
+	response, err := c.http.Do(request)
 	switch {
 	case err != nil && connected.Load():
 		return nil, c.cutOff()

@@ -105,8 +105,8 @@ var (
 		CallIDs: wire.CallIDsNine, AfterResults: wire.AfterResultsAssistant,
 	}}}
 	ollama = []family{
-		{rules: Rules{LeastEffort: "none", OutputField: "max_tokens", ThinkTags: wire.ThinkTagsUnopened}},
+		{rules: Rules{LeastEffort: "none", OutputField: "max_tokens", NoTools: "omit", ThinkTags: wire.ThinkTagsUnopened}},
 		{models: "gpt-oss*", rules: Rules{LeastEffort: "low"}},
 	}
-	selfHosted = []family{{rules: Rules{Thinking: wire.ThinkingTemplate, ThinkTags: wire.ThinkTagsUnopened}}}
+	selfHosted = []family{{rules: Rules{Thinking: wire.ThinkingTemplate, CallIDs: wire.CallIDsVerbatim, ThinkTags: wire.ThinkTagsUnopened}}}
 )

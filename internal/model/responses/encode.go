@@ -83,25 +83,23 @@ func inputs(pieces []wire.Content) []wire.Object {
 // assistant replays output items. The server ties reasoning to the item after
 // it, and refuses either the reasoning or that item's id without the other.
 func assistant(parts []model.Part) []any {
-	var items []any
+	var items, waiting []any
 	reasoned := false
 	for _, part := range parts {
 		state := wire.State[itemState](part)
 		if !reasoned {
 			state.ID = ""
 		}
-		switch part.Kind {
-		case model.KindReasoning:
-			if reasoned = state.Reasoning != nil; reasoned {
-				items = append(items, state.Reasoning)
-			}
-		case model.KindCall:
+		switch {
+		case part.Kind == model.KindReasoning && state.Reasoning != nil:
+			waiting, reasoned = append(waiting, state.Reasoning), true
+		case part.Kind == model.KindCall:
 			call := wire.Object{"type": "function_call", "call_id": part.Call.ID, "name": part.Call.Name, "arguments": part.Call.Arguments}
-			items = append(items, call.With("id", state.ID))
-		default:
-			if state.ID != "" || !wire.Blank(part.Text) {
-				items = append(items, message(part.Text, state))
-			}
+			items, waiting = append(append(items, waiting...), call.With("id", state.ID)), nil
+		case part.Kind == model.KindText && !wire.Blank(part.Text):
+			items, waiting = append(append(items, waiting...), message(part.Text, state)), nil
+		default: // This item cannot go back, so neither can those tied to it.
+			waiting, reasoned = nil, false
 		}
 	}
 	return items

@@ -12,6 +12,9 @@ import (
 	"keel/internal/model"
 )
 
+// draftOverhead is roughly the memory that an empty part takes.
+const draftOverhead = 128
+
 // A Builder assembles a reply from the pieces that a [Decoder] finds.
 type Builder struct {
 	// Usage is the latest running total.
@@ -47,7 +50,7 @@ func NewBuilder(emit func(model.Delta)) *Builder {
 func (b *Builder) Open(kind model.Kind) *Draft {
 	draft := &Draft{builder: b, kind: kind}
 	b.drafts = append(b.drafts, draft)
-	b.Count(1)
+	b.Count(draftOverhead)
 	return draft
 }
 

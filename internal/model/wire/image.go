@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // The one that the standard library lacks.
 )
 
 // The tightest limits among the providers, which are Anthropic's.
