@@ -125,7 +125,7 @@ func TestNothingIsCreatedUntilThereIsSomethingToSave(t *testing.T) {
 func TestBadConfigNamesTheLineAndTheRemedy(t *testing.T) {
 	const local = "[providers.local]\nbase_url = \"http://h/v1\"\n"
 	for text, want := range map[string]string{
-		"# Mine.\n\nmodle = \"a/b\"":                  `:3: unknown key "modle"; did you mean "model"?`,
+		"# Mine.\n\nmdoel = \"a/b\"":                  `:3: unknown key "mdoel"; did you mean "model"?`,
 		"\xef\xbb\xbf\r\nModel = \"a/b\"\r\n":         `:2: unknown key "Model"; did you mean "model"?`,
 		"\n[provider.local]":                          `:2: unknown key "provider"; did you mean "providers"?`,
 		local + "key = \"sk-secret\"":                 `:3: unknown key "key"; did you mean "api_key"?`,

@@ -169,6 +169,8 @@ func (part geminiPart) addTo(p *profile, m *Message) error {
 		err = m.addImage(part.InlineData.MIMEType, part.InlineData.Data)
 	case part.Thought:
 		m.Reasoning += part.Text
+	case part.Text != "" && m.Role == Assistant:
+		m.Text += part.Text // A reply may come back in the pieces that it was streamed in.
 	case part.Text != "" || part.ThoughtSignature == "":
 		err = m.addText(part.Text)
 	}

@@ -15,6 +15,7 @@ type profile struct {
 
 	// What it demands.
 	header       string   // must be present
+	bearerToo    bool     // may stand for the protocol's own key header
 	forbidden    []string // top-level fields
 	switches     []string // the only thinking switches allowed, unless nil
 	callID       string   // the pattern of call ids
@@ -87,7 +88,7 @@ var profiles = map[string]*profile{
 		callID: `^.{1,64}$`, schemaRules: []schemaRule{plainRoot, arraysHaveItems}, developer: true,
 	},
 	"anthropic": {
-		protocol: anthropic{}, base: "/v1", header: "anthropic-version",
+		protocol: anthropic{}, base: "/v1", header: "anthropic-version", bearerToo: true,
 		forbidden: []string{"max_completion_tokens", "max_output_tokens", "temperature", "stream_options"}, switches: []string{"thinking"},
 		callID: `^[a-zA-Z0-9_-]+$`, uniqueIDs: true, schemaRules: []schemaRule{plainRoot},
 		userFirst: true, userLast: true, maxImage: 5 << 20, maxPixels: 8000, optInCache: true,

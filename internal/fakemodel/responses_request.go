@@ -137,10 +137,11 @@ func (item responsesItem) addReasoning(r *Request) error {
 	if item.Summary == nil {
 		return refuse(RuleItems, "Missing required parameter: 'summary' of item '%s'.", item.ID)
 	}
-	text := ""
+	var summary strings.Builder
 	for _, part := range item.Summary {
-		text += part.Text
+		summary.WriteString(part.Text)
 	}
+	text := summary.String()
 	if item.EncryptedContent != r.profile.sign(text) {
 		return refuse(RuleThinking, "The encrypted content for item %s could not be verified.", item.ID)
 	}

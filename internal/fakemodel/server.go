@@ -191,7 +191,8 @@ func (s *Server) admit(req *Request) error {
 
 func (s *Server) checkKey(header http.Header) error {
 	name, value := s.profile.protocol.credential(s.config.Key)
-	if s.config.Key != "" && header.Get(name) != value {
+	bearer := s.profile.bearerToo && header.Get("Authorization") == "Bearer "+s.config.Key
+	if s.config.Key != "" && header.Get(name) != value && !bearer {
 		return Refusal{Rule: RuleEndpoint, Reason: "The key in " + name + " is missing or wrong.", class: Auth}
 	}
 	return nil
