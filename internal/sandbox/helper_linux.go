@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"os/signal"
 	"runtime"
 	"sync"
 	"syscall"
@@ -56,6 +57,7 @@ func serve() {
 	// Capabilities, and on older kernels Landlock's domains, belong to a thread.
 	// So one thread confines itself, starts every command and does the killing.
 	runtime.LockOSThread()
+	hangUpOnSignal()
 	socket := os.NewFile(socketFD, "keel")
 	s := &server{requests: json.NewDecoder(socket), events: json.NewEncoder(socket)}
 	if err := s.run(); !errors.Is(err, io.EOF) {
@@ -64,6 +66,16 @@ func serve() {
 	sweep()
 	s.watching.Wait()
 	syscall.Exit(0) // Exit hooks, as in a test binary, would run confined.
+}
+
+// hangUpOnSignal makes a helper that is told to quit sweep first.
+func hangUpOnSignal() {
+	quit := make(chan os.Signal, 1)
+	signal.Notify(quit, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	go func() {
+		<-quit
+		_ = unix.Shutdown(socketFD, unix.SHUT_RDWR) // It is a connected socket.
+	}()
 }
 
 // A server is the helper's side of the conversation.

@@ -48,17 +48,25 @@ var homeSecrets = []string{".ssh", ".gnupg", ".aws", ".kube", ".local/share/keyr
 func policyFor(ws workspace.Workspace, abi int) policy {
 	p := policy{ABI: abi, Dir: ws.Dir, Read: []string{ws.Files}, Write: []string{ws.Dir, ws.Scratch}}
 	home := workspace.Home()
-	secrets := slices.Concat([]string{ws.Data}, resolved(under(home, homeSecrets)), rootSecrets())
+	secrets := append(resolved(under(home, homeSecrets)...), ws.Data)
+	if os.Geteuid() == 0 { // Even with no capabilities, root owns /etc/shadow and the host's keys.
+		secrets = append(secrets, restricted("/etc")...)
+	}
 	private := slices.Concat(ws.Private(), secrets)
 
-	// A command could have aimed a link in its own directories anywhere.
-	wanted := slices.DeleteFunc(slices.Concat(systemPaths, toolchains(home)), func(path string) bool {
-		return !filepath.IsAbs(path) || inAny(p.Write, path)
-	})
-	for _, path := range resolved(wanted) {
-		if !inAny(secrets, path) {
-			p.Read = append(p.Read, without(path, private)...)
+	var readable []string
+	for _, path := range slices.Concat(systemPaths, toolchains(home)) {
+		// PATH may lead through a workspace, this session's or another's, where a
+		// command could have left a link to anything of the user's.
+		target, err := filepath.EvalSymlinks(path)
+		misleads := inAny(p.Write, path) || inAny(ws.Private(), target) && filepath.Base(target) != filepath.Base(path)
+		if err == nil && filepath.IsAbs(path) && !misleads && !inAny(secrets, target) {
+			readable = append(readable, target)
 		}
+	}
+	slices.Sort(readable)
+	for _, tree := range slices.Compact(readable) {
+		p.Read = append(p.Read, without(tree, private)...)
 	}
 	return p
 }
@@ -76,8 +84,8 @@ func toolchains(home string) []string {
 		case prefix == filepath.Clean(home), !slices.Contains([]string{"bin", "shims"}, filepath.Base(dir)):
 		case prefix == filepath.Join(home, ".local"): // Its share holds every application's data.
 			paths = append(paths, filepath.Join(prefix, "lib"))
-		case exists(filepath.Join(prefix, "pkg", "tool")): // Go needs its whole tree.
-			paths = append(paths, prefix)
+		case exists(filepath.Join(prefix, "go.env")): // Go needs its whole tree.
+			paths = append(paths, resolved(prefix)...)
 		default:
 			paths = append(paths, under(prefix, toolchainParts)...)
 		}
@@ -85,22 +93,18 @@ func toolchains(home string) []string {
 	return paths
 }
 
-// rootSecrets lists what only root may read in /etc, when Keel is root: with no
-// capabilities a command still owns /etc/shadow and the host's keys.
-func rootSecrets() (secrets []string) {
-	if os.Geteuid() != 0 {
-		return nil
-	}
-	_ = filepath.WalkDir("/etc", func(path string, entry fs.DirEntry, err error) error { // It returns no error.
+// restricted lists what in a tree is not readable by all.
+func restricted(tree string) (paths []string) {
+	_ = filepath.WalkDir(tree, func(path string, entry fs.DirEntry, err error) error { // It returns no error.
 		if err == nil && entry.Type()&fs.ModeSymlink != 0 {
 			return nil
 		}
 		if info, err := os.Lstat(path); err == nil && info.Mode().Perm()&0o004 == 0 {
-			secrets = append(secrets, path)
+			paths = append(paths, path)
 		}
 		return nil
 	})
-	return secrets
+	return paths
 }
 
 // without covers a tree except for the private paths in it. Landlock can only
@@ -122,16 +126,14 @@ func without(tree string, private []string) []string {
 	return parts
 }
 
-// resolved returns the real path of each that exists, once.
-func resolved(paths []string) []string {
-	var found []string
+// resolved returns the real path of each that exists.
+func resolved(paths ...string) (found []string) {
 	for _, path := range paths {
 		if target, err := filepath.EvalSymlinks(path); err == nil {
 			found = append(found, target)
 		}
 	}
-	slices.Sort(found)
-	return slices.Compact(found)
+	return found
 }
 
 func under(dir string, names []string) []string {

@@ -23,5 +23,6 @@ func Tools() []tool.Tool {
 	}
 }
 
-func reads(path string) []tool.Target  { return []tool.Target{{Path: path, Access: workspace.Read}} }
+func reads(path string) []tool.Target { return []tool.Target{{Path: path, Access: workspace.Read}} }
+
 func writes(path string) []tool.Target { return []tool.Target{{Path: path, Access: workspace.Write}} }

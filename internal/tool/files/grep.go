@@ -54,7 +54,7 @@ func grep(ctx context.Context, env tool.Env, args grepArgs) (tool.Result, error)
 func grepFile(ctx context.Context, s *scanner, file io.Reader, path string, found *listing) error {
 	return s.scan(ctx, file, func(number int, line []byte) bool {
 		text := excerpt(line, 0)
-		if len(text) != len(line) { // The column lets read go straight there.
+		if text != string(line) { // The column lets read go straight there.
 			at := s.regexp.FindIndex(line)[0]
 			text = fmt.Sprintf("[column %d] %s", at+1, excerpt(line, at))
 		}

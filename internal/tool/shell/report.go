@@ -29,7 +29,7 @@ func (j *job) report(ws workspace.Workspace, note string) tool.Result {
 	}
 	if killed {
 		result.Failed = result.Failed || !errors.Is(j.err, errStopRequested)
-		end = fmt.Sprintf("[Killed, with all that it started: %v.]", j.err)
+		end = fmt.Sprintf("[Cut short: %v. None of its processes is left.]", j.err)
 	}
 	if result.Failed && looksDenied(text) {
 		hint = fmt.Sprintf("[This may be the sandbox's doing. Commands have no network or sockets, not even on localhost. They write only in %s and $TMPDIR, and beyond those read only system and toolchain files. If the task needs more, tell the user.]", ws.Dir)

@@ -1,0 +1,106 @@
+package files
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"sync"
+	"testing"
+
+	"keel/internal/tool"
+	"keel/internal/workspace/workspacetest"
+)
+
+func TestWriteReportsWhatChanged(t *testing.T) {
+	env := envWith(t, map[string]string{"empty": "", "same": "new"})
+	for path, want := range map[string][]tool.Change{
+		"a/b/new": {{Path: env.Workspace.Dir + "/a/b/new", After: []byte("new")}},
+		"empty":   {{Path: env.Workspace.Dir + "/empty", Before: []byte{}, After: []byte("new")}},
+		"same":    nil,
+	} {
+		result, err := write(t.Context(), env, writeArgs{path, "new"})
+		if err != nil || !reflect.DeepEqual(result.Changes, want) || workspacetest.Read(t, env.Workspace.Dir, path) != "new" {
+			t.Errorf("%s: got %+v, %v", path, result, err)
+		}
+	}
+	expect(t, said(write(t.Context(), env, writeArgs{"dir/", ""})), "names a directory")
+}
+
+func TestEditKeepsWhatItDoesNotTouch(t *testing.T) {
+	for name, c := range map[string]struct{ before, old, new, after string }{
+		"LF":                    {"a\nb\n", "b", "x\ny", "a\nx\ny\n"},
+		"LF sent for CRLF":      {"a\r\nb\r\nc\r\n", "a\nb\n", "x\ny\nz\n", "x\r\ny\r\nz\r\nc\r\n"},
+		"CRLF sent for LF":      {"a\nb\n", "a\r\nb", "x\r\ny", "x\ny\n"},
+		"mixed, lines replaced": {"a\r\nb\nc\r\nd\n", "a\nb\nc\nd", "A\nB\nC\nD", "A\r\nB\nC\r\nD\n"},
+		"mixed, line added":     {"a\nb\r\nc\nd\r\n", "a\nb\nc\nd", "a\nx\nb\nc\nd", "a\nx\r\nb\r\nc\nd\r\n"},
+		"line removed":          {"a\r\nb\r\nc", "\nb", "", "a\r\nc"},
+		"no final newline":      {"a\r\nb", "b", "b\nc", "a\r\nb\r\nc"},
+		"BOM":                   {"\ufeffa\r\n", "a", "你", "\ufeff你\r\n"},
+		"UTF-16":                {utf16LE("你\r\n😀\r\n"), "你\n😀", "他\n😁", utf16LE("他\r\n😁\r\n")},
+		"Latin-1":               {"caf\xe9 a", " a", " b", "caf\xe9 b"},
+		"every match":           {"aaa\r\naa\n", "aa", "b\n", "b\r\na\r\nb\n\n"},
+	} {
+		env := envWith(t, map[string]string{"f": c.before})
+		result, err := edit(t.Context(), env, editArgs{"f", c.old, c.new, name == "every match"})
+		must(t, err)
+		got, change := workspacetest.Read(t, env.Workspace.Dir, "f"), result.Changes[0]
+		if got != c.after || string(change.Before) != c.before || string(change.After) != c.after {
+			t.Errorf("%s: got %q, want %q", name, got, c.after)
+		}
+	}
+}
+
+func TestEditSaysWhyNot(t *testing.T) {
+	files := map[string]string{
+		"code":  "package x\n\nfunc total(n int) int {\n\treturn n + 1\n}\n\nvar aaa int\n",
+		"latin": "caf\xe9", "binary": "a\x00", "damaged": utf16LE("a") + "\x00\xd8",
+	}
+	env := envWith(t, files)
+	for args, want := range map[editArgs]string{
+		{Path: "code", Old: "func total(n int) int {\n    return n+1"}: "line 3:\nfunc total(n int) int {\n\treturn n + 1",
+		{Path: "code", Old: "something else entirely"}:                 "Nothing in the file is close",
+		{Path: "code", Old: "int"}:                                     "3 places (lines 3, 3, 7)",
+		{Path: "code", Old: "aa"}:                                      "2 places",
+		{Path: "code", New: "x"}:                                       "old is empty",
+		{Path: "code", Old: "x", New: "x"}:                             "the same",
+		{Path: "latin", Old: "caf", New: "thé"}:                        "not UTF-8",
+		{Path: "binary", Old: "a"}:                                     "binary",
+		{Path: "damaged", Old: "a"}:                                    "damaged UTF-16",
+		{Path: "absent", Old: "a"}:                                     "does not exist",
+	} {
+		expect(t, said(edit(t.Context(), env, args)), "error: ", want)
+	}
+	for name, want := range files {
+		if got := workspacetest.Read(t, env.Workspace.Dir, name); got != want {
+			t.Errorf("%s became %q", name, got)
+		}
+	}
+}
+
+func TestEditsAtOnceAllLand(t *testing.T) {
+	env := envWith(t, map[string]string{"f": "01234567"})
+	var editing sync.WaitGroup
+	for i := range 8 {
+		editing.Go(func() {
+			expect(t, said(edit(t.Context(), env, editArgs{Path: "f", Old: fmt.Sprint(i), New: "x"})), "Replaced")
+		})
+	}
+	editing.Wait()
+	if got := workspacetest.Read(t, env.Workspace.Dir, "f"); got != "xxxxxxxx" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func FuzzEditChangesOnlyTheMatch(f *testing.F) {
+	f.Add("a\r\nb\nc\r\n", "b\nc", "x\n\ny")
+	f.Fuzz(func(t *testing.T, content, old, replacement string) {
+		doc, err := parse([]byte(content))
+		if err != nil || old == "" || doc.charset.bom != "" || strings.Contains(doc.text+replacement, "\r") {
+			return
+		}
+		after, err := doc.replace(find(doc.text, old, true), old, replacement)
+		if want := strings.ReplaceAll(doc.text, old, replacement); err != nil || toLF(string(after)) != want {
+			t.Errorf("got %q (%v), want %q", after, err, want)
+		}
+	})
+}
