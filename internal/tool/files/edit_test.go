@@ -70,6 +70,7 @@ func TestEditSaysWhyNot(t *testing.T) {
 	} {
 		expect(t, said(edit(t.Context(), env, args)), "error: ", want)
 	}
+	expect(t, said(edit(t.Context(), env, editArgs{"code", "a", strings.Repeat("x", maxChange/2), true})), "over 32 MB")
 	for name, want := range files {
 		if got := workspacetest.Read(t, env.Workspace.Dir, name); got != want {
 			t.Errorf("%s became %q", name, got)

@@ -4,16 +4,16 @@ import (
 	"bytes"
 	"fmt"
 	"image"
-	_ "image/gif" // These three register their decoders.
+	_ "image/gif" // Registers its decoder.
 	"image/jpeg"
-	_ "image/png"
+	_ "image/png" // Likewise.
 	"io"
 	"math"
 	"net/http"
 	"slices"
 
 	"golang.org/x/image/draw"
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // Likewise.
 
 	"keel/internal/tool"
 )

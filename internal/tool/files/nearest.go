@@ -57,7 +57,10 @@ func nearest(text, old string) string {
 func trigrams(line string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		text := strings.TrimSpace(line)
-		for i := 3; i <= len(text) && yield(text[i-3:i]); i++ {
+		for i := range len(text) - 2 {
+			if !yield(text[i : i+3]) {
+				return
+			}
 		}
 	}
 }
