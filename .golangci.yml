@@ -26,7 +26,7 @@ linters:
     govet:
       settings:
         printf:
-          funcs: [keel/internal/lang.T, keel/internal/lang.Errorf]
+          funcs: [keel/internal/lang.T]
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -81,6 +81,8 @@ linters:
 formatters:
   enable: [gci, gofumpt]
   settings:
+    gofumpt:
+      module-path: keel
     gci:
       sections: [standard, default, localmodule]
 

@@ -46,7 +46,7 @@ type Options struct {
 	// Workspace returns the files that a session may use.
 	Workspace func(journal.Created) workspace.Workspace
 	// Forget lets go of whatever a deleted session held outside the journal.
-	Forget func(session, family string, lastOfFamily bool)
+	Forget func(session, family string, lastOfFamily bool) error
 	// Quiet leaves interrupted runs alone until their session gets an input.
 	Quiet bool
 }
@@ -114,6 +114,17 @@ func (e *Engine) Idle() <-chan struct{} {
 func (e *Engine) Driving() int {
 	drivers, _ := e.sessions.activity()
 	return drivers
+}
+
+// Holds reports whether a session is being driven.
+func (e *Engine) Holds(id string) (held bool) {
+	if e.sessions.has(id) {
+		_ = e.with(context.Background(), id, func(s *session) error { // One that is gone is not held.
+			held = s.driver != nil
+			return nil
+		})
+	}
+	return held
 }
 
 // Check reports why a turn could not run now, if it could not.

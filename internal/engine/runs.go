@@ -11,8 +11,12 @@ import (
 	"keel/internal/tool"
 )
 
-// maxWaiting limits the inputs that wait in one session.
-const maxWaiting = 100
+const (
+	// MaxText limits the bytes of text in one input.
+	MaxText = 1 << 20
+	// maxWaiting limits the inputs that wait in one session.
+	maxWaiting = 100
+)
 
 // Accepted says where an input went.
 type Accepted struct {
@@ -54,6 +58,9 @@ func (e *Engine) Submit(ctx context.Context, id string, input journal.Input) (ac
 func (e *Engine) checkInput(input journal.Input) error {
 	if strings.TrimSpace(input.Text) == "" && len(input.Images) == 0 {
 		return fault.Invalid.Mark(lang.Errorf("The message is empty."))
+	}
+	if len(input.Text) > MaxText {
+		return fault.TooLarge.Mark(lang.Errorf("The message is over the limit of %d MB. Put it in a file, and ask for that to be read.", MaxText>>20))
 	}
 	if err := e.checkModel(input.Model); err != nil {
 		return err

@@ -4,7 +4,10 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"keel/internal/blob"
 	"keel/internal/fault"
@@ -14,6 +17,8 @@ import (
 	"keel/internal/store"
 	"keel/internal/tool"
 )
+
+const maxTitle = 200
 
 // A Spec describes a session to create.
 type Spec struct {
@@ -74,6 +79,9 @@ func (e *Engine) Change(ctx context.Context, id string, changed journal.Changed)
 }
 
 func (e *Engine) checkSettings(changed journal.Changed) error {
+	if t := changed.Title; t != nil && (utf8.RuneCountInString(*t) > maxTitle || strings.ContainsFunc(*t, unicode.IsControl)) {
+		return fault.Invalid.Mark(lang.Errorf("A title is one line of at most %d characters.", maxTitle))
+	}
 	if changed.Model == nil {
 		return nil
 	}
@@ -134,9 +142,9 @@ func (e *Engine) Delete(ctx context.Context, id string) error {
 		defer s.sessions.forget(s)
 
 		last, err := e.Journal.Delete(id, s.saved.created.Family)
-		if err == nil {
-			e.Forget(id, s.saved.created.Family, last)
+		if err != nil {
+			return err
 		}
-		return err
+		return e.Forget(id, s.saved.created.Family, last)
 	})
 }

@@ -12,6 +12,8 @@ const (
 	Internal Kind = iota
 	// Invalid means that the request is wrong as it stands.
 	Invalid
+	// TooLarge means that the request is past a stated limit.
+	TooLarge
 	// NotFound means that a thing was looked for and is not there. A failure
 	// to look is never NotFound.
 	NotFound

@@ -22,6 +22,10 @@ type History struct {
 	pending []aside
 	// results has a place for each call of the last reply, until all are filled.
 	results []model.Part
+	// accepted counts the messages that a provider has taken, and refusal is
+	// the class of the failure that the rest have met with.
+	accepted int
+	refusal  model.Class
 	// clock is when the model was last told the time.
 	clock time.Time
 }
@@ -46,8 +50,12 @@ func (h *History) Apply(event journal.Event) {
 		h.start(event, body)
 	case journal.Request:
 		h.admit()
+	case journal.Failure:
+		if body.Class == model.ClassOverflow || body.Class == model.ClassInvalid && h.refusal == "" {
+			h.refusal = body.Class
+		}
 	case journal.Reply:
-		if body.Use != journal.Empty {
+		if h.accepted, h.refusal = len(h.messages), ""; body.Use != journal.Empty {
 			h.messages = append(h.messages, &body.Message)
 			h.results = make([]model.Part, len(body.Message.Calls()))
 		}
@@ -65,6 +73,9 @@ func (h *History) Apply(event journal.Event) {
 }
 
 func (h *History) end(ended journal.Ended) {
+	if h.refusal != "" {
+		h.messages, h.refusal = slices.Concat(h.messages[:h.accepted], lighten(h.messages[h.accepted:], h.refusal)), ""
+	}
 	h.pending = slices.DeleteFunc(slices.Clone(h.pending), func(a aside) bool { return a.lapses })
 	h.admit() // A steer that its run never read reaches the model with the next.
 	if ended.Status == journal.Stopped {

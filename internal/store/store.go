@@ -12,6 +12,7 @@ import (
 	"errors"
 	"io/fs"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -48,6 +49,10 @@ type DB struct {
 
 // Open opens the database at path, creating or migrating it as needed.
 func Open(ctx context.Context, path string) (*DB, error) {
+	// SQLite would let everybody read a new file, and gives its log the same mode.
+	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		file.Close()
+	}
 	_, _ = sqlite.Fdatasync(true) // As durable, and cheaper; where it is missing, fsync stays.
 	source := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: url.Values{"_pragma": pragmas}.Encode()}
 	pool, err := sql.Open("sqlite", source.String())

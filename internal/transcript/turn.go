@@ -76,24 +76,34 @@ func (t *Turn) trim() (size int) {
 	return size + len(t.Input.Text) + len(t.Answer)
 }
 
-// A Page is some consecutive turns, oldest first.
-type Page struct {
+// A Transcript is some consecutive turns, oldest first.
+type Transcript struct {
 	Items []Turn `json:"items" nullable:"false"`
 	Next  string `json:"next" doc:"The cursor of the turns before these; empty if there are none."`
 	Seq   int64  `json:"seq" doc:"The last event that the page reflects. Follow the events from here."`
 }
 
-// Read returns a session's latest turns before a cursor.
-func Read(ctx context.Context, j *journal.Journal, id, cursor string, limit int) (Page, error) {
+// A Query chooses the latest turns of a session before a cursor.
+type Query struct {
+	Session, Cursor string
+	Limit           int
+	// Held reports whether a session is being driven. A run that nobody drives
+	// is shown as queued, never as running.
+	Held func(session string) bool
+}
+
+// Read returns the turns that a query chooses.
+func Read(ctx context.Context, j *journal.Journal, q Query) (Transcript, error) {
+	id, held := q.Session, q.Held(q.Session)
 	session, err := j.Session(ctx, id)
 	if err != nil {
-		return Page{}, err
+		return Transcript{}, err
 	}
-	runs, err := j.Runs(ctx, id, session.Seq, cursor, limit)
+	runs, err := j.Runs(ctx, id, session.Seq, q.Cursor, q.Limit)
 	if err != nil {
-		return Page{}, err
+		return Transcript{}, err
 	}
-	page, size := Page{Items: []Turn{}, Next: runs.Next, Seq: session.Seq}, 0
+	page, size := Transcript{Items: []Turn{}, Next: runs.Next, Seq: session.Seq}, 0
 	for i, number := range runs.Items {
 		if size > pageBytes {
 			page.Next = strconv.Itoa(runs.Items[i-1])
@@ -104,7 +114,10 @@ func Read(ctx context.Context, j *journal.Journal, id, cursor string, limit int)
 			turn.Apply(UpdateOf(id, journal.Item{Event: event}))
 		})
 		if err != nil {
-			return Page{}, err
+			return Transcript{}, err
+		}
+		if turn.Status == journal.Running && !held && !q.Held(id) {
+			turn.Status = journal.Queued
 		}
 		size += turn.trim()
 		page.Items = append(page.Items, turn)

@@ -111,7 +111,11 @@ type Delta struct {
 // UpdateOf returns the update for an item of a session's journal.
 func UpdateOf(session string, item journal.Item) Update {
 	if d := item.Delta; d != nil {
-		return Update{Type: "delta", RunID: journal.RunID{Session: session, Number: d.Run}.String(), Delta: &Delta{d.Kind, d.Text, d.Call}}
+		u := Update{Type: "delta", RunID: journal.RunID{Session: session, Number: d.Run}.String(), Delta: &Delta{d.Kind, d.Text, d.Call}}
+		if d.Kind == journal.DeltaStalled {
+			u.Status, u.Error = journal.Failed, d.Text
+		}
+		return u
 	}
 	event := item.Event
 	u := describe(event.Body)

@@ -1,0 +1,49 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"keel/internal/endpoint"
+	"keel/internal/fault"
+	"keel/internal/transcript"
+)
+
+type eventsInput struct {
+	endpoint.ByID
+	After       int64 `query:"after" minimum:"0" doc:"Start after this event, and not at the first."`
+	LastEventID int64 `header:"Last-Event-ID" minimum:"0" doc:"Outranks after, so that a reconnect misses and repeats nothing."`
+}
+
+func (s Sessions) eventRoutes(api endpoint.API) {
+	update := api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[transcript.Update](), true, "")
+	endpoint.Raw(api, "GET /api/sessions/{id}/events", "Follow a session; the data of each event is an Update", s.events,
+		endpoint.Produces("text/event-stream", update))
+}
+
+func (s Sessions) events(ctx context.Context, in *eventsInput) (*huma.StreamResponse, error) {
+	session, err := s.Engine.Journal.Session(ctx, in.ID)
+	if err == nil && session.Busy {
+		err = s.Engine.Resume(ctx, in.ID)
+	}
+	return &huma.StreamResponse{Body: func(response huma.Context) {
+		_, w := humago.Unwrap(response)
+		stream := endpoint.NewStream(w)
+		defer stream.Close()
+		for items, err := range s.Engine.Journal.Follow(ctx, in.ID, cmp.Or(in.LastEventID, in.After)) {
+			if err != nil && fault.KindOf(err) != fault.NotFound {
+				slog.Error("cannot follow a session", "session", in.ID, "error", err)
+			}
+			for _, item := range items {
+				update := transcript.UpdateOf(in.ID, item)
+				stream.Send(update.ID, update)
+			}
+			stream.Flush()
+		}
+	}}, err
+}

@@ -1,0 +1,98 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"keel/internal/endpoint"
+	"keel/internal/fault"
+	"keel/internal/journal"
+	"keel/internal/lang"
+	"keel/internal/model"
+	"keel/internal/workspace"
+)
+
+// maxFile limits one response. A larger file is read in ranges.
+const maxFile = 32 << 20
+
+type fileInput struct {
+	endpoint.ByID
+	Path string `query:"path" required:"true" doc:"As a tool takes it, or a receipt gives it."`
+}
+
+func (s Sessions) fileRoutes(api endpoint.API) {
+	binary := endpoint.Produces("application/octet-stream", &huma.Schema{Type: "string", Format: "binary"})
+	endpoint.Raw(api, "GET /api/sessions/{id}/file", "Read a file that the session can read", s.file, binary)
+	endpoint.JSON(api, "POST /api/blobs", "Store an image, to send with a message", s.upload, endpoint.Upload, endpoint.Status(http.StatusCreated))
+	endpoint.Raw(api, "GET /api/blobs/{id}", "Read stored bytes by their hash", s.blob, binary)
+}
+
+func (s Sessions) file(ctx context.Context, in *fileInput) (*huma.StreamResponse, error) {
+	session, err := s.Engine.Journal.Session(ctx, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	file, err := s.Engine.Workspace(journal.Created{Dir: session.Dir, Family: session.Family}).Open(in.Path)
+	switch {
+	case errors.Is(err, workspace.ErrOutside), errors.Is(err, fs.ErrPermission):
+		return nil, fault.Forbidden.Mark(err)
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fault.NotFound.Mark(err)
+	case errors.Is(err, workspace.ErrDirectory), errors.Is(err, workspace.ErrSpecial):
+		return nil, fault.Invalid.Mark(err)
+	}
+	return &huma.StreamResponse{Body: func(response huma.Context) {
+		defer file.Close()
+		serve(response, file)
+	}}, err
+}
+
+func (s Sessions) upload(_ context.Context, in *struct{ RawBody []byte }) (model.Image, error) {
+	return s.Engine.Blobs.PutImage(in.RawBody)
+}
+
+func (s Sessions) blob(_ context.Context, in *endpoint.ByID) (*huma.StreamResponse, error) {
+	data, err := s.Engine.Blobs.Get(in.ID)
+	return &huma.StreamResponse{Body: func(response huma.Context) { serve(response, bytes.NewReader(data)) }}, err
+}
+
+// serve sends bytes that anybody may have written, so never as a live page.
+func serve(response huma.Context, content io.ReadSeeker) {
+	r, w := humago.Unwrap(response)
+	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	http.ServeContent(&bounded{ResponseWriter: w, request: r}, r, "", time.Time{}, content)
+}
+
+// bounded answers with a problem in place of a body that is over [maxFile].
+type bounded struct {
+	http.ResponseWriter
+	request *http.Request
+	refused error
+}
+
+func (b *bounded) WriteHeader(status int) {
+	if size, _ := strconv.ParseInt(b.Header().Get("Content-Length"), 10, 64); size <= maxFile {
+		b.ResponseWriter.WriteHeader(status)
+		return
+	}
+	b.refused = fault.TooLarge.Mark(lang.Errorf("That is more than %d MB; ask for it in parts, with a Range header.", maxFile>>20))
+	b.Header().Del("Content-Length")
+	endpoint.WriteProblem(b.ResponseWriter, b.request, endpoint.ProblemOf(b.refused))
+}
+
+func (b *bounded) Write(data []byte) (int, error) {
+	if b.refused != nil {
+		return 0, b.refused
+	}
+	return b.ResponseWriter.Write(data)
+}

@@ -1,0 +1,116 @@
+// Package openai lets any client of OpenAI's Chat Completions talk to Keel. A
+// completion is a whole run, with Keel's own tools; the client's are ignored.
+package openai
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"keel/internal/endpoint"
+	"keel/internal/engine"
+	"keel/internal/fault"
+	"keel/internal/journal"
+	"keel/internal/lang"
+)
+
+// agentModel is the model name that means the default agent.
+const agentModel = "keel"
+
+// An Endpoint serves /v1.
+type Endpoint struct {
+	Engine *engine.Engine
+	// Place decides where a session works, from a project's id or a directory.
+	Place func(ctx context.Context, project, dir string) (journal.Created, error)
+}
+
+type headers struct {
+	Session string `header:"X-Keel-Session" doc:"Requests with the same value continue one session, and only their last user message is read."`
+	Key     string `header:"Idempotency-Key" doc:"Makes a retry safe: the same key starts one run."`
+}
+
+type modelList struct {
+	Object string      `json:"object"`
+	Data   []modelInfo `json:"data"`
+}
+
+type modelInfo struct {
+	ID      string `json:"id"`
+	Object  string `json:"object"`
+	Created int    `json:"created"`
+	OwnedBy string `json:"owned_by"`
+}
+
+// Routes adds /v1 to the API.
+func (e Endpoint) Routes(api endpoint.API) {
+	endpoint.JSON(api, "GET /v1/models", "List the agents, as OpenAI models", func(context.Context, *struct{}) (modelList, error) {
+		return modelList{"list", []modelInfo{{ID: agentModel, Object: "model", OwnedBy: "keel"}}}, nil
+	})
+	// Clients send many fields that mean nothing here, and want errors in a
+	// shape of their own, so this route reads its body itself.
+	anyObject := &huma.Schema{Type: "object", Description: "As in OpenAI's Chat Completions."}
+	endpoint.Raw(api, "POST /v1/chat/completions", "Run a turn, as an OpenAI chat completion", func(_ context.Context, in *headers) (*huma.StreamResponse, error) {
+		return &huma.StreamResponse{Body: func(response huma.Context) {
+			r, w := humago.Unwrap(response)
+			e.complete(w, r, *in)
+		}}, nil
+	}, endpoint.Upload, endpoint.Produces("application/json", anyObject), func(op *huma.Operation) {
+		op.RequestBody = &huma.RequestBody{Content: map[string]*huma.MediaType{"application/json": {Schema: anyObject}}}
+	})
+}
+
+func (e Endpoint) complete(w http.ResponseWriter, r *http.Request, h headers) {
+	var req request
+	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, endpoint.MaxUpload)).Decode(&req)
+	if _, large := errors.AsType[*http.MaxBytesError](err); large {
+		err = endpoint.TooLarge(endpoint.MaxUpload)
+	} else if err != nil {
+		err = fault.Invalid.Mark(lang.Errorf("The body is not a chat completion request: %w", err))
+	}
+	var accepted engine.Accepted
+	if err == nil {
+		accepted, err = e.submit(r.Context(), req, h)
+	}
+	if err != nil {
+		endpoint.WriteProblem(w, r, endpoint.ProblemOf(err))
+		return
+	}
+	w.Header().Set("X-Keel-Run", accepted.Run.String())
+	w.Header().Set("X-Should-Retry", "false") // The run has begun: asking again would repeat its effects.
+	reply := newReply(e.Engine.Journal, accepted, req)
+	if req.Stream {
+		reply.stream(w, r)
+	} else {
+		reply.whole(w, r)
+	}
+}
+
+func (e Endpoint) submit(ctx context.Context, req request, h headers) (engine.Accepted, error) {
+	spec, input, err := req.read(e.Engine.Blobs, h.Session != "")
+	if err != nil {
+		return engine.Accepted{}, err
+	}
+	instructions := spec.Created.Instructions
+	if spec.Created, err = e.Place(ctx, "", ""); err != nil {
+		return engine.Accepted{}, err
+	}
+	spec.Created.Instructions, input.ID = instructions, h.Key
+	switch {
+	case h.Session != "":
+		spec.Key = "openai session " + h.Session
+	case h.Key != "":
+		spec.Key = "openai request " + h.Key
+		fallthrough
+	default:
+		spec.Settings.Archived = new(true) // The client keeps this conversation, and sends it again each turn.
+	}
+	session, err := e.Engine.Create(ctx, spec)
+	if err != nil {
+		return engine.Accepted{}, err
+	}
+	return e.Engine.Submit(ctx, session, input)
+}

@@ -1,0 +1,98 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"time"
+
+	"keel/internal/endpoint"
+	"keel/internal/engine"
+	"keel/internal/fault"
+	"keel/internal/journal"
+	"keel/internal/lang"
+	"keel/internal/model"
+)
+
+// NewMessage is a message for a session.
+type NewMessage struct {
+	Text   string   `json:"text"`
+	ID     string   `json:"id,omitempty" maxLength:"200" doc:"Makes a retry safe: the same id starts one run."`
+	Mode   string   `json:"mode,omitempty" enum:"queue,steer" doc:"While a run is in progress, wait for it (the default) or join it."`
+	Images []string `json:"images,omitempty" maxItems:"20" doc:"Hashes from POST /api/blobs."`
+	Source string   `json:"source,omitempty" pattern:"^[a-z]{1,20}$" doc:"Where it was typed; the default is api."`
+	model.Choice
+}
+
+// Accepted says that a message is on disk.
+type Accepted struct {
+	RunID string `json:"run_id"`
+	Seq   int64  `json:"seq" doc:"The id of the message's event."`
+}
+
+type (
+	messageInput struct {
+		endpoint.ByID
+		Body NewMessage
+	}
+	runInput struct {
+		endpoint.ByID
+		Wait string `query:"wait" example:"30s" doc:"How long to wait for the run to be neither queued nor running."`
+	}
+)
+
+// settleTime is how long a stop waits for its run to end before it answers.
+const settleTime = 10 * time.Second
+
+func (s Sessions) runRoutes(api endpoint.API) {
+	endpoint.JSON(api, "POST /api/sessions/{id}/messages", "Send a message", s.send, endpoint.Status(http.StatusAccepted))
+	endpoint.JSON(api, "GET /api/runs/{id}", "Get a run, or wait for it", s.run)
+	endpoint.JSON(api, "POST /api/runs/{id}/stop", "Stop a run", s.stop)
+}
+
+func (s Sessions) send(ctx context.Context, in *messageInput) (Accepted, error) {
+	m := in.Body
+	input := journal.Input{ID: m.ID, Source: cmp.Or(m.Source, "api"), Text: m.Text, Steer: m.Mode == "steer", Choice: m.Choice}
+	for _, hash := range m.Images {
+		data, err := s.Engine.Blobs.Get(hash)
+		if err != nil {
+			return Accepted{}, err
+		}
+		image, err := s.Engine.Blobs.PutImage(data)
+		if err != nil {
+			return Accepted{}, err
+		}
+		input.Images = append(input.Images, image)
+	}
+	accepted, err := s.Engine.Submit(ctx, in.ID, input)
+	return Accepted{accepted.Run.String(), accepted.Seq}, err
+}
+
+func (s Sessions) run(ctx context.Context, in *runInput) (engine.Run, error) {
+	id, err := journal.ParseRunID(in.ID)
+	if err != nil {
+		return engine.Run{}, err
+	}
+	wait, err := time.ParseDuration(cmp.Or(in.Wait, "0"))
+	if err != nil {
+		return engine.Run{}, fault.Invalid.Mark(lang.Errorf("wait must be a duration, such as 30s."))
+	}
+	return s.wait(ctx, id, wait)
+}
+
+func (s Sessions) stop(ctx context.Context, in *endpoint.ByID) (engine.Run, error) {
+	id, err := journal.ParseRunID(in.ID)
+	if err == nil {
+		err = s.Engine.Stop(ctx, id)
+	}
+	if err != nil {
+		return engine.Run{}, err
+	}
+	return s.wait(ctx, id, settleTime)
+}
+
+func (s Sessions) wait(ctx context.Context, id journal.RunID, limit time.Duration) (engine.Run, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	return s.Engine.Wait(ctx, id)
+}

@@ -1,0 +1,112 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+
+	"keel/internal/endpoint"
+	"keel/internal/engine"
+	"keel/internal/journal"
+	"keel/internal/store"
+	"keel/internal/transcript"
+)
+
+// Sessions serves sessions, and what is in them.
+type Sessions struct {
+	Engine *engine.Engine
+	// Place decides where a session works, from a project's id or a directory.
+	Place func(ctx context.Context, project, dir string) (journal.Created, error)
+}
+
+// NewSession asks for a session.
+type NewSession struct {
+	Key       string `json:"key,omitempty" maxLength:"200" doc:"Makes a retry safe: the same key gives the same session."`
+	ProjectID string `json:"project_id,omitempty"`
+	Dir       string `json:"dir,omitempty" doc:"An absolute path to work in, for a session with no project."`
+	journal.Changed
+}
+
+// NewFork asks for a copy of a session.
+type NewFork struct {
+	Turn int `json:"turn,omitempty" minimum:"1" doc:"The number of the last turn to copy; absent for all that have ended."`
+}
+
+type (
+	listInput struct {
+		endpoint.Paging
+		Archived  bool   `query:"archived" doc:"List the archived ones instead."`
+		ProjectID string `query:"project_id"`
+		Dir       string `query:"dir"`
+	}
+	changeInput struct {
+		endpoint.ByID
+		Body journal.Changed
+	}
+	forkInput struct {
+		endpoint.ByID
+		Body *NewFork
+	}
+	transcriptInput struct {
+		endpoint.ByID
+		endpoint.Paging
+	}
+)
+
+// Routes adds sessions, runs and files to the API.
+func (s Sessions) Routes(api endpoint.API) {
+	created := endpoint.Status(http.StatusCreated)
+	endpoint.JSON(api, "POST /api/sessions", "Create a session", s.create, created)
+	endpoint.JSON(api, "GET /api/sessions", "List conversations, newest first", s.list)
+	endpoint.JSON(api, "GET /api/sessions/{id}", "Get a session", s.get)
+	endpoint.JSON(api, "PATCH /api/sessions/{id}", "Rename or archive a session, or change its model", s.change)
+	endpoint.Action(api, "DELETE /api/sessions/{id}", "Stop a session's work and delete it", s.delete)
+	endpoint.JSON(api, "POST /api/sessions/{id}/fork", "Copy a session up to a turn", s.fork, created)
+	endpoint.JSON(api, "GET /api/sessions/{id}/transcript", "Get the latest turns", s.transcript)
+	s.runRoutes(api)
+	s.eventRoutes(api)
+	s.fileRoutes(api)
+}
+
+func (s Sessions) create(ctx context.Context, in *struct{ Body *NewSession }) (journal.Session, error) {
+	wanted := cmp.Or(in.Body, &NewSession{})
+	place, err := s.Place(ctx, wanted.ProjectID, wanted.Dir)
+	if err != nil {
+		return journal.Session{}, err
+	}
+	id, err := s.Engine.Create(ctx, engine.Spec{Key: wanted.Key, Created: place, Settings: wanted.Changed})
+	return s.after(ctx, id, err)
+}
+
+func (s Sessions) list(ctx context.Context, in *listInput) (store.Page[journal.Session], error) {
+	return s.Engine.Journal.Conversations(ctx, journal.Filter{Archived: in.Archived, ProjectID: in.ProjectID, Dir: in.Dir, Cursor: in.Cursor, Limit: in.Limit})
+}
+
+func (s Sessions) get(ctx context.Context, in *endpoint.ByID) (journal.Session, error) {
+	return s.Engine.Journal.Session(ctx, in.ID)
+}
+
+func (s Sessions) change(ctx context.Context, in *changeInput) (journal.Session, error) {
+	return s.after(ctx, in.ID, s.Engine.Change(ctx, in.ID, in.Body))
+}
+
+func (s Sessions) delete(ctx context.Context, in *endpoint.ByID) error {
+	return s.Engine.Delete(ctx, in.ID)
+}
+
+func (s Sessions) fork(ctx context.Context, in *forkInput) (journal.Session, error) {
+	id, err := s.Engine.Fork(ctx, in.ID, cmp.Or(in.Body, &NewFork{}).Turn)
+	return s.after(ctx, id, err)
+}
+
+// after returns a session as a change has left it, unless that failed.
+func (s Sessions) after(ctx context.Context, id string, err error) (journal.Session, error) {
+	if err != nil {
+		return journal.Session{}, err
+	}
+	return s.Engine.Journal.Session(ctx, id)
+}
+
+func (s Sessions) transcript(ctx context.Context, in *transcriptInput) (transcript.Transcript, error) {
+	return transcript.Read(ctx, s.Engine.Journal, transcript.Query{Session: in.ID, Cursor: in.Cursor, Limit: in.Limit, Held: s.Engine.Holds})
+}

@@ -1,0 +1,205 @@
+// Package app assembles Keel by hand. It is the only package that knows all the
+// others: a new feature is a new package, plus a line here.
+package app
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"keel/internal/api"
+	"keel/internal/api/openai"
+	"keel/internal/blob"
+	"keel/internal/command"
+	"keel/internal/config"
+	"keel/internal/doctor"
+	"keel/internal/engine"
+	"keel/internal/home"
+	"keel/internal/journal"
+	"keel/internal/logs"
+	"keel/internal/metrics"
+	"keel/internal/model/router"
+	"keel/internal/project"
+	"keel/internal/setup"
+	"keel/internal/store"
+	"keel/internal/tool"
+	"keel/internal/tool/files"
+	"keel/internal/tool/shell"
+)
+
+// grace is how long a shutdown lets the steps in progress finish.
+const grace = 5 * time.Second
+
+// Options say how a process owns the data directory.
+type Options struct {
+	Home home.Dir
+	// Command names the process to others that want the directory.
+	Command string
+	// Terminal gets a copy of the log.
+	Terminal io.Writer
+}
+
+// An App is the owner of a data directory. From the moment it is open, other
+// commands reach it through the private socket, and it drives their sessions.
+type App struct {
+	Config *config.Store
+
+	engine  *engine.Engine
+	handler http.Handler
+	servers *servers
+	// ended has the cause once the app cannot go on.
+	ended context.Context
+	end   context.CancelCauseFunc
+	tasks sync.WaitGroup
+	// closers undo the opening, last first.
+	closers []func() error
+}
+
+// Open takes the data directory and assembles Keel in it. If another process
+// has it, the error is a [*home.OwnedError], and nothing has been touched.
+func Open(ctx context.Context, o Options) (_ *App, err error) {
+	if o.Home, err = o.Home.Create(); err != nil {
+		return nil, err
+	}
+	lock, err := o.Home.Lock(o.Command)
+	if err != nil {
+		return nil, err
+	}
+	a := &App{closers: []func() error{lock.Release, logs.Start(o.Home.Log(), o.Terminal).Close}}
+	a.ended, a.end = context.WithCancelCause(context.Background())
+	if err := a.assemble(ctx, o); err != nil {
+		return nil, errors.Join(err, a.undo())
+	}
+	socket, err := lock.Listen()
+	if err != nil {
+		return nil, errors.Join(err, a.undo())
+	}
+	a.servers = newServers(a.end)
+	a.servers.serve(socket, a.handler)
+	a.tasks.Go(func() {
+		if err := lock.Watch(a.ended); err != nil {
+			a.end(err)
+			a.engine.Close(0) // Another owner may have begun, so nothing may finish.
+		}
+	})
+	return a, nil
+}
+
+func (a *App) assemble(ctx context.Context, o Options) error {
+	settings, err := config.Open(string(o.Home))
+	if err != nil {
+		return err
+	}
+	a.Config = settings
+	db, err := store.Open(ctx, o.Home.Database())
+	if err != nil {
+		return err
+	}
+	a.closers = append(a.closers, db.Close)
+	blobs, err := blob.Open(o.Home.Blobs())
+	if err != nil {
+		return err
+	}
+	counts := metrics.New()
+	events := journal.New(db, func(session string, event journal.Event) {
+		counts.Observe(event)
+		logs.Observe(session, event)
+	})
+	epoch, err := events.TakeOver()
+	if err != nil {
+		return err
+	}
+	commands := shell.New()
+	a.closers = append(a.closers, func() error { commands.Close(); return nil })
+	projects := project.NewRegistry(db, o.Home.DefaultWorkspace())
+	models := router.Router{Config: settings, Blobs: blobs, Project: projects.Choice}
+
+	a.engine = engine.New(engine.Options{
+		Journal:   events,
+		Blobs:     blobs,
+		Gate:      tool.NewGate(blobs, slices.Concat(files.Tools(), commands.Tools())...),
+		Owner:     epoch,
+		Models:    models,
+		Budget:    func() engine.Budget { return engine.Budget(settings.Config().Budget) },
+		Workspace: o.Home.Workspace,
+		Quiet:     os.Getenv("KEEL_QUIET") == "1",
+		Forget: func(session, family string, lastOfFamily bool) error {
+			if commands.Forget(session); !lastOfFamily {
+				return nil
+			}
+			return os.RemoveAll(o.Home.Files(family))
+		},
+	})
+	counts.Gauge("keel_sessions_running", a.engine.Driving)
+
+	a.handler = api.New(Version(),
+		api.HealthRoute(a.engine, Version()),
+		api.Sessions{Engine: a.engine, Place: projects.Place}.Routes,
+		openai.Endpoint{Engine: a.engine, Place: projects.Place}.Routes,
+		command.NewRegistry(slices.Concat(command.ForRuns(a.engine), command.ForSessions(a.engine))...).Routes,
+		projects.Routes,
+		setup.Setup{Config: settings}.Routes,
+		doctor.Doctor{Home: o.Home, DB: db, Models: models, Writable: a.engine.Check}.Routes,
+		counts.Routes,
+	)
+	return nil
+}
+
+// Serve makes the app a lasting owner: it resumes all unfinished runs, and
+// offers the API to whoever has the token. It returns nil when ctx ends, or
+// else why the app cannot go on.
+func (a *App) Serve(ctx context.Context, listener net.Listener, token string) error {
+	a.servers.serve(listener, api.RequireToken(token, a.handler))
+	a.tasks.Go(func() {
+		if err := a.engine.Recover(a.ended); err != nil {
+			slog.Error("cannot look for unfinished runs", "error", err)
+			a.end(err)
+		}
+	})
+	select {
+	case <-ctx.Done():
+		return nil
+	case <-a.ended.Done():
+		return a.Err()
+	}
+}
+
+// Err returns why the app cannot go on, or nil while it can.
+func (a *App) Err() error { return context.Cause(a.ended) }
+
+// Linger waits until no client is being served and no run is being driven, or
+// ctx ends. A temporary owner does so before it closes.
+func (a *App) Linger(ctx context.Context) {
+	for pause := 100 * time.Microsecond; a.servers.active() > 0 || a.engine.Driving() > 0; pause = min(2*pause, 50*time.Millisecond) {
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return
+		case <-a.ended.Done():
+			return
+		}
+	}
+}
+
+// Close stops all work and gives up the data directory. What is unfinished
+// stays in the journal, for the next owner.
+func (a *App) Close() error {
+	a.servers.close(func() { a.engine.Close(grace) })
+	a.end(errors.New("closed"))
+	a.tasks.Wait()
+	return a.undo()
+}
+
+func (a *App) undo() (err error) {
+	for _, closer := range slices.Backward(a.closers) {
+		err = errors.Join(err, closer())
+	}
+	return err
+}

@@ -1,0 +1,93 @@
+// Package cli is the command line. It has no rules of its own: every command
+// but serve is a client of whichever process owns the data directory.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"keel/internal/app"
+	"keel/internal/config"
+	"keel/internal/fault"
+	"keel/internal/home"
+	"keel/internal/lang"
+)
+
+// The exit codes.
+const (
+	exitDone   = 0
+	exitFailed = 1
+	exitUsage  = 2
+	exitOwned  = 73
+)
+
+// errReported fails a command that has said why already.
+var errReported = errors.New("reported")
+
+// Main runs the command line, and returns the exit code.
+func Main() int {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // A closed stdout is a failed write, not a death.
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
+	defer stop()
+	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+
+	k := locate()
+	root := k.root()
+	began := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !began {
+		err = fault.Invalid.Mark(lang.Errorf("%w\nSee `%s --help`.", err, cmd.CommandPath()))
+	}
+	if err != nil && !errors.Is(err, errReported) {
+		fmt.Fprintln(os.Stderr, "keel:", err)
+	}
+	if err := k.leave(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "keel:", err)
+	}
+	return exitCode(err)
+}
+
+func stopSignals() []os.Signal {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // As under nohup.
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signals
+}
+
+func exitCode(err error) int {
+	_, owned := errors.AsType[*home.OwnedError](err)
+	_, badConfig := errors.AsType[*config.Error](err)
+	switch kind := fault.KindOf(err); {
+	case err == nil:
+		return exitDone
+	case owned:
+		return exitOwned
+	case badConfig || kind == fault.Invalid || kind == fault.TooLarge:
+		return exitUsage
+	}
+	return exitFailed
+}
+
+func (k *keel) root() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	serve := k.serve()
+	root := &cobra.Command{
+		Use:           "keel",
+		Short:         lang.T("Keel is a personal AI agent that works on your files and code."),
+		Version:       app.Version(),
+		RunE:          serve.RunE,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.Flags().AddFlagSet(serve.Flags())
+	root.AddCommand(k.chat(), k.ask(), serve, k.setup(), k.doctor(), k.session(), k.project(), k.token())
+	return root
+}

@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"keel/internal/doctor"
+	"keel/internal/lang"
+)
+
+func (k *keel) doctor() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: lang.T("Check the config, the store, the sandbox and each model"),
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			report, err := k.connect(cmd).Doctor(cmd.Context())
+			if err != nil {
+				if k.unusable != nil || cmd.Context().Err() != nil {
+					return err
+				}
+				report = doctor.Unstarted(k.home, err)
+			}
+			if asJSON {
+				printJSON(report)
+			} else {
+				printReport(report)
+			}
+			if !report.OK {
+				return errReported
+			}
+			return nil
+		},
+	}
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+func printReport(report doctor.Report) {
+	for _, check := range report.Checks {
+		mark := "✓"
+		if !check.OK {
+			mark = "✗"
+		}
+		fmt.Printf("%s %-8s %s\n", mark, check.Name, check.Detail)
+	}
+}
+
+func jsonFlag(cmd *cobra.Command, asJSON *bool) {
+	cmd.Flags().BoolVar(asJSON, "json", false, lang.T("print JSON"))
+}
+
+func printJSON(value any) {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // Nobody is reading.
+}

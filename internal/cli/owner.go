@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"keel/internal/app"
+	"keel/internal/client"
+	"keel/internal/config"
+	"keel/internal/home"
+	"keel/internal/lang"
+)
+
+// ownerPatience is how long an owner may take to open its socket, or to finish
+// shutting down, before a command gives up on it.
+const ownerPatience = 30 * time.Second
+
+// keel is one process's way to the data directory.
+type keel struct {
+	home home.Dir
+	// unusable is why home cannot be used, if it cannot.
+	unusable error
+	client   *client.Client
+
+	mu sync.Mutex
+	// owned is this process's app, if it found no owner and became a temporary one.
+	owned *app.App
+	left  bool
+}
+
+// locate finds the data directory, and speaks the language that its config names.
+func locate() *keel {
+	lang.Set("")
+	k := &keel{}
+	if k.home, k.unusable = home.Find(); k.unusable == nil {
+		if settings, err := config.Open(string(k.home)); err == nil { // Whoever owns the directory reports a bad one.
+			lang.Set(settings.Config().Language)
+		}
+	}
+	return k
+}
+
+// own makes this process the owner.
+func (k *keel) own(ctx context.Context, cmd *cobra.Command, terminal io.Writer) (*app.App, error) {
+	if k.unusable != nil {
+		return nil, k.unusable
+	}
+	return app.Open(ctx, app.Options{Home: k.home, Command: cmd.CommandPath(), Terminal: terminal})
+}
+
+// connect returns a client of the owner, whoever that is at each request.
+func (k *keel) connect(cmd *cobra.Command) *client.Client {
+	if k.client == nil {
+		k.client = client.New(func(ctx context.Context) (net.Conn, error) { return k.dial(ctx, cmd) })
+	}
+	return k.client
+}
+
+func (k *keel) dial(ctx context.Context, cmd *cobra.Command) (net.Conn, error) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.unusable != nil {
+		return nil, k.unusable
+	}
+	for deadline := time.Now().Add(ownerPatience); !k.left; {
+		if k.owned != nil && k.owned.Err() != nil {
+			return nil, k.owned.Err()
+		}
+		conn, err := k.home.Dial()
+		if err == nil || k.owned != nil {
+			return conn, err
+		}
+		k.owned, err = k.own(ctx, cmd, io.Discard)
+		if other, ok := errors.AsType[*home.OwnedError](err); ok && other.Unchecked == nil && time.Now().Before(deadline) && ctx.Err() == nil {
+			time.Sleep(5 * time.Millisecond)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return nil, net.ErrClosed
+}
+
+// leave gives up a temporary ownership, once the other clients have finished.
+func (k *keel) leave(ctx context.Context) error {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.left = true; k.owned == nil {
+		return nil
+	}
+	k.client.Close()
+	notice := time.AfterFunc(time.Second, func() {
+		fmt.Fprintln(os.Stderr, lang.T("keel: staying until other work has finished; Ctrl-C leaves it to the next command."))
+	})
+	k.owned.Linger(ctx)
+	notice.Stop()
+	return k.owned.Close()
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"keel/internal/app"
+	"keel/internal/fault"
+	"keel/internal/lang"
+	"keel/internal/model/router"
+)
+
+const defaultListen = "127.0.0.1:7420"
+
+func (k *keel) serve() *cobra.Command {
+	var address string
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: lang.T("Run Keel as a service, with its HTTP API"),
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			owner, err := k.own(cmd.Context(), cmd, os.Stderr)
+			if err != nil {
+				return err
+			}
+			err = k.listenAndServe(cmd, owner, cmp.Or(address, owner.Config.Config().Listen, defaultListen))
+			return errors.Join(err, owner.Close())
+		},
+	}
+	cmd.Flags().StringVar(&address, "listen", "", lang.T("the address to listen on (default %s)", defaultListen))
+	return cmd
+}
+
+func (k *keel) listenAndServe(cmd *cobra.Command, owner *app.App, address string) error {
+	token, err := k.home.Token()
+	if err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		err = lang.Errorf("Cannot listen on %s (%w); choose another address with --listen.", address, errors.Unwrap(err))
+		if _, malformed := errors.AsType[*net.AddrError](err); malformed {
+			return fault.Invalid.Mark(err)
+		}
+		return err
+	}
+	fmt.Println(lang.T("Keel is listening on http://%s", listener.Addr()))
+	fmt.Println(lang.T("Requests need the token that `keel token` prints."))
+	if owner.Config.DefaultModel() == "" {
+		fmt.Println(router.NoModel())
+	}
+	return owner.Serve(cmd.Context(), listener, token)
+}
+
+func (k *keel) token() *cobra.Command {
+	return &cobra.Command{
+		Use:   "token",
+		Short: lang.T("Print the token of the HTTP API"),
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			if k.unusable != nil {
+				return k.unusable
+			}
+			token, err := k.home.Token()
+			if err == nil {
+				fmt.Println(token)
+			}
+			return err
+		},
+	}
+}

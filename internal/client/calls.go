@@ -1,0 +1,142 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"keel/internal/api"
+	"keel/internal/command"
+	"keel/internal/doctor"
+	"keel/internal/engine"
+	"keel/internal/journal"
+	"keel/internal/model"
+	"keel/internal/project"
+	"keel/internal/setup"
+	"keel/internal/store"
+	"keel/internal/transcript"
+)
+
+func get(path string) request { return request{method: http.MethodGet, path: path} }
+
+func post(path string, body any) request {
+	return request{method: http.MethodPost, path: path, body: body}
+}
+
+func (r request) onlyOnce() request {
+	r.once = true
+	return r
+}
+
+func sessionPath(id string) string { return "/api/sessions/" + url.PathEscape(id) }
+
+func page(cursor string, limit int) url.Values {
+	return url.Values{"cursor": {cursor}, "limit": {strconv.Itoa(limit)}}
+}
+
+// CreateSession creates a session.
+func (c *Client) CreateSession(ctx context.Context, wanted api.NewSession) (journal.Session, error) {
+	wanted.Key = cmp.Or(wanted.Key, store.NewID())
+	return call[journal.Session](ctx, c, post("/api/sessions", wanted))
+}
+
+// Session returns a session.
+func (c *Client) Session(ctx context.Context, id string) (journal.Session, error) {
+	return call[journal.Session](ctx, c, get(sessionPath(id)))
+}
+
+// Sessions lists conversations, newest first.
+func (c *Client) Sessions(ctx context.Context, f journal.Filter) (store.Page[journal.Session], error) {
+	query := page(f.Cursor, f.Limit)
+	query.Set("archived", strconv.FormatBool(f.Archived))
+	query.Set("project_id", f.ProjectID)
+	query.Set("dir", f.Dir)
+	return call[store.Page[journal.Session]](ctx, c, get("/api/sessions?"+query.Encode()))
+}
+
+// ChangeSession changes a session's settings.
+func (c *Client) ChangeSession(ctx context.Context, id string, changed journal.Changed) (journal.Session, error) {
+	return call[journal.Session](ctx, c, request{method: http.MethodPatch, path: sessionPath(id), body: changed})
+}
+
+// DeleteSession deletes a session.
+func (c *Client) DeleteSession(ctx context.Context, id string) error {
+	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: sessionPath(id)})
+	return err
+}
+
+// Fork copies a session up to a turn. Turn 0 means all of them.
+func (c *Client) Fork(ctx context.Context, id string, turn int) (journal.Session, error) {
+	return call[journal.Session](ctx, c, post(sessionPath(id)+"/fork", api.NewFork{Turn: turn}).onlyOnce())
+}
+
+// Transcript returns a session's latest turns before a cursor.
+func (c *Client) Transcript(ctx context.Context, id, cursor string, limit int) (transcript.Transcript, error) {
+	return call[transcript.Transcript](ctx, c, get(sessionPath(id)+"/transcript?"+page(cursor, limit).Encode()))
+}
+
+// Send sends a message from the terminal, and returns once it is on disk.
+func (c *Client) Send(ctx context.Context, session string, message api.NewMessage) (api.Accepted, error) {
+	message.ID, message.Source = cmp.Or(message.ID, store.NewID()), "terminal"
+	return call[api.Accepted](ctx, c, post(sessionPath(session)+"/messages", message))
+}
+
+// Upload stores an image, to send with a message.
+func (c *Client) Upload(ctx context.Context, image []byte) (model.Image, error) {
+	return call[model.Image](ctx, c, post("/api/blobs", image))
+}
+
+// Stop stops a run, and returns it as it ended.
+func (c *Client) Stop(ctx context.Context, run string) (engine.Run, error) {
+	return call[engine.Run](ctx, c, post("/api/runs/"+url.PathEscape(run)+"/stop", nil))
+}
+
+// Commands lists the slash commands.
+func (c *Client) Commands(ctx context.Context) ([]command.Command, error) {
+	list, err := call[store.Page[command.Command]](ctx, c, get("/api/commands"))
+	return list.Items, err
+}
+
+// Command runs a slash command in a session.
+func (c *Client) Command(ctx context.Context, session, line string) (command.Outcome, error) {
+	return call[command.Outcome](ctx, c, post(sessionPath(session)+"/commands", command.Line{Line: line}).onlyOnce())
+}
+
+// AddProject registers a directory.
+func (c *Client) AddProject(ctx context.Context, wanted project.NewProject) (project.Project, error) {
+	return call[project.Project](ctx, c, post("/api/projects", wanted))
+}
+
+// Projects lists the projects.
+func (c *Client) Projects(ctx context.Context, cursor string, limit int) (store.Page[project.Project], error) {
+	return call[store.Page[project.Project]](ctx, c, get("/api/projects?"+page(cursor, limit).Encode()))
+}
+
+// RemoveProject forgets a project.
+func (c *Client) RemoveProject(ctx context.Context, id string) error {
+	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: "/api/projects/" + url.PathEscape(id)})
+	return err
+}
+
+// SetupOptions returns the default model and the known providers.
+func (c *Client) SetupOptions(ctx context.Context) (setup.Options, error) {
+	return call[setup.Options](ctx, c, get("/api/setup"))
+}
+
+// Models asks a provider for its models.
+func (c *Client) Models(ctx context.Context, to setup.Connection) ([]string, error) {
+	offered, err := call[setup.Offered](ctx, c, post("/api/setup/models", to))
+	return offered.Models, err
+}
+
+// SetUp tests a model, and makes it the default.
+func (c *Client) SetUp(ctx context.Context, choice setup.Selection) (setup.Options, error) {
+	return call[setup.Options](ctx, c, post("/api/setup", choice))
+}
+
+// Doctor runs all the checks.
+func (c *Client) Doctor(ctx context.Context) (doctor.Report, error) {
+	return call[doctor.Report](ctx, c, post("/api/doctor", nil))
+}

@@ -1,0 +1,112 @@
+// Package client is how commands talk to the owner of the data directory. It
+// outlasts that owner: a request that is safe to repeat is repeated, and a
+// stream is resumed, on whichever process the dialler reaches next.
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"keel/internal/endpoint"
+	"keel/internal/lang"
+)
+
+// attempts is how many owners in a row may vanish under one request.
+const attempts = 10
+
+// A Client calls the API. Its errors are sentences, marked with a [fault.Kind].
+type Client struct{ transport *http.Transport }
+
+// A dialError is a failure to find an owner, which trying again would not mend.
+type dialError struct{ error }
+
+// New returns a client that connects with dial.
+func New(dial func(context.Context) (net.Conn, error)) *Client {
+	return &Client{&http.Transport{DisableCompression: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+		conn, err := dial(ctx)
+		if err != nil {
+			return nil, dialError{err}
+		}
+		return conn, nil
+	}}}
+}
+
+// Close drops the client's idle connections.
+func (c *Client) Close() { c.transport.CloseIdleConnections() }
+
+// A request is one call of the API.
+type request struct {
+	method, path string
+	body         any
+	// once says that doing it twice would differ from doing it once.
+	once bool
+}
+
+func call[Out any](ctx context.Context, c *Client, r request) (out Out, err error) {
+	response, err := c.do(ctx, r)
+	if err != nil {
+		return out, err
+	}
+	defer response.Body.Close()
+	if data, err := io.ReadAll(response.Body); err != nil || len(data) > 0 {
+		return out, errors.Join(err, json.Unmarshal(data, &out))
+	}
+	return out, nil
+}
+
+// do returns a response that is a success.
+func (c *Client) do(ctx context.Context, r request) (*http.Response, error) {
+	for attempt := 1; ; attempt++ {
+		response, err := c.send(ctx, r)
+		if failed, ok := errors.AsType[dialError](err); ok {
+			return nil, failed.error
+		}
+		again := !r.once
+		if err == nil {
+			if response.StatusCode < http.StatusMultipleChoices {
+				return response, nil
+			}
+			again, err = response.StatusCode == http.StatusServiceUnavailable, problem(response)
+		} else {
+			err = lang.Errorf("The connection to Keel was lost: %w", err)
+		}
+		if !again || attempt == attempts {
+			return nil, err
+		}
+		select {
+		case <-time.After(time.Duration(attempt) * 10 * time.Millisecond):
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
+}
+
+func (c *Client) send(ctx context.Context, r request) (*http.Response, error) {
+	data, raw := r.body.([]byte)
+	if !raw && r.body != nil {
+		var err error
+		if data, err = json.Marshal(r.body); err != nil {
+			return nil, err
+		}
+	}
+	req, err := http.NewRequestWithContext(ctx, r.method, "http://keel"+r.path, bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	return c.transport.RoundTrip(req)
+}
+
+func problem(response *http.Response) error {
+	defer response.Body.Close()
+	p := huma.ErrorModel{Detail: response.Status}
+	_ = json.NewDecoder(response.Body).Decode(&p) // The status is better than nothing.
+	return endpoint.KindOf(response.StatusCode).Mark(errors.New(p.Detail))
+}

@@ -1,0 +1,95 @@
+// Package command is the one registry of slash commands. Every surface hands a
+// line to it and shows what comes back, so a command works the same in all.
+package command
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"keel/internal/endpoint"
+	"keel/internal/fault"
+	"keel/internal/lang"
+	"keel/internal/store"
+)
+
+// A Command is something that a person can ask of Keel itself.
+type Command struct {
+	Name string `json:"name" doc:"Without the slash."`
+	Args string `json:"args,omitempty" doc:"How its arguments are written."`
+	Help string `json:"help"`
+	// Run gets the session in which the command was typed, and the rest of the line.
+	Run func(ctx context.Context, session, args string) (Outcome, error) `json:"-"`
+}
+
+// An Outcome is what came of a command.
+type Outcome struct {
+	Text    string `json:"text" doc:"Plain text to show."`
+	Session string `json:"session_id,omitempty" doc:"The session to go on in, if that is another."`
+	RunID   string `json:"run_id,omitempty" doc:"The run that it started or steered."`
+}
+
+// A Line is a command as it was typed.
+type Line struct {
+	Line string `json:"line" example:"/model openai/gpt-5"`
+}
+
+// Parse splits a line into a command's name and arguments. A line that merely
+// starts with a path, as "/etc/hosts is wrong" does, is not a command.
+func Parse(line string) (name, args string, ok bool) {
+	name, ok = strings.CutPrefix(strings.TrimSpace(line), "/")
+	if end := strings.IndexFunc(name, unicode.IsSpace); end >= 0 {
+		name, args = name[:end], strings.TrimSpace(name[end:])
+	}
+	return strings.ToLower(name), args, ok && name != "" && !strings.ContainsAny(name, `/.\*`)
+}
+
+// A Registry holds the commands.
+type Registry struct{ commands []Command }
+
+// NewRegistry returns a registry of the given commands, and /help.
+func NewRegistry(commands ...Command) *Registry {
+	r := &Registry{}
+	r.commands = append([]Command{{Name: "help", Help: lang.T("List the commands"), Run: r.help}}, commands...)
+	return r
+}
+
+// Run runs a line in a session.
+func (r *Registry) Run(ctx context.Context, session, line string) (Outcome, error) {
+	name, args, _ := Parse(line)
+	i := slices.IndexFunc(r.commands, func(c Command) bool { return c.Name == name })
+	if i < 0 {
+		return Outcome{}, fault.Invalid.Mark(lang.Errorf("There is no command /%.40s; /help lists them.", name))
+	}
+	c := r.commands[i]
+	if needed := c.Args != "" && c.Args[0] != '['; needed && args == "" || c.Args == "" && args != "" {
+		return Outcome{}, fault.Invalid.Mark(lang.Errorf("Write it as: %s", c.usage()))
+	}
+	return c.Run(ctx, session, args)
+}
+
+func (c Command) usage() string { return strings.TrimSpace("/" + c.Name + " " + c.Args) }
+
+func (r *Registry) help(context.Context, string, string) (Outcome, error) {
+	lines := make([]string, len(r.commands))
+	for i, c := range r.commands {
+		lines[i] = fmt.Sprintf("%-24s %s", c.usage(), c.Help)
+	}
+	return Outcome{Text: strings.Join(lines, "\n")}, nil
+}
+
+// Routes adds the commands to the API.
+func (r *Registry) Routes(api endpoint.API) {
+	endpoint.JSON(api, "GET /api/commands", "List the slash commands", func(context.Context, *struct{}) (store.Page[Command], error) {
+		return store.Page[Command]{Items: r.commands}, nil
+	})
+	type input struct {
+		ID   string `path:"id"`
+		Body Line
+	}
+	endpoint.JSON(api, "POST /api/sessions/{id}/commands", "Run a slash command", func(ctx context.Context, in *input) (Outcome, error) {
+		return r.Run(ctx, in.ID, in.Body.Line)
+	})
+}

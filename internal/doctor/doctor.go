@@ -1,0 +1,111 @@
+// Package doctor checks whether Keel can work, by trying, and says what to do
+// about each thing that cannot.
+package doctor
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"keel/internal/config"
+	"keel/internal/endpoint"
+	"keel/internal/home"
+	"keel/internal/lang"
+	"keel/internal/model"
+	"keel/internal/model/router"
+	"keel/internal/sandbox"
+	"keel/internal/store"
+)
+
+// probeTimeout leaves a local model time to load.
+const probeTimeout = 2 * time.Minute
+
+// A Report is the outcome of all the checks.
+type Report struct {
+	OK     bool    `json:"ok"`
+	Checks []Check `json:"checks" nullable:"false"`
+}
+
+// A Check is one finding.
+type Check struct {
+	Name   string `json:"name"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail" doc:"What was found; for a failure, with the remedy."`
+}
+
+func check(name, fine string, err error) Check {
+	if err != nil {
+		return Check{Name: name, Detail: err.Error()}
+	}
+	return Check{Name: name, OK: true, Detail: fine}
+}
+
+func report(checks ...Check) Report {
+	return Report{OK: !slices.ContainsFunc(checks, func(c Check) bool { return !c.OK }), Checks: checks}
+}
+
+// A Doctor examines a running Keel.
+type Doctor struct {
+	Home   home.Dir
+	DB     *store.DB
+	Models router.Router
+	// Writable reports whether a turn could be recorded.
+	Writable func(context.Context) error
+}
+
+// Routes adds the doctor to the API.
+func (d Doctor) Routes(api endpoint.API) {
+	endpoint.JSON(api, "POST /api/doctor", "Check the config, the store, the sandbox and each model", func(ctx context.Context, _ *struct{}) (Report, error) {
+		return report(append([]Check{checkConfig(d.Home), d.checkStore(ctx), checkSandbox()}, d.checkModels(ctx)...)...), nil
+	})
+}
+
+// Unstarted examines a Keel that failed to start.
+func Unstarted(dir home.Dir, cause error) Report {
+	if _, bad := errors.AsType[*config.Error](cause); bad {
+		return report(check("config", "", cause), checkSandbox())
+	}
+	return report(checkConfig(dir), check("store", "", cause), checkSandbox())
+}
+
+func checkConfig(dir home.Dir) Check {
+	_, err := config.Open(string(dir))
+	return check("config", lang.T("The settings in %s are valid.", dir), err)
+}
+
+func (d Doctor) checkStore(ctx context.Context) Check {
+	err := d.DB.Check(ctx)
+	if err == nil {
+		err = d.Writable(ctx)
+	}
+	return check("store", lang.T("%s is whole, and can be written.", d.Home.Database()), err)
+}
+
+func checkSandbox() Check {
+	inForce, err := sandbox.Status()
+	return check("sandbox", inForce, err)
+}
+
+func (d Doctor) checkModels(ctx context.Context) []Check {
+	route, err := d.Models.Route(ctx, model.Choice{}, model.Choice{}, "")
+	if err != nil {
+		return []Check{check("model", "", err)}
+	}
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	checks := make([]Check, len(route.Models))
+	var probes sync.WaitGroup
+	for i, name := range route.Models {
+		probes.Go(func() {
+			err := d.Models.Probe(ctx, name)
+			if errors.Is(err, context.DeadlineExceeded) {
+				err = lang.Errorf("%s did not answer in %s; check that its server is healthy.", name, probeTimeout)
+			}
+			checks[i] = check("model", lang.T("%s answers.", name), err)
+		})
+	}
+	probes.Wait()
+	return checks
+}

@@ -1,0 +1,87 @@
+package endpoint
+
+import (
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"keel/internal/fault"
+	"keel/internal/lang"
+)
+
+var statuses = map[fault.Kind]int{
+	fault.Internal:    http.StatusInternalServerError,
+	fault.Invalid:     http.StatusUnprocessableEntity,
+	fault.TooLarge:    http.StatusRequestEntityTooLarge,
+	fault.NotFound:    http.StatusNotFound,
+	fault.Forbidden:   http.StatusForbidden,
+	fault.Conflict:    http.StatusConflict,
+	fault.Unavailable: http.StatusServiceUnavailable,
+	fault.Full:        http.StatusInsufficientStorage,
+}
+
+// KindOf returns the kind of failure that a status stands for.
+func KindOf(status int) fault.Kind {
+	for kind, its := range statuses {
+		if its == status {
+			return kind
+		}
+	}
+	return fault.Internal
+}
+
+// Problem returns a problem with a status.
+func Problem(status int, detail string) *huma.ErrorModel {
+	return &huma.ErrorModel{Status: status, Title: http.StatusText(status), Detail: detail}
+}
+
+// ProblemOf returns the problem that reports err.
+func ProblemOf(err error) *huma.ErrorModel {
+	kind := fault.KindOf(err)
+	if kind == fault.Internal {
+		slog.Error("request failed", "error", err)
+	}
+	return Problem(statuses[kind], err.Error())
+}
+
+// TooLarge returns the error for a body that is past a limit.
+func TooLarge(limit int64) error {
+	return fault.TooLarge.Mark(lang.Errorf("The request is over the limit of %d MB.", limit>>20))
+}
+
+// WriteProblem answers with a problem, outside any route that would.
+func WriteProblem(w http.ResponseWriter, r *http.Request, problem *huma.ErrorModel) {
+	answer := struct {
+		*huma.ErrorModel
+		// Error is where OpenAI's clients look.
+		Error map[string]string `json:"error,omitempty"`
+	}{ErrorModel: problem}
+	if strings.HasPrefix(r.URL.Path, "/v1/") {
+		answer.Error = map[string]string{"message": problem.Detail, "type": "keel_error"}
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(problem.Status)
+	_ = json.NewEncoder(w).Encode(answer) // The client has gone.
+}
+
+// Plain is a [huma.Transformer] that puts what failed validation into the
+// problem's one sentence, and drops the values, which may be huge or secret.
+func Plain(_ huma.Context, _ string, value any) (any, error) {
+	problem, ok := value.(*huma.ErrorModel)
+	if !ok || len(problem.Errors) == 0 {
+		return value, nil
+	}
+	const shown = 10
+	problem.Errors = problem.Errors[:min(len(problem.Errors), shown)]
+	causes := make([]string, len(problem.Errors))
+	for i, each := range problem.Errors {
+		each.Value, each.Location = nil, fmt.Sprintf("%.200s", each.Location)
+		causes[i] = strings.TrimPrefix(each.Location+": "+each.Message, ": ")
+	}
+	problem.Detail = strings.Join(causes, "; ")
+	return problem, nil
+}

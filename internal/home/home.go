@@ -1,0 +1,96 @@
+// Package home is Keel's data directory. It names every file that Keel owns,
+// and lets one process at a time own them.
+package home
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/natefinch/atomic"
+
+	"keel/internal/fault"
+	"keel/internal/journal"
+	"keel/internal/lang"
+	"keel/internal/workspace"
+)
+
+// A Dir is a data directory's absolute path.
+type Dir string
+
+// Find returns KEEL_HOME, or else ~/.keel. It need not exist.
+func Find() (Dir, error) {
+	path := cmp.Or(os.Getenv("KEEL_HOME"), "~/.keel")
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		user, err := os.UserHomeDir()
+		if err != nil {
+			return "", fault.Invalid.Mark(lang.Errorf("Keel has nowhere to keep its data; set KEEL_HOME to a directory."))
+		}
+		path = filepath.Join(user, rest)
+	}
+	path, err := filepath.Abs(path)
+	return Dir(path), err
+}
+
+// Create makes the directory if need be, and returns it with its links resolved.
+func (d Dir) Create() (Dir, error) {
+	err := os.MkdirAll(d.DefaultWorkspace(), 0o700)
+	var path string
+	if err == nil {
+		path, err = filepath.EvalSymlinks(string(d))
+	}
+	if err != nil {
+		return "", lang.Errorf("The data directory cannot be used: %w", err)
+	}
+	return Dir(path), nil
+}
+
+func (d Dir) path(names ...string) string { return filepath.Join(string(d), filepath.Join(names...)) }
+
+// Database returns the path of the database.
+func (d Dir) Database() string { return d.path("keel.db") }
+
+// Blobs returns the directory of the content-addressed files.
+func (d Dir) Blobs() string { return d.path("blobs") }
+
+// Log returns the path of the log.
+func (d Dir) Log() string { return d.path("logs", "keel.log") }
+
+// History returns the path of what was typed in the terminal chat.
+func (d Dir) History() string { return d.path("chat_history") }
+
+// DefaultWorkspace returns the directory of sessions that name none.
+func (d Dir) DefaultWorkspace() string { return d.path("workspace") }
+
+// Files returns the directory of the files that a family of sessions refers to.
+func (d Dir) Files(family string) string { return d.path("files", family) }
+
+// Workspace returns the part of the file system that a session may use.
+func (d Dir) Workspace(created journal.Created) workspace.Workspace {
+	return workspace.Workspace{Dir: created.Dir, Files: d.Files(created.Family), Scratch: d.path("scratch"), Data: string(d)}
+}
+
+// Token returns the API's token: KEEL_TOKEN, or else one that is made once.
+func (d Dir) Token() (string, error) {
+	if token := os.Getenv("KEEL_TOKEN"); token != "" {
+		return token, nil
+	}
+	if _, err := d.Create(); err != nil {
+		return "", err
+	}
+	path := d.path("token")
+	saved, err := os.ReadFile(path)
+	switch token := strings.TrimSpace(string(saved)); {
+	case errors.Is(err, fs.ErrNotExist):
+		token = rand.Text()
+		return token, atomic.WriteFile(path, strings.NewReader(token+"\n"))
+	case err == nil && token == "":
+		return "", lang.Errorf("%s is empty; delete it to get a new token.", path)
+	default:
+		return token, err
+	}
+}

@@ -1,0 +1,73 @@
+package home
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"keel/internal/lang"
+)
+
+// watchEvery is how often an owner checks that its lock is still in place.
+// Between two checks, the journal's epoch keeps a usurped owner from writing.
+const watchEvery = 500 * time.Millisecond
+
+// An OwnedError says that another process owns the directory, or may.
+type OwnedError struct {
+	Dir Dir
+	// Unchecked is why the lock could not be tried, if it could not.
+	Unchecked error
+}
+
+func (e *OwnedError) Error() string {
+	if e.Unchecked != nil {
+		return lang.T("The lock on %s cannot be checked, so it counts as held: %v", e.Dir, e.Unchecked)
+	}
+	owner, err := os.ReadFile(e.Dir.path("owner"))
+	if err != nil || len(owner) == 0 {
+		owner = []byte("Keel")
+	}
+	return lang.T("%s is using %s. Stop it first, or set KEEL_HOME to another directory.", owner, e.Dir)
+}
+
+// A Lock is the ownership of a data directory. It ends with the process.
+type Lock struct {
+	dir  Dir
+	file *flock.Flock
+}
+
+// Lock makes this process the directory's owner, or returns an [*OwnedError].
+// Others are told the command by which it was started.
+func (d Dir) Lock(command string) (*Lock, error) {
+	file := flock.New(d.path("lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR))
+	if locked, err := file.TryLock(); !locked {
+		return nil, &OwnedError{Dir: d, Unchecked: err}
+	}
+	// Only a message depends on this, and a full disk must not hide its own.
+	_ = os.WriteFile(d.path("owner"), fmt.Appendf(nil, "%s (pid %d)", command, os.Getpid()), 0o600)
+	return &Lock{d, file}, nil
+}
+
+// Watch returns nil when ctx ends, or an error once the lock's file has been
+// removed or replaced, since another process could then lock it too.
+func (l *Lock) Watch(ctx context.Context) error {
+	held, err := l.file.Stat()
+	for ticks := time.Tick(watchEvery); err == nil; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticks:
+		}
+		var present os.FileInfo
+		if present, err = os.Stat(l.file.Path()); err == nil && !os.SameFile(held, present) {
+			break
+		}
+	}
+	return lang.Errorf("Keel stopped, because its lock file %s was removed or replaced.", l.file.Path())
+}
+
+// Release gives the directory up.
+func (l *Lock) Release() error { return l.file.Unlock() }

@@ -1,0 +1,74 @@
+// Package router decides which models answer a request. It is the only place
+// where an absent choice becomes a default.
+package router
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"keel/internal/blob"
+	"keel/internal/config"
+	"keel/internal/fault"
+	"keel/internal/lang"
+	"keel/internal/model"
+	"keel/internal/model/provider"
+)
+
+// A Router finds models in the config as it is at each request.
+type Router struct {
+	Config *config.Store
+	Blobs  *blob.Store
+	// Project returns a project's choice.
+	Project func(ctx context.Context, id string) (model.Choice, error)
+}
+
+// Route returns the model and thinking level of the request, else the session,
+// else the project, else the config, followed by the fallbacks.
+func (r Router) Route(ctx context.Context, request, session model.Choice, project string) (model.Route, error) {
+	ofProject, err := r.Project(ctx, project)
+	if err != nil {
+		return model.Route{}, err
+	}
+	settings := r.Config.Config()
+	choice := request.Or(session).Or(ofProject).Or(model.Choice{Model: r.Config.DefaultModel(), Thinking: settings.Thinking})
+	if choice.Model == "" {
+		return model.Route{}, NoModel()
+	}
+	route := model.Route{Models: []string{choice.Model}, Thinking: choice.Thinking}
+	for _, name := range settings.Fallback {
+		if !slices.Contains(route.Models, name) {
+			route.Models = append(route.Models, name)
+		}
+	}
+	return route, nil
+}
+
+// NoModel returns the error for a Keel that has not been set up.
+func NoModel() error {
+	return fault.Invalid.Mark(lang.Errorf("No model is set up; run `keel setup`, or set a key such as OPENAI_API_KEY, or KEEL_BASE_URL with KEEL_MODEL."))
+}
+
+// Open returns the model with a "provider/model" name.
+func (r Router) Open(name string) (model.Model, error) { return r.client(name) }
+
+// Probe sends a model a tiny request, in the same way as any other.
+func (r Router) Probe(ctx context.Context, name string) error {
+	client, err := r.client(name)
+	if err != nil {
+		return err
+	}
+	return client.Probe(ctx)
+}
+
+func (r Router) client(name string) (*provider.Client, error) {
+	service, id, _ := strings.Cut(name, "/")
+	if service == "" || id == "" {
+		return nil, lang.Errorf("A model is named as provider/model, and %q is not.", name)
+	}
+	settings, err := r.Config.Provider(service)
+	if err != nil {
+		return nil, err
+	}
+	return provider.Open(service, id, settings, r.Blobs.Get)
+}

@@ -1,0 +1,136 @@
+// Package project keeps the directories that the user has registered, and
+// decides where a new session works. A project is its resolved directory:
+// registering it again, by any path, gives the same one.
+package project
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"keel/internal/fault"
+	"keel/internal/journal"
+	"keel/internal/lang"
+	"keel/internal/model"
+	"keel/internal/store"
+)
+
+// A Project is a registered directory.
+type Project struct {
+	ID   string `json:"id"`
+	Path string `json:"path"`
+	model.Choice
+	CreatedAt time.Time `json:"created_at"`
+}
+
+const selectProjects = `SELECT id, path, model, thinking, created_at FROM projects `
+
+func scan(row store.Row) (p Project, err error) {
+	var created int64
+	err = row.Scan(&p.ID, &p.Path, &p.Model, &p.Thinking, &created)
+	p.CreatedAt = time.UnixMicro(created)
+	return p, err
+}
+
+// A Registry holds the projects.
+type Registry struct {
+	db *store.DB
+	// fallback is the directory of sessions that name none.
+	fallback string
+}
+
+// NewRegistry returns the projects in db.
+func NewRegistry(db *store.DB, fallback string) *Registry { return &Registry{db, fallback} }
+
+// Add registers a directory. If it is a project already, what choice sets is changed.
+func (r *Registry) Add(ctx context.Context, path string, choice model.Choice) (Project, error) {
+	path, err := resolve(path)
+	if err != nil {
+		return Project{}, err
+	}
+	var id string
+	err = r.db.Write(func(tx *store.Tx) error {
+		tx.Get(&id, `INSERT INTO projects (id, path, model, thinking, created_at) VALUES ($1, $2, $3, $4, $5)
+			ON CONFLICT (path) DO UPDATE SET model = COALESCE(NULLIF($3, ''), projects.model),
+				thinking = COALESCE(NULLIF($4, ''), projects.thinking) RETURNING id`,
+			store.NewID(), path, choice.Model, string(choice.Thinking), time.Now().UnixMicro())
+		return nil
+	})
+	if err != nil {
+		return Project{}, err
+	}
+	return r.Get(ctx, id)
+}
+
+// Get returns one project.
+func (r *Registry) Get(ctx context.Context, id string) (Project, error) {
+	p, found, err := store.One(ctx, r.db, scan, selectProjects+`WHERE id = $1`, id)
+	if err == nil && !found {
+		err = noProject(id)
+	}
+	return p, err
+}
+
+func noProject(id string) error {
+	return fault.NotFound.Mark(lang.Errorf("There is no project %q.", id))
+}
+
+// List returns the projects in the order of their paths.
+func (r *Registry) List(ctx context.Context, cursor string, limit int) (store.Page[Project], error) {
+	rows, err := store.All(ctx, r.db, scan, selectProjects+`WHERE path > $1 ORDER BY path LIMIT $2`, cursor, limit+1)
+	return store.Paged(rows, limit, func(p Project) string { return p.Path }), err
+}
+
+// Remove forgets a project. Its files and its sessions stay.
+func (r *Registry) Remove(id string) error {
+	return r.db.Write(func(tx *store.Tx) error {
+		if tx.Exec(`DELETE FROM projects WHERE id = $1`, id) == 0 {
+			return noProject(id)
+		}
+		return nil
+	})
+}
+
+// Choice returns a project's model and thinking level. No project has none.
+func (r *Registry) Choice(ctx context.Context, id string) (model.Choice, error) {
+	if id == "" {
+		return model.Choice{}, nil
+	}
+	p, _, err := store.One(ctx, r.db, scan, selectProjects+`WHERE id = $1`, id)
+	return p.Choice, err
+}
+
+// Place decides where a new conversation works: in a project, in a directory
+// and so in the project that it is, if any, or else in the fallback.
+func (r *Registry) Place(ctx context.Context, id, dir string) (journal.Created, error) {
+	p, err := Project{Path: r.fallback}, error(nil)
+	switch {
+	case id != "" && dir != "":
+		err = fault.Invalid.Mark(lang.Errorf("A session takes a project or a directory, not both."))
+	case id != "":
+		p, err = r.Get(ctx, id)
+	case dir != "":
+		if dir, err = resolve(dir); err == nil {
+			p, _, err = store.One(ctx, r.db, scan, selectProjects+`WHERE path = $1`, dir)
+			p.Path = dir
+		}
+	}
+	return journal.Created{Purpose: journal.Conversation, Project: p.ID, Dir: p.Path}, err
+}
+
+func resolve(path string) (string, error) {
+	if !filepath.IsAbs(path) {
+		return "", fault.Invalid.Mark(lang.Errorf("%q is not an absolute path.", path))
+	}
+	resolved, err := filepath.EvalSymlinks(path)
+	info, statErr := os.Stat(resolved)
+	switch {
+	case errors.Is(err, os.ErrNotExist):
+		err = lang.Errorf("The directory %s does not exist.", path)
+	case err == nil && statErr == nil && !info.IsDir():
+		err = lang.Errorf("%s is not a directory.", path)
+	}
+	return resolved, fault.Invalid.Mark(err)
+}

@@ -1,0 +1,128 @@
+// Package setup connects Keel to a model. It saves nothing that has not just
+// answered a real request.
+package setup
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"keel/internal/config"
+	"keel/internal/endpoint"
+	"keel/internal/fault"
+	"keel/internal/model/provider"
+)
+
+// listTimeout bounds a look at a provider's models, which a person waits for.
+const listTimeout = 10 * time.Second
+
+// Options are what there is to choose from.
+type Options struct {
+	Model   string   `json:"model" doc:"The default model; empty until one is set up."`
+	Presets []Preset `json:"presets" nullable:"false"`
+}
+
+// A Preset is a service that Keel knows.
+type Preset struct {
+	Name         string `json:"name"`
+	Title        string `json:"title"`
+	BaseURL      string `json:"base_url"`
+	KeyEnv       string `json:"key_env,omitempty" doc:"The environment variable that can hold its key."`
+	DefaultModel string `json:"default_model,omitempty"`
+	Local        bool   `json:"local" doc:"Whether people run it themselves, with no key."`
+}
+
+// A Connection is how to reach a provider. What it leaves out comes from the
+// config or the preset of that name.
+type Connection struct {
+	Provider string `json:"provider" pattern:"^[A-Za-z0-9_-]+$" maxLength:"64" doc:"A preset, or a name for another server."`
+	API      string `json:"api,omitempty" enum:"openai,openai-responses,anthropic,gemini"`
+	BaseURL  string `json:"base_url,omitempty"`
+	APIKey   string `json:"api_key,omitempty"`
+}
+
+// A Selection is a model to make the default.
+type Selection struct {
+	Connection
+	Model string `json:"model" minLength:"1" maxLength:"200" doc:"The provider's own name for it."`
+}
+
+// Offered lists the models that a provider has.
+type Offered struct {
+	Models []string `json:"models" nullable:"false" doc:"The first 1,000."`
+}
+
+// A Setup changes a config.
+type Setup struct{ Config *config.Store }
+
+// Routes adds the setup to the API.
+func (s Setup) Routes(api endpoint.API) {
+	endpoint.JSON(api, "GET /api/setup", "Get the default model and the known providers", func(context.Context, *struct{}) (Options, error) {
+		return s.options(), nil
+	})
+	endpoint.JSON(api, "POST /api/setup/models", "Ask a provider for its models", func(ctx context.Context, in *struct{ Body Connection }) (Offered, error) {
+		return s.models(ctx, in.Body)
+	})
+	endpoint.JSON(api, "POST /api/setup", "Test a model, and make it the default", func(ctx context.Context, in *struct{ Body Selection }) (Options, error) {
+		err := s.choose(ctx, in.Body)
+		return s.options(), err
+	})
+}
+
+func (s Setup) options() Options {
+	options := Options{Model: s.Config.DefaultModel()}
+	for _, p := range provider.Presets() {
+		options.Presets = append(options.Presets, Preset{p.Name, p.Title, p.BaseURL, p.KeyEnv, p.DefaultModel, p.Local})
+	}
+	return options
+}
+
+func (s Setup) models(ctx context.Context, c Connection) (Offered, error) {
+	const most = 1000
+	ctx, cancel := context.WithTimeout(ctx, listTimeout)
+	defer cancel()
+	names, err := provider.ListModels(ctx, c.Provider, s.settings(c))
+	return Offered{append([]string{}, names[:min(len(names), most)]...)}, fault.Invalid.Mark(err)
+}
+
+func (s Setup) choose(ctx context.Context, choice Selection) error {
+	client, err := provider.Open(choice.Provider, choice.Model, s.settings(choice.Connection), nil)
+	if err == nil {
+		err = client.Probe(ctx)
+	}
+	if err != nil {
+		return fault.Invalid.Mark(err)
+	}
+	key := ""
+	if choice.APIKey != "" {
+		if err := s.Config.SetSecret(choice.Provider, choice.APIKey); err != nil {
+			return err
+		}
+		key = "secret:" + choice.Provider
+	}
+	return s.Config.Update(func(c *config.Config) {
+		c.Model = client.Name()
+		if choice.Connection != (Connection{Provider: choice.Provider}) {
+			c.Providers[choice.Provider] = choice.over(c.Providers[choice.Provider], key)
+		}
+	})
+}
+
+func (s Setup) settings(c Connection) provider.Settings {
+	known, err := s.Config.Provider(c.Provider)
+	if err != nil { // It is new, or lacks the key that c brings.
+		known = s.Config.Config().Providers[c.Provider]
+		known.APIKey = ""
+	}
+	return c.over(known, c.APIKey)
+}
+
+// over lays the connection over known settings. What was secret between Keel
+// and one address is never sent to another.
+func (c Connection) over(known provider.Settings, key string) provider.Settings {
+	if c.BaseURL != "" && c.BaseURL != known.BaseURL {
+		known.BaseURL, known.APIKey, known.Headers = c.BaseURL, "", nil
+	}
+	known.API, known.APIKey = cmp.Or(c.API, known.API), cmp.Or(key, known.APIKey)
+	return known
+}
