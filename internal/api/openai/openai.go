@@ -5,7 +5,6 @@ package openai
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -28,7 +27,8 @@ type Endpoint struct {
 	Place func(ctx context.Context, project, dir string) (journal.Created, error)
 }
 
-type headers struct {
+type completionInput struct {
+	RawBody []byte `contentType:"application/json"`
 	Session string `header:"X-Keel-Session" doc:"Requests with the same value continue one session, and only their last user message is read."`
 	Key     string `header:"Idempotency-Key" doc:"Makes a retry safe: the same key starts one run."`
 }
@@ -51,29 +51,29 @@ func (e Endpoint) Routes(api endpoint.API) {
 		return modelList{"list", []modelInfo{{ID: agentModel, Object: "model", OwnedBy: "keel"}}}, nil
 	})
 	// Clients send many fields that mean nothing here, and want errors in a
-	// shape of their own, so this route reads its body itself.
+	// shape of their own, so this route decodes its body itself.
 	anyObject := &huma.Schema{Type: "object", Description: "As in OpenAI's Chat Completions."}
-	endpoint.Raw(api, "POST /v1/chat/completions", "Run a turn, as an OpenAI chat completion", func(_ context.Context, in *headers) (*huma.StreamResponse, error) {
+	endpoint.Raw(api, "POST /v1/chat/completions", "Run a turn, as an OpenAI chat completion", func(_ context.Context, in *completionInput) (*huma.StreamResponse, error) {
 		return &huma.StreamResponse{Body: func(response huma.Context) {
 			r, w := humago.Unwrap(response)
-			e.complete(w, r, *in)
+			e.complete(w, r, in)
 		}}, nil
 	}, endpoint.Upload, endpoint.Produces("application/json", anyObject), func(op *huma.Operation) {
+		op.SkipValidateBody = true
 		op.RequestBody = &huma.RequestBody{Content: map[string]*huma.MediaType{"application/json": {Schema: anyObject}}}
 	})
 }
 
-func (e Endpoint) complete(w http.ResponseWriter, r *http.Request, h headers) {
-	var req request
-	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, endpoint.MaxUpload)).Decode(&req)
-	if _, large := errors.AsType[*http.MaxBytesError](err); large {
-		err = endpoint.TooLarge(endpoint.MaxUpload)
-	} else if err != nil {
+func (e Endpoint) complete(w http.ResponseWriter, r *http.Request, in *completionInput) {
+	var (
+		req      request
+		accepted engine.Accepted
+	)
+	err := json.Unmarshal(in.RawBody, &req)
+	if err != nil {
 		err = fault.Invalid.Mark(lang.Errorf("The body is not a chat completion request: %w", err))
-	}
-	var accepted engine.Accepted
-	if err == nil {
-		accepted, err = e.submit(r.Context(), req, h)
+	} else {
+		accepted, err = e.submit(r.Context(), req, in)
 	}
 	if err != nil {
 		endpoint.WriteProblem(w, r, endpoint.ProblemOf(err))
@@ -89,8 +89,8 @@ func (e Endpoint) complete(w http.ResponseWriter, r *http.Request, h headers) {
 	}
 }
 
-func (e Endpoint) submit(ctx context.Context, req request, h headers) (engine.Accepted, error) {
-	spec, input, err := req.read(e.Engine.Blobs, h.Session != "")
+func (e Endpoint) submit(ctx context.Context, req request, in *completionInput) (engine.Accepted, error) {
+	spec, input, err := req.read(e.Engine.Blobs, in.Session != "")
 	if err != nil {
 		return engine.Accepted{}, err
 	}
@@ -98,12 +98,12 @@ func (e Endpoint) submit(ctx context.Context, req request, h headers) (engine.Ac
 	if spec.Created, err = e.Place(ctx, "", ""); err != nil {
 		return engine.Accepted{}, err
 	}
-	spec.Created.Instructions, input.ID = instructions, h.Key
+	spec.Created.Instructions, input.ID = instructions, in.Key
 	switch {
-	case h.Session != "":
-		spec.Key = "openai session " + h.Session
-	case h.Key != "":
-		spec.Key = "openai request " + h.Key
+	case in.Session != "":
+		spec.Key = "openai session " + in.Session
+	case in.Key != "":
+		spec.Key = "openai request " + in.Key
 		fallthrough
 	default:
 		spec.Settings.Archived = new(true) // The client keeps this conversation, and sends it again each turn.
