@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"keel/internal/engine"
+	"keel/internal/lang"
+)
+
+// quietPipe is how long a pipe may bring nothing before that is remarked on.
+const quietPipe = 2 * time.Second
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// decoded reads UTF-8, or the UTF-16 that PowerShell and Notepad mark as such.
+func decoded(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+}
+
+// piped returns what is piped in, or enough of it to be refused as too long.
+// A slow producer cannot be told from a pipe that was inherited by accident,
+// and working without the input would be worse than waiting, so it says why it waits.
+func piped(ctx context.Context) (string, error) {
+	if isTerminal(os.Stdin) {
+		return "", nil
+	}
+	notice := time.AfterFunc(quietPipe, func() {
+		fmt.Fprintln(os.Stderr, lang.T("keel: waiting for piped input; if there is none, close stdin or add </dev/null."))
+	})
+	defer notice.Stop()
+	return interruptible(ctx, func() (string, error) {
+		in := bufio.NewReader(os.Stdin)
+		if _, err := in.Peek(1); err != nil {
+			return "", nil //nolint:nilerr // A stdin that cannot be read at all, as under nohup, brings nothing.
+		}
+		notice.Stop()
+		var text strings.Builder
+		_, err := io.Copy(&text, io.LimitReader(decoded(in), engine.MaxText+1))
+		return text.String(), err
+	})
+}
+
+// interruptible gives up on a read when ctx ends. The read itself cannot be
+// cancelled, so it lasts until the process exits.
+func interruptible(ctx context.Context, read func() (string, error)) (string, error) {
+	var text string
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		text, err = read()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return text, err
+	case <-ctx.Done():
+		return "", errReported
+	}
+}
