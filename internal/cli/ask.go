@@ -1,29 +1,28 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
+	"context"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"keel/internal/api"
-	"keel/internal/cli/view"
+	"keel/internal/client"
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/model"
-	"keel/internal/model/router"
-	"keel/internal/transcript"
 )
 
+// A question is what the flags of ask say.
 type question struct {
 	target
 	images []string
 	asJSON bool
 }
 
+// An outcome is what ask prints with --json.
 type outcome struct {
 	ID      string         `json:"id"`
 	Session string         `json:"session_id"`
@@ -37,9 +36,11 @@ type outcome struct {
 func (k *keel) ask() *cobra.Command {
 	var q question
 	cmd := &cobra.Command{
-		Use:   "ask PROMPT",
-		Short: lang.T("Do one task in this directory, and print the answer"),
-		RunE:  func(cmd *cobra.Command, args []string) error { return k.answer(cmd, q, strings.Join(args, " ")) },
+		Use:               "ask PROMPT",
+		Short:             lang.T("Do one task in this directory, and print the answer"),
+		Example:           lang.T("  keel ask \"Fix the failing test\"\n  git diff | keel ask \"Review this\""),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(cmd *cobra.Command, args []string) error { return k.answer(cmd, q, strings.Join(args, " ")) },
 	}
 	k.targetFlags(cmd, &q.target)
 	cmd.Flags().StringArrayVar(&q.images, "image", nil, lang.T("attach the image in this `FILE`; may be repeated"))
@@ -49,67 +50,52 @@ func (k *keel) ask() *cobra.Command {
 
 func (k *keel) answer(cmd *cobra.Command, q question, prompt string) error {
 	ctx, c := cmd.Context(), k.connect(cmd)
-	input, err := piped(ctx)
+	text, err := withPiped(ctx, prompt)
 	if err != nil {
 		return err
 	}
-	if prompt != "" && input != "" {
-		prompt += "\n\n"
+	if strings.TrimSpace(text) == "" && len(q.images) == 0 {
+		return fault.Invalid.Mark(lang.Errorf("There is nothing to ask; give a prompt, or pipe one in."))
 	}
-	message := api.NewMessage{Text: prompt + input, Choice: q.Choice}
-	if options, err := c.SetupOptions(ctx); err != nil {
-		return err
-	} else if options.Model == "" && q.Model == "" {
-		return router.NoModel()
-	}
-	for _, path := range q.images {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return fault.Invalid.Mark(err)
-		}
-		image, err := c.Upload(ctx, data)
-		if err != nil {
-			return err
-		}
-		message.Images = append(message.Images, image.Hash)
-	}
-	dir, session, err := q.find(ctx, c)
+	talk, _, err := q.open(ctx, c)
 	if err != nil {
 		return err
 	}
-	if session == "" {
-		created, err := c.CreateSession(ctx, api.NewSession{Dir: dir})
-		if err != nil {
-			return err
-		}
-		session = created.ID
+	message := api.NewMessage{Text: text, Choice: q.Choice}
+	if message.Images, err = upload(ctx, c, q.images); err != nil {
+		return err
 	}
-	sent, err := c.Send(ctx, session, message)
+	talk, sent, err := talk.Say(ctx, message)
 	if err != nil {
 		return err
 	}
-	var turn transcript.Turn
-	err = c.Await(ctx, session, sent, func(u transcript.Update) {
-		turn.Apply(u)
-		for _, step := range u.Steps {
-			if step.Call != nil {
-				fmt.Fprintln(os.Stderr, "●", view.Clean(step.Call.Tool+" "+step.Call.Subject))
-			}
-		}
-	})
+	turn, err := watch(ctx, talk, sent)
 	if err != nil {
 		return err
 	}
 	if q.asJSON {
-		printJSON(outcome{sent.RunID, session, turn.Status, turn.Answer, turn.Error, append([]string{}, turn.Changed...), turn.Usage})
-	} else if turn.Answer != "" {
-		fmt.Println(turn.Answer)
+		printJSON(outcome{sent.RunID, talk.ID, turn.Status, turn.Answer, turn.Error, append([]string{}, turn.Changed...), turn.Usage})
+	} else if err := printAnswer(turn); err != nil {
+		return err
 	}
-	switch turn.Status {
-	case journal.Completed:
-		return nil
-	case journal.Stopped:
-		return lang.Errorf("Stopped.")
+	if isTerminal(os.Stderr) {
+		printResumeHint("keel ask", talk.ID)
 	}
-	return errors.New(view.Clean(turn.Error))
+	return failureOf(turn)
+}
+
+// upload stores image files, and returns their hashes.
+func upload(ctx context.Context, c *client.Client, paths []string) (hashes []string, err error) {
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return nil, fault.Invalid.Mark(lang.Errorf("The image cannot be read: %w", err))
+		}
+		image, err := c.Upload(ctx, data)
+		if err != nil {
+			return nil, lang.Errorf("%s cannot be attached. %w", path, err)
+		}
+		hashes = append(hashes, image.Hash)
+	}
+	return hashes, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"keel/internal/app"
+	"keel/internal/cli/view"
 	"keel/internal/config"
 	"keel/internal/fault"
 	"keel/internal/home"
@@ -40,19 +41,21 @@ func Main() int {
 	k := locate()
 	root := k.root()
 	began := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
+	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) { began = cmd.ValidateFlagGroups() == nil }
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !began {
 		err = fault.Invalid.Mark(lang.Errorf("%w\nSee `%s --help`.", err, cmd.CommandPath()))
 	}
-	if err != nil && !errors.Is(err, errReported) {
-		fmt.Fprintln(os.Stderr, "keel:", err)
+	if err != nil && !errors.Is(err, errReported) && !errors.Is(err, context.Cause(ctx)) {
+		complain(err)
 	}
 	if err := k.leave(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "keel:", err)
+		complain(err)
 	}
 	return exitCode(err)
 }
+
+func complain(err error) { fmt.Fprintln(os.Stderr, "keel:", view.Clean(err.Error())) }
 
 func stopSignals() []os.Signal {
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
@@ -89,5 +92,6 @@ func (k *keel) root() *cobra.Command {
 	}
 	root.Flags().AddFlagSet(serve.Flags())
 	root.AddCommand(k.chat(), k.ask(), serve, k.setup(), k.doctor(), k.session(), k.project(), k.token())
+	translateHelp(root)
 	return root
 }

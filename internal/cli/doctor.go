@@ -1,12 +1,11 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
+	"keel/internal/cli/view"
 	"keel/internal/doctor"
 	"keel/internal/lang"
 )
@@ -16,7 +15,7 @@ func (k *keel) doctor() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: lang.T("Check the config, the store, the sandbox and each model"),
-		Args:  cobra.NoArgs,
+		Args:  takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			report, err := k.connect(cmd).Doctor(cmd.Context())
 			if err != nil {
@@ -46,16 +45,6 @@ func printReport(report doctor.Report) {
 		if !check.OK {
 			mark = "✗"
 		}
-		fmt.Printf("%s %-8s %s\n", mark, check.Name, check.Detail)
+		fmt.Printf("%s %-8s %s\n", mark, check.Name, view.Clean(check.Detail))
 	}
-}
-
-func jsonFlag(cmd *cobra.Command, asJSON *bool) {
-	cmd.Flags().BoolVar(asJSON, "json", false, lang.T("print JSON"))
-}
-
-func printJSON(value any) {
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // Nobody is reading.
 }

@@ -22,7 +22,7 @@ func (k *keel) serve() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: lang.T("Run Keel as a service, with its HTTP API"),
-		Args:  cobra.NoArgs,
+		Args:  takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			owner, err := k.own(cmd.Context(), cmd, os.Stderr)
 			if err != nil {
@@ -61,7 +61,7 @@ func (k *keel) token() *cobra.Command {
 	return &cobra.Command{
 		Use:   "token",
 		Short: lang.T("Print the token of the HTTP API"),
-		Args:  cobra.NoArgs,
+		Args:  takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
 			if k.unusable != nil {
 				return k.unusable

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,7 +15,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"keel/internal/cli/view"
 	"keel/internal/engine"
+	"keel/internal/fault"
 	"keel/internal/lang"
 )
 
@@ -27,12 +31,12 @@ func decoded(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 }
 
-// piped returns what is piped in, or enough of it to be refused as too long.
+// withPiped adds to a prompt what is piped in, or enough of it to be refused as too long.
 // A slow producer cannot be told from a pipe that was inherited by accident,
 // and working without the input would be worse than waiting, so it says why it waits.
-func piped(ctx context.Context) (string, error) {
+func withPiped(ctx context.Context, prompt string) (string, error) {
 	if isTerminal(os.Stdin) {
-		return "", nil
+		return prompt, nil
 	}
 	notice := time.AfterFunc(quietPipe, func() {
 		fmt.Fprintln(os.Stderr, lang.T("keel: waiting for piped input; if there is none, close stdin or add </dev/null."))
@@ -41,12 +45,12 @@ func piped(ctx context.Context) (string, error) {
 	return interruptible(ctx, func() (string, error) {
 		in := bufio.NewReader(os.Stdin)
 		if _, err := in.Peek(1); err != nil {
-			return "", nil //nolint:nilerr // A stdin that cannot be read at all, as under nohup, brings nothing.
+			return prompt, nil //nolint:nilerr // A stdin that cannot be read at all, as under nohup, brings nothing.
 		}
 		notice.Stop()
 		var text strings.Builder
 		_, err := io.Copy(&text, io.LimitReader(decoded(in), engine.MaxText+1))
-		return text.String(), err
+		return view.Spaced(prompt, text.String()), err
 	})
 }
 
@@ -64,6 +68,30 @@ func interruptible(ctx context.Context, read func() (string, error)) (string, er
 	case err := <-done:
 		return text, err
 	case <-ctx.Done():
-		return "", errReported
+		return "", context.Cause(ctx)
 	}
+}
+
+// inputLines reads stdin by lines, each of which may be as long as a message.
+func inputLines() *bufio.Scanner {
+	var in io.Reader = os.Stdin
+	if !isTerminal(os.Stdin) { // Looking for a mark would wait past a short first line.
+		in = decoded(in)
+	}
+	lines := bufio.NewScanner(in)
+	lines.Buffer(nil, engine.MaxText+len("\r\n"))
+	return lines
+}
+
+// nextLine returns [io.EOF] after the last line.
+func nextLine(ctx context.Context, lines *bufio.Scanner) (string, error) {
+	return interruptible(ctx, func() (string, error) {
+		switch {
+		case lines.Scan():
+			return lines.Text(), nil
+		case errors.Is(lines.Err(), bufio.ErrTooLong):
+			return "", fault.TooLarge.Mark(lang.Errorf("A line of the input is over the limit of %d MB.", engine.MaxText>>20))
+		}
+		return "", cmp.Or(lines.Err(), io.EOF)
+	})
 }

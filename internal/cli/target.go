@@ -12,6 +12,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/model"
+	"keel/internal/model/router"
 )
 
 // A target is the session to talk in, and the model to talk to.
@@ -25,30 +26,58 @@ func (k *keel) targetFlags(cmd *cobra.Command, t *target) {
 	cmd.Flags().StringVar(&t.session, "session", "", lang.T("go on in the session with this `ID`"))
 	cmd.Flags().BoolVarP(&t.latest, "continue", "c", false, lang.T("go on in this directory's latest session"))
 	cmd.MarkFlagsMutuallyExclusive("session", "continue")
+	completeFlag(cmd, "session", k.completeSessions)
 	choiceFlags(cmd, &t.Choice)
 }
 
-// find returns the current directory, and the session that the flags name, if any.
-func (t target) find(ctx context.Context, c *client.Client) (dir, session string, err error) {
-	if t.session != "" {
-		return "", t.session, nil
+// open returns the conversation that the flags name, and the default model.
+// If there is no model at all, a person at a terminal is asked for one.
+func (t target) open(ctx context.Context, c *client.Client) (talk client.Conversation, defaultModel string, err error) {
+	options, err := c.SetupOptions(ctx)
+	if err == nil && options.Model == "" && t.Model == "" {
+		if err = router.NoModel(); isTerminal(os.Stdin) && isTerminal(os.Stderr) {
+			options, err = setUp(ctx, c, options)
+		}
 	}
-	if dir, err = os.Getwd(); err != nil || !t.latest {
-		return dir, "", err
+	if err != nil {
+		return talk, "", err
 	}
-	if dir, err = filepath.EvalSymlinks(dir); err != nil {
-		return "", "", err
+	talk = client.Conversation{Client: c, ID: t.session}
+	talk.New.Changed = t.settings()
+	if talk.New.Dir, err = os.Getwd(); err == nil && t.latest {
+		talk.ID, err = latestIn(ctx, c, talk.New.Dir)
+	}
+	return talk, options.Model, err
+}
+
+func (t target) settings() (changed journal.Changed) {
+	if t.Model != "" {
+		changed.Model = &t.Model
+	}
+	if t.Thinking != "" {
+		changed.Thinking = &t.Thinking
+	}
+	return changed
+}
+
+// latestIn returns the id of a directory's latest session, or "" if it has none.
+func latestIn(ctx context.Context, c *client.Client, dir string) (string, error) {
+	dir, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		return "", err
 	}
 	page, err := c.Sessions(ctx, journal.Filter{Dir: dir, Limit: 1})
-	if len(page.Items) > 0 {
-		session = page.Items[0].ID
+	if len(page.Items) == 0 {
+		return "", err
 	}
-	return dir, session, err
+	return page.Items[0].ID, nil
 }
 
 func choiceFlags(cmd *cobra.Command, choice *model.Choice) {
 	cmd.Flags().StringVar(&choice.Model, "model", "", lang.T("use this `PROVIDER/MODEL`"))
 	cmd.Flags().Var((*level)(&choice.Thinking), "thinking", lang.T("how hard to think: off, low, medium or high"))
+	completeFlag(cmd, "model", cobra.NoFileCompletions)
+	completeFlag(cmd, "thinking", completeLevels)
 }
 
 // A level is a thinking level as a flag.

@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"iter"
 	"strconv"
@@ -33,6 +34,10 @@ func (c *Client) Follow(ctx context.Context, session string, after int64) iter.S
 				return
 			}
 			for update := range updates(response.Body) {
+				if update.Type == transcript.Broken {
+					yield(transcript.Update{}, errors.New(update.Error))
+					return
+				}
 				if after = max(after, update.ID); !yield(update, nil) {
 					return
 				}

@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"keel/internal/api"
+	"keel/internal/cli/chat"
+	"keel/internal/cli/view"
+	"keel/internal/client"
+	"keel/internal/command"
+	"keel/internal/lang"
+	"keel/internal/model"
+)
+
+func (k *keel) chat() *cobra.Command {
+	var t target
+	cmd := &cobra.Command{
+		Use:   "chat",
+		Short: lang.T("Talk to Keel in this directory"),
+		Args:  takes(0, 0),
+		RunE:  func(cmd *cobra.Command, _ []string) error { return k.converse(cmd, t) },
+	}
+	k.targetFlags(cmd, &t)
+	return cmd
+}
+
+func (k *keel) converse(cmd *cobra.Command, t target) error {
+	ctx := cmd.Context()
+	talk, defaultModel, err := t.open(ctx, k.connect(cmd))
+	switch {
+	case err != nil || talk.ID == "":
+	case t.Choice == model.Choice{}:
+		_, err = talk.Session(ctx, talk.ID)
+	default: // The flags become its settings, so that /model can change them again.
+		_, err = talk.ChangeSession(ctx, talk.ID, talk.New.Changed)
+	}
+	if err != nil {
+		return err
+	}
+	page := view.For(os.Stdout)
+	if !page.Styled() || !isTerminal(os.Stdin) {
+		return converseByLine(ctx, talk)
+	}
+	session, err := chat.Run(ctx, chat.Options{Talk: talk, Page: page, DefaultModel: defaultModel, History: k.home.History()})
+	if session != "" {
+		printResumeHint("keel chat", session)
+	}
+	return err
+}
+
+// converseByLine is the chat for a program: each line is a message or a
+// command. It goes on after one that fails, and then fails at the end.
+func converseByLine(ctx context.Context, talk client.Conversation) (failed error) {
+	for lines := inputLines(); ctx.Err() == nil; {
+		line, err := nextLine(ctx, lines)
+		switch {
+		case errors.Is(err, io.EOF) || chat.IsQuit(line):
+			return failed
+		case err != nil:
+			return err
+		case strings.TrimSpace(line) == "":
+			continue
+		}
+		if talk, err = answerLine(ctx, talk, line); err != nil {
+			complain(err)
+			failed = errReported
+		}
+	}
+	return errReported
+}
+
+func answerLine(ctx context.Context, talk client.Conversation, line string) (_ client.Conversation, err error) {
+	var sent api.Accepted
+	if _, _, isCommand := command.Parse(line); isCommand {
+		var outcome command.Outcome
+		if talk, outcome, err = talk.Do(ctx, line); outcome.Text != "" {
+			fmt.Println(view.Clean(outcome.Text))
+		}
+		sent.RunID = outcome.RunID
+	} else {
+		talk, sent, err = talk.Say(ctx, api.NewMessage{Text: line})
+	}
+	if err != nil || sent.RunID == "" {
+		return talk, err
+	}
+	turn, err := watch(ctx, talk, sent)
+	if err != nil {
+		return talk, err
+	}
+	return talk, errors.Join(printAnswer(turn), failureOf(turn))
+}

@@ -1,0 +1,244 @@
+// Package chat is the terminal chat. What is finished goes into the terminal's
+// own scrollback, once; only what can still change is redrawn, above the input.
+// It shows the session's journal, so it also shows what other surfaces do there.
+package chat
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"keel/internal/api"
+	"keel/internal/cli/view"
+	"keel/internal/client"
+	"keel/internal/command"
+	"keel/internal/fault"
+	"keel/internal/lang"
+)
+
+// Options say where a chat begins.
+type Options struct {
+	Talk         client.Conversation
+	Page         view.Page
+	DefaultModel string
+	// History is the file that keeps what was typed.
+	History string
+}
+
+// Run chats until the user leaves or ctx ends, and returns the session that it
+// ended in, if any.
+func Run(ctx context.Context, options Options) (session string, err error) {
+	commands, err := options.Talk.Commands(ctx)
+	if err != nil {
+		return "", err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	c := &chat{Options: options, ctx: ctx, input: newEditor(options.Page, loadHistory(options.History))}
+	c.menu.commands = append(commands, command.Command{Name: "quit", Help: lang.T("Leave the chat")})
+	c.reset()
+	_, err = tea.NewProgram(c, tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
+	if errors.Is(err, tea.ErrProgramKilled) && ctx.Err() != nil {
+		err = nil
+	}
+	return c.Talk.ID, err
+}
+
+// IsQuit reports whether a line asks to leave, which only a surface can do.
+func IsQuit(line string) bool {
+	name, _, isCommand := command.Parse(line)
+	return isCommand && (name == "quit" || name == "exit")
+}
+
+// chat is the whole state. Only Update changes it.
+type chat struct {
+	Options
+	ctx    context.Context
+	height int
+
+	input      editor
+	menu       menu
+	scrollback scrollback
+	feed       *feed
+	work       work
+	// unsent are the lines entered, of which the first is on its way. They go one
+	// at a time, because each may change the session that the next belongs in.
+	unsent []string
+
+	ticking, leaving bool
+}
+
+type (
+	// delivered says what came of the first unsent line.
+	delivered struct {
+		talk client.Conversation
+		text string
+		err  error
+	}
+	failed struct{ error }
+	tick   struct{}
+)
+
+func (c *chat) Init() tea.Cmd {
+	c.scrollback.add(view.Stack(
+		c.Page.Paint(view.Bold, "Keel")+" "+c.Page.Paint(view.Dim, c.Page.Resized(c.Page.Width-len("Keel")).Line(c.Talk.New.Dir)),
+		c.Page.Paint(view.Dim, c.Page.Text(lang.T("Type a message, or /help for commands and keys.")))))
+	return c.follow()
+}
+
+func (c *chat) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	var cmd tea.Cmd
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		c.resize(msg)
+	case tea.KeyPressMsg:
+		cmd = c.press(msg)
+	case tea.PasteMsg:
+		c.input.insert(msg.Content)
+	case delivered:
+		cmd = c.settle(msg)
+	case news:
+		cmd = c.hear(msg)
+	case failed:
+		c.scrollback.add(c.Page.Problem(msg.Error()))
+	case printed:
+		c.scrollback.busy = false
+	case tick:
+		c.ticking = false
+	}
+	c.scrollback.add(c.work.overflow(c.Page, c.room()))
+	if c.leaving && c.scrollback.idle() && len(c.unsent) == 0 {
+		return c, tea.Quit
+	}
+	return c, tea.Batch(cmd, c.scrollback.next(c.height), c.animate())
+}
+
+func (c *chat) resize(size tea.WindowSizeMsg) {
+	if size.Width == 0 || size.Height == 0 { // As a serial line or a bare pty reports.
+		size.Width, size.Height = 80, 24
+	}
+	c.Page, c.height = c.Page.Resized(size.Width), size.Height
+	c.input.resize(c.Page.Width, c.height/3)
+}
+
+func (c *chat) animate() tea.Cmd {
+	if c.ticking || !c.work.busy() {
+		return nil
+	}
+	c.ticking = true
+	return tea.Tick(frameTime, func(time.Time) tea.Msg { return tick{} })
+}
+
+// submit sends what is in the input.
+func (c *chat) submit() tea.Cmd {
+	line := c.input.take()
+	switch {
+	case strings.TrimSpace(line) == "":
+		return nil
+	case IsQuit(line):
+		c.leaving = true
+		return nil
+	}
+	if c.unsent = append(c.unsent, line); len(c.unsent) > 1 {
+		return nil
+	}
+	return c.deliver()
+}
+
+func (c *chat) deliver() tea.Cmd {
+	if len(c.unsent) == 0 {
+		return nil
+	}
+	talk, line, page := c.Talk, c.unsent[0], c.Page
+	return func() tea.Msg {
+		name, _, isCommand := command.Parse(line)
+		if !isCommand { // With no run to join, a steer starts one.
+			talk, _, err := talk.Say(c.ctx, api.NewMessage{Text: line, Mode: "steer"})
+			return delivered{talk: talk, err: err}
+		}
+		talk, outcome, err := talk.Do(c.ctx, line)
+		if name == "help" {
+			outcome.Text = view.Spaced(outcome.Text, keyHelp())
+		}
+		if err != nil || outcome.Text == "" {
+			return delivered{talk: talk, err: err}
+		}
+		return delivered{talk: talk, text: view.Stack(page.Said(line), page.Text(outcome.Text))}
+	}
+}
+
+// settle goes on after a delivery. What could not be sent goes back into the input.
+func (c *chat) settle(d delivered) tea.Cmd {
+	moved := d.talk.ID != c.Talk.ID
+	c.Talk = d.talk
+	c.scrollback.add(d.text)
+	if d.err != nil {
+		c.scrollback.add(c.Page.Problem(d.err.Error()))
+		c.input.set(view.Stack(append(c.unsent, c.input.text())...))
+		c.unsent = nil
+		return nil
+	}
+	c.unsent = slices.Delete(c.unsent, 0, 1)
+	if moved || c.feed == nil {
+		return tea.Batch(c.follow(), c.deliver())
+	}
+	return c.deliver()
+}
+
+// follow shows the current session from now on, beginning with its latest turns.
+func (c *chat) follow() tea.Cmd {
+	if c.reset(); c.Talk.ID == "" {
+		return nil
+	}
+	c.feed = openFeed(c.ctx, c.Talk)
+	return c.feed.next
+}
+
+// reset forgets all about the session that was shown.
+func (c *chat) reset() {
+	if c.feed != nil {
+		c.feed.close()
+	}
+	c.feed, c.work = nil, work{}
+	c.work.configure(c.Talk.New.Changed)
+}
+
+func (c *chat) hear(n news) tea.Cmd {
+	if n.from != c.feed {
+		return nil
+	}
+	for _, item := range n.items {
+		switch {
+		case item.err == nil:
+			c.work.apply(item)
+			c.scrollback.add(c.work.settled(c.Page))
+			continue
+		case len(c.unsent) == 0: // Else it is /delete at work, or that line is about to fail too.
+			c.scrollback.add(c.Page.Problem(item.err.Error()))
+			if fault.KindOf(item.err) == fault.NotFound {
+				c.Talk.ID = ""
+			}
+		}
+		c.reset()
+		return nil
+	}
+	return c.feed.next
+}
+
+func (c *chat) stop() tea.Cmd {
+	if !c.work.busy() {
+		return nil
+	}
+	c.work.stopping = true
+	talk, run := c.Talk, c.work.stories[0].RunID
+	return func() tea.Msg {
+		if _, err := talk.Stop(c.ctx, run); err != nil {
+			return failed{err}
+		}
+		return nil
+	}
+}

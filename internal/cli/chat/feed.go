@@ -1,0 +1,91 @@
+package chat
+
+import (
+	"context"
+
+	tea "charm.land/bubbletea/v2"
+
+	"keel/internal/client"
+	"keel/internal/journal"
+	"keel/internal/transcript"
+)
+
+const (
+	// recentTurns is how much of a session's past is shown on entering it.
+	recentTurns = 5
+	// batch is how many updates may share one redraw.
+	batch = 256
+)
+
+// A feed brings one session's latest turns, and then its updates, until it is
+// closed or brings an error.
+type feed struct {
+	items chan item
+	close context.CancelFunc
+}
+
+// An item is a past turn, an error, or else an update.
+type item struct {
+	turn *transcript.Turn
+	err  error
+	transcript.Update
+}
+
+// news is the items that a feed had ready.
+type news struct {
+	from  *feed
+	items []item
+}
+
+func openFeed(ctx context.Context, talk client.Conversation) *feed {
+	ctx, cancel := context.WithCancel(ctx)
+	f := &feed{make(chan item, batch), cancel}
+	send := func(i item) {
+		select {
+		case f.items <- i:
+		case <-ctx.Done():
+		}
+	}
+	go func() {
+		defer close(f.items)
+		if err := read(ctx, talk, send); err != nil {
+			send(item{err: err})
+		}
+	}()
+	return f
+}
+
+func read(ctx context.Context, talk client.Conversation, send func(item)) error {
+	past, err := talk.Transcript(ctx, talk.ID, "", recentTurns)
+	if err != nil {
+		return err
+	}
+	session, err := talk.Session(ctx, talk.ID)
+	if err != nil {
+		return err
+	}
+	for _, turn := range past.Items {
+		send(item{turn: &turn})
+	}
+	send(item{Update: transcript.Update{Settings: &journal.Changed{Model: &session.Model, Thinking: &session.Thinking}}})
+	for update, err := range talk.Follow(ctx, talk.ID, past.Seq) {
+		if err != nil {
+			return err
+		}
+		send(item{Update: update})
+	}
+	return nil
+}
+
+// next waits for news.
+func (f *feed) next() tea.Msg {
+	first, open := <-f.items
+	if !open {
+		return nil
+	}
+	n := news{f, []item{first}}
+	for range len(f.items) {
+		n.items = append(n.items, <-f.items)
+	}
+	return n
+}

@@ -1,0 +1,50 @@
+package chat
+
+import (
+	"fmt"
+	"strings"
+
+	"keel/internal/cli/view"
+	"keel/internal/command"
+)
+
+// A menu offers the commands that begin with what has been typed.
+type menu struct {
+	commands []command.Command
+	// chosen counts round the matches.
+	chosen int
+}
+
+func (m menu) matches(typed string) (found []command.Command) {
+	if typed == "" {
+		return nil
+	}
+	for _, c := range m.commands {
+		switch name := "/" + c.Name; {
+		case name == typed:
+			found = append([]command.Command{c}, found...)
+		case strings.HasPrefix(name, typed):
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+// view shows as many matches as there are rows, the chosen one among them.
+func (m menu) view(page view.Page, typed string, rows int) string {
+	matches := m.matches(typed)
+	if len(matches) == 0 {
+		return ""
+	}
+	chosen := m.chosen % len(matches)
+	var lines []string
+	for i, c := range matches[:min(max(chosen+1, rows), len(matches))] {
+		line := fmt.Sprintf("/%-9s %s", c.Name, strings.TrimSpace(c.Args+"  "+c.Help))
+		if i == chosen {
+			lines = append(lines, page.Paint(view.Accent, page.Fit("› "+line)))
+		} else {
+			lines = append(lines, page.Paint(view.Dim, page.Fit("  "+line)))
+		}
+	}
+	return view.Tail(view.Stack(lines...), rows)
+}

@@ -1,0 +1,149 @@
+package chat
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"keel/internal/cli/view"
+	"keel/internal/journal"
+	"keel/internal/lang"
+	"keel/internal/model"
+	"keel/internal/transcript"
+)
+
+// keptOutput is how much of a running command's output is kept to show its end.
+const keptOutput = 4 << 10
+
+// work is what a session is doing.
+type work struct {
+	// stories are the turns that are not yet printed whole. The first is on show.
+	stories  []*view.Story
+	draft    draft
+	stopping bool
+
+	// choice is the session's, and asked the model that its last request went to.
+	choice model.Choice
+	asked  string
+	// usage is that of the latest turn.
+	usage model.Usage
+}
+
+// A draft is the step in progress, which the event that ends it supersedes.
+type draft struct {
+	reasoning, text string
+	// calling names the tool whose call is being written.
+	calling string
+	// output is what each running call has printed.
+	output map[int]string
+	// printed is the start of a text too long for the screen, which is in the scrollback already.
+	printed string
+}
+
+func (w *work) busy() bool { return len(w.stories) > 0 }
+
+func (w *work) configure(changed journal.Changed) {
+	if changed.Model != nil {
+		w.choice.Model, w.asked = *changed.Model, ""
+	}
+	if changed.Thinking != nil {
+		w.choice.Thinking = *changed.Thinking
+	}
+}
+
+func (w *work) apply(i item) {
+	switch {
+	case i.turn != nil:
+		w.stories = append(w.stories, view.StoryOf(*i.turn))
+		return
+	case i.Settings != nil:
+		w.configure(*i.Settings)
+	case i.Input != nil:
+		w.stories = append(w.stories, &view.Story{Turn: transcript.Turn{RunID: i.RunID}})
+	}
+	n := slices.IndexFunc(w.stories, func(s *view.Story) bool { return s.RunID == i.RunID })
+	if n < 0 {
+		return
+	}
+	if n == 0 && i.Type == "request" && w.draft.printed != "" {
+		w.draft.printed = ""
+		w.stories[0].Apply(transcript.Update{Steps: []transcript.Step{{Kind: transcript.StepNote, Text: lang.T("The reply above broke off, and starts again.")}}})
+	}
+	if w.stories[n].Apply(i.Update); n == 0 {
+		w.draft.apply(i.Update)
+	}
+	w.asked = cmp.Or(i.Model, w.asked)
+}
+
+func (d *draft) apply(u transcript.Update) {
+	switch {
+	case u.Type == "request", u.Type == "reply", u.Type == "failure", u.Delta != nil && u.Delta.Kind == journal.DeltaReset:
+		*d = draft{printed: d.printed}
+	case u.Delta == nil:
+	case u.Delta.Kind == journal.DeltaText:
+		d.text += u.Delta.Text
+	case u.Delta.Kind == journal.DeltaReasoning:
+		d.reasoning += u.Delta.Text
+	case u.Delta.Kind == journal.DeltaCall:
+		d.calling = u.Delta.Text
+	case u.Delta.Kind == journal.DeltaOutput:
+		if d.output == nil {
+			d.output = map[int]string{}
+		}
+		output := d.output[u.Delta.Call] + u.Delta.Text
+		d.output[u.Delta.Call] = output[max(len(output)-keptOutput, 0):]
+	}
+}
+
+// unprinted returns the part of the draft that is not in the scrollback.
+func (d *draft) unprinted() (reasoning transcript.Step, text string) {
+	if d.printed == "" && strings.TrimSpace(d.reasoning) != "" {
+		reasoning = transcript.Step{Kind: transcript.StepReasoning, Text: d.reasoning}
+	}
+	return reasoning, d.text[min(len(d.printed), len(d.text)):]
+}
+
+// skipPrinted takes what is in the scrollback out of the steps of the finished reply.
+func (d *draft) skipPrinted(steps []transcript.Step) []transcript.Step {
+	for i, step := range steps {
+		switch {
+		case d.printed == "":
+		case step.Kind == transcript.StepReasoning:
+			steps[i] = transcript.Step{}
+		case step.Kind == transcript.StepProgress, step.Kind == view.StepAnswer:
+			steps[i].Text, d.printed = strings.TrimPrefix(strings.TrimSpace(step.Text), strings.TrimSpace(d.printed)), ""
+		}
+	}
+	return steps
+}
+
+// settled hands out all that can no longer change.
+func (w *work) settled(page view.Page) (text string) {
+	for w.busy() {
+		story := w.stories[0]
+		text, w.usage = view.Spaced(text, page.Steps(w.draft.skipPrinted(story.Settled()))), story.Usage
+		if story.Status.Active() {
+			break
+		}
+		text = view.Spaced(text, page.Ending(story.Turn))
+		w.stories, w.draft, w.stopping = w.stories[1:], draft{}, false
+	}
+	return text
+}
+
+// overflow hands out the finished blocks of a reply that has outgrown its rows,
+// so that its start can be read while the rest arrives.
+func (w *work) overflow(page view.Page, rows int) string {
+	reasoning, text := w.draft.unprinted()
+	if !w.busy() || text == "" || strings.Count(page.Markdown(text), "\n") < rows {
+		return ""
+	}
+	finished := text[:view.Finished(text)]
+	if strings.TrimSpace(finished) == "" {
+		return ""
+	}
+	w.stories[0].Release()
+	before := w.settled(page)
+	w.draft.printed += finished
+	return view.Spaced(before, page.Step(reasoning), page.Markdown(finished))
+}

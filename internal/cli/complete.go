@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"keel/internal/cli/view"
+	"keel/internal/journal"
+	"keel/internal/model"
+)
+
+// offered is how many sessions the shell is given to choose from.
+const offered = 50
+
+const ordered = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+
+// completeSessions offers the latest sessions, or with --undo the archived ones.
+func (k *keel) completeSessions(cmd *cobra.Command, _ []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
+	page, _ := k.connect(cmd).Sessions(cmd.Context(), journal.Filter{Archived: cmd.Flags().Changed("undo"), Limit: offered}) // Then there is nothing to offer.
+	for _, session := range page.Items {
+		ids = append(ids, cobra.CompletionWithDesc(session.ID, view.Page{}.Line(session.Title)))
+	}
+	return ids, ordered
+}
+
+func (k *keel) completeProjects(cmd *cobra.Command, _ []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
+	page, _ := k.connect(cmd).Projects(cmd.Context(), "", largestPage) // Then there is nothing to offer.
+	for _, project := range page.Items {
+		ids = append(ids, cobra.CompletionWithDesc(project.ID, view.Page{}.Line(project.Path)))
+	}
+	return ids, ordered
+}
+
+func completeLevels(*cobra.Command, []string, string) (words []cobra.Completion, _ cobra.ShellCompDirective) {
+	for _, level := range model.ThinkingLevels {
+		words = append(words, string(level))
+	}
+	return words, ordered
+}
+
+// firstArg completes only a command's first argument.
+func firstArg(complete cobra.CompletionFunc) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		if len(args) > 0 {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		return complete(cmd, args, typed)
+	}
+}
+
+func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc) {
+	_ = cmd.RegisterFlagCompletionFunc(name, complete) // It fails only for a flag that does not exist.
+}

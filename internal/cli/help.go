@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"keel/internal/cli/view"
+	"keel/internal/lang"
+)
+
+// takes accepts a number of arguments.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return lang.Errorf("Write it as: %s", cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+// group makes a command hold others. Left to itself, cobra would answer a
+// mistyped one with help and success.
+func group(cmd *cobra.Command, members ...*cobra.Command) *cobra.Command {
+	cmd.AddCommand(members...)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			return lang.Errorf("`%s` has no command %q.", cmd.CommandPath(), args[0])
+		}
+		return nil
+	}
+	return cmd
+}
+
+// translateHelp puts what cobra itself adds to the help into the owner's language.
+func translateHelp(root *cobra.Command) {
+	root.PersistentFlags().BoolP("help", "h", false, lang.T("show this help"))
+	root.Flags().BoolP("version", "v", false, lang.T("print the version"))
+	root.SetUsageFunc(printUsage)
+	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Short, cmd.Long = lang.T("Show the help of a command"), ""
+		case "completion":
+			cmd.Short, cmd.Long = lang.T("Print the completion script for a shell"), ""
+			for _, shell := range group(cmd).Commands() {
+				shell.Short = lang.T("Print the completion script for %s", shell.Name())
+			}
+		}
+	}
+}
+
+// printUsage is code, because a template would keep the linker from pruning methods.
+func printUsage(cmd *cobra.Command) error {
+	section := func(title, body string) string {
+		if body == "" {
+			return ""
+		}
+		return title + "\n" + body
+	}
+	usage := "  " + cmd.UseLine()
+	var commands [][]string
+	for _, member := range cmd.Commands() {
+		if !member.Hidden {
+			commands = append(commands, []string{"", member.Name(), member.Short})
+		}
+	}
+	if len(commands) > 0 {
+		usage += "\n  " + cmd.CommandPath() + " COMMAND"
+	}
+	cmd.InitDefaultHelpFlag()
+	_, err := fmt.Fprint(cmd.OutOrStderr(), view.Spaced(
+		section(lang.T("Usage:"), usage),
+		section(lang.T("Examples:"), cmd.Example),
+		section(lang.T("Commands:"), columns(commands)),
+		section(lang.T("Flags:"), cmd.Flags().FlagUsagesWrapped(view.For(os.Stdout).Width)),
+	))
+	return err
+}

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"keel/internal/api"
+	"keel/internal/cli/view"
+	"keel/internal/client"
+	"keel/internal/journal"
+	"keel/internal/lang"
+	"keel/internal/transcript"
+)
+
+// watch tells a run's progress on stderr, and returns its turn once it has ended.
+func watch(ctx context.Context, talk client.Conversation, sent api.Accepted) (transcript.Turn, error) {
+	p := progress{page: view.For(os.Stderr)}
+	err := talk.Await(ctx, sent, p.tell)
+	p.say(p.page.Changed(p.story.Turn))
+	return p.story.Turn, err
+}
+
+// progress is a run as a log: all but its input, its reasoning and its answer.
+type progress struct {
+	page  view.Page
+	story view.Story
+	// retrying is set from a failed request to the next.
+	retrying bool
+	last     string
+}
+
+func (p *progress) tell(u transcript.Update) {
+	p.story.Apply(u)
+	for _, step := range p.story.Settled() {
+		if step.Kind == transcript.StepProgress || step.Kind == transcript.StepNote || step.Call != nil && step.Call.Status != transcript.CallDone {
+			p.say(p.page.Step(step))
+		}
+	}
+	for _, step := range u.Steps { // Named at once, since a call may take minutes.
+		if step.Call != nil {
+			p.last = ""
+			p.say(p.page.Call(p.page.Paint(view.Accent, "→"), step.Call))
+		}
+	}
+	if u.Type == "request" && p.retrying {
+		p.say(p.page.Paint(view.Dim, p.page.Text(lang.T("Trying again with %s…", u.Model))))
+	}
+	p.retrying = u.Type == "failure" || p.retrying && u.Type != "request"
+}
+
+// say prints a text, unless it has just been printed.
+func (p *progress) say(text string) {
+	if text != "" && text != p.last {
+		fmt.Fprintln(os.Stderr, text)
+		p.last = text
+	}
+}
+
+// printAnswer gives a program the answer exactly, and a person its rendering.
+func printAnswer(turn transcript.Turn) error {
+	answer := turn.Answer
+	if answer == "" {
+		return nil
+	}
+	if isTerminal(os.Stdout) {
+		answer = view.For(os.Stdout).Markdown(answer)
+	}
+	_, err := fmt.Println(answer)
+	return err
+}
+
+func failureOf(turn transcript.Turn) error {
+	switch turn.Status {
+	case journal.Completed:
+		return nil
+	case journal.Stopped:
+		return lang.Errorf("Stopped.")
+	}
+	return errors.New(turn.Error)
+}
+
+func printResumeHint(command, session string) {
+	fmt.Fprintln(os.Stderr, view.For(os.Stderr).Paint(view.Dim, lang.T("To go on: %s --session %s", command, session)))
+}

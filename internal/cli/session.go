@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"keel/internal/cli/view"
+	"keel/internal/client"
+	"keel/internal/journal"
+	"keel/internal/lang"
+	"keel/internal/store"
+	"keel/internal/transcript"
+)
+
+const listedTime = "2006-01-02 15:04"
+
+func (k *keel) session() *cobra.Command {
+	return group(&cobra.Command{Use: "session", Short: lang.T("List, read and tidy up sessions")},
+		k.listSessions(), k.showSession(), k.renameSession(), k.archiveSession(), k.forkSession(), k.deleteSession())
+}
+
+// onSession returns a command whose one argument is a session.
+func (k *keel) onSession(use, short string, run func(ctx context.Context, c *client.Client, args []string) error) *cobra.Command {
+	return &cobra.Command{
+		Use:               use,
+		Short:             short,
+		Args:              takes(1, 1),
+		ValidArgsFunction: firstArg(k.completeSessions),
+		RunE:              func(cmd *cobra.Command, args []string) error { return run(cmd.Context(), k.connect(cmd), args) },
+	}
+}
+
+func (k *keel) listSessions() *cobra.Command {
+	var (
+		filter journal.Filter
+		most   uint16
+		asJSON bool
+	)
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: lang.T("List sessions, newest first"),
+		Args:  takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			wanted := int(most)
+			if wanted == 0 {
+				wanted = math.MaxInt
+			}
+			page, err := gather(wanted, func(cursor string, limit int) (store.Page[journal.Session], error) {
+				filter.Cursor, filter.Limit = cursor, limit
+				return k.connect(cmd).Sessions(cmd.Context(), filter)
+			})
+			if err == nil {
+				printList(page, asJSON, lang.T("There are no sessions."), func(s journal.Session) []string {
+					return []string{s.ID, s.ActiveAt.Local().Format(listedTime), s.Title}
+				})
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&filter.Archived, "archived", false, lang.T("list the archived ones instead"))
+	cmd.Flags().StringVar(&filter.ProjectID, "project", "", lang.T("list only those of the project with this `ID`"))
+	cmd.Flags().Uint16Var(&most, "limit", offered, lang.T("list at most `N`; 0 lists all"))
+	completeFlag(cmd, "project", k.completeProjects)
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+// A record is a session with all that was said in it.
+type record struct {
+	journal.Session
+	Turns []transcript.Turn `json:"turns"`
+}
+
+func (k *keel) showSession() *cobra.Command {
+	var asJSON bool
+	cmd := k.onSession("show ID", lang.T("Print a session's turns"), func(ctx context.Context, c *client.Client, args []string) error {
+		r, err := readRecord(ctx, c, args[0])
+		switch {
+		case err != nil:
+			return err
+		case asJSON:
+			printJSON(r)
+		default:
+			r.print(view.For(os.Stdout))
+		}
+		return nil
+	})
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+func readRecord(ctx context.Context, c *client.Client, id string) (record, error) {
+	session, err := c.Session(ctx, id)
+	if err != nil {
+		return record{}, err
+	}
+	turns, err := gather(math.MaxInt, func(cursor string, limit int) (store.Page[transcript.Turn], error) {
+		page, err := c.Transcript(ctx, id, cursor, limit)
+		slices.Reverse(page.Items) // The pages go back in time, so their turns must too.
+		return store.Page[transcript.Turn]{Items: page.Items, Next: page.Next}, err
+	})
+	slices.Reverse(turns.Items)
+	return record{session, turns.Items}, err
+}
+
+func (r record) print(page view.Page) {
+	fmt.Println(view.Stack(page.Paint(view.Bold, page.Text(r.Title)), page.Paint(view.Dim, page.Text(r.Dir))))
+	for _, turn := range r.Turns {
+		heading := lang.T("Turn %d, %s", turn.Number, turn.At.Local().Format(listedTime))
+		fmt.Printf("\n%s\n%s\n", page.Paint(view.Dim, heading), page.Turn(turn))
+	}
+}
+
+func (k *keel) renameSession() *cobra.Command {
+	cmd := k.onSession("rename ID TITLE", lang.T("Give a session a title"), func(ctx context.Context, c *client.Client, args []string) error {
+		_, err := c.ChangeSession(ctx, args[0], journal.Changed{Title: new(strings.Join(args[1:], " "))})
+		return err
+	})
+	cmd.Args = takes(2, math.MaxInt)
+	return cmd
+}
+
+func (k *keel) archiveSession() *cobra.Command {
+	var undo bool
+	cmd := k.onSession("archive ID", lang.T("Put a session away, or bring it back"), func(ctx context.Context, c *client.Client, args []string) error {
+		_, err := c.ChangeSession(ctx, args[0], journal.Changed{Archived: new(!undo)})
+		return err
+	})
+	cmd.Flags().BoolVar(&undo, "undo", false, lang.T("bring it back"))
+	return cmd
+}
+
+func (k *keel) forkSession() *cobra.Command {
+	var turn uint
+	cmd := k.onSession("fork ID", lang.T("Copy a session, and print the copy's id"), func(ctx context.Context, c *client.Client, args []string) error {
+		fork, err := c.Fork(ctx, args[0], int(turn))
+		if err == nil {
+			fmt.Println(fork.ID)
+		}
+		return err
+	})
+	cmd.Flags().UintVar(&turn, "turn", 0, lang.T("copy only the first `N` turns"))
+	return cmd
+}
+
+func (k *keel) deleteSession() *cobra.Command {
+	return k.onSession("delete ID", lang.T("Delete a session for good"), func(ctx context.Context, c *client.Client, args []string) error {
+		return c.DeleteSession(ctx, args[0])
+	})
+}
