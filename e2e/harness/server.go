@@ -30,6 +30,8 @@ type Server struct {
 	Stdout io.Closer
 	// Wait returns its exit code, once it has ended.
 	Wait func() int
+	// Printed returns its output, once it has ended.
+	Printed func() string
 }
 
 // Serve starts a server on a free port, and returns once it listens.
@@ -71,11 +73,13 @@ func (k *Keel) ServeWith(cmd *exec.Cmd) *Server {
 		_, _ = io.Copy(&printed, lines) // It ends with the server, or when a test closes Stdout.
 		output.Close()
 	})
+	s.Printed = func() string {
+		copying.Wait()
+		return printed.String()
+	}
 	k.t.Cleanup(func() {
 		s.Kill()
-		output.Close()
-		copying.Wait()
-		if strings.Contains(printed.String(), "DATA RACE") {
+		if strings.Contains(s.Printed(), "DATA RACE") {
 			k.t.Fail()
 		}
 		if k.t.Failed() {

@@ -3,14 +3,12 @@ package api
 import (
 	"cmp"
 	"context"
-	"log/slog"
 	"reflect"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"keel/internal/endpoint"
-	"keel/internal/fault"
 	"keel/internal/transcript"
 )
 
@@ -36,8 +34,8 @@ func (s Sessions) events(ctx context.Context, in *eventsInput) (*huma.StreamResp
 		stream := endpoint.NewStream(w)
 		defer stream.Close()
 		for items, err := range s.Engine.Journal.Follow(ctx, in.ID, cmp.Or(in.LastEventID, in.After)) {
-			if err != nil && fault.KindOf(err) != fault.NotFound {
-				slog.Error("cannot follow a session", "session", in.ID, "error", err)
+			if err != nil {
+				stream.Send(0, transcript.Update{Type: transcript.Broken, Error: endpoint.ProblemOf(err).Detail})
 			}
 			for _, item := range items {
 				update := transcript.UpdateOf(in.ID, item)

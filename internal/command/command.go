@@ -59,7 +59,7 @@ func NewRegistry(commands ...Command) *Registry {
 // Run runs a line in a session.
 func (r *Registry) Run(ctx context.Context, session, line string) (Outcome, error) {
 	name, args, _ := Parse(line)
-	i := slices.IndexFunc(r.commands, func(c Command) bool { return c.Name == name })
+	i := r.find(name)
 	if i < 0 {
 		return Outcome{}, fault.Invalid.Mark(lang.Errorf("There is no command /%.40s; /help lists them.", name))
 	}
@@ -68,6 +68,10 @@ func (r *Registry) Run(ctx context.Context, session, line string) (Outcome, erro
 		return Outcome{}, fault.Invalid.Mark(lang.Errorf("Write it as: %s", c.usage()))
 	}
 	return c.Run(ctx, session, args)
+}
+
+func (r *Registry) find(name string) int {
+	return slices.IndexFunc(r.commands, func(c Command) bool { return c.Name == name })
 }
 
 func (c Command) usage() string { return strings.TrimSpace("/" + c.Name + " " + c.Args) }
@@ -82,8 +86,8 @@ func (r *Registry) help(context.Context, string, string) (Outcome, error) {
 
 // Routes adds the commands to the API.
 func (r *Registry) Routes(api endpoint.API) {
-	endpoint.JSON(api, "GET /api/commands", "List the slash commands", func(context.Context, *struct{}) (store.Page[Command], error) {
-		return store.Page[Command]{Items: r.commands}, nil
+	endpoint.JSON(api, "GET /api/commands", "List the slash commands", func(_ context.Context, in *endpoint.Paging) (store.Page[Command], error) {
+		return store.Paged(r.commands[r.find(in.Cursor)+1:], in.Limit, func(c Command) string { return c.Name }), nil
 	})
 	type input struct {
 		ID   string `path:"id"`

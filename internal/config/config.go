@@ -38,7 +38,7 @@ type Config struct {
 type Budget struct {
 	// Steps counts model requests.
 	Steps int `toml:"steps"`
-	// Failures counts failed calls in a row.
+	// Failures counts steps in a row in which every call failed.
 	Failures int `toml:"failures"`
 	// Repeats counts the same call with the same result.
 	Repeats int `toml:"repeats"`

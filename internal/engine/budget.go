@@ -23,6 +23,10 @@ type Budget struct {
 	Minutes int
 }
 
+// patientCall is how long a call must take for its repeats to be waiting, as
+// for a build to finish, and not a loop.
+const patientCall = 10 * time.Second
+
 // spending is what a run has used of its budgets.
 type spending struct {
 	steps       int
@@ -57,6 +61,9 @@ func (s *spending) addReceipt(o outcome, took time.Duration) {
 	s.time += took
 	if !o.Failed {
 		s.failedSteps = 0
+	}
+	if took >= patientCall {
+		return
 	}
 	hash := fnv.New64a()
 	hash.Write([]byte(o.Name + "\x00" + o.Arguments + "\x00" + o.Text))

@@ -119,7 +119,7 @@ func (e *Engine) Driving() int {
 // Holds reports whether a session is being driven.
 func (e *Engine) Holds(id string) (held bool) {
 	if e.sessions.has(id) {
-		_ = e.with(context.Background(), id, func(s *session) error { // One that is gone is not held.
+		_ = e.hold(id, func(s *session) error { // One that is gone is not held.
 			held = s.driver != nil
 			return nil
 		})
@@ -158,6 +158,18 @@ func (e *Engine) with(ctx context.Context, id string, use func(*session) error) 
 
 // withAny is like with, for a session that may have no events yet.
 func (e *Engine) withAny(ctx context.Context, id string, use func(*session) error) error {
+	return e.hold(id, func(s *session) error {
+		if s.saved.seq == 0 {
+			if err := s.load(ctx); err != nil {
+				return err
+			}
+		}
+		return use(s)
+	})
+}
+
+// hold runs use under the lock of a session that may not be loaded.
+func (e *Engine) hold(id string, use func(*session) error) error {
 	s := e.sessions.acquire(id, func() *session {
 		return &session{Engine: e, id: id, batch: newBatch(), cancel: func(error) {}}
 	})
@@ -165,11 +177,6 @@ func (e *Engine) withAny(ctx context.Context, id string, use func(*session) erro
 	return s.locked(func() error {
 		if s.closed != nil {
 			return s.closed
-		}
-		if s.saved.seq == 0 {
-			if err := s.load(ctx); err != nil {
-				return err
-			}
 		}
 		return use(s)
 	})

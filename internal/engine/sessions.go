@@ -131,9 +131,13 @@ func (e *Engine) endedTurns(ctx context.Context, id string, turn int) ([]journal
 	return slices.DeleteFunc(all, func(event journal.Event) bool { return !copied[event.Run] }), nil
 }
 
-// Delete stops a session's work, and removes it for good.
+// Delete stops a session's work, and removes it for good, even if it is damaged.
 func (e *Engine) Delete(ctx context.Context, id string) error {
-	return e.with(ctx, id, func(s *session) error {
+	return e.hold(id, func(s *session) error {
+		summary, err := e.Journal.Session(ctx, id)
+		if err != nil {
+			return err
+		}
 		s.cancel(tool.ErrStopped)
 		s.abandon(journal.NoSession(id))
 		if driver := s.driver; driver != nil {
@@ -141,10 +145,10 @@ func (e *Engine) Delete(ctx context.Context, id string) error {
 		}
 		defer s.sessions.forget(s)
 
-		last, err := e.Journal.Delete(id, s.saved.created.Family)
+		last, err := e.Journal.Delete(id, summary.Family)
 		if err != nil {
 			return err
 		}
-		return e.Forget(id, s.saved.created.Family, last)
+		return e.Forget(id, summary.Family, last)
 	})
 }

@@ -1,6 +1,6 @@
 // Package lang puts what Keel says to its owner into the owner's language.
-// Source code holds the English; zh/ maps it to Simplified Chinese, a file for
-// each package. What only a model reads stays in English.
+// Source code holds the English; zh/ maps it to Simplified Chinese, in a file
+// for each area. What only a model reads stays in English.
 package lang
 
 import (

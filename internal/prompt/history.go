@@ -78,8 +78,14 @@ func (h *History) end(ended journal.Ended) {
 	}
 	h.pending = slices.DeleteFunc(slices.Clone(h.pending), func(a aside) bool { return a.lapses })
 	h.admit() // A steer that its run never read reaches the model with the next.
-	if ended.Status == journal.Stopped {
-		h.messages = append(h.messages, fromKeel("The user stopped that work. Do not resume it unless asked."))
+
+	// A turn that is left open would be read as part of the next.
+	if h.messages[len(h.messages)-1].Role != model.RoleAssistant {
+		closing := "[This turn ended before it was finished.]"
+		if ended.Status == journal.Stopped {
+			closing = "[The user stopped this turn.]"
+		}
+		h.messages = append(h.messages, &model.Message{Role: model.RoleAssistant, Parts: []model.Part{model.TextPart(closing)}})
 	}
 }
 

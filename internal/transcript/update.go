@@ -21,11 +21,15 @@ const (
 	shownSubject   = 300
 )
 
+// Broken is the type of the last update of a stream that cannot go on, as when
+// its session is deleted. Its Error says why.
+const Broken = "broken"
+
 // An Update is what one event or delta changes in a transcript.
 type Update struct {
 	// ID is 0 for a delta, which cannot be resumed from.
 	ID    int64     `json:"id,omitempty"`
-	Type  string    `json:"type" enum:"created,changed,input,started,request,reply,failure,intent,receipt,note,halted,ended,delta"`
+	Type  string    `json:"type" enum:"created,changed,input,started,request,reply,failure,intent,receipt,note,halted,ended,delta,broken"`
 	RunID string    `json:"run_id,omitempty"`
 	At    time.Time `json:"at,omitzero"`
 
