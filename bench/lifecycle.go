@@ -67,7 +67,7 @@ func idleMemory(ctx context.Context, l *lab) ([]row, error) {
 }
 
 // idleAfter returns the memory of each service, in MiB, after some turns and a rest.
-func idleAfter(turns int, sessions []session, take func(session) (time.Duration, error)) (resident, private []float64, err error) {
+func idleAfter(turns int, sessions []session, take sampler[session]) (resident, private []float64, err error) {
 	if _, err := interleave(turns, sessions, take); err != nil {
 		return nil, nil, err
 	}

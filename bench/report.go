@@ -31,7 +31,6 @@ type target struct {
 func ratioAtMost(n float64) target  { return target{fmt.Sprint("ratio ≤ ", n), true, 0, n} }
 func ratioAtLeast(n float64) target { return target{fmt.Sprint("ratio ≥ ", n), true, n, math.Inf(1)} }
 func atMost(n float64) target       { return target{fmt.Sprint("≤ ", n), false, 0, n} }
-func exactly(n float64) target      { return target{fmt.Sprint(n), false, n, n} }
 
 func (r row) compared() bool { return len(r.figures) > 1 }
 

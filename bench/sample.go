@@ -19,10 +19,13 @@ var (
 	forProcesses = plan{warmUp: 3, samples: 31}
 )
 
+// A sampler does a side's work once, checks the outcome, and returns its time.
+type sampler[S any] = func(S) (time.Duration, error)
+
 // interleave samples the sides in turns, each after the same rest, and returns
 // the samples of each.
-func interleave[S, T any](rounds int, sides []S, sample func(S) (T, error)) ([][]T, error) {
-	samples := make([][]T, len(sides))
+func interleave[S any](rounds int, sides []S, sample sampler[S]) ([][]time.Duration, error) {
+	samples := make([][]time.Duration, len(sides))
 	for range rounds {
 		for i, side := range sides {
 			time.Sleep(pace / time.Duration(len(sides)))
@@ -37,7 +40,7 @@ func interleave[S, T any](rounds int, sides []S, sample func(S) (T, error)) ([][
 }
 
 // medians returns each side's median time, in milliseconds.
-func medians[S any](p plan, sides []S, sample func(S) (time.Duration, error)) ([]float64, error) {
+func medians[S any](p plan, sides []S, sample sampler[S]) ([]float64, error) {
 	samples, err := interleave(p.warmUp+p.samples, sides, sample)
 	var figures []float64
 	for _, times := range samples {
@@ -48,7 +51,7 @@ func medians[S any](p plan, sides []S, sample func(S) (time.Duration, error)) ([
 
 // growth returns how much a running total of each side grows for each sample.
 // It is a mean, since a median would hide what is done only now and then.
-func growth[S, T any](p plan, sides []S, sample func(S) (T, error), total func(S) (float64, error)) ([]float64, error) {
+func growth[S any](p plan, sides []S, sample sampler[S], total func(S) (float64, error)) ([]float64, error) {
 	var totals [2][]float64
 	for i, rounds := range []int{p.warmUp, p.samples} {
 		_, err := interleave(rounds, sides, sample)

@@ -149,10 +149,12 @@ func longHistory(ctx context.Context, l *lab) ([]row, error) {
 		return nil, err
 	}
 	sent, err := each(sessions, session.messagesSent)
-	all := 2*(history+forTurns.warmUp+forTurns.samples) + 1
+	if all := float64(2*(history+forTurns.warmUp+forTurns.samples) + 1); err == nil && sent[0] != all {
+		err = fmt.Errorf("keel sent %v of the session's %v messages", sent[0], all)
+	}
 	return []row{
 		{name: fmt.Sprintf("a turn after %d", history), unit: "ms", figures: figures, target: ratioAtMost(0.5)},
-		{name: "messages sent in the last", figures: sent, target: exactly(float64(all))},
+		{name: "messages sent in a long session", figures: sent},
 	}, err
 }
 
