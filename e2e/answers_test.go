@@ -79,16 +79,16 @@ func TestACallWrittenAsProse(t *testing.T) {
 	prose := say(`<tool_call>{"name": "bash", "arguments": {"command": "echo x >> log"}}</tool_call>`)
 	bare := say("```json\n{\"name\": \"bash\", \"arguments\": {\"command\": \"ls\"}}\n```")
 	quoted := "Qwen writes `<tool_call>` before it calls bash."
-	real := bash("echo x >> log; echo 42 files")
+	made := bash("echo x >> log; echo 42 files")
 	for name, c := range map[string]struct {
 		replies       []fakemodel.Reply
 		requests      int
 		status        journal.Status
 		answer, wrote string
 	}{
-		"is retried":                 {[]fakemodel.Reply{prose, real, say("ok")}, 3, journal.Completed, "ok", "x\n"},
+		"is retried":                 {[]fakemodel.Reply{prose, made, say("ok")}, 3, journal.Completed, "ok", "x\n"},
 		"only once":                  {[]fakemodel.Reply{bare, prose}, 2, journal.Failed, "", ""},
-		"and never after a tool ran": {[]fakemodel.Reply{real, prose}, 2, journal.Completed, "42 files", "x\n"},
+		"and never after a tool ran": {[]fakemodel.Reply{made, prose}, 2, journal.Completed, "42 files", "x\n"},
 		"unlike talk about one":      {[]fakemodel.Reply{say(quoted)}, 1, journal.Completed, quoted, ""},
 	} {
 		t.Run(name, func(t *testing.T) {

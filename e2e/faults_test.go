@@ -128,8 +128,8 @@ func TestConfigAsPeopleWriteIt(t *testing.T) {
 	k.WriteConfig("\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"))
 	equal(t, "as Notepad saves it", k.Run("ask", "hi").Stdout, "re: hi\n")
 
-	k.WriteConfig("# mine\n\nmodle = \"fake/m\"\n")
-	equal(t, "a typo", k.Run("ask", "hi"), harness.Exit{Code: 2, Stderr: "keel: " + path + ":3: unknown key \"modle\"; did you mean \"model\"?\n"})
+	k.WriteConfig("# mine\n\nmodell = \"fake/m\"\n")
+	equal(t, "a typo", k.Run("ask", "hi"), harness.Exit{Code: 2, Stderr: "keel: " + path + ":3: unknown key \"modell\"; did you mean \"model\"?\n"})
 
 	k.WriteConfig("language = \"zh\"\n" + clean)
 	contains(t, "in Chinese", k.Run("doctor").Stdout, "设置")

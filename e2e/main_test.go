@@ -135,9 +135,10 @@ func texts(turn transcript.Turn, kind transcript.StepKind) (all []string) {
 	return all
 }
 
-func awaitFile(t *testing.T, k *harness.Keel, name string) {
+// awaitBegun waits until a command has written the file "begun".
+func awaitBegun(t *testing.T, k *harness.Keel) {
 	t.Helper()
-	harness.Eventually(t, name+" is written", func() bool { return k.Read(name) != "" })
+	harness.Eventually(t, "the command has begun", func() bool { return k.Read("begun") != "" })
 }
 
 // processesIn counts the live processes that work in dir and whose command holds a word.
@@ -166,7 +167,7 @@ func follow(t *testing.T, s *harness.Server, session string, lastEventID int64) 
 	if lastEventID > 0 {
 		request.Header.Set("Last-Event-ID", fmt.Sprint(lastEventID))
 	}
-	response, err := (&http.Client{Timeout: 2 * harness.Patience}).Do(request) //nolint:bodyclose // The cleanup does.
+	response, err := (&http.Client{Timeout: 2 * harness.Patience}).Do(request)
 	if err != nil {
 		t.Fatal(err)
 	}

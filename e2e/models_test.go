@@ -100,7 +100,7 @@ func TestAnyHistoryFitsEveryProvider(t *testing.T) {
 	hang := func() string {
 		k.Write("begun", "")
 		run := s.Send(session, "hang")
-		awaitFile(t, k, "begun")
+		awaitBegun(t, k)
 		s.Post(session, steer("a steer between a call and its result"))
 		return run
 	}

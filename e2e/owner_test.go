@@ -45,7 +45,7 @@ func TestAnOwnerWhoseLockIsGoneStops(t *testing.T) {
 	for _, replace := range []bool{false, true} {
 		k, s, session := serve(t, steps(bash("echo x >> begun; sleep 305"), say("ok")))
 		run := s.Send(session, "go")
-		awaitFile(t, k, "begun")
+		awaitBegun(t, k)
 		if err := os.Remove(filepath.Join(k.Home, "lock")); err != nil {
 			t.Fatal(err)
 		}

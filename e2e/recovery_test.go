@@ -69,7 +69,7 @@ func TestAnInterruptedCommandIsNotRunAgain(t *testing.T) {
 	batch := bash("echo done >> log").Call("bash", object{"command": "echo cut >> log; echo > begun; sleep 300"}).Call("bash", object{"command": "echo later >> log"})
 	k, s, session := serve(t, steps(batch, say("ok")))
 	run := s.Send(session, "go")
-	awaitFile(t, k, "begun")
+	awaitBegun(t, k)
 	s.Kill()
 	harness.Eventually(t, "the command has died with Keel", func() bool { return processesIn(k.Dir, "sleep") == 0 })
 
@@ -110,7 +110,7 @@ func TestShutdownFinishesTheStepAndLeavesTheRestToTheNextStart(t *testing.T) {
 	t.Parallel()
 	k, s, session := serve(t, steps(bash("echo > begun; while [ ! -e go ]; do sleep 0.01; done; echo once >> log"), say("ok")))
 	run := s.Send(session, "go")
-	awaitFile(t, k, "begun")
+	awaitBegun(t, k)
 	health := s.Request("GET /healthz", nil)
 	go func() {
 		harness.Eventually(t, "the server takes no more requests", func() bool { _, err := harness.Try(health); return err != nil })
@@ -129,7 +129,7 @@ func TestShutdownCutsOffWhatWillNotFinish(t *testing.T) {
 	t.Parallel()
 	k, s, session := serve(t, steps(bash("echo x >> begun; sleep 300"), say("ok")))
 	run := s.Send(session, "go")
-	awaitFile(t, k, "begun")
+	awaitBegun(t, k)
 	equal(t, "exit code", s.Stop(), 0)
 	equal(t, "processes left", processesIn(k.Dir, "sleep"), 0)
 

@@ -88,7 +88,7 @@ func TestStopEndsOneRunWithItsProcessesAndNothingElse(t *testing.T) {
 	})
 	old := s.Ask(session, "serve")
 	run, dropped, queued := s.Send(session, "hang"), s.Send(session, "dropped"), s.Send(session, "queued")
-	awaitFile(t, k, "begun")
+	awaitBegun(t, k)
 
 	// A stale id, a dropped stream and a dropped wait cancel nothing.
 	equal(t, "a run that has ended", harness.Call[engine.Run](s, "POST /api/runs/"+old.ID+"/stop", nil), old)

@@ -88,7 +88,7 @@ func TestDeleteEndsTheWorkAndSparesAFork(t *testing.T) {
 	w.call("bash", object{"command": "sleep 304", "background": true})
 	w.next <- bash("echo x > begun; sleep 304")
 	run := s.Send(w.session, "go")
-	awaitFile(t, w.Keel, "begun")
+	awaitBegun(t, w.Keel)
 
 	equal(t, "status", s.Do("DELETE /api/sessions/"+w.session, nil).Status, http.StatusNoContent)
 	equal(t, "processes", processesIn(w.Dir, "304"), 0)

@@ -15,17 +15,13 @@ import (
 // so each is recorded, and each sees the steers that came in meanwhile.
 func (s *session) ask(ctx context.Context) error {
 	number := s.state.run.number
-	route, err := s.Models.Route(ctx, s.state.run.choice, s.state.choice, s.state.created.Project)
+	choice, err := s.choose(ctx)
 	if err != nil {
 		s.stage(number, fail(err.Error())...)
 		return nil //nolint:nilerr // The run has failed; the journal has not.
 	}
-	name := s.state.run.candidate(route.Models)
-	if name == "" {
-		s.stage(number, fail(s.state.run.whyNoModel())...)
-		return nil
-	}
-	m, body, err := s.prepare(name, route.Thinking)
+	name := choice.Model
+	m, body, err := s.prepare(choice)
 	if err != nil {
 		s.stage(number, s.failed(name, err, &draft{}))
 		return nil
@@ -56,9 +52,19 @@ func (s *session) ask(ctx context.Context) error {
 	return nil
 }
 
+// choose returns the model to ask next, or why there is none.
+func (s *session) choose(ctx context.Context) (model.Choice, error) {
+	route, err := s.Models.Route(ctx, s.state.run.choice, s.state.choice, s.state.created.Project)
+	name := s.state.run.candidate(route.Models)
+	if err == nil && name == "" {
+		err = errors.New(s.state.run.whyNoModel())
+	}
+	return model.Choice{Model: name, Thinking: route.Thinking}, err
+}
+
 // prepare builds the next request, and stages its record.
-func (s *session) prepare(name string, thinking model.Thinking) (model.Model, []byte, error) {
-	m, err := s.Models.Open(name)
+func (s *session) prepare(choice model.Choice) (model.Model, []byte, error) {
+	m, err := s.Models.Open(choice.Model)
 	if err == nil && s.builder == nil {
 		s.builder, err = prompt.NewBuilder(s.Blobs, s.id, s.state.created, s.Gate.Specs())
 	}
@@ -66,7 +72,7 @@ func (s *session) prepare(name string, thinking model.Thinking) (model.Model, []
 		return nil, nil, err
 	}
 	r := &s.state.run
-	body, request, err := s.builder.Build(m, s.state.history, prompt.Options{Thinking: thinking, NoTools: r.windDown != "", NoReasoning: r.noReasoning})
+	body, request, err := s.builder.Build(m, s.state.history, prompt.Options{Thinking: choice.Thinking, NoTools: r.windDown != "", NoReasoning: r.noReasoning})
 	if err == nil {
 		s.stage(r.number, request)
 	}

@@ -69,7 +69,7 @@ func (g *Gate) Run(ctx context.Context, env Env, call Call, intend func(journal.
 	}
 	admitted, err := g.admit(env, call.Call)
 	if err != nil {
-		return call.Settle(bound(env, err.Error())), nil //nolint:nilerr // A refusal is the call's outcome.
+		return call.Settle(bound(env, err.Error())), nil
 	}
 	if effect != ReadOnly {
 		if err := intend(journal.Intent{Call: call.Index}); err != nil {
