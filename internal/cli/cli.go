@@ -41,7 +41,7 @@ func Main() int {
 	k := locate()
 	root := k.root()
 	began := false
-	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) { began = cmd.ValidateFlagGroups() == nil }
+	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !began {
 		err = fault.Invalid.Mark(lang.Errorf("%w\nSee `%s --help`.", err, cmd.CommandPath()))

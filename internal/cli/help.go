@@ -45,6 +45,10 @@ func translateHelp(root *cobra.Command) {
 		switch cmd.Name() {
 		case "help":
 			cmd.Short, cmd.Long = lang.T("Show the help of a command"), ""
+			cmd.Args = func(_ *cobra.Command, topic []string) error {
+				_, _, err := root.Find(topic)
+				return err
+			}
 		case "completion":
 			cmd.Short, cmd.Long = lang.T("Print the completion script for a shell"), ""
 			for _, shell := range group(cmd).Commands() {

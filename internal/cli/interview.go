@@ -20,10 +20,11 @@ import (
 // An interview asks questions on stderr, and reads a line of stdin for each.
 // After the first that gets no answer it asks no more, and err says why.
 type interview struct {
-	ctx   context.Context
-	page  view.Page
-	lines *bufio.Scanner
-	err   error
+	ctx    context.Context
+	page   view.Page
+	lines  *bufio.Scanner
+	listed []string
+	err    error
 }
 
 func newInterview(ctx context.Context) *interview {
@@ -52,7 +53,9 @@ func (v *interview) ask(question, usual string) string {
 	return cmp.Or(strings.TrimSpace(answer), usual)
 }
 
-func (v *interview) prompt(question string) string { return v.page.Paint(view.Bold, question+":") + " " }
+func (v *interview) prompt(question string) string {
+	return v.page.Paint(view.Bold, question+":") + " "
+}
 
 // askSecret is ask without echo. The terminal is put back however it ends.
 func (v *interview) askSecret(question string) string {
@@ -75,10 +78,12 @@ func (v *interview) askSecret(question string) string {
 	return strings.TrimSpace(secret)
 }
 
-// choose lists options, and returns the one whose number is typed, or else what is typed.
+// choose returns the option whose number is typed, or else what is typed. It
+// lists the options, unless it has before.
 func (v *interview) choose(question string, options []string, usual string) string {
-	if len(options) > 0 {
-		v.say(numbered(options, cmp.Or(v.page.Width, 80)))
+	if list := numbered(options, cmp.Or(v.page.Width, 80)); list != "" && !slices.Contains(v.listed, list) {
+		v.listed = append(v.listed, list)
+		v.say(list)
 	}
 	answer := v.ask(question, usual)
 	if n, err := strconv.Atoi(answer); err == nil && n >= 1 && n <= len(options) {
@@ -89,7 +94,7 @@ func (v *interview) choose(question string, options []string, usual string) stri
 
 // numbered lays options out in as many columns as fit.
 func numbered(options []string, width int) string {
-	cells, widest := make([]string, len(options)), 0
+	cells, widest := make([]string, len(options)), 1
 	for i, option := range options {
 		cells[i] = fmt.Sprintf("%2d %s", i+1, option)
 		widest = max(widest, len(cells[i])+2)

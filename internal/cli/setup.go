@@ -128,6 +128,7 @@ func (w *wizard) chooseProvider() (setup.Preset, error) {
 
 func (w *wizard) askConnection(preset setup.Preset) {
 	to := &w.tried.Connection
+	before := *to
 	switch {
 	case preset.Name == "":
 		if preset.BaseURL == "" {
@@ -135,15 +136,24 @@ func (w *wizard) askConnection(preset setup.Preset) {
 		}
 		to.API = w.choose(lang.T("Protocol"), []string{"openai", "openai-responses", "anthropic", "gemini"}, cmp.Or(to.API, "openai"))
 		to.Provider = w.ask(lang.T("A name for this server"), cmp.Or(to.Provider, "custom"))
-		to.APIKey = w.askSecret(lang.T("API key (hidden; Enter if it needs none)"))
+		w.askKey(before, lang.T("API key (hidden; Enter if it needs none)"))
 	case !preset.Local:
 		to.Provider = preset.Name
-		to.APIKey = w.askSecret(lang.T("%s API key (hidden; Enter uses the saved one or %s)", preset.Title, preset.KeyEnv))
+		w.askKey(before, lang.T("%s API key (hidden; Enter uses the saved one or %s)", preset.Title, preset.KeyEnv))
 	case preset.Name == ollama && w.hasOllama:
 		to.Provider = preset.Name
 	default:
 		to.Provider, to.BaseURL = preset.Name, w.ask(lang.T("Base URL"), cmp.Or(to.BaseURL, preset.BaseURL))
 	}
+}
+
+// askKey offers the key of the last try, but only for the address that it was typed for.
+func (w *wizard) askKey(before setup.Connection, question string) {
+	typed := ""
+	if before.APIKey != "" && before.BaseURL == w.tried.BaseURL {
+		typed, question = before.APIKey, lang.T("API key (hidden; Enter keeps the one you typed)")
+	}
+	w.tried.APIKey = cmp.Or(w.askSecret(question), typed)
 }
 
 // chooseModel offers the preset's model, or else the server's own list.

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"keel/internal/client"
+	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/model"
@@ -25,7 +26,6 @@ type target struct {
 func (k *keel) targetFlags(cmd *cobra.Command, t *target) {
 	cmd.Flags().StringVar(&t.session, "session", "", lang.T("go on in the session with this `ID`"))
 	cmd.Flags().BoolVarP(&t.latest, "continue", "c", false, lang.T("go on in this directory's latest session"))
-	cmd.MarkFlagsMutuallyExclusive("session", "continue")
 	completeFlag(cmd, "session", k.completeSessions)
 	choiceFlags(cmd, &t.Choice)
 }
@@ -33,6 +33,9 @@ func (k *keel) targetFlags(cmd *cobra.Command, t *target) {
 // open returns the conversation that the flags name, and the default model.
 // If there is no model at all, a person at a terminal is asked for one.
 func (t target) open(ctx context.Context, c *client.Client) (talk client.Conversation, defaultModel string, err error) {
+	if t.session != "" && t.latest {
+		return talk, "", fault.Invalid.Mark(lang.Errorf("Give --session or --continue, not both."))
+	}
 	options, err := c.SetupOptions(ctx)
 	if err == nil && options.Model == "" && t.Model == "" {
 		if err = router.NoModel(); isTerminal(os.Stdin) && isTerminal(os.Stderr) {

@@ -26,7 +26,7 @@ const (
 func (c *Client) Follow(ctx context.Context, session string, after int64) iter.Seq2[transcript.Update, error] {
 	return func(yield func(transcript.Update, error) bool) {
 		for ctx.Err() == nil {
-			response, err := c.do(ctx, get(sessionPath(session)+"/events?after="+strconv.FormatInt(after, 10)))
+			response, err := c.do(ctx, get(sessionPath(session)+"/events?after="+strconv.FormatInt(after, 10))) //nolint:bodyclose // updates closes it.
 			if err != nil {
 				if ctx.Err() == nil {
 					yield(transcript.Update{}, err)

@@ -39,7 +39,7 @@ func Run(ctx context.Context, options Options) (session string, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	c := &chat{Options: options, ctx: ctx, input: newEditor(options.Page, loadHistory(options.History))}
-	c.menu.commands = append(commands, command.Command{Name: "quit", Help: lang.T("Leave the chat")})
+	c.menu.commands = slices.Concat(commands, []command.Command{{Name: "quit", Help: lang.T("Leave the chat")}})
 	c.reset()
 	_, err = tea.NewProgram(c, tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
 	if errors.Is(err, tea.ErrProgramKilled) && ctx.Err() != nil {

@@ -16,10 +16,11 @@ import (
 )
 
 const (
-	frameTime   = 100 * time.Millisecond
-	frames      = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
-	outputLines = 5
-	menuLines   = 6
+	frameTime      = 100 * time.Millisecond
+	frames         = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
+	outputLines    = 5
+	reasoningLines = 3
+	menuLines      = 6
 )
 
 // View draws what can still change: the work in progress, the input, and the
@@ -68,7 +69,8 @@ func (c *chat) live() string {
 		after = append(after, c.waiting(lang.T("queued: %s", story.Input.Text)))
 	}
 	reasoning, text := c.work.draft.unprinted()
-	return view.Spaced(append(before, c.Page.Step(reasoning), c.Page.Markdown(text), view.Stack(after...))...)
+	reasoning.Text = end(reasoning.Text)
+	return view.Spaced(append(before, view.Tail(c.Page.Step(reasoning), reasoningLines), c.Page.Markdown(text), view.Stack(after...))...)
 }
 
 func (c *chat) waiting(text string) string { return c.Page.Paint(view.Dim, c.Page.Line("↳ "+text)) }
@@ -79,7 +81,7 @@ func (c *chat) activity() string {
 	switch {
 	case c.work.stopping:
 		doing = lang.T("Stopping")
-	case slices.ContainsFunc(story.Pending, func(s transcript.Step) bool { return s.Call != nil }):
+	case slices.ContainsFunc(story.Pending, view.Unfinished):
 		doing = lang.T("Working")
 	case draft.calling != "":
 		doing = lang.T("Preparing %s", draft.calling)

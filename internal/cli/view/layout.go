@@ -1,7 +1,9 @@
 package view
 
 import (
+	"iter"
 	"strings"
+	"unicode/utf8"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -30,18 +32,15 @@ func (p Page) Fit(text string) string {
 
 func untab(text string) string { return strings.ReplaceAll(text, "\t", "    ") }
 
-// wrap breaks clean text, which may be styled, where Unicode allows. That is
-// also between Chinese characters, but not before their punctuation.
+// wrap breaks clean text, which may be styled, between words.
 func (p Page) wrap(text string) string {
 	if p.Width == 0 {
 		return text
 	}
 	text = untab(text)
 	var broken strings.Builder
-	column, state := 0, -1
-	for plain := ansi.Strip(text); plain != ""; {
-		var word string
-		word, plain, _, state = uniseg.FirstLineSegmentInString(plain, state)
+	column := 0
+	for word := range words(ansi.Strip(text)) {
 		if column > 0 && column+ansi.StringWidth(strings.TrimRight(word, " \n")) > p.Width {
 			broken.WriteByte('\n')
 			column = 0
@@ -54,6 +53,25 @@ func (p Page) wrap(text string) string {
 		}
 	}
 	return restyle(p.chop(strings.ReplaceAll(broken.String()+text, " \n", "\n")))
+}
+
+// words splits a text where Unicode lets a line break, which is also between
+// Chinese characters but not before their punctuation. Paths and URLs stay whole.
+func words(text string) iter.Seq[string] {
+	visibleASCII := func(b byte) bool { return b > ' ' && b < utf8.RuneSelf }
+	return func(yield func(string) bool) {
+		for start, rest, state := 0, text, -1; rest != ""; {
+			_, rest, _, state = uniseg.FirstLineSegmentInString(rest, state)
+			end := len(text) - len(rest)
+			if rest != "" && visibleASCII(text[end-1]) && visibleASCII(rest[0]) {
+				continue
+			}
+			if !yield(text[start:end]) {
+				return
+			}
+			start = end
+		}
+	}
 }
 
 // styledLen returns how much of a styled text holds its first n bytes of plain text.

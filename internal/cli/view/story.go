@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"keel/internal/journal"
 	"keel/internal/transcript"
 )
 
@@ -32,6 +33,8 @@ func StoryOf(turn transcript.Turn) *Story {
 	s.open()
 	s.add(turn.Steps)
 	s.closeIfEnded()
+	last := len(s.Pending) - 1 // A turn does not say that a request is out, but nothing else can be going on.
+	s.asking = s.Status == journal.Running && s.Pending[last].Kind != transcript.StepSteer && !Unfinished(s.Pending[last])
 	return s
 }
 
@@ -102,6 +105,11 @@ func (s *Story) closeIfEnded() {
 	}
 }
 
+// Unfinished reports whether a step is a call that has no outcome yet.
+func Unfinished(step transcript.Step) bool {
+	return step.Call != nil && (step.Call.Status == transcript.CallPending || step.Call.Status == transcript.CallRunning)
+}
+
 // Release stops holding back notes, so that the reply in progress can be printed after them.
 func (s *Story) Release() { s.released = true }
 
@@ -119,7 +127,7 @@ func (s *Story) Settled() []transcript.Step {
 func (s *Story) isSettled(i int) bool {
 	switch step := s.Pending[i]; step.Kind {
 	case transcript.StepCall:
-		return step.Call.Status != transcript.CallPending && step.Call.Status != transcript.CallRunning
+		return !Unfinished(step)
 	case transcript.StepSteer:
 		return !s.asking
 	case transcript.StepNote: // It may yet become the run's error, unless the work has gone on.
