@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -142,6 +143,21 @@ func TestChatJoinsARunAndOutlivesItsOwner(t *testing.T) {
 	s.shows("❯ from afar", "Halfway", "Esc stops")
 	server.Kill()
 	s.shows("❯ from afar\n\nheard: from afar", idle)
+}
+
+func TestAnIdleChatLetsTheServerRestart(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, first(fakemodel.Say("Hello.")))
+	server := k.Serve()
+	session := server.Session()
+	s := onScreen(t, k, "chat", "--session", session)
+	server.Ask(session, "before")
+	s.shows("Hello.", idle)
+
+	server.Stop()
+	time.Sleep(500 * time.Millisecond) // Time for the chat to take the directory, if it would.
+	k.Serve().Ask(session, "after")
+	s.shows("heard: after", idle)
 }
 
 func TestChatTakesSeveralLinesAndRemembersThem(t *testing.T) {

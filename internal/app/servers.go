@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -32,8 +33,10 @@ func newServers(failed func(error)) *servers {
 func (s *servers) serve(listener net.Listener, handler http.Handler) {
 	server := &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			s.requests.Add(1)
-			defer s.requests.Add(-1)
+			if !strings.HasSuffix(r.URL.Path, "/events") { // A follower resumes with the next owner, and may never leave.
+				s.requests.Add(1)
+				defer s.requests.Add(-1)
+			}
 			handler.ServeHTTP(w, r)
 		}),
 		ReadHeaderTimeout: 30 * time.Second,
@@ -49,7 +52,7 @@ func (s *servers) serve(listener net.Listener, handler http.Handler) {
 	})
 }
 
-// active returns the number of requests being served.
+// active returns the number of requests being served, event streams aside.
 func (s *servers) active() int64 { return s.requests.Load() }
 
 // close refuses new connections, runs drain while the open ones still hear of

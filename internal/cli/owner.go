@@ -28,7 +28,9 @@ type keel struct {
 	home home.Dir
 	// unusable is why home cannot be used, if it cannot.
 	unusable error
-	client   *client.Client
+	// client serves command, which is the one that is running.
+	client  *client.Client
+	command *cobra.Command
 
 	mu sync.Mutex
 	// owned is this process's app, if it found no owner and became a temporary one.
@@ -59,12 +61,19 @@ func (k *keel) own(ctx context.Context, cmd *cobra.Command, terminal io.Writer) 
 // connect returns a client of the owner, whoever that is at each request.
 func (k *keel) connect(cmd *cobra.Command) *client.Client {
 	if k.client == nil {
-		k.client = client.New(func(ctx context.Context) (net.Conn, error) { return k.dial(ctx, cmd) })
+		k.client, k.command = client.New(k), cmd
 	}
 	return k.client
 }
 
-func (k *keel) dial(ctx context.Context, cmd *cobra.Command) (net.Conn, error) {
+// Present implements [client.Owner].
+func (k *keel) Present() bool {
+	conn, err := k.home.Dial()
+	return err == nil && conn.Close() == nil
+}
+
+// Dial implements [client.Owner].
+func (k *keel) Dial(ctx context.Context) (net.Conn, error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if k.unusable != nil {
@@ -78,7 +87,7 @@ func (k *keel) dial(ctx context.Context, cmd *cobra.Command) (net.Conn, error) {
 		if err == nil || k.owned != nil {
 			return conn, err
 		}
-		k.owned, err = k.own(ctx, cmd, io.Discard)
+		k.owned, err = k.own(ctx, k.command, io.Discard)
 		if other, ok := errors.AsType[*home.OwnedError](err); ok && other.Unchecked == nil && time.Now().Before(deadline) && ctx.Err() == nil {
 			time.Sleep(5 * time.Millisecond)
 		} else if err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"keel/internal/api"
 	"keel/internal/cli/view"
@@ -13,6 +14,9 @@ import (
 	"keel/internal/lang"
 	"keel/internal/transcript"
 )
+
+// longPause is how long a wait for a retry must be to be worth a line.
+const longPause = 3 * time.Second
 
 // watch tells a run's progress on stderr, and returns its turn once it has ended.
 func watch(ctx context.Context, talk client.Conversation, sent api.Accepted) (transcript.Turn, error) {
@@ -46,6 +50,9 @@ func (p *progress) tell(u transcript.Update) {
 	}
 	if u.Type == "request" && p.retrying {
 		p.say(p.page.Paint(view.Dim, p.page.Text(lang.T("Trying again with %s…", u.Model))))
+	}
+	if time.Until(u.RetryAt) > longPause {
+		p.say(p.page.Paint(view.Dim, lang.T("The model failed; waiting until %s.", u.RetryAt.Format(time.TimeOnly))))
 	}
 	p.retrying = u.Type == "failure" || p.retrying && u.Type != "request"
 }

@@ -23,15 +23,26 @@ import (
 const attempts = 10
 
 // A Client calls the API. Its errors are sentences, marked with a [fault.Kind].
-type Client struct{ transport *http.Transport }
+type Client struct {
+	owner     Owner
+	transport *http.Transport
+}
+
+// An Owner is the way to whichever process owns the data directory.
+type Owner interface {
+	// Dial connects to it. If there is none, this process becomes it.
+	Dial(context.Context) (net.Conn, error)
+	// Present reports whether there is one.
+	Present() bool
+}
 
 // A dialError is a failure to find an owner, which trying again would not mend.
 type dialError struct{ error }
 
-// New returns a client that connects with dial.
-func New(dial func(context.Context) (net.Conn, error)) *Client {
-	return &Client{&http.Transport{DisableCompression: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-		conn, err := dial(ctx)
+// New returns a client of an owner.
+func New(owner Owner) *Client {
+	return &Client{owner, &http.Transport{DisableCompression: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+		conn, err := owner.Dial(ctx)
 		if err != nil {
 			return nil, dialError{err}
 		}
@@ -81,11 +92,16 @@ func (c *Client) do(ctx context.Context, r request) (*http.Response, error) {
 		if !again || attempt == attempts {
 			return nil, err
 		}
-		select {
-		case <-time.After(time.Duration(attempt) * 10 * time.Millisecond):
-		case <-ctx.Done():
+		if pause(ctx, time.Duration(attempt)*10*time.Millisecond); ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
+	}
+}
+
+func pause(ctx context.Context, d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
 	}
 }
 

@@ -72,7 +72,7 @@ func (c Conversation) Await(ctx context.Context, sent api.Accepted, tell func(tr
 			giveUp(err)
 		}
 	})()
-	for update, err := range c.Follow(following, c.ID, max(sent.Seq-1, 0)) {
+	for update, err := range c.Follow(following, c.ID, max(sent.Seq-1, 0), sent.RunID) {
 		if err != nil {
 			return err
 		}

@@ -1,11 +1,13 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"iter"
+	"slices"
 	"strconv"
 	"time"
 
@@ -17,43 +19,67 @@ import (
 const (
 	// maxUpdate is far above the largest reply or answer, escaped.
 	maxUpdate = 256 << 20
-	// reconnectPause keeps a stream that ends at once from spinning.
-	reconnectPause = 50 * time.Millisecond
+	// reconnectPause is how often a follower with no stream tries for one.
+	reconnectPause = 100 * time.Millisecond
 )
 
 // Follow yields a session's updates after an event, with no gap and no repeat,
-// until ctx ends or it yields an error.
-func (c *Client) Follow(ctx context.Context, session string, after int64) iter.Seq2[transcript.Update, error] {
+// until ctx ends or it yields an error. It needs an owner only while a run is
+// unfinished, as those given were at that event. Otherwise it waits for one, so
+// that an idle follower never takes the place of a server that is restarting.
+func (c *Client) Follow(ctx context.Context, session string, after int64, unfinished ...string) iter.Seq2[transcript.Update, error] {
 	return func(yield func(transcript.Update, error) bool) {
-		for ctx.Err() == nil {
-			response, err := c.do(ctx, get(sessionPath(session)+"/events?after="+strconv.FormatInt(after, 10))) //nolint:bodyclose // updates closes it.
-			if err != nil {
-				if ctx.Err() == nil {
-					yield(transcript.Update{}, err)
-				}
-				return
+		f := follower{Client: c, session: session, after: after, unfinished: slices.Clone(unfinished)}
+		for more := true; more && ctx.Err() == nil; {
+			var err error
+			if len(f.unfinished) > 0 || c.owner.Present() {
+				more, err = f.stream(ctx, func(u transcript.Update) bool { return yield(u, nil) })
 			}
-			for update := range updates(response.Body) {
-				if update.Type == transcript.Broken {
-					yield(transcript.Update{}, errors.New(update.Error))
-					return
-				}
-				if after = max(after, update.ID); !yield(update, nil) {
-					return
-				}
+			if err != nil && ctx.Err() == nil {
+				yield(transcript.Update{}, err)
 			}
-			select {
-			case <-time.After(reconnectPause):
-			case <-ctx.Done():
+			if more {
+				pause(ctx, reconnectPause)
 			}
 		}
 	}
 }
 
-// updates yields what a stream holds up to wherever it breaks off, and closes it.
-func updates(stream io.ReadCloser) iter.Seq[transcript.Update] {
+type follower struct {
+	*Client
+	session    string
+	after      int64
+	unfinished []string
+}
+
+// stream follows one connection, and reports whether to make another.
+func (f *follower) stream(ctx context.Context, tell func(transcript.Update) bool) (more bool, err error) {
+	response, err := f.do(ctx, get(sessionPath(f.session)+"/events?after="+strconv.FormatInt(f.after, 10)))
+	if err != nil {
+		return false, err
+	}
+	defer response.Body.Close()
+	for update := range updates(response.Body) {
+		if update.Type == transcript.Broken {
+			_, gone := f.Session(ctx, f.session)
+			return false, cmp.Or(gone, errors.New(update.Error))
+		}
+		if update.Status != "" {
+			f.unfinished = slices.DeleteFunc(f.unfinished, func(run string) bool { return run == update.RunID })
+		}
+		if update.Status.Active() {
+			f.unfinished = append(f.unfinished, update.RunID)
+		}
+		if f.after = max(f.after, update.ID); !tell(update) {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+// updates yields what a stream holds up to wherever it breaks off.
+func updates(stream io.Reader) iter.Seq[transcript.Update] {
 	return func(yield func(transcript.Update) bool) {
-		defer stream.Close()
 		for event, err := range sse.Read(stream, &sse.ReadConfig{MaxEventSize: maxUpdate}) {
 			var update transcript.Update
 			if err != nil || json.Unmarshal([]byte(event.Data), &update) != nil || !yield(update) {

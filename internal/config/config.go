@@ -62,7 +62,7 @@ func (c Config) validate() error {
 func (c Config) validateProviders() error {
 	for _, name := range slices.Sorted(maps.Keys(c.Providers)) {
 		table := key{"providers", name}
-		if name == "" || name == envProvider || strings.Contains(name, "/") {
+		if name == "" || name == provider.FromEnv || strings.Contains(name, "/") {
 			return table.blame(lang.Errorf("a provider cannot be named %q; choose a name other than \"env\", with no slash", name))
 		}
 		if err := c.Providers[name].Validate(name); err != nil {

@@ -12,9 +12,6 @@ import (
 	"keel/internal/model/provider"
 )
 
-// envProvider is the provider that KEEL_BASE_URL describes.
-const envProvider = "env"
-
 func getenv(name string) string { return strings.TrimSpace(os.Getenv(name)) }
 
 // DefaultModel returns "provider/model", or "" if nothing names one. The file
@@ -25,7 +22,7 @@ func (s *Store) DefaultModel() string {
 	}
 	switch model, ownServer := getenv("KEEL_MODEL"), getenv("KEEL_BASE_URL") != ""; {
 	case ownServer && model != "":
-		return envProvider + "/" + model
+		return provider.FromEnv + "/" + model
 	case ownServer, model != "":
 		// Whoever names a server does not want another in its place.
 		return model
@@ -53,7 +50,7 @@ func (s *Store) Provider(name string) (provider.Settings, error) {
 
 // declared returns a provider as the owner wrote it.
 func (s *Store) declared(name string) (provider.Settings, error) {
-	if name != envProvider {
+	if name != provider.FromEnv {
 		config := s.Config()
 		return config.Providers[name], config.checkProviderName(name)
 	}
@@ -68,7 +65,7 @@ func (s *Store) declared(name string) (provider.Settings, error) {
 }
 
 func (c Config) checkProviderName(name string) error {
-	names := append(slices.Sorted(maps.Keys(c.Providers)), envProvider)
+	names := append(slices.Sorted(maps.Keys(c.Providers)), provider.FromEnv)
 	for _, preset := range provider.Presets() {
 		names = append(names, preset.Name)
 	}

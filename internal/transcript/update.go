@@ -42,6 +42,7 @@ type Update struct {
 	Progress *Progress        `json:"progress,omitempty" doc:"News of a call in the turn's latest reply."`
 	Answer   string           `json:"answer,omitempty" doc:"The whole answer, when the run ends."`
 	Error    string           `json:"error,omitempty"`
+	RetryAt  time.Time        `json:"retry_at,omitzero" doc:"When the model that failed will be asked again."`
 	Settings *journal.Changed `json:"settings,omitempty"`
 	Delta    *Delta           `json:"delta,omitempty"`
 }
@@ -146,7 +147,7 @@ func describe(body journal.Body) Update {
 	case journal.Reply:
 		return describeReply(body)
 	case journal.Failure:
-		return Update{Steps: textStep(StepNote, body.Message)}
+		return Update{Steps: textStep(StepNote, body.Message), RetryAt: body.RetryAt}
 	case journal.Intent:
 		return Update{Progress: &Progress{Index: body.Call, Status: CallRunning}}
 	case journal.Receipt:

@@ -64,11 +64,15 @@ func read(ctx context.Context, talk client.Conversation, send func(item)) error 
 	if err != nil {
 		return err
 	}
+	var unfinished []string
 	for _, turn := range past.Items {
+		if turn.Status.Active() {
+			unfinished = append(unfinished, turn.RunID)
+		}
 		send(item{turn: &turn})
 	}
 	send(item{Update: transcript.Update{Settings: &journal.Changed{Model: &session.Model, Thinking: &session.Thinking}}})
-	for update, err := range talk.Follow(ctx, talk.ID, past.Seq) {
+	for update, err := range talk.Follow(ctx, talk.ID, past.Seq, unfinished...) {
 		if err != nil {
 			return err
 		}

@@ -24,7 +24,16 @@ func failure(class model.Class, message string) *model.Error {
 	return &model.Error{Class: class, Message: message}
 }
 
-func (c *Client) setting(key string) string { return "providers." + c.provider + "." + key }
+// setting says where the user changes one of the provider's settings.
+func (c *Client) setting(key string) string {
+	switch {
+	case c.provider != FromEnv:
+		return "providers." + c.provider + "." + key
+	case key == "base_url" || key == "api_key":
+		return "KEEL_" + strings.ToUpper(key)
+	}
+	return lang.T("%s (which needs a provider in config.toml)", key)
+}
 
 // address is the base URL without the parts that may hold a secret.
 func (c *Client) address() string { return c.base.Scheme + "://" + c.base.Host + c.base.Path }

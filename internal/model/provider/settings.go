@@ -16,6 +16,9 @@ import (
 	"keel/internal/model/wire"
 )
 
+// FromEnv names the provider that KEEL_BASE_URL describes.
+const FromEnv = "env"
+
 // Settings are one [providers.NAME] table of the config. What is left empty
 // comes from the preset.
 type Settings struct {
