@@ -24,11 +24,10 @@ func picoclaw(binary string) product {
 		workspace: ".picoclaw/workspace",
 		configure: configurePicoClaw,
 		serve:     func(*agent) []string { return []string{"gateway"} },
-		// Unlike Keel, it would otherwise continue the last command's session.
-		ask:   func(text string) []string { return []string{"agent", "-s", "agent:main:" + rand.Text(), "-m", text} },
-		ready: "/ready",
-		open:  openPicoClaw,
-		read:  func(path string) fakemodel.Reply { return fakemodel.Call("read_file", object{"path": path}) },
+		ask:       func(text string) []string { return []string{"agent", "-m", text} },
+		ready:     "/ready",
+		open:      openPicoClaw,
+		read:      func(path string) fakemodel.Reply { return fakemodel.Call("read_file", object{"path": path}) },
 		shell: func(command string) fakemodel.Reply {
 			return fakemodel.Call("exec", object{"action": "run", "command": command})
 		},
