@@ -162,15 +162,17 @@ func TestAFullDiskFailsTheRunAndCorruptsNothing(t *testing.T) {
 	run := s.Await(id)
 	ends(t, run, journal.Failed, long)
 	contains(t, "the error", run.Error, "is full", "free some space")
+	equal(t, "the transcript's word", s.Turns(session)[1].Error, run.Error)
 	contains(t, "what followers hear", last(events.until(ofDelta(journal.DeltaStalled))).Error, "is full")
 	refused(t, s.Do("POST /api/sessions/"+session+"/messages", object{"text": "lost?"}), http.StatusInsufficientStorage, "is full")
+	refused(t, s.Do("DELETE /api/sessions/"+session, nil), http.StatusInsufficientStorage, "is full")
 	refused(t, s.Do("POST /api/blobs", noise(200)), http.StatusInsufficientStorage, "is full")
 
 	if err := os.Remove(filler); err != nil {
 		t.Fatal(err)
 	}
 	ends(t, s.Ask(session, "three"), journal.Completed, "after")
-	equal(t, "the run, once it is recorded", s.Await(id), run)
+	ends(t, s.Await(id), journal.Failed, long)
 	equal(t, "inputs", inputs(s, session), []string{"one", "two", "three"})
 	contains(t, "the doctor", s.Do("POST /api/doctor", nil).Body, `"name":"store","ok":true`)
 }

@@ -122,7 +122,12 @@ func TestAnyHistoryFitsEveryProvider(t *testing.T) {
 func TestOneEntryThatIsRefusedDoesNotKillTheSession(t *testing.T) {
 	t.Parallel()
 	k := harness.Bare(t)
-	k.Model = fakemodel.Start(fakemodel.Config{Key: harness.Key, Window: 4000, TextOnly: true, Script: echo})
+	k.Model = fakemodel.Start(fakemodel.Config{Key: harness.Key, Window: 4000, TextOnly: true, Script: func(r *fakemodel.Request) fakemodel.Reply {
+		if words(r) == "write" {
+			return call("write", object{"path": "long", "content": strings.Repeat("long ", 10_000)})
+		}
+		return echo(r)
+	}})
 	t.Cleanup(k.Model.Close)
 	k.Configure("")
 	s := k.Serve()
@@ -135,6 +140,45 @@ func TestOneEntryThatIsRefusedDoesNotKillTheSession(t *testing.T) {
 	}
 	equal(t, "refusals", len(k.Model.Refusals()), 2)
 	equal(t, "what is stored", len(s.Turns(session)[0].Input.Text), 250_000)
+
+	// The model's own message cannot be lightened, so it takes one more run to drop it.
+	ends(t, s.Ask(session, "write"), journal.Failed, "")
+	ends(t, s.Ask(session, "hello"), journal.Failed, "")
+	ends(t, s.Ask(session, "hello"), journal.Completed, "re: hello")
+}
+
+func TestAMistypedModelCostsTheHistoryNothing(t *testing.T) {
+	t.Parallel()
+	k := harness.Bare(t)
+	k.Model = fakemodel.Start(fakemodel.Config{Key: harness.Key, Script: echo})
+	t.Cleanup(k.Model.Close)
+	k.Configure("")
+	s := k.Serve()
+	session, image := s.Session(), harness.Call[model.Image](s, "POST /api/blobs", noise(8))
+	for range 2 {
+		ends(t, s.Await(s.Post(session, object{"text": "see", "images": []string{image.Hash}, "model": "fake/typo"})), journal.Failed, "")
+	}
+	s.Ask(session, "try again")
+	equal(t, "images", len(last(k.Model.Requests()).Messages[0].Images), 1)
+}
+
+func TestAChangeOfModelAppliesToTheNextStep(t *testing.T) {
+	t.Parallel()
+	hold := make(chan struct{})
+	k := harness.Bare(t)
+	k.Model = harness.Fake(t, fakemodel.Config{
+		Models: []string{"m", "spare", "chosen"},
+		Script: inOrder(fakemodel.Reply{Fail: fakemodel.Quota}, fakemodel.Reply{Hold: hold}.Call("glob", object{"pattern": "*"}), say("ok")),
+	})
+	k.Configure(`fallback = ["fake/spare"]`)
+	s := k.Serve()
+	session := s.Session()
+	run := s.Send(session, "go")
+	k.AwaitRequests(2)
+	s.Do("PATCH /api/sessions/"+session, object{"model": "fake/chosen"})
+	close(hold)
+	s.Await(run)
+	equal(t, "the last model asked", last(k.Model.Requests()).Model, "chosen")
 }
 
 // guarantee: absent-stays-absent

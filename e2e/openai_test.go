@@ -117,6 +117,9 @@ func TestOpenAIErrors(t *testing.T) {
 	fails(sdk(s, option.WithAPIKey("wrong")), params, http.StatusUnauthorized, "keel token")
 	fails(sdk(s), chat(openai.SystemMessage("alone")), http.StatusUnprocessableEntity, "no user message")
 	fails(sdk(s), openai.ChatCompletionNewParams{Model: "gpt-4o", Messages: params.Messages}, http.StatusNotFound, `"keel"`)
+	fails(sdk(s, option.WithHeader("X-Keel-Session", "a")), chat(openai.UserMessage(" ")), http.StatusUnprocessableEntity, "empty")
+	fails(sdk(s), chat(openai.UserMessage(strings.Repeat("x", 2<<20)), openai.UserMessage("go")), http.StatusRequestEntityTooLarge, "1 MB")
+	equal(t, "sessions left behind", len(titles(s, ""))+len(titles(s, "?archived=true")), 1)
 	fails(sdk(s), params, http.StatusBadGateway, "fake")
 	equal(t, "effects, which the SDK must not retry", k.Read(k.Home+"/workspace/log"), "x\n")
 

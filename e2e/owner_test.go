@@ -113,6 +113,19 @@ func TestAClientOutlivesItsOwnerAndResumesOnlyItsOwnSession(t *testing.T) {
 	equal(t, "the last", words(last(k.Model.Requests())), "mine")
 }
 
+func TestAllWhoAskAtOnceGetOneToken(t *testing.T) {
+	t.Parallel()
+	k := harness.Bare(t)
+	k.Env = append(k.Env, "KEEL_TOKEN=")
+	var waits []func() harness.Exit
+	for range 8 {
+		waits = append(waits, harness.Start(t, k.Command("token")))
+	}
+	for _, wait := range waits {
+		equal(t, "the token", wait(), harness.Exit{Stdout: k.Run("token").Stdout})
+	}
+}
+
 // guarantee: home-holds-everything
 func TestEverythingLivesInTheHome(t *testing.T) {
 	t.Parallel()

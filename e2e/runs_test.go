@@ -60,17 +60,30 @@ func TestSteersSurviveARetryAFallbackAndARestart(t *testing.T) {
 }
 
 // guarantee: steer-survives-retry
-func TestASteerThatItsRunNeverReadReachesTheNext(t *testing.T) {
+func TestASteerThatItsRunNeverReadGetsARunOfItsOwn(t *testing.T) {
 	t.Parallel()
-	k, s, session := serve(t, inOrder(fakemodel.Reply{Hold: make(chan struct{})}, say("ok")))
-	run := s.Send(session, "begin")
+	k, s, session := serve(t, holding)
+	run := s.Send(session, "hold")
 	k.AwaitRequests(1)
 	s.Post(session, steer("use tabs"))
 	s.Do("POST /api/runs/"+run+"/stop", nil)
-	idle := s.Post(session, steer("now go"))
-	ends(t, s.Await(idle), journal.Completed, "ok")
+	ends(t, s.Await(last(s.Turns(session)).RunID), journal.Completed, "re: use tabs")
+
+	ends(t, s.Await(s.Post(session, steer("with nothing to join"))), journal.Completed, "re: with nothing to join")
 	equal(t, "times the steer was sent", strings.Count(said(last(k.Model.Requests())), "use tabs"), 1)
-	equal(t, "turns, since a steer with nothing to join is a message", len(s.Turns(session)), 2)
+	equal(t, "turns", inputs(s, session), []string{"hold", "use tabs", "with nothing to join"})
+}
+
+// guarantee: stop-keeps-queue
+func TestARunIDIsNeverUsedAgain(t *testing.T) {
+	t.Parallel()
+	_, s, _ := serve(t, holding)
+	create := func() string { return harness.Call[journal.Session](s, "POST /api/sessions", object{"key": "k"}).ID }
+	old := s.Ask(create(), "hi")
+	s.Do("DELETE /api/sessions/"+create(), nil)
+	run := s.Send(create(), "hold")
+	refused(t, s.Do("POST /api/runs/"+old.ID+"/stop", nil), http.StatusNotFound)
+	equal(t, "the new run", harness.Call[engine.Run](s, "GET /api/runs/"+run, nil).Status, journal.Running)
 }
 
 // guarantee: stop-keeps-queue

@@ -112,6 +112,7 @@ func TestProjects(t *testing.T) {
 	p := harness.Call[project.Project](s, "POST /api/projects", object{"path": alias})
 	equal(t, "the same directory again", harness.Call[project.Project](s, "POST /api/projects", object{"path": k.Dir + "/."}), p)
 	refused(t, s.Do("POST /api/projects", object{"path": k.Dir + "/absent"}), http.StatusUnprocessableEntity, "does not exist")
+	refused(t, s.Do("POST /api/projects", object{"path": k.Dir, "model": "garbage"}), http.StatusUnprocessableEntity, "provider/model")
 	refused(t, s.Do("POST /api/sessions", object{"project_id": "absent"}), http.StatusNotFound, "absent")
 
 	for dir, wanted := range map[string]object{k.Dir: {"project_id": p.ID, "title": "in"}, k.Home + "/workspace": {"title": "out"}} {
@@ -139,7 +140,7 @@ func TestSlashCommands(t *testing.T) {
 	for _, c := range harness.Call[store.Page[command.Command]](s, "GET /api/commands", nil).Items {
 		contains(t, "help", help, "/"+c.Name, c.Help)
 	}
-	for line, cause := range map[string]string{"/nope": "/help", "/rename": "/rename TITLE", "/thinking lots": "levels", "/fork x": "number"} {
+	for line, cause := range map[string]string{"/nope": "/help", "/rename": "/rename TITLE", "/thinking lots": "levels", "/fork x": "number", "delete yes": "slash"} {
 		refused(t, s.Do("POST /api/sessions/"+session+"/commands", object{"line": line}), http.StatusUnprocessableEntity, cause)
 	}
 
@@ -153,6 +154,7 @@ func TestSlashCommands(t *testing.T) {
 	do("/stop")
 	ends(t, s.Await(held), journal.Stopped, "")
 	ends(t, s.Await(queued), journal.Completed, "re: next")
+	ends(t, s.Await(last(s.Turns(session)).RunID), journal.Completed, "re: quicker")
 	do("/rename 第一 one")
 	contains(t, "status", do("/status").Text, "第一 one", k.Dir, "high", "Nothing is running")
 

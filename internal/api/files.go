@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"net/http"
 	"strconv"
+	"syscall"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -45,9 +46,9 @@ func (s Sessions) file(ctx context.Context, in *fileInput) (*huma.StreamResponse
 	switch {
 	case errors.Is(err, workspace.ErrOutside), errors.Is(err, fs.ErrPermission):
 		return nil, fault.Forbidden.Mark(err)
-	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 		return nil, fault.NotFound.Mark(err)
-	case errors.Is(err, workspace.ErrDirectory), errors.Is(err, workspace.ErrSpecial):
+	case errors.Is(err, workspace.ErrDirectory), errors.Is(err, workspace.ErrSpecial), errors.Is(err, syscall.EINVAL), errors.Is(err, syscall.ENAMETOOLONG):
 		return nil, fault.Invalid.Mark(err)
 	}
 	return &huma.StreamResponse{Body: func(response huma.Context) {

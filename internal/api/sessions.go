@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"path/filepath"
 
 	"keel/internal/endpoint"
 	"keel/internal/engine"
@@ -74,11 +75,15 @@ func (s Sessions) create(ctx context.Context, in *struct{ Body *NewSession }) (j
 	if err != nil {
 		return journal.Session{}, err
 	}
-	id, err := s.Engine.Create(ctx, engine.Spec{Key: wanted.Key, Created: place, Settings: wanted.Changed})
+	place.Key = wanted.Key
+	id, err := s.Engine.Create(ctx, engine.Spec{Created: place, Settings: wanted.Changed})
 	return s.after(ctx, id, err)
 }
 
 func (s Sessions) list(ctx context.Context, in *listInput) (store.Page[journal.Session], error) {
+	if resolved, err := filepath.EvalSymlinks(in.Dir); err == nil && in.Dir != "" { // One that is gone is matched as written.
+		in.Dir = resolved
+	}
 	return s.Engine.Journal.Conversations(ctx, journal.Filter{Archived: in.Archived, ProjectID: in.ProjectID, Dir: in.Dir, Cursor: in.Cursor, Limit: in.Limit})
 }
 
@@ -108,5 +113,5 @@ func (s Sessions) after(ctx context.Context, id string, err error) (journal.Sess
 }
 
 func (s Sessions) transcript(ctx context.Context, in *transcriptInput) (transcript.Transcript, error) {
-	return transcript.Read(ctx, s.Engine.Journal, transcript.Query{Session: in.ID, Cursor: in.Cursor, Limit: in.Limit, Held: s.Engine.Holds})
+	return transcript.Read(ctx, s.Engine.Journal, transcript.Query{Session: in.ID, Cursor: in.Cursor, Limit: in.Limit, Unrecorded: s.Engine.Unrecorded})
 }

@@ -118,7 +118,7 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 	}
 	commands := shell.New()
 	a.closers = append(a.closers, func() error { commands.Close(); return nil })
-	projects := project.NewRegistry(db, o.Home.DefaultWorkspace())
+	projects := &project.Registry{DB: db, Fallback: o.Home.DefaultWorkspace(), CheckModel: func(name string) error { return a.engine.CheckModel(name) }}
 	models := router.Router{Config: settings, Blobs: blobs, Project: projects.Choice}
 
 	a.engine = engine.New(engine.Options{

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"keel/internal/lang"
+	"keel/internal/model"
 	"keel/internal/project"
 	"keel/internal/store"
 )
@@ -18,13 +19,20 @@ func (k *keel) project() *cobra.Command {
 }
 
 func (k *keel) addProject() *cobra.Command {
-	var wanted project.NewProject
+	var choice model.Choice
 	cmd := &cobra.Command{
 		Use:               "add [DIR]",
 		Short:             lang.T("Register a directory, by default this one, and print its id"),
 		Args:              takes(0, 1),
 		ValidArgsFunction: firstArg(cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			var wanted project.NewProject
+			if cmd.Flags().Changed("model") {
+				wanted.Model = &choice.Model
+			}
+			if cmd.Flags().Changed("thinking") {
+				wanted.Thinking = &choice.Thinking
+			}
 			if wanted.Path, err = filepath.Abs(filepath.Join(args...)); err != nil {
 				return err
 			}
@@ -35,7 +43,7 @@ func (k *keel) addProject() *cobra.Command {
 			return err
 		},
 	}
-	choiceFlags(cmd, &wanted.Choice)
+	choiceFlags(cmd, &choice)
 	return cmd
 }
 

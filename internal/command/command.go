@@ -58,7 +58,10 @@ func NewRegistry(commands ...Command) *Registry {
 
 // Run runs a line in a session.
 func (r *Registry) Run(ctx context.Context, session, line string) (Outcome, error) {
-	name, args, _ := Parse(line)
+	name, args, ok := Parse(line)
+	if !ok {
+		return Outcome{}, fault.Invalid.Mark(lang.Errorf("A command is a slash and a name, such as /help."))
+	}
 	i := r.find(name)
 	if i < 0 {
 		return Outcome{}, fault.Invalid.Mark(lang.Errorf("There is no command /%.40s; /help lists them.", name))

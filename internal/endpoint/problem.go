@@ -82,6 +82,8 @@ func Plain(_ huma.Context, _ string, value any) (any, error) {
 		each.Value, each.Location = nil, fmt.Sprintf("%.200s", each.Location)
 		causes[i] = strings.TrimPrefix(each.Location+": "+each.Message, ": ")
 	}
-	problem.Detail = strings.Join(causes, "; ")
+	if problem.Detail = strings.Join(causes, "; "); problem.Status == http.StatusUnsupportedMediaType {
+		problem.Detail = lang.T("The body must be JSON, sent with \"Content-Type: application/json\".")
+	}
 	return problem, nil
 }

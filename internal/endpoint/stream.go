@@ -41,10 +41,11 @@ func (s *Stream) Send(id int64, value any) {
 	if err != nil {
 		panic(err) // Only a type that JSON cannot hold gets here.
 	}
-	if id != 0 {
-		s.write("id: %d\n", id)
+	if id == 0 {
+		s.SendText(string(data))
+	} else {
+		s.write("id: %d\ndata: %s\n\n", id, data)
 	}
-	s.SendText(string(data))
 }
 
 // SendText writes an event of one line.

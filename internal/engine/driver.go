@@ -33,7 +33,7 @@ func (s *session) drive() {
 
 	for s.closed == nil && s.state.busy() && s.draining.Err() == nil {
 		if err := s.driveRun(); err != nil && s.closed == nil {
-			s.stall(err)
+			s.stall()
 		}
 	}
 	_ = s.commit() // What a shutdown cut short. A failure is logged, and recovery copes.
@@ -46,19 +46,18 @@ func (s *session) driveRun() (err error) {
 	ctx, cancel := context.WithCancelCause(s.alive)
 	s.cancel = cancel
 	defer cancel(nil)
-	defer s.survive()
+	defer func() { s.survive(recover()) }()
 
 	for err == nil && s.closed == nil {
 		step := next(&s.state, rules{time.Now(), s.Budget(), s.Gate.Effect})
-		if _, quick := step.(record); !quick && (s.draining.Err() != nil || ctx.Err() != nil) {
+		if takesTime(step) && (s.draining.Err() != nil || ctx.Err() != nil) {
 			return nil // The next owner, or the next context, goes on from here.
 		}
 		switch step := step.(type) {
 		case record:
 			s.stage(step.run, step.body)
-			if _, ended := step.body.(journal.Ended); ended {
-				return s.commit()
-			}
+		case finish:
+			return s.finish()
 		case ask:
 			err = s.ask(ctx)
 		case perform:
@@ -74,9 +73,19 @@ func (s *session) driveRun() (err error) {
 	return err
 }
 
-// survive turns a panic into the failure of one run.
-func (s *session) survive() {
-	cause := recover()
+// finish ends the run. A steer that it never read becomes a message in the same commit.
+func (s *session) finish() error {
+	r := s.state.run
+	s.stage(r.number, r.ending())
+	for _, unread := range r.steers {
+		unread.ID, unread.Steer = "", false
+		s.stage(s.state.runs+1, unread)
+	}
+	return s.commit()
+}
+
+// survive turns a panic, if there was one, into the failure of one run.
+func (s *session) survive(cause any) {
 	if cause == nil {
 		return
 	}
@@ -90,9 +99,10 @@ func (s *session) survive() {
 }
 
 // stall tells followers what the journal cannot, and waits for it to mend.
-func (s *session) stall(cause error) {
+func (s *session) stall() {
 	if number := s.state.run.number; number != 0 {
-		s.Journal.Broadcast(s.id, journal.Delta{Kind: journal.DeltaStalled, Run: number, After: s.saved.seq, Text: cause.Error()})
+		standing, _ := s.unrecorded(number)
+		s.Journal.Broadcast(s.id, journal.Delta{Kind: journal.DeltaStalled, Run: number, After: s.saved.seq, Text: standing.Error})
 		s.sleep(s.alive, stallPause)
 	}
 }

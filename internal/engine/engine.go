@@ -12,6 +12,8 @@ import (
 	"log/slog"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+
 	"keel/internal/blob"
 	"keel/internal/fault"
 	"keel/internal/journal"
@@ -55,6 +57,8 @@ type Options struct {
 type Engine struct {
 	Options
 	sessions *cache
+	// creating lets one of those who create the same key do it.
+	creating singleflight.Group
 	// draining ends when no step may start, and alive when none may go on.
 	draining, alive context.Context
 	drain           context.CancelFunc
@@ -114,17 +118,6 @@ func (e *Engine) Idle() <-chan struct{} {
 func (e *Engine) Driving() int {
 	drivers, _ := e.sessions.activity()
 	return drivers
-}
-
-// Holds reports whether a session is being driven.
-func (e *Engine) Holds(id string) (held bool) {
-	if e.sessions.has(id) {
-		_ = e.hold(id, func(s *session) error { // One that is gone is not held.
-			held = s.driver != nil
-			return nil
-		})
-	}
-	return held
 }
 
 // Check reports why a turn could not run now, if it could not.

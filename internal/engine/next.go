@@ -24,6 +24,8 @@ type (
 	perform struct{ calls []tool.Call }
 	// pause waits before a retry.
 	pause struct{ until time.Time }
+	// finish ends the run.
+	finish struct{}
 	// rest leaves the session alone until an input wakes it.
 	rest struct{}
 )
@@ -32,7 +34,17 @@ func (record) isStep()  {}
 func (ask) isStep()     {}
 func (perform) isStep() {}
 func (pause) isStep()   {}
+func (finish) isStep()  {}
 func (rest) isStep()    {}
+
+// takesTime reports whether a step waits for anything but the journal.
+func takesTime(s step) bool {
+	switch s.(type) {
+	case ask, perform, pause:
+		return true
+	}
+	return false
+}
 
 const windDown = "This run's budget is spent, so you cannot call tools in this reply. Tell the user what is done and what is left. "
 
@@ -56,8 +68,8 @@ func next(s *state, rules rules) step {
 		return record{r.number, r.calls[0].Settle("Not run, because the run was ending.")}
 	case len(r.calls) > 0:
 		return perform{together(r.calls, rules.effect)}
-	case r.halt != nil || r.answered && r.steers == 0:
-		return record{r.number, r.ending()}
+	case r.halt != nil || r.answered && len(r.steers) == 0:
+		return finish{}
 	case rules.now.Before(r.retryAt()):
 		return pause{r.retryAt()}
 	}

@@ -44,6 +44,13 @@ func (s *session) perform(ctx context.Context, calls []tool.Call) (err error) {
 var errNotStarted = errors.New("the call was not started")
 
 func (s *session) call(ctx context.Context, run int, env tool.Env, call tool.Call) error {
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.survive(cause)
+		}
+	}()
 	var intent atomic.Int64
 	env.Output = func(text string) {
 		s.Journal.Broadcast(s.id, journal.Delta{Kind: journal.DeltaOutput, Run: run, After: intent.Load(), Call: call.Index, Text: text})

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"unicode"
 
 	"keel/internal/model"
 )
@@ -15,20 +16,23 @@ var callMarkup = []string{
 	"<|tool_call", "<｜tool▁call", "<｜DSML｜", "<|python_tag|>", "to=functions.",
 }
 
-// isProseCall reports whether text is an attempt to call one of the tools.
-// Markup that is quoted as code is only talk about a call.
+// markupWords are those that templates put between that and the tool's name.
+var markupWords = []string{
+	"tool", "call", "calls", "tool_call", "tool_calls", "tool_call_begin", "s_section_begin", "_begin", "s", "begin", "sep",
+	"function", "functions", "function_calls", "invoke", "type", "name", "DSML",
+}
+
+// isProseCall reports whether text is an attempt to call one of the tools. It
+// errs towards no, since a mistake would throw a good answer away: markup that
+// is quoted as code, or that leads to anything but a tool's name, is only talk.
 func isProseCall(text string, tools []model.ToolSpec) bool {
-	if name := calledInJSON(text); name != "" {
+	isTool := func(name string) bool {
 		return slices.ContainsFunc(tools, func(t model.ToolSpec) bool { return t.Name == name })
 	}
-	for _, markup := range callMarkup {
+	return isTool(calledInJSON(text)) || slices.ContainsFunc(callMarkup, func(markup string) bool {
 		before, after, found := strings.Cut(text, markup)
-		if found && strings.Count(before, "`")%2 == 0 &&
-			slices.ContainsFunc(tools, func(t model.ToolSpec) bool { return strings.Contains(after, t.Name) }) {
-			return true
-		}
-	}
-	return false
+		return found && strings.Count(before, "`")%2 == 0 && isTool(calledInMarkup(after))
+	})
 }
 
 // calledInJSON returns the tool's name if text is nothing but a call in JSON.
@@ -42,4 +46,17 @@ func calledInJSON(text string) string {
 		return ""
 	}
 	return call.Name
+}
+
+// calledInMarkup returns the first word of text that is not part of a template.
+func calledInMarkup(text string) string {
+	if len(text) > 1 && text[0] == ' ' && unicode.IsLetter(rune(text[1])) { // A sentence goes on.
+		return ""
+	}
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if !slices.Contains(markupWords, word) {
+			return word
+		}
+	}
+	return ""
 }

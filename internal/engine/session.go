@@ -131,16 +131,12 @@ func (s *session) halt(halted journal.Halted, cause error) {
 	s.cancel(cause)
 }
 
-// abandon ends the work on this object, and leaves the journal as it was.
-func (s *session) abandon(cause error) {
+// close ends the work on this object, and leaves the journal as it was. The
+// session's next user loads a new one.
+func (s *session) close(cause error) {
 	s.closed = cause
 	s.cancel(cause)
 	s.settle(cause)
-}
-
-// close abandons the object, and makes the session's next user load a new one.
-func (s *session) close(cause error) {
-	s.abandon(cause)
 	s.sessions.forget(s)
 }
 

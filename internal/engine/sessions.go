@@ -4,12 +4,8 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
-	"keel/internal/blob"
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
@@ -18,12 +14,8 @@ import (
 	"keel/internal/tool"
 )
 
-const maxTitle = 200
-
 // A Spec describes a session to create.
 type Spec struct {
-	// Key is the creator's own name for it. Creating a key again gives the same session.
-	Key      string
 	Created  journal.Created
 	Settings journal.Changed
 	// Past is a conversation that took place elsewhere.
@@ -38,17 +30,24 @@ type Exchange struct {
 
 // Create makes a session, and returns its id.
 func (e *Engine) Create(ctx context.Context, spec Spec) (string, error) {
-	id := store.NewID()
-	if spec.Key != "" {
-		id = blob.Hash([]byte(spec.Key))[:20]
-	}
-	if err := e.checkSettings(spec.Settings); err != nil {
+	if err := e.checkSpec(spec); err != nil {
 		return "", err
 	}
-	return id, e.withAny(ctx, id, func(s *session) error {
-		if s.saved.seq > 0 {
-			return nil
+	if spec.Created.Key == "" {
+		return e.create(ctx, spec)
+	}
+	id, err, _ := e.creating.Do(spec.Created.Key, func() (any, error) {
+		if id, found, err := e.Journal.FindSession(ctx, spec.Created.Key); found || err != nil {
+			return id, err
 		}
+		return e.create(ctx, spec)
+	})
+	return id.(string), err
+}
+
+func (e *Engine) create(ctx context.Context, spec Spec) (string, error) {
+	id := store.NewID()
+	return id, e.withAny(ctx, id, func(s *session) error {
 		spec.Created.Family = id
 		s.stage(0, spec.Created)
 		if spec.Settings != (journal.Changed{}) {
@@ -78,16 +77,6 @@ func (e *Engine) Change(ctx context.Context, id string, changed journal.Changed)
 	})
 }
 
-func (e *Engine) checkSettings(changed journal.Changed) error {
-	if t := changed.Title; t != nil && (utf8.RuneCountInString(*t) > maxTitle || strings.ContainsFunc(*t, unicode.IsControl)) {
-		return fault.Invalid.Mark(lang.Errorf("A title is one line of at most %d characters.", maxTitle))
-	}
-	if changed.Model == nil {
-		return nil
-	}
-	return e.checkModel(*changed.Model)
-}
-
 // Fork makes a new session out of another's settings and its ended turns up to
 // the given one. Turn 0 means all of them. The original does not change.
 func (e *Engine) Fork(ctx context.Context, id string, turn int) (string, error) {
@@ -98,8 +87,9 @@ func (e *Engine) Fork(ctx context.Context, id string, turn int) (string, error) 
 	fork := store.NewID()
 	return fork, e.withAny(ctx, fork, func(s *session) error {
 		for _, event := range events {
-			if _, created := event.Body.(journal.Created); created {
-				event.At = time.Now()
+			if created, ok := event.Body.(journal.Created); ok {
+				created.Key = ""
+				event.At, event.Body = time.Now(), created
 			}
 			s.stageAt(event.At, event.Run, event.Body)
 		}
@@ -138,16 +128,14 @@ func (e *Engine) Delete(ctx context.Context, id string) error {
 		if err != nil {
 			return err
 		}
-		s.cancel(tool.ErrStopped)
-		s.abandon(journal.NoSession(id))
-		if driver := s.driver; driver != nil {
-			s.unlocked(func() { <-driver })
-		}
-		defer s.sessions.forget(s)
-
 		last, err := e.Journal.Delete(id, summary.Family)
 		if err != nil {
-			return err
+			return err // Nothing has changed, and the work goes on.
+		}
+		s.cancel(tool.ErrStopped)
+		s.close(journal.NoSession(id))
+		if driver := s.driver; driver != nil {
+			s.unlocked(func() { <-driver })
 		}
 		return e.Forget(id, summary.Family, last)
 	})

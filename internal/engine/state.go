@@ -33,8 +33,8 @@ type run struct {
 	choice model.Choice
 	spent  spending
 
-	// steers counts the steers that the model has not read.
-	steers int
+	// steers are those that the model has not read.
+	steers []journal.Input
 	// calls are those of the last reply that have no receipt.
 	calls []tool.Call
 	// lastResult is nil until a call has a receipt.
@@ -47,7 +47,7 @@ type run struct {
 	// partial is the text of a reply that failed midway.
 	partial string
 
-	// model gave the last reply. The run stays with a fallback that works.
+	// model was asked last. The run stays with a fallback that works.
 	model string
 	// failures are those since the last reply.
 	failures    []journal.Failure
@@ -80,7 +80,7 @@ func (s *state) apply(event journal.Event) {
 		}
 	case journal.Input:
 		if body.Steer {
-			s.run.steers++
+			s.run.steers = append(s.run.steers, body)
 		} else {
 			s.runs, s.queue = event.Run, append(s.queue, run{number: event.Run, choice: body.Choice})
 		}
@@ -112,7 +112,7 @@ func (s *state) busy() bool { return s.run.number != 0 || len(s.queue) > 0 }
 func (r *run) apply(body journal.Body) {
 	switch body := body.(type) {
 	case journal.Request:
-		r.steers, r.answered = 0, false
+		r.model, r.steers, r.answered = body.Model, nil, false
 	case journal.Reply:
 		r.applyReply(body)
 	case journal.Failure:
@@ -140,7 +140,7 @@ func (r *run) apply(body journal.Body) {
 }
 
 func (r *run) applyReply(reply journal.Reply) {
-	r.model, r.failures, r.partial = reply.Message.Origin, nil, ""
+	r.failures, r.partial = nil, ""
 	for i, call := range reply.Message.Calls() {
 		r.calls = append(r.calls, tool.Call{Call: call, Index: i})
 	}

@@ -84,13 +84,27 @@ func (d Dir) Token() (string, error) {
 	}
 	path := d.path("token")
 	saved, err := os.ReadFile(path)
-	switch token := strings.TrimSpace(string(saved)); {
-	case errors.Is(err, fs.ErrNotExist):
-		token = rand.Text()
-		return token, atomic.WriteFile(path, strings.NewReader(token+"\n"))
-	case err == nil && token == "":
-		return "", lang.Errorf("%s is empty; delete it to get a new token.", path)
-	default:
-		return token, err
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = createOnce(path, rand.Text()+"\n"); err == nil {
+			saved, err = os.ReadFile(path)
+		}
 	}
+	token := strings.TrimSpace(string(saved))
+	if err == nil && token == "" {
+		err = lang.Errorf("%s is empty; delete it to get a new token.", path)
+	}
+	return token, err
+}
+
+// createOnce writes a whole file, unless another process has got there first.
+func createOnce(path, content string) error {
+	draft := path + "." + rand.Text()
+	if err := atomic.WriteFile(draft, strings.NewReader(content)); err != nil {
+		return err
+	}
+	defer os.Remove(draft)
+	if err := os.Link(draft, path); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
 }

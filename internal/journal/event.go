@@ -36,6 +36,8 @@ type Created struct {
 	// Family is the session that this one was first forked from, or its own
 	// id. A family shares the files that its journals refer to.
 	Family string `json:"family"`
+	// Key is its creator's own name for it. No two sessions have the same.
+	Key string `json:"key,omitempty"`
 	// Instructions are added to the system prompt.
 	Instructions string `json:"instructions,omitempty"`
 }

@@ -43,9 +43,9 @@ func scanSession(row store.Row) (Session, error) {
 }
 
 func insertSession(tx *store.Tx, id string, event Event, created Created) {
-	tx.Exec(`INSERT INTO sessions (id, seq, epoch, purpose, family, project_id, dir, created_at, active_at)
-		VALUES ($1, 0, 0, $2, $3, $4, $5, $6, $6) ON CONFLICT DO NOTHING`,
-		id, string(created.Purpose), created.Family, created.Project, created.Dir, event.At.UnixMicro())
+	tx.Exec(`INSERT INTO sessions (id, seq, epoch, purpose, family, key, project_id, dir, created_at, active_at)
+		VALUES ($1, 0, 0, $2, $3, NULLIF($4, ''), $5, $6, $7, $7) ON CONFLICT DO NOTHING`,
+		id, string(created.Purpose), created.Family, created.Key, created.Project, created.Dir, event.At.UnixMicro())
 }
 
 // opening returns the start of a message, as one short line.
@@ -66,6 +66,11 @@ func (j *Journal) Session(ctx context.Context, id string) (Session, error) {
 		err = NoSession(id)
 	}
 	return session, err
+}
+
+// FindSession returns the id of the session that was created with a key.
+func (j *Journal) FindSession(ctx context.Context, key string) (id string, found bool, err error) {
+	return store.One(ctx, j.db, store.Column[string], `SELECT id FROM sessions WHERE key = $1`, key)
 }
 
 // A Filter chooses a page of conversations. Empty strings match them all.

@@ -21,8 +21,10 @@ const (
 	ClassUnreachable Class = "unreachable"
 	// ClassReasoning means that the provider refused earlier reasoning.
 	ClassReasoning Class = "reasoning"
-	// ClassInvalid means that the provider will never accept this request,
-	// as when it does not know the model.
+	// ClassRejected means that the provider will never accept what this request holds.
+	ClassRejected Class = "rejected"
+	// ClassInvalid means that the settings cannot work, as when the provider
+	// does not know the model.
 	ClassInvalid Class = "invalid"
 )
 

@@ -36,26 +36,27 @@ func scan(row store.Row) (p Project, err error) {
 
 // A Registry holds the projects.
 type Registry struct {
-	db *store.DB
-	// fallback is the directory of sessions that name none.
-	fallback string
+	DB *store.DB
+	// Fallback is the directory of sessions that name none.
+	Fallback string
+	// CheckModel reports why a choice of model cannot work.
+	CheckModel func(name string) error
 }
 
-// NewRegistry returns the projects in db.
-func NewRegistry(db *store.DB, fallback string) *Registry { return &Registry{db, fallback} }
-
-// Add registers a directory. If it is a project already, what choice sets is changed.
-func (r *Registry) Add(ctx context.Context, path string, choice model.Choice) (Project, error) {
-	path, err := resolve(path)
+// Add registers a directory, or changes the project that it is already.
+func (r *Registry) Add(ctx context.Context, wanted NewProject) (Project, error) {
+	path, err := resolve(wanted.Path)
+	if err == nil && wanted.Model != nil {
+		err = r.CheckModel(*wanted.Model)
+	}
 	if err != nil {
 		return Project{}, err
 	}
 	var id string
-	err = r.db.Write(func(tx *store.Tx) error {
-		tx.Get(&id, `INSERT INTO projects (id, path, model, thinking, created_at) VALUES ($1, $2, $3, $4, $5)
-			ON CONFLICT (path) DO UPDATE SET model = COALESCE(NULLIF($3, ''), projects.model),
-				thinking = COALESCE(NULLIF($4, ''), projects.thinking) RETURNING id`,
-			store.NewID(), path, choice.Model, string(choice.Thinking), time.Now().UnixMicro())
+	err = r.DB.Write(func(tx *store.Tx) error {
+		tx.Get(&id, `INSERT INTO projects (id, path, model, thinking, created_at) VALUES ($1, $2, COALESCE($3, ''), COALESCE($4, ''), $5)
+			ON CONFLICT (path) DO UPDATE SET model = COALESCE($3, projects.model), thinking = COALESCE($4, projects.thinking) RETURNING id`,
+			store.NewID(), path, wanted.Model, wanted.Thinking, time.Now().UnixMicro())
 		return nil
 	})
 	if err != nil {
@@ -66,7 +67,7 @@ func (r *Registry) Add(ctx context.Context, path string, choice model.Choice) (P
 
 // Get returns one project.
 func (r *Registry) Get(ctx context.Context, id string) (Project, error) {
-	p, found, err := store.One(ctx, r.db, scan, selectProjects+`WHERE id = $1`, id)
+	p, found, err := store.One(ctx, r.DB, scan, selectProjects+`WHERE id = $1`, id)
 	if err == nil && !found {
 		err = noProject(id)
 	}
@@ -79,13 +80,13 @@ func noProject(id string) error {
 
 // List returns the projects in the order of their paths.
 func (r *Registry) List(ctx context.Context, cursor string, limit int) (store.Page[Project], error) {
-	rows, err := store.All(ctx, r.db, scan, selectProjects+`WHERE path > $1 ORDER BY path LIMIT $2`, cursor, limit+1)
+	rows, err := store.All(ctx, r.DB, scan, selectProjects+`WHERE path > $1 ORDER BY path LIMIT $2`, cursor, limit+1)
 	return store.Paged(rows, limit, func(p Project) string { return p.Path }), err
 }
 
 // Remove forgets a project. Its files and its sessions stay.
 func (r *Registry) Remove(id string) error {
-	return r.db.Write(func(tx *store.Tx) error {
+	return r.DB.Write(func(tx *store.Tx) error {
 		if tx.Exec(`DELETE FROM projects WHERE id = $1`, id) == 0 {
 			return noProject(id)
 		}
@@ -98,14 +99,14 @@ func (r *Registry) Choice(ctx context.Context, id string) (model.Choice, error) 
 	if id == "" {
 		return model.Choice{}, nil
 	}
-	p, _, err := store.One(ctx, r.db, scan, selectProjects+`WHERE id = $1`, id)
+	p, _, err := store.One(ctx, r.DB, scan, selectProjects+`WHERE id = $1`, id)
 	return p.Choice, err
 }
 
 // Place decides where a new conversation works: in a project, in a directory
 // and so in the project that it is, if any, or else in the fallback.
 func (r *Registry) Place(ctx context.Context, id, dir string) (journal.Created, error) {
-	p, err := Project{Path: r.fallback}, error(nil)
+	p, err := Project{Path: r.Fallback}, error(nil)
 	switch {
 	case id != "" && dir != "":
 		err = fault.Invalid.Mark(lang.Errorf("A session takes a project or a directory, not both."))
@@ -113,7 +114,7 @@ func (r *Registry) Place(ctx context.Context, id, dir string) (journal.Created, 
 		p, err = r.Get(ctx, id)
 	case dir != "":
 		if dir, err = resolve(dir); err == nil {
-			p, _, err = store.One(ctx, r.db, scan, selectProjects+`WHERE path = $1`, dir)
+			p, _, err = store.One(ctx, r.DB, scan, selectProjects+`WHERE path = $1`, dir)
 			p.Path = dir
 		}
 	}

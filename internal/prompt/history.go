@@ -19,22 +19,12 @@ type History struct {
 	queued []journal.Event
 	// pending holds the steers and notes that the next request will bring. They
 	// wait here so that none comes between a call and its result.
-	pending []aside
+	pending []*model.Message
 	// results has a place for each call of the last reply, until all are filled.
-	results []model.Part
-	// accepted counts the messages that a provider has taken, and refusal is
-	// the class of the failure that the rest have met with.
-	accepted int
-	refusal  model.Class
+	results  []model.Part
+	refusals refusals
 	// clock is when the model was last told the time.
 	clock time.Time
-}
-
-// An aside is a message that joins a run midway.
-type aside struct {
-	message *model.Message
-	// lapses says that it means nothing once its run has ended.
-	lapses bool
 }
 
 // Apply folds in the next event.
@@ -42,7 +32,7 @@ func (h *History) Apply(event journal.Event) {
 	switch body := event.Body.(type) {
 	case journal.Input:
 		if body.Steer {
-			h.pending = append(h.pending, aside{message: fromUser(body)})
+			h.pending = append(h.pending, fromUser(body))
 		} else {
 			h.queued = append(h.queued, event)
 		}
@@ -51,11 +41,9 @@ func (h *History) Apply(event journal.Event) {
 	case journal.Request:
 		h.admit()
 	case journal.Failure:
-		if body.Class == model.ClassOverflow || body.Class == model.ClassInvalid && h.refusal == "" {
-			h.refusal = body.Class
-		}
+		h.refusals.note(body.Class)
 	case journal.Reply:
-		if h.accepted, h.refusal = len(h.messages), ""; body.Use != journal.Empty {
+		if h.refusals = (refusals{accepted: len(h.messages)}); body.Use != journal.Empty {
 			h.messages = append(h.messages, &body.Message)
 			h.results = make([]model.Part, len(body.Message.Calls()))
 		}
@@ -63,7 +51,7 @@ func (h *History) Apply(event journal.Event) {
 		h.fill(body)
 	case journal.Note:
 		if body.ForModel != "" {
-			h.pending = append(h.pending, aside{message: fromKeel(body.ForModel), lapses: true})
+			h.pending = append(h.pending, fromKeel(body.ForModel))
 		}
 	case journal.Ended:
 		if _, neverStarted := h.dequeue(event.Run); !neverStarted {
@@ -73,19 +61,16 @@ func (h *History) Apply(event journal.Event) {
 }
 
 func (h *History) end(ended journal.Ended) {
-	if h.refusal != "" {
-		h.messages, h.refusal = slices.Concat(h.messages[:h.accepted], lighten(h.messages[h.accepted:], h.refusal)), ""
-	}
-	h.pending = slices.DeleteFunc(slices.Clone(h.pending), func(a aside) bool { return a.lapses })
-	h.admit() // A steer that its run never read reaches the model with the next.
+	h.pending = nil // Notes lapse, and the engine gives each unread steer a run of its own.
+	h.messages = h.refusals.mend(h.messages)
 
 	// A turn that is left open would be read as part of the next.
-	if h.messages[len(h.messages)-1].Role != model.RoleAssistant {
+	if n := len(h.messages); n > 0 && h.messages[n-1].Role != model.RoleAssistant {
 		closing := "[This turn ended before it was finished.]"
 		if ended.Status == journal.Stopped {
 			closing = "[The user stopped this turn.]"
 		}
-		h.messages = append(h.messages, &model.Message{Role: model.RoleAssistant, Parts: []model.Part{model.TextPart(closing)}})
+		h.messages = append(h.messages, forAssistant(closing))
 	}
 }
 
@@ -119,10 +104,7 @@ func (h *History) dequeue(run int) (input journal.Input, found bool) {
 }
 
 func (h *History) admit() {
-	for _, a := range h.pending {
-		h.messages = append(h.messages, a.message)
-	}
-	h.pending = nil
+	h.messages, h.pending = append(h.messages, h.pending...), nil
 }
 
 func (h *History) fill(receipt journal.Receipt) {
@@ -146,4 +128,8 @@ func fromUser(input journal.Input) *model.Message {
 
 func fromKeel(text string) *model.Message {
 	return fromUser(journal.Input{Text: "[Keel: " + text + "]"})
+}
+
+func forAssistant(text string) *model.Message {
+	return &model.Message{Role: model.RoleAssistant, Parts: []model.Part{model.TextPart(text)}}
 }

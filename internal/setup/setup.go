@@ -10,6 +10,7 @@ import (
 	"keel/internal/config"
 	"keel/internal/endpoint"
 	"keel/internal/fault"
+	"keel/internal/lang"
 	"keel/internal/model/provider"
 )
 
@@ -86,6 +87,9 @@ func (s Setup) models(ctx context.Context, c Connection) (Offered, error) {
 }
 
 func (s Setup) choose(ctx context.Context, choice Selection) error {
+	if choice.Provider == provider.FromEnv {
+		return fault.Invalid.Mark(lang.Errorf("The name %q is kept for KEEL_BASE_URL; give the provider another.", choice.Provider))
+	}
 	client, err := provider.Open(choice.Provider, choice.Model, s.settings(choice.Connection), nil)
 	if err == nil {
 		err = client.Probe(ctx)

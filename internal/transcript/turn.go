@@ -87,14 +87,13 @@ type Transcript struct {
 type Query struct {
 	Session, Cursor string
 	Limit           int
-	// Held reports whether a session is being driven. A run that nobody drives
-	// is shown as queued, never as running.
-	Held func(session string) bool
+	// Unrecorded says how a run that has started stands, where the journal cannot.
+	Unrecorded func(journal.RunID) (journal.Ended, bool)
 }
 
 // Read returns the turns that a query chooses.
 func Read(ctx context.Context, j *journal.Journal, q Query) (Transcript, error) {
-	id, held := q.Session, q.Held(q.Session)
+	id := q.Session
 	session, err := j.Session(ctx, id)
 	if err != nil {
 		return Transcript{}, err
@@ -109,15 +108,17 @@ func Read(ctx context.Context, j *journal.Journal, q Query) (Transcript, error) 
 			page.Next = strconv.Itoa(runs.Items[i-1])
 			break
 		}
-		turn := Turn{Number: number, Steps: []Step{}}
-		err := j.EachOfRun(ctx, journal.RunID{Session: id, Number: number}, session.Seq, func(event journal.Event) {
+		turn, run := Turn{Number: number, Steps: []Step{}}, journal.RunID{Session: id, Number: number}
+		err := j.EachOfRun(ctx, run, session.Seq, func(event journal.Event) {
 			turn.Apply(UpdateOf(id, journal.Item{Event: event}))
 		})
 		if err != nil {
 			return Transcript{}, err
 		}
-		if turn.Status == journal.Running && !held && !q.Held(id) {
-			turn.Status = journal.Queued
+		if turn.Status == journal.Running {
+			if standing, ok := q.Unrecorded(run); ok {
+				turn.Apply(describe(standing))
+			}
 		}
 		size += turn.trim()
 		page.Items = append(page.Items, turn)

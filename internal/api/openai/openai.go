@@ -3,8 +3,10 @@
 package openai
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -70,7 +72,9 @@ func (e Endpoint) complete(w http.ResponseWriter, r *http.Request, in *completio
 		accepted engine.Accepted
 	)
 	err := json.Unmarshal(in.RawBody, &req)
-	if err != nil {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = fault.Invalid.Mark(lang.Errorf("In a chat completion request, %s cannot be a JSON %s.", cmp.Or(wrong.Field, "body"), wrong.Value))
+	} else if err != nil {
 		err = fault.Invalid.Mark(lang.Errorf("The body is not a chat completion request: %w", err))
 	} else {
 		accepted, err = e.submit(r.Context(), req, in)
@@ -91,6 +95,9 @@ func (e Endpoint) complete(w http.ResponseWriter, r *http.Request, in *completio
 
 func (e Endpoint) submit(ctx context.Context, req request, in *completionInput) (engine.Accepted, error) {
 	spec, input, err := req.read(e.Engine.Blobs, in.Session != "")
+	if err == nil {
+		err = e.Engine.CheckInput(input) // Or a session would be left behind.
+	}
 	if err != nil {
 		return engine.Accepted{}, err
 	}
@@ -101,9 +108,9 @@ func (e Endpoint) submit(ctx context.Context, req request, in *completionInput) 
 	spec.Created.Instructions, input.ID = instructions, in.Key
 	switch {
 	case in.Session != "":
-		spec.Key = "openai session " + in.Session
+		spec.Created.Key = "openai session " + in.Session
 	case in.Key != "":
-		spec.Key = "openai request " + in.Key
+		spec.Created.Key = "openai request " + in.Key
 		fallthrough
 	default:
 		spec.Settings.Archived = new(true) // The client keeps this conversation, and sends it again each turn.

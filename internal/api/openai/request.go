@@ -3,7 +3,6 @@ package openai
 import (
 	"encoding/base64"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"keel/internal/blob"
@@ -15,13 +14,18 @@ import (
 )
 
 type request struct {
-	Model           string         `json:"model"`
-	Messages        []message      `json:"messages"`
-	ReasoningEffort model.Thinking `json:"reasoning_effort"`
-	Stream          bool           `json:"stream"`
+	Model           string    `json:"model"`
+	Messages        []message `json:"messages"`
+	ReasoningEffort string    `json:"reasoning_effort"`
+	Stream          bool      `json:"stream"`
 	StreamOptions   struct {
 		IncludeUsage bool `json:"include_usage"`
 	} `json:"stream_options"`
+}
+
+var efforts = map[string]model.Thinking{
+	"none": model.ThinkingOff, "minimal": model.ThinkingLow, "low": model.ThinkingLow,
+	"medium": model.ThinkingMedium, "high": model.ThinkingHigh, "xhigh": model.ThinkingHigh,
 }
 
 type message struct {
@@ -62,9 +66,9 @@ func (r request) read(blobs *blob.Store, lastOnly bool) (spec engine.Spec, last 
 	if end == 0 {
 		return spec, last, fault.Invalid.Mark(lang.Errorf("The request has no user message."))
 	}
-	messages := r.Messages[:end]
+	messages := r.Messages
 	if lastOnly {
-		messages = messages[end-1:]
+		messages = messages[end-1 : end]
 	}
 	for _, m := range messages {
 		input, err := m.Content.input(blobs)
@@ -86,9 +90,7 @@ func (r request) read(blobs *blob.Store, lastOnly bool) (spec engine.Spec, last 
 }
 
 func (r request) choice() (choice model.Choice, err error) {
-	if slices.Contains(model.ThinkingLevels, r.ReasoningEffort) {
-		choice.Thinking = r.ReasoningEffort
-	}
+	choice.Thinking = efforts[r.ReasoningEffort]
 	if strings.Contains(r.Model, "/") {
 		choice.Model = r.Model
 	} else if r.Model != agentModel {

@@ -114,11 +114,11 @@ func (c *Client) badReasoning() *model.Error {
 }
 
 func (c *Client) badImage(r refusal) *model.Error {
-	return failure(model.ClassInvalid, lang.T("The model %s refused an image (%s); set %s to false or use another model.", c.Name(), c.quote(r), c.setting("vision")))
+	return failure(model.ClassRejected, lang.T("The model %s refused an image (%s); set %s to false or use another model.", c.Name(), c.quote(r), c.setting("vision")))
 }
 
 func (c *Client) invalid(r refusal) *model.Error {
-	return failure(model.ClassInvalid, lang.T("The provider %s refused the request (%s); check its settings or use another model.", c.provider, c.quote(r)))
+	return failure(model.ClassRejected, lang.T("The provider %s refused the request (%s); check its settings or use another model.", c.provider, c.quote(r)))
 }
 
 func (c *Client) failed(r refusal) *model.Error {

@@ -23,6 +23,7 @@ CREATE TABLE sessions (
     epoch      INTEGER NOT NULL,
     purpose    TEXT NOT NULL,
     family     TEXT NOT NULL,
+    key        TEXT UNIQUE,
     project_id TEXT NOT NULL,
     dir        TEXT NOT NULL,
     title      TEXT NOT NULL DEFAULT '',
