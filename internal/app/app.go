@@ -119,7 +119,7 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 	commands := shell.New()
 	a.closers = append(a.closers, func() error { commands.Close(); return nil })
 	projects := &project.Registry{DB: db, Fallback: o.Home.DefaultWorkspace(), CheckModel: func(name string) error { return a.engine.CheckModel(name) }}
-	models := router.Router{Config: settings, Blobs: blobs, Project: projects.Choice}
+	models := router.New(settings, blobs, projects.Choice)
 
 	a.engine = engine.New(engine.Options{
 		Journal:   events,

@@ -40,6 +40,15 @@ func Open(dir string) (*Store, error) {
 // changed only through [Store.Update].
 func (s *Store) Config() Config { return *s.config.current.Load() }
 
+// A Version is equal to another while nothing has been read or saved in between.
+type Version struct {
+	config  *Config
+	secrets *secrets
+}
+
+// Version lets what is made from the settings be kept until they change.
+func (s *Store) Version() Version { return Version{s.config.current.Load(), s.secrets.current.Load()} }
+
 // Update changes a fresh copy of the file, so that edits made by hand since
 // Open are kept, and saves it. The copy's Providers is never nil. After an
 // error nothing has changed: it is an [*Error] if the file was at fault, and

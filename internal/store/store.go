@@ -32,7 +32,8 @@ var pragmas = []string{
 	"busy_timeout(5000)",
 	"journal_mode(WAL)",
 	"synchronous(FULL)",
-	"temp_store(MEMORY)", // Nothing of Keel's may land outside its directory.
+	"temp_store(MEMORY)",      // Nothing of Keel's may land outside its directory.
+	"wal_autocheckpoint(200)", // Syncing a log that is reused is cheaper than syncing one that grows.
 	"journal_size_limit(16777216)",
 }
 

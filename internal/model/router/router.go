@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"keel/internal/blob"
 	"keel/internal/config"
 	"keel/internal/fault"
@@ -17,21 +19,35 @@ import (
 
 // A Router finds models in the config as it is at each request.
 type Router struct {
-	Config *config.Store
-	Blobs  *blob.Store
-	// Project returns a project's choice.
-	Project func(ctx context.Context, id string) (model.Choice, error)
+	config  *config.Store
+	blobs   *blob.Store
+	project ProjectChoice
+	clients *lru.Cache[clientKey, *provider.Client]
+}
+
+// A ProjectChoice returns what a project has chosen.
+type ProjectChoice func(ctx context.Context, id string) (model.Choice, error)
+
+type clientKey struct {
+	name     string
+	settings config.Version
+}
+
+// New returns a router that reads images from blobs.
+func New(settings *config.Store, blobs *blob.Store, project ProjectChoice) Router {
+	clients, _ := lru.New[clientKey, *provider.Client](32) // The size is positive.
+	return Router{settings, blobs, project, clients}
 }
 
 // Route returns the model and thinking level of the request, else the session,
 // else the project, else the config, followed by the fallbacks.
 func (r Router) Route(ctx context.Context, request, session model.Choice, project string) (model.Route, error) {
-	ofProject, err := r.Project(ctx, project)
+	ofProject, err := r.project(ctx, project)
 	if err != nil {
 		return model.Route{}, err
 	}
-	settings := r.Config.Config()
-	choice := request.Or(session).Or(ofProject).Or(model.Choice{Model: r.Config.DefaultModel(), Thinking: settings.Thinking})
+	settings := r.config.Config()
+	choice := request.Or(session).Or(ofProject).Or(model.Choice{Model: r.config.DefaultModel(), Thinking: settings.Thinking})
 	if choice.Model == "" {
 		return model.Route{}, NoModel()
 	}
@@ -62,13 +78,21 @@ func (r Router) Probe(ctx context.Context, name string) error {
 }
 
 func (r Router) client(name string) (*provider.Client, error) {
+	key := clientKey{name, r.config.Version()}
+	if client, ok := r.clients.Get(key); ok {
+		return client, nil
+	}
 	service, id, _ := strings.Cut(name, "/")
 	if service == "" || id == "" {
 		return nil, lang.Errorf("A model is named as provider/model, and %q is not.", name)
 	}
-	settings, err := r.Config.Provider(service)
+	settings, err := r.config.Provider(service)
 	if err != nil {
 		return nil, err
 	}
-	return provider.Open(service, id, settings, r.Blobs.Get)
+	client, err := provider.Open(service, id, settings, r.blobs.Get)
+	if err == nil {
+		r.clients.Add(key, client)
+	}
+	return client, err
 }
