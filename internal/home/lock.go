@@ -13,7 +13,7 @@ import (
 
 // watchEvery is how often an owner checks that its lock is still in place.
 // Between two checks, the journal's epoch keeps a usurped owner from writing.
-const watchEvery = 500 * time.Millisecond
+const watchEvery = 2 * time.Second
 
 // An OwnedError says that another process owns the directory, or may.
 type OwnedError struct {
