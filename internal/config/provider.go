@@ -2,7 +2,6 @@ package config
 
 import (
 	"maps"
-	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -81,7 +80,7 @@ func (c Config) checkProviderName(name string) error {
 func (s *Store) resolveProvider(name string, settings *provider.Settings) (err error) {
 	table := key{"providers", name}
 	if settings.APIKey == "" {
-		settings.APIKey = customaryKey(name, *settings)
+		settings.APIKey = getenv(settings.KeyEnv(name))
 	} else if settings.APIKey, err = s.resolve(table.child("api_key"), settings.APIKey); err != nil {
 		return err
 	}
@@ -92,25 +91,6 @@ func (s *Store) resolveProvider(name string, settings *provider.Settings) (err e
 		}
 	}
 	return nil
-}
-
-// customaryKey returns the key in the preset's usual variable, but only for the
-// preset's own scheme, host and port. That key was set for one service, and a
-// table that borrows the preset's rules for a proxy has not been given it.
-func customaryKey(name string, settings provider.Settings) string {
-	preset, _ := settings.PresetFor(name)
-	if settings.BaseURL != "" && origin(settings.BaseURL) != origin(preset.BaseURL) {
-		return ""
-	}
-	return getenv(preset.KeyEnv)
-}
-
-func origin(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return address
-	}
-	return parsed.Scheme + "://" + strings.ToLower(parsed.Host)
 }
 
 // resolve returns the value that "env:NAME" or "secret:NAME" stands for, and

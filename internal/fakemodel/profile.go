@@ -127,7 +127,7 @@ var profiles = map[string]*profile{
 		},
 	},
 	"kimi": {
-		protocol: chat{}, base: "/v1", forbidden: []string{"temperature"}, switches: []string{"thinking"},
+		protocol: chat{}, base: "/v1", forbidden: []string{"temperature"}, switches: []string{"thinking", "reasoning_effort"},
 		letterFirst: true, schemaRules: []schemaRule{kimiDialect}, reasoningDue: true,
 		idFormat: kimiIDs, usage: usageInChoice, cached: besideTotals,
 		wordings: wordings{
@@ -149,7 +149,7 @@ var profiles = map[string]*profile{
 		},
 	},
 	"glm": {
-		protocol: chat{}, base: "/api/paas/v4", forbidden: []string{"max_completion_tokens"}, switches: []string{"thinking"},
+		protocol: chat{}, base: "/api/paas/v4", forbidden: []string{"max_completion_tokens"}, switches: []string{"thinking", "reasoning_effort"},
 		userFirst: true, usage: usageOnFinish, filtered: "sensitive", envelope: glmEnvelope,
 		wordings: wordings{
 			invalid:      says(400, "", "1214", ""),

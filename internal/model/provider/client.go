@@ -5,10 +5,8 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"maps"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -29,7 +27,7 @@ type Client struct {
 
 	http          *http.Client
 	base          *url.URL
-	key           string
+	key, keyEnv   string
 	secrets       []string
 	header        http.Header
 	contextWindow int
@@ -58,11 +56,16 @@ func Open(name, modelID string, s Settings, readImage func(hash string) ([]byte,
 		http:          httpClient(),
 		base:          base,
 		key:           strings.TrimSpace(s.APIKey),
+		keyEnv:        s.KeyEnv(name),
 		header:        http.Header{"Content-Type": {"application/json"}, "User-Agent": {"keel"}},
 		contextWindow: s.ContextWindow,
 		idleTimeout:   cmp.Or(time.Duration(s.IdleTimeout)*time.Second, defaultIdleTimeout),
 	}
-	c.secrets = slices.AppendSeq([]string{c.key}, maps.Values(s.Headers))
+	c.secrets = []string{c.key}
+	for _, value := range s.Headers {
+		// A server repeats a token without the scheme before it, such as "Bearer".
+		c.secrets = append(c.secrets, value, value[strings.LastIndexByte(value, ' ')+1:])
+	}
 	if c.key != "" {
 		c.header.Set(spoken.keyHeader, spoken.keyPrefix+c.key)
 	}

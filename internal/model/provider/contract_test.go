@@ -133,7 +133,8 @@ func TestUnsetThinkingSendsNothingAndNoToolsForbidsCalls(t *testing.T) {
 		if _, _, err := exchange(t, client, request); err != nil {
 			t.Fatal(err, server.Refusals())
 		}
-		if seen := server.Requests()[0]; seen.Thinking != "" || len(seen.Tools) > 0 && !seen.NoCalls {
+		want := map[string]string{"openai-chat": "off"}[s.preset] // Its model takes tools in no other way.
+		if seen := server.Requests()[0]; seen.Thinking != want || len(seen.Tools) > 0 && !seen.NoCalls {
 			t.Errorf("sent %s", seen.Body)
 		}
 	})
@@ -203,9 +204,8 @@ func TestProbeAndListNameWhatIsWrong(t *testing.T) {
 		}
 
 		settings.APIKey = "sk-wrong-key"
-		preset, _ := settings.PresetFor(s.preset)
 		err = open(t, s.preset, s.model, settings).Probe(t.Context())
-		wantContains(t, wantClass(t, err, model.ClassAuth).Message, "providers."+s.preset+".api_key", preset.KeyEnv, "!sk-wrong-key")
+		wantContains(t, wantClass(t, err, model.ClassAuth).Message, "providers."+s.preset+".api_key", "!sk-wrong-key")
 	})
 }
 

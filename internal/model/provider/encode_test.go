@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"strings"
 	"testing"
 
 	"keel/internal/model"
@@ -32,6 +33,17 @@ func TestThinkingLevelsAndLimits(t *testing.T) {
 		{"ollama", "m", off, []string{`"reasoning_effort":"none"`}},
 		{"minimax", "MiniMax-M2.7", high, []string{`"reasoning_split":true`, "!thinking", "!effort"}},
 		{"openrouter", "anthropic/claude-sonnet-4.6", high, []string{`"reasoning":{"effort":"high"}`, "cache_control"}},
+		{"openai-chat", "gpt-5.6-sol", "", []string{`"reasoning_effort":"none"`}},
+		{"openai-chat", "gpt-5.6-sol", high, []string{`"reasoning_effort":"none"`}},
+		{"openai-chat", "gpt-5.4", high, []string{"!reasoning"}},
+		{"openai", "gpt-5.6-sol", high, []string{`"effort":"high"`}},
+		{"openai", "gpt-5.4-pro", model.ThinkingLow, []string{`"effort":"medium"`}},
+		{"gemini", "gemini-3-pro-preview", model.ThinkingMedium, []string{`"thinkingLevel":"HIGH"`}},
+		{"kimi", "kimi-k3", off, []string{`"reasoning_effort":"low"`, "!thinking"}},
+		{"kimi", "kimi-k2.6", off, []string{`"thinking":{"type":"disabled"}`}},
+		{"kimi-coding", "kimi-for-coding", off, []string{"!disabled"}},
+		{"glm", "glm-5.3", off, []string{`"reasoning_effort":"low"`, "!disabled"}},
+		{"glm", "glm-5.3", model.ThinkingMedium, []string{`"reasoning_effort":"high"`}},
 		{"custom", "m", high, []string{`"reasoning_effort":"high"`}},
 		{"custom", "m", off, []string{"!reasoning", "!cache", "!tool_choice", "!strict", `{"content":"hi","role":"user"}`}},
 	} {
@@ -64,6 +76,35 @@ func TestUnsendableImagesBecomeNotes(t *testing.T) {
 		body := string(encode(t, open(t, "openai-chat", test.model, Settings{}), request, nil))
 		if wantContains(t, body, test.want); test.hash != "small" {
 			wantContains(t, body, `"content":"See:\n\n[Image omitted: `)
+		}
+	}
+}
+
+func TestARequestHoldsOnlyTheNewestImages(t *testing.T) {
+	for _, test := range []struct {
+		preset, model, hash string
+		given, sent         int
+	}{
+		{"anthropic", "claude-sonnet-5", "small", 20, 20},
+		{"anthropic", "claude-sonnet-5", "small", 21, 16},
+		{"anthropic", "claude-sonnet-5", "small", 25, 20},
+		{"anthropic", "claude-sonnet-5", "large", 6, 3},
+		{"mistral", "pixtral-large", "small", 30, 8},
+	} {
+		client, request, memo := open(t, test.preset, test.model, Settings{}), ask("Look."), new(model.Memo)
+		var body string
+		for range test.given {
+			request.Messages = append(request.Messages,
+				&model.Message{Role: model.RoleAssistant, Parts: []model.Part{{Kind: model.KindCall, Call: new(call("a", "weather", "{}"))}}},
+				results(model.Result{Images: []model.Image{*picture(test.hash).Image}}))
+			body = string(encode(t, client, request, memo))
+		}
+		sent, notes := strings.Count(body, "image/png"), strings.Count(body, "Image omitted")
+		if sent != test.sent || sent+notes != test.given || strings.LastIndex(body, "Image omitted") > strings.Index(body, "image/png") {
+			t.Errorf("%+v: got %d images and %d notes, which must come first", test, sent, notes)
+		}
+		if body != string(encode(t, client, request, nil)) {
+			t.Errorf("%+v: the memo changed the body", test)
 		}
 	}
 }
@@ -142,18 +183,4 @@ func TestMemoHoldsNoImages(t *testing.T) {
 	wantContains(t, string(encode(t, client, request, memo)), "base64")
 	data = nil
 	wantContains(t, string(encode(t, client, request, memo)), "!base64", "Image omitted")
-}
-
-func BenchmarkEncodeAfter1000Turns(b *testing.B) {
-	client, request, memo := open(b, "openai-chat", "m", Settings{}), longHistory(1000), new(model.Memo)
-	b.ReportAllocs()
-	for b.Loop() {
-		encode(b, client, request, memo)
-	}
-}
-
-func BenchmarkOpen(b *testing.B) {
-	for b.Loop() {
-		open(b, "custom", "m", Settings{BaseURL: "http://models.test/v1"})
-	}
 }

@@ -57,8 +57,8 @@ func (c *Client) quote(r refusal) string {
 
 func (c *Client) badKey() *model.Error {
 	place := c.setting("api_key")
-	if c.preset.KeyEnv != "" {
-		place = lang.T("%s or %s", c.preset.KeyEnv, place)
+	if c.keyEnv != "" {
+		place = lang.T("%s or %s", c.keyEnv, place)
 	}
 	if c.key == "" {
 		return failure(model.ClassAuth, lang.T("The provider %s needs an API key; set %s.", c.provider, place))
@@ -114,7 +114,7 @@ func (c *Client) badReasoning() *model.Error {
 }
 
 func (c *Client) badImage(r refusal) *model.Error {
-	return failure(model.ClassRejected, lang.T("The model %s refused an image (%s); set %s to false or use another model.", c.Name(), c.quote(r), c.setting("vision")))
+	return failure(model.ClassRejected, lang.T("The model %s refused an image (%s); set %s to false, or lower %s if there were too many.", c.Name(), c.quote(r), c.setting("vision"), c.setting("rules.max_images")))
 }
 
 func (c *Client) invalid(r refusal) *model.Error {

@@ -33,9 +33,10 @@ var families = []family{
 	{models: "claude-fable* claude-mythos*", rules: Rules{LeastEffort: "low"}},
 
 	{models: "gpt-3* gpt-4* chatgpt*", rules: Rules{Thinking: wire.ThinkingNone}},
-	{models: "gpt-5* o[1-4]*", rules: Rules{OutputField: "max_completion_tokens", LeastEffort: "low"}},
+	{models: "gpt-[5-9]* o[1-4]*", rules: Rules{OutputField: "max_completion_tokens", LeastEffort: "low"}},
 	{models: "gpt-5.6*", rules: Rules{LeastEffort: "none"}},
 	{models: "gpt-5*-pro*", rules: Rules{LeastEffort: "medium"}},
+	{models: "gpt-5-pro* gemini-3-pro*", rules: Rules{MediumEffort: "high"}},
 	{models: "gpt-oss*", rules: Rules{LeastEffort: "low"}},
 
 	{models: "gemini*", rules: Rules{LeastEffort: "low", ImageTypes: "png,jpeg,webp"}},
@@ -43,18 +44,27 @@ var families = []family{
 	{models: "gemini-2.5-flash*", over: apiGemini, rules: Rules{LeastEffort: "off"}},
 	{models: "gemini-2.0*", rules: Rules{Thinking: wire.ThinkingNone}},
 
-	{models: "deepseek-v4* kimi-k2.* kimi-k3*", over: apiChat, rules: Rules{Reasoning: wire.ReasoningRequired}},
+	{models: "deepseek-v4* deepseek-flash* kimi-k2.* kimi-k3*", over: apiChat, rules: Rules{Reasoning: wire.ReasoningRequired}},
 	{models: "deepseek-r1*", rules: Rules{Reasoning: wire.ReasoningDrop}},
 	{models: "kimi*", over: apiChat, rules: Rules{CallIDs: wire.CallIDsVerbatim}},
+	{models: "kimi-k2.7-code* kimi-for-coding*", rules: Rules{LeastEffort: "low"}},
+	{models: "kimi-k3* glm-5.3*", rules: Rules{LeastEffort: "low", MediumEffort: "high"}},
+
+	{models: "grok*", rules: Rules{ImageTypes: "png,jpeg"}},
 }
 
 // Which models read images. Over Chat an unknown one is taken not to, as one
 // refused image would fail every later request of its session.
 const (
-	visionModels = "claude* gemini* gemma-[34]* gemma[34]* gpt-4o* gpt-4.1* gpt-[5-9]* o[134] o[134]-* grok-[4-9]* grok-build* " +
-		"kimi-k2.[5-9]* kimi-k[3-9]* kimi-for-coding* qwen3.[5-9]* glm-*[0-9]v glm-*[0-9]v-* " +
-		"mistral-large* mistral-medium* mistral-small* pixtral* llama-4* llama4* *llava* *vision* *vl *vl-* *vl:* *omni*"
-	textModels = "o[13]-mini* gpt-3* gpt-oss* *codex-spark* qwen3.[67]-max* gemma3:1b* deepseek-v[34]* minimax*"
+	visionModels = "claude* gemini* gemma-[34]* gemma[34]* grok-[4-9]* grok-build* " +
+		"gpt-4o* gpt-4.[15]* gpt-4-turbo gpt-[5-9]* gpt-chat* o[134] o[134]-* " +
+		"deepseek-flash* deepseek-v4.[1-9]-flash* glm-*[0-9]v glm-*[0-9]v-* glm-5.3-flash* minimax-m[3-9]* " +
+		"kimi-k2.[5-9]* kimi-k[3-9]* kimi-for-coding* qwen3.[5-9]* mimo-v2.5 mimo-v2.5-free doubao-seed-* seed-[12]* " +
+		"mistral-large* mistral-medium* mistral-small* magistral* ministral-*-2512 ministral-*-latest pixtral* " +
+		"llama-4* llama4* muse-* nova-2* nova-lite* nova-pr* " +
+		"*llava* *vision* *multimodal* *vl *vl-* *vl:* *omni*"
+	textModels = "o[13]-mini* gpt-3* gpt-oss* *codex-spark* qwen3.[67]-max* qwen3.8-2.4t* gemma3:1b* mistral-large-24* " +
+		"deepseek-v3* deepseek-v4-pro* deepseek-v4-flash deepseek-v4-flash-[^v]* minimax-m[12]*"
 )
 
 func readsImages(apiName, modelID string) bool {

@@ -59,6 +59,7 @@ var pictures = sync.OnceValue(func() map[string][]byte {
 	return map[string][]byte{
 		"small":   draw(2),
 		"wide":    draw(8001),
+		"large":   append(draw(2), make([]byte, 3<<20)...),
 		"heavy":   append(draw(2), make([]byte, 4<<20)...),
 		"corrupt": []byte("not a picture"),
 	}

@@ -37,7 +37,7 @@ var presets = []Preset{
 	{"anthropic", "Anthropic", "https://api.anthropic.com/v1", "ANTHROPIC_API_KEY", "claude-sonnet-4-6", apiAnthropic, false, nil},
 	{"openai", "OpenAI", "https://api.openai.com/v1", "OPENAI_API_KEY", "gpt-5.6-sol", apiResponses, false, openAI},
 	{"gemini", "Google Gemini", "https://generativelanguage.googleapis.com/v1beta", "GEMINI_API_KEY", "gemini-3.1-pro-preview-customtools", apiGemini, false, nil},
-	{"deepseek", "DeepSeek", "https://api.deepseek.com", "DEEPSEEK_API_KEY", "deepseek-v4-pro", apiChat, false, deepSeek},
+	{"deepseek", "DeepSeek", "https://api.deepseek.com", "DEEPSEEK_API_KEY", "deepseek-flash", apiChat, false, deepSeek},
 	{"openrouter", "OpenRouter", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY", "anthropic/claude-sonnet-4.6", apiChat, false, openRouter},
 	{"ollama", "Ollama", "http://localhost:11434/v1", "", "", apiChat, true, ollama},
 	{"kimi", "Kimi", "https://api.moonshot.ai/v1", "MOONSHOT_API_KEY", "kimi-k3", apiChat, false, kimi},
@@ -52,10 +52,10 @@ var presets = []Preset{
 	{"glm-coding-cn", "GLM Coding Plan (China)", "https://open.bigmodel.cn/api/coding/paas/v4", "ZHIPU_API_KEY", "glm-5.2", apiChat, false, glm},
 	{"minimax", "MiniMax", "https://api.minimax.io/v1", "MINIMAX_API_KEY", "MiniMax-M2.7", apiChat, false, miniMax},
 	{"minimax-cn", "MiniMax (China)", "https://api.minimaxi.com/v1", "MINIMAX_API_KEY", "MiniMax-M2.7", apiChat, false, miniMax},
-	{"opencode-zen", "OpenCode Zen", "https://opencode.ai/zen/v1", "OPENCODE_API_KEY", "deepseek-v4-flash-free", apiChat, false, openCodeZen},
+	{"opencode-zen", "OpenCode Zen", "https://opencode.ai/zen/v1", "OPENCODE_API_KEY", "deepseek-v4-pro", apiChat, false, openCodeZen},
 	{"opencode-go", "OpenCode Go", "https://opencode.ai/zen/go/v1", "OPENCODE_API_KEY", "minimax-m2.7", apiChat, false, openCodeGo},
 	{"xai", "xAI", "https://api.x.ai/v1", "XAI_API_KEY", "grok-4.5", apiChat, false, xAI},
-	{"groq", "Groq", "https://api.groq.com/openai/v1", "GROQ_API_KEY", "moonshotai/kimi-k2-instruct-0905", apiChat, false, groq},
+	{"groq", "Groq", "https://api.groq.com/openai/v1", "GROQ_API_KEY", "openai/gpt-oss-120b", apiChat, false, groq},
 	{"mistral", "Mistral", "https://api.mistral.ai/v1", "MISTRAL_API_KEY", "mistral-large-latest", apiChat, false, mistral},
 	{"vllm", "vLLM", "http://localhost:8000/v1", "", "", apiChat, true, selfHosted},
 	{"llama-cpp", "llama.cpp", "http://localhost:8080/v1", "", "", apiChat, true, selfHosted},
@@ -67,14 +67,23 @@ var presets = []Preset{
 
 // The rules of each service.
 var (
-	openAI     = []family{{rules: Rules{OutputField: "max_completion_tokens", Cache: wire.CacheKey}}}
+	openAI = []family{
+		{rules: Rules{OutputField: "max_completion_tokens", Cache: wire.CacheKey}},
+		// Over Chat these refuse tools beside an effort, and from 5.6 beside the default one too.
+		{models: "gpt-5.[45]*", over: apiChat, rules: Rules{Thinking: wire.ThinkingNone}},
+		{models: "gpt-5.6*", over: apiChat, rules: Rules{Thinking: wire.ThinkingAlwaysOff}},
+	}
 	geminiChat = []family{{rules: Rules{Reasoning: wire.ReasoningSigned}}}
-	glm        = []family{{rules: Rules{Thinking: wire.ThinkingType}}}
-	qwen       = []family{{rules: Rules{Thinking: wire.ThinkingEnable, InsufficientQuota: "rate_limit"}}}
-	miniMax    = []family{{rules: Rules{Thinking: wire.ThinkingNone, Reasoning: wire.ReasoningSplit}}}
-	deepSeek   = []family{{rules: Rules{Thinking: wire.ThinkingType, Reasoning: wire.ReasoningRequired}}}
-	kimi       = []family{
+	glm        = []family{
+		{rules: Rules{Thinking: wire.ThinkingType}},
+		{models: "glm-5.3*", rules: Rules{Thinking: wire.ThinkingEffort}},
+	}
+	qwen     = []family{{rules: Rules{Thinking: wire.ThinkingEnable, InsufficientQuota: "rate_limit"}}}
+	miniMax  = []family{{rules: Rules{Thinking: wire.ThinkingNone, Reasoning: wire.ReasoningSplit}}}
+	deepSeek = []family{{rules: Rules{Thinking: wire.ThinkingType, Reasoning: wire.ReasoningRequired}}}
+	kimi     = []family{
 		{rules: Rules{Thinking: wire.ThinkingType, Reasoning: wire.ReasoningRequired, CallIDs: wire.CallIDsVerbatim}},
+		{models: "kimi-k3*", rules: Rules{Thinking: wire.ThinkingEffort}},
 		{models: "moonshot-v1*", rules: Rules{Thinking: wire.ThinkingNone}},
 	}
 	openRouter = []family{
@@ -82,27 +91,29 @@ var (
 		{models: "claude*", rules: Rules{Cache: wire.CacheMarkers}},
 	}
 	openCodeZen = []family{
-		{models: "claude*", use: apiAnthropic},
+		{models: "claude* qwen*", use: apiAnthropic},
+		{models: "grok* muse*", use: apiResponses},
 		{models: "gpt*", use: apiResponses, rules: Rules{Cache: wire.CacheKey}},
 		{models: "gemini*", use: apiGemini},
 		{rules: Rules{SessionHeader: "x-opencode-session"}},
 	}
 	openCodeGo = []family{
-		{models: "minimax*", use: apiAnthropic},
+		{models: "minimax* qwen*", use: apiAnthropic},
+		{models: "grok* muse*", use: apiResponses},
 		{models: "gpt*", use: apiResponses, rules: Rules{Cache: wire.CacheKey}},
 		{rules: Rules{SessionHeader: "x-opencode-session"}},
 	}
 	xAI = []family{
-		{rules: Rules{Thinking: wire.ThinkingNone, ImageTypes: "png,jpeg"}},
+		{rules: Rules{Thinking: wire.ThinkingNone}},
 		{models: "grok-4.5*", rules: Rules{Thinking: wire.ThinkingEffort, LeastEffort: "low"}},
 	}
 	groq = []family{
-		{rules: Rules{Thinking: wire.ThinkingNone, Reasoning: wire.ReasoningEcho}},
+		{rules: Rules{Thinking: wire.ThinkingNone, Reasoning: wire.ReasoningEcho, MaxImages: 5}},
 		{models: "gpt-oss*", rules: Rules{Thinking: wire.ThinkingEffort}},
 	}
 	mistral = []family{{rules: Rules{
 		Thinking: wire.ThinkingNone, Reasoning: wire.ReasoningDrop, StreamUsage: wire.StreamUsageOmit,
-		CallIDs: wire.CallIDsNine, AfterResults: wire.AfterResultsAssistant,
+		CallIDs: wire.CallIDsNine, AfterResults: wire.AfterResultsAssistant, MaxImages: 8,
 	}}}
 	ollama = []family{
 		{rules: Rules{LeastEffort: "none", OutputField: "max_tokens", NoTools: "omit", ThinkTags: wire.ThinkTagsUnopened}},

@@ -25,6 +25,25 @@ func (s Settings) PresetFor(name string) (Preset, bool) {
 	return presets[i], true
 }
 
+// KeyEnv returns the preset's usual variable, but only for the preset's own
+// scheme, host and port. That key was set for one service, and a table that
+// borrows the preset's rules for a proxy has not been given it.
+func (s Settings) KeyEnv(name string) string {
+	preset, _ := s.PresetFor(name)
+	if s.BaseURL != "" && origin(s.BaseURL) != origin(preset.BaseURL) {
+		return ""
+	}
+	return preset.KeyEnv
+}
+
+func origin(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	return parsed.Scheme + "://" + strings.ToLower(parsed.Host)
+}
+
 // presetAt returns the preset on a URL's host that fits best: by its protocol
 // first, then by its path.
 func presetAt(baseURL, apiName string) (best Preset, found bool) {

@@ -56,7 +56,7 @@ func (s Settings) Validate(name string) error {
 	for _, number := range []struct {
 		key   string
 		value int
-	}{{"context_window", s.ContextWindow}, {"max_output", s.MaxOutput}, {"idle_timeout", s.IdleTimeout}} {
+	}{{"context_window", s.ContextWindow}, {"max_output", s.MaxOutput}, {"idle_timeout", s.IdleTimeout}, {"rules.max_images", s.Rules.MaxImages}} {
 		if number.value < 0 {
 			return lang.Errorf("%s.%s cannot be negative", table, number.key)
 		}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"keel/internal/model"
 )
 
 func TestValidateNamesTheKey(t *testing.T) {
@@ -20,6 +22,7 @@ func TestValidateNamesTheKey(t *testing.T) {
 		{"openai", Settings{API: "chat"}, []string{"providers.openai.api", "openai-responses"}},
 		{"home", Settings{BaseURL: "localhost:8080"}, []string{"providers.home.base_url"}},
 		{"openai", Settings{IdleTimeout: -1}, []string{"providers.openai.idle_timeout"}},
+		{"openai", Settings{Rules: Rules{MaxImages: -1}}, []string{"providers.openai.rules.max_images"}},
 		{"openai", Settings{APIKey: "secret\nmore"}, []string{"providers.openai.api_key", "!secret"}},
 		{"openai", Settings{Headers: map[string]string{"X Y": "secret"}}, []string{"providers.openai.headers", "!secret"}},
 		{"openai", Settings{Rules: Rules{SessionHeader: "a:b"}}, []string{"providers.openai.rules.session_header"}},
@@ -54,6 +57,45 @@ func TestPresetFor(t *testing.T) {
 			t.Errorf("%s with %+v has the preset %q, want %q", test.name, test.settings, got.Name, test.want)
 		}
 	}
+}
+
+func TestTheModelDecidesProtocolAndVision(t *testing.T) {
+	for _, test := range []struct {
+		preset, model, api string
+		vision             bool
+	}{
+		{"opencode-zen", "qwen3.6-plus", apiAnthropic, true},
+		{"opencode-zen", "grok-4.5", apiResponses, true},
+		{"opencode-zen", "muse-spark-1.2", apiResponses, true},
+		{"opencode-zen", "minimax-m3", apiChat, true},
+		{"opencode-go", "qwen3.7-max", apiAnthropic, false},
+		{"opencode-go", "grok-4.5", apiResponses, true},
+		{"opencode-go", "minimax-m2.7", apiAnthropic, false},
+		{"opencode-go", "deepseek-v4-flash", apiChat, false},
+		{"opencode-go", "deepseek-v4-flash-vision-exp", apiChat, true},
+		{"opencode-go", "deepseek-v4.1-flash", apiChat, true},
+		{"deepseek", "deepseek-flash", apiChat, true},
+		{"deepseek", "deepseek-v4-pro", apiChat, false},
+		{"glm", "glm-5.3", apiChat, false},
+		{"glm", "glm-5.3-flash", apiChat, true},
+	} {
+		if got := open(t, test.preset, test.model, Settings{}).encoder.Target; got.API != test.api || got.Vision != test.vision {
+			t.Errorf("%+v: got %s, vision %t", test, got.API, got.Vision)
+		}
+	}
+}
+
+func TestAProxyIsNotToldToUseTheUsualVariable(t *testing.T) {
+	wantContains(t, open(t, "openai", "m", Settings{}).badKey().Message, "OPENAI_API_KEY")
+	proxy := open(t, "openai", "m", Settings{BaseURL: "https://proxy.test/v1"})
+	wantContains(t, proxy.badKey().Message, "!OPENAI_API_KEY", "providers.openai.api_key")
+}
+
+func TestATokenInAHeaderIsNotQuoted(t *testing.T) {
+	address := canned(t, 403, `{"error":{"message":"token t0ps3cret is suspended"}}`)
+	client := open(t, "office", "m", Settings{BaseURL: address, Headers: map[string]string{"Authorization": "Bearer t0ps3cret"}})
+	_, _, err := exchange(t, client, ask("hi"))
+	wantContains(t, wantClass(t, err, model.ClassAuth).Message, "is suspended", "!t0ps3cret")
 }
 
 func TestTablesAreWellFormed(t *testing.T) {

@@ -73,6 +73,19 @@ func (m *memo) leadsTo(target Target, request model.Request) bool {
 		len(m.seen) <= len(request.Messages) && slices.Equal(m.seen, request.Messages[:len(m.seen)])
 }
 
+// images lists those of the whole history, in order.
+func (m *memo) images() (unread []*model.Image) {
+	for _, span := range m.settled {
+		if span.withImages != nil {
+			unread = append(unread, span.withImages.images()...)
+		}
+	}
+	for _, turn := range m.turns {
+		unread = append(unread, turn.images()...)
+	}
+	return unread
+}
+
 // settle encodes the turns that no later request will spell differently.
 func (e *Encoder) settle(m *memo) (err error) {
 	open := 1
@@ -81,7 +94,7 @@ func (e *Encoder) settle(m *memo) (err error) {
 	}
 	count := max(len(m.turns)-open, 0)
 	for _, turn := range m.turns[:count] {
-		if turn.hasImages() {
+		if turn.images() != nil {
 			m.settled = append(m.settled, span{withImages: new(turn)})
 			continue
 		}
@@ -126,10 +139,11 @@ func sameTool(a, b model.ToolSpec) bool {
 
 // join makes the body, in the one copy that a request costs.
 func (e *Encoder) join(m *memo) (_ []byte, err error) {
+	images := e.loadAll(m.images())
 	pieces := [][]byte{m.head}
 	for _, span := range m.settled {
 		if span.withImages != nil {
-			if span.encoded, err = e.appendTurn(nil, *span.withImages); err != nil {
+			if span.encoded, err = e.appendTurn(nil, images.hang(*span.withImages, e.Target.Rules)); err != nil {
 				return nil, err
 			}
 		}
@@ -138,7 +152,7 @@ func (e *Encoder) join(m *memo) (_ []byte, err error) {
 	var tail []byte
 	for _, turn := range m.turns {
 		turn.Marked = turn.Parts == nil && e.Target.Rules.Cache == CacheMarkers
-		if tail, err = e.appendTurn(tail, turn); err != nil {
+		if tail, err = e.appendTurn(tail, images.hang(turn, e.Target.Rules)); err != nil {
 			return nil, err
 		}
 	}
@@ -146,10 +160,7 @@ func (e *Encoder) join(m *memo) (_ []byte, err error) {
 }
 
 func (e *Encoder) appendTurn(dst []byte, turn Turn) ([]byte, error) {
-	switch {
-	case turn.hasImages():
-		turn = e.withImages(turn)
-	case turn.Parts == nil && turn.Results == nil && turn.Content == nil:
+	if turn.Parts == nil && turn.Results == nil && turn.Content == nil {
 		turn.Content = []Content{{Text: noUserText}}
 	}
 	return appendElements(dst, e.Protocol.Turn(&e.Target, turn)...)

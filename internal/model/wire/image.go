@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"image"
 	_ "image/gif" // The formats that providers read.
@@ -11,28 +12,65 @@ import (
 	"strings"
 
 	_ "golang.org/x/image/webp" // The one that the standard library lacks.
+
+	"keel/internal/model"
 )
 
-// The tightest limits among the providers, which are Anthropic's.
 const (
+	// The tightest limits on one image, which are Anthropic's.
 	maxImageBase64 = 5 << 20
 	maxImageSide   = 8000
+	// maxImagesBase64 leaves room for text in a request of 20 MB.
+	maxImagesBase64 = 16 << 20
+	// defaultMaxImages is as many as Anthropic takes at their full size.
+	defaultMaxImages = 20
 )
 
-// withImages returns a copy of the user's turn with its images loaded, or
-// replaced by notes, and placed where the target reads them.
-func (e *Encoder) withImages(turn Turn) Turn {
+// A gallery holds the images of one request in order, or notes in their place.
+type gallery []Content
+
+func omitted(why string) Content { return Content{Text: "[Image omitted: " + why + ".]"} }
+
+// loadAll reads the newest images that fit in one request. The oldest go several
+// at a time, since each change to them costs the prompt cache.
+func (e *Encoder) loadAll(unread []*model.Image) gallery {
+	limit := cmp.Or(e.Target.Rules.MaxImages, defaultMaxImages)
+	step := max(limit/4, 1)
+	dropped := (max(len(unread)-limit, 0) + step - 1) / step * step
+
+	images, room := make(gallery, len(unread)), maxImagesBase64
+	for i, picture := range slices.Backward(unread) {
+		if i >= dropped && room >= 0 {
+			images[i] = e.load(picture)
+			room -= len(images[i].Base64)
+		}
+		if i < dropped || room < 0 {
+			images[i] = omitted("a request has room only for the newest ones")
+		}
+	}
+	return images
+}
+
+func (g *gallery) next() Content {
+	first := (*g)[0]
+	*g = (*g)[1:]
+	return first
+}
+
+// hang returns a copy of the user's turn with the next images in it, placed
+// where the target reads them.
+func (g *gallery) hang(turn Turn, rules Rules) Turn {
 	var content []Content
 	turn.Results = slices.Clone(turn.Results)
 	for i := range turn.Results {
 		result := &turn.Results[i]
-		images := result.Images
+		count := len(result.Images)
 		result.Images = nil
-		for _, unread := range images {
-			switch loaded := e.load(unread); {
+		for range count {
+			switch loaded := g.next(); {
 			case !loaded.IsImage():
 				result.Text += "\n" + loaded.Text
-			case e.Target.Rules.ResultImages == ResultImagesInside:
+			case rules.ResultImages == ResultImagesInside:
 				result.Images = append(result.Images, loaded)
 			default:
 				content = append(content, Content{Text: "Image from " + result.Name + " (call " + result.ID + "):"}, loaded)
@@ -40,7 +78,10 @@ func (e *Encoder) withImages(turn Turn) Turn {
 		}
 	}
 	for _, piece := range turn.Content {
-		content = append(content, e.load(piece))
+		if piece.unread != nil {
+			piece = g.next()
+		}
+		content = append(content, piece)
 	}
 	turn.Content = content
 	return turn
@@ -48,17 +89,14 @@ func (e *Encoder) withImages(turn Turn) Turn {
 
 // load reads an image. One that the provider would refuse becomes a note,
 // since it would otherwise fail every later request of its session.
-func (e *Encoder) load(content Content) Content {
-	omitted := func(why string) Content { return Content{Text: "[Image omitted: " + why + ".]"} }
+func (e *Encoder) load(unread *model.Image) Content {
 	switch {
-	case content.unread == nil:
-		return content
 	case !e.Target.Vision:
 		return omitted("this model is set up as text-only; if it reads images, its provider needs vision = true")
 	case e.ReadImage == nil:
 		return omitted("it is not available")
 	}
-	data, err := e.ReadImage(content.unread.Hash)
+	data, err := e.ReadImage(unread.Hash)
 	if err != nil {
 		return omitted("it could not be read")
 	}

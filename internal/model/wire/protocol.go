@@ -5,6 +5,7 @@
 package wire
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"keel/internal/model"
@@ -46,14 +47,20 @@ type Target struct {
 // Effort returns a thinking level as this model can take it: one that cannot
 // stop thinking is asked for the least that it will do.
 func (t *Target) Effort(level model.Thinking) model.Thinking {
-	switch {
-	case t.Rules.Thinking == ThinkingNone:
+	switch t.Rules.Thinking {
+	case ThinkingNone:
 		return ""
-	case level == model.ThinkingOff && t.Rules.LeastEffort != "":
-		return model.Thinking(t.Rules.LeastEffort)
-	default:
-		return level
+	case ThinkingAlwaysOff:
+		level = model.ThinkingOff
 	}
+	least := model.Thinking(t.Rules.LeastEffort)
+	if level == model.ThinkingOff || level == model.ThinkingLow && least == model.ThinkingMedium {
+		level = cmp.Or(least, level)
+	}
+	if level == model.ThinkingMedium {
+		return cmp.Or(model.Thinking(t.Rules.MediumEffort), level)
+	}
+	return level
 }
 
 // Budget returns the tokens that a level may spend on thinking, for protocols

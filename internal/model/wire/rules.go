@@ -4,9 +4,11 @@ package wire
 // rule means the most portable behaviour, and a oneof tag lists a rule's values.
 type Rules struct {
 	// Thinking is how the level is spelled.
-	Thinking string `toml:"thinking,omitempty" oneof:"none effort type enable_thinking template openrouter budget adaptive level"`
+	Thinking string `toml:"thinking,omitempty" oneof:"none effort type enable_thinking template openrouter budget adaptive level off"`
 	// LeastEffort is what the level "off" is sent as.
 	LeastEffort string `toml:"least_effort,omitempty" oneof:"off none minimal low medium"`
+	// MediumEffort is what the level "medium" is sent as.
+	MediumEffort string `toml:"medium_effort,omitempty" oneof:"medium high"`
 	// Reasoning says when Chat sends earlier reasoning back.
 	Reasoning string `toml:"reasoning,omitempty" oneof:"echo required signed split drop"`
 	// ThinkTags says where Chat looks for reasoning inside the text.
@@ -28,6 +30,8 @@ type Rules struct {
 	ResultImages string `toml:"result_images,omitempty" oneof:"after inside"`
 	// ImageTypes lists the formats that the model reads.
 	ImageTypes string `toml:"image_types,omitempty" oneof:"png,jpeg,webp,gif png,jpeg,webp png,jpeg"`
+	// MaxImages is the most images in one request.
+	MaxImages int `toml:"max_images,omitempty"`
 	// InsufficientQuota is the class of the error code of that name.
 	InsufficientQuota string `toml:"insufficient_quota,omitempty" oneof:"quota rate_limit"`
 	// SessionHeader names a header that carries the session's id.
@@ -44,6 +48,8 @@ const (
 	ThinkingOpenRouter = "openrouter"
 	ThinkingBudget     = "budget"
 	ThinkingAdaptive   = "adaptive"
+	// ThinkingAlwaysOff sends the level "off", whichever was chosen.
+	ThinkingAlwaysOff = "off"
 )
 
 // The values of [Rules.Reasoning].

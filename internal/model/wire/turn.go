@@ -2,7 +2,6 @@ package wire
 
 import (
 	"encoding/json"
-	"slices"
 
 	"keel/internal/model"
 )
@@ -46,9 +45,20 @@ func (c Content) IsImage() bool { return c.MediaType != "" }
 // DataURL returns an image as a data: URL.
 func (c Content) DataURL() string { return "data:" + c.MediaType + ";base64," + c.Base64 }
 
-func (t Turn) hasImages() bool {
-	return slices.ContainsFunc(t.Content, func(c Content) bool { return c.unread != nil }) ||
-		slices.ContainsFunc(t.Results, func(r Result) bool { return len(r.Images) > 0 })
+// images lists those still to be loaded: the results' first, then the user's.
+func (t Turn) images() (unread []*model.Image) {
+	collect := func(pieces []Content) {
+		for _, piece := range pieces {
+			if piece.unread != nil {
+				unread = append(unread, piece.unread)
+			}
+		}
+	}
+	for _, result := range t.Results {
+		collect(result.Images)
+	}
+	collect(t.Content)
+	return unread
 }
 
 // State returns what a [Decoder] left in [Draft.State] for this part of a
