@@ -308,26 +308,3 @@ func TestStatusNamesWhatIsNotEnforced(t *testing.T) {
 		}
 	})
 }
-
-func BenchmarkTrue(b *testing.B) {
-	ws := workspacetest.New(b, nil)
-	b.Run("unconfined", func(b *testing.B) {
-		for b.Loop() {
-			_, err := exec.Command("bash", "-c", "true").CombinedOutput()
-			must(b, err)
-		}
-	})
-	b.Run("warm", func(b *testing.B) {
-		h := started(b, ws, landlockABI())
-		for b.Loop() {
-			run(b, h, "true")
-		}
-	})
-	b.Run("cold", func(b *testing.B) {
-		for b.Loop() {
-			h := started(b, ws, landlockABI())
-			run(b, h, "true")
-			h.Close()
-		}
-	})
-}

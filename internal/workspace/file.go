@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 )
 
@@ -91,6 +93,19 @@ func OpenIn(root *os.Root, name string) (*os.File, error) {
 // final dot makes the kernel refuse anything else before it opens it.
 func OpenDirIn(root *os.Root, name string) (*os.Root, error) {
 	return root.OpenRoot(name + "/.")
+}
+
+// List returns the entries of a directory, sorted by name. Only their names and
+// types are to be trusted: an entry's Info is not confined to the root.
+func List(root *os.Root) ([]fs.DirEntry, error) {
+	dir, err := openListing(root)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	entries, err := dir.ReadDir(-1)
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, err
 }
 
 func regular(info fs.FileInfo) error {

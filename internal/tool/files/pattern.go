@@ -18,7 +18,8 @@ const maxLiterals = 32
 // a hundred times faster, so it runs only on lines that hold one of literals.
 type pattern struct {
 	regexp   *regexp.Regexp
-	literals []literal // With none, it runs on every line.
+	literals []literal // With none, run picks the lines.
+	run      run
 	// folded says that the literals are to be sought in lower-cased text.
 	folded bool
 }
@@ -34,6 +35,10 @@ func compile(expression string) (*pattern, error) {
 	}
 	p := &pattern{regexp: compiled}
 	texts := p.required(tree)
+	if texts == nil {
+		run, err := runOf(tree)
+		return &pattern{regexp: compiled, run: run}, err
+	}
 	// These are the only letters beyond ASCII that fold into it.
 	for _, pair := range [][2]string{{"kK", "\u212a"}, {"sS", "\u017f"}} {
 		if p.folded && strings.ContainsAny(strings.Join(texts, ""), pair[0]) {

@@ -91,8 +91,11 @@ func (s *scanner) search(lines []byte, number int, match func(number int, line [
 
 // candidate returns an offset in the first line, from at on, that could match.
 func (s *scanner) candidate(haystack []byte, at int) int {
-	if len(s.literals) == 0 || at >= len(haystack) {
+	if at >= len(haystack) {
 		return at
+	}
+	if len(s.literals) == 0 {
+		return at + s.run.index(haystack[at:])
 	}
 	first := len(haystack)
 	for i, l := range s.literals {

@@ -6,17 +6,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/build"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
-	"keel/internal/tool"
-	"keel/internal/workspace"
 	"keel/internal/workspace/workspacetest"
 )
 
@@ -138,7 +134,10 @@ func TestSearchesSayWhatTheyCouldNotRead(t *testing.T) {
 }
 
 func FuzzTheShortcutMissesNothing(f *testing.F) {
-	for _, expression := range []string{"ab", "a|bc|", "(?i)task", "(?i)É", "x(?i:Y)z", "(ab){0,2}c", "(a|b)+c", `\x{fffd}`, "^$", `b\s+c`, "你好"} {
+	for _, expression := range []string{
+		"ab", "a|bc|", "(?i)task", "(?i)É", "x(?i:Y)z", "(ab){0,2}c", "(a|b)+c", `\x{fffd}`, "^$", `b\s+c`, "你好",
+		`[a-c]{2}`, `(?i)[a-t]{4}`, `\w\s\w|\pL{3}`, `^.$`, `\p{Han}{2}`, `(?i)b?[b-c]$`,
+	} {
 		f.Add(expression, "ab\nbc\r\n\nTA\u017f\u212a\né\nxyz\nc\n\xff\nb c\n你好")
 	}
 	f.Fuzz(func(t *testing.T, expression, text string) {
@@ -159,24 +158,11 @@ func FuzzTheShortcutMissesNothing(f *testing.F) {
 	})
 }
 
-// BenchmarkGrep searches the Go source tree, beside ripgrep if that is installed.
-func BenchmarkGrep(b *testing.B) {
-	dir, err := filepath.EvalSymlinks(filepath.Join(build.Default.GOROOT, "src"))
-	must(b, err)
-	env := tool.Env{Workspace: workspace.Workspace{Dir: dir}}
-	for _, expression := range []string{"ErrUnexpectedEOF", `func \w+Context\(`, "(?i)deadline exceeded", "FIXME|XXX:|HACK", `[a-z]{40}\d`} {
-		b.Run(expression+"/keel", func(b *testing.B) {
-			for b.Loop() {
-				_, err := grep(b.Context(), env, grepArgs{Pattern: expression})
-				must(b, err)
-			}
-		})
-		b.Run(expression+"/ripgrep", func(b *testing.B) {
-			for b.Loop() {
-				if _, err := exec.Command("rg", "-n", "--hidden", expression, dir).Output(); err != nil {
-					b.Skip(err)
-				}
-			}
-		})
+func TestAPatternWithNoLiteralSkipsToALongEnoughRun(t *testing.T) {
+	p, err := compile(`[a-z]{4}\d`)
+	must(t, err)
+	const before = "abc1 ABCD2 ab\ncd3 "
+	if got := p.run.index([]byte(before + "abcd4")); got != len(before) {
+		t.Errorf("the first candidate is at %d, want %d", got, len(before))
 	}
 }

@@ -38,7 +38,7 @@ func walk(ctx context.Context, ws workspace.Workspace, root *os.Root, dir string
 }
 
 func descend(root *os.Root, path string, rules ignores, depth int, yield func(folder) bool) bool {
-	entries, err := fs.ReadDir(root.FS(), ".")
+	entries, err := workspace.List(root)
 	if err == nil {
 		rules, err = rules.enter(root, path, func(name string) bool {
 			return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
