@@ -135,18 +135,24 @@ func TestConfigAsPeopleWriteIt(t *testing.T) {
 	contains(t, "in Chinese", k.Run("doctor").Stdout, "设置")
 }
 
+func TestACommandGetsTheConfigAsItIsNow(t *testing.T) {
+	t.Parallel()
+	k, _, _ := serve(t, echo)
+	other := harness.Fake(t, fakemodel.Config{Script: steps(say("from the other"))})
+	k.WriteConfig("model = \"other/m\"\n" + harness.Provider("other", other))
+	equal(t, "after an edit", k.Run("ask", "hi").Stdout, "from the other\n")
+
+	k.WriteConfig("model = ")
+	equal(t, "after a bad edit", k.Run("ask", "hi").Stdout, "from the other\n")
+	contains(t, "the doctor", k.Run("doctor").Stdout, "✗ config", "config.toml:1")
+}
+
 // guarantee: every-run-ends
 func TestAFullDiskFailsTheRunAndCorruptsNothing(t *testing.T) {
 	t.Parallel()
-	if err := exec.Command("unshare", "-Urm", "mount", "-t", "tmpfs", "none", t.TempDir()).Run(); err != nil {
-		t.Skipf("this machine cannot mount a small disk: %v", err)
-	}
 	hold, long := make(chan struct{}), strings.Repeat("long ", 20_000)
 	k := harness.New(t, inOrder(say("before"), fakemodel.Reply{Text: long, Hold: hold}, say("after")))
-	cmd := k.Command()
-	cmd.Path, _ = exec.LookPath("unshare")
-	cmd.Args = []string{"unshare", "-Urm", "sh", "-c", `config=$(cat "$KEEL_HOME/config.toml") && mount -t tmpfs -o size=4m none "$KEEL_HOME" &&
-		echo "$config" > "$KEEL_HOME/config.toml" && exec "$0" serve --listen 127.0.0.1:0`, harness.Binary()}
+	cmd := onSmallDisk(t, k, "serve", "--listen", "127.0.0.1:0")
 	s := k.ServeWith(cmd)
 	session := s.Session()
 	s.Ask(session, "one")
@@ -175,4 +181,25 @@ func TestAFullDiskFailsTheRunAndCorruptsNothing(t *testing.T) {
 	ends(t, s.Await(id), journal.Failed, long)
 	equal(t, "inputs", inputs(s, session), []string{"one", "two", "three"})
 	contains(t, "the doctor", s.Do("POST /api/doctor", nil).Body, `"name":"store","ok":true`)
+}
+
+func TestAskExitsWhenTheDiskFills(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, steps(bash("cat /dev/zero > $TMPDIR/filler")))
+	exit := harness.Start(t, onSmallDisk(t, k, "ask", "go"))()
+	equal(t, "exit code", exit.Code, 1)
+	contains(t, "stderr", exit.Stderr, "is full", "will be resumed")
+}
+
+// onSmallDisk returns a command whose data directory is a disk of its own.
+func onSmallDisk(t *testing.T, k *harness.Keel, args ...string) *exec.Cmd {
+	t.Helper()
+	if err := exec.Command("unshare", "-Urm", "mount", "-t", "tmpfs", "none", t.TempDir()).Run(); err != nil {
+		t.Skipf("this machine cannot mount a small disk: %v", err)
+	}
+	cmd := k.Command(args...)
+	cmd.Path, _ = exec.LookPath("unshare")
+	cmd.Args = append([]string{"unshare", "-Urm", "sh", "-c", `config=$(cat "$KEEL_HOME/config.toml") &&
+		mount -t tmpfs -o size=4m none "$KEEL_HOME" && echo "$config" > "$KEEL_HOME/config.toml" && exec "$0" "$@"`}, cmd.Args...)
+	return cmd
 }

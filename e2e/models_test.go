@@ -29,7 +29,7 @@ var services = []service{
 	{"anthropic", "anthropic", "claude-sonnet-4-5"},
 	{"openai", "openai-responses", "gpt-5"},
 	{"gemini", "gemini", "gemini-3-pro-preview"},
-	{"deepseek", "deepseek", "deepseek-v4-pro"},
+	{"deepseek", "deepseek", "deepseek-flash"},
 	{"kimi", "kimi", "kimi-k2.5"},
 	{"mistral", "mistral", "mistral-large-latest"},
 	{"openrouter", "openrouter", "anthropic/claude-sonnet-4.5"},
@@ -129,15 +129,21 @@ func TestOneEntryThatIsRefusedDoesNotKillTheSession(t *testing.T) {
 		return echo(r)
 	}})
 	t.Cleanup(k.Model.Close)
-	k.Configure("")
+	sighted := harness.Fake(t, fakemodel.Config{Script: echo})
+	k.Configure(harness.Provider("sighted", sighted))
 	s := k.Serve()
 	session := s.Session()
 	image := harness.Call[model.Image](s, "POST /api/blobs", noise(8))
 
-	for _, message := range []object{{"text": strings.Repeat("long ", 50_000)}, {"text": "see", "images": []string{image.Hash}}} {
-		ends(t, s.Await(s.Post(session, message)), journal.Failed, "")
-		ends(t, s.Ask(session, "hello"), journal.Completed, "re: hello")
-	}
+	ends(t, s.Ask(session, strings.Repeat("long ", 50_000)), journal.Failed, "")
+	ends(t, s.Ask(session, "hello"), journal.Completed, "re: hello")
+
+	ends(t, s.Await(s.Post(session, object{"text": "see", "images": []string{image.Hash}})), journal.Completed, "re: see")
+	contains(t, "what the model is told", last(k.Model.Requests()).LastUser(), "image was left out")
+	contains(t, "what the user is told", texts(last(s.Turns(session)), transcript.StepNote)[0], "refused an image")
+	ends(t, s.Ask(session, "hello"), journal.Completed, "re: hello")
+	s.Await(s.Post(session, object{"text": "look", "model": "sighted/m"}))
+	equal(t, "images for another model", len(sighted.Requests()[0].Messages[4].Images), 1)
 	equal(t, "refusals", len(k.Model.Refusals()), 2)
 	equal(t, "what is stored", len(s.Turns(session)[0].Input.Text), 250_000)
 

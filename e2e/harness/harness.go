@@ -106,7 +106,7 @@ func (k *Keel) Configure(more string) {
 
 // Provider returns the table for a plain Chat server.
 func Provider(name string, server *fakemodel.Server) string {
-	return fmt.Sprintf("[providers.%s]\nbase_url = %q\napi_key = %q\nvision = true\n", name, server.URL, Key)
+	return fmt.Sprintf("[providers.%s]\nbase_url = %q\napi_key = %q\n", name, server.URL, Key)
 }
 
 // WriteConfig replaces config.toml.

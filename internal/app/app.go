@@ -82,7 +82,11 @@ func Open(ctx context.Context, o Options) (_ *App, err error) {
 		return nil, errors.Join(err, a.undo())
 	}
 	a.servers = newServers(a.end)
-	a.servers.serve(socket, a.handler)
+	a.servers.serve(socket, a.handler, func() { // A command gets the same settings whoever the owner is.
+		if err := a.Config.Reload(); err != nil {
+			slog.Warn("the last good settings stay in force", "error", err)
+		}
+	})
 	a.tasks.Go(func() {
 		if err := lock.Watch(a.ended); err != nil {
 			a.end(err)
@@ -156,7 +160,7 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 // offers the API to whoever has the token. It returns nil when ctx ends, or
 // else why the app cannot go on.
 func (a *App) Serve(ctx context.Context, listener net.Listener, token string) error {
-	a.servers.serve(listener, api.RequireToken(token, a.handler))
+	a.servers.serve(listener, api.RequireToken(token, a.handler), func() {})
 	a.tasks.Go(func() {
 		if err := a.engine.Recover(a.ended); err != nil {
 			slog.Error("cannot look for unfinished runs", "error", err)

@@ -30,8 +30,13 @@ func newServers(failed func(error)) *servers {
 	return s
 }
 
-func (s *servers) serve(listener net.Listener, handler http.Handler) {
+// serve answers on a listener, and calls connected before each connection's first request.
+func (s *servers) serve(listener net.Listener, handler http.Handler, connected func()) {
 	server := &http.Server{
+		ConnContext: func(ctx context.Context, _ net.Conn) context.Context {
+			connected()
+			return ctx
+		},
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if !strings.HasSuffix(r.URL.Path, "/events") { // A follower resumes with the next owner, and may never leave.
 				s.requests.Add(1)

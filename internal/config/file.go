@@ -21,9 +21,14 @@ type file[T contents] struct {
 	saving  sync.Mutex
 }
 
+// load keeps the value that it had, if the file is bad or means the same.
 func (f *file[T]) load() error {
+	f.saving.Lock()
+	defer f.saving.Unlock()
 	_, value, err := f.read()
-	f.current.Store(&value)
+	if err == nil && !reflect.DeepEqual(f.current.Load(), &value) {
+		f.current.Store(&value)
+	}
 	return err
 }
 

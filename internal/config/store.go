@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -27,14 +28,15 @@ func Open(dir string) (*Store, error) {
 		config:  file[Config]{path: filepath.Join(dir, "config.toml")},
 		secrets: file[secrets]{path: filepath.Join(dir, "secrets.toml"), private: true},
 	}
-	if err := s.config.load(); err != nil {
-		return nil, err
-	}
-	if err := s.secrets.load(); err != nil {
+	if err := s.Reload(); err != nil {
 		return nil, err
 	}
 	return s, nil
 }
+
+// Reload reads the files again. A bad one leaves its last good values in force,
+// and gives an [*Error].
+func (s *Store) Reload() error { return cmp.Or(s.config.load(), s.secrets.load()) }
 
 // Config returns the file's values. Its maps and slices are shared, and must be
 // changed only through [Store.Update].

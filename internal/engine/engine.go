@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -59,6 +60,8 @@ type Engine struct {
 	sessions *cache
 	// creating lets one of those who create the same key do it.
 	creating singleflight.Group
+	// stalling counts the drivers that wait for the journal to mend.
+	stalling atomic.Int64
 	// draining ends when no step may start, and alive when none may go on.
 	draining, alive context.Context
 	drain           context.CancelFunc
@@ -114,10 +117,10 @@ func (e *Engine) Idle() <-chan struct{} {
 	return resting
 }
 
-// Driving returns the number of sessions that are being driven.
+// Driving returns the number of sessions whose work is moving on.
 func (e *Engine) Driving() int {
 	drivers, _ := e.sessions.activity()
-	return drivers
+	return max(0, drivers-int(e.stalling.Load()))
 }
 
 // Check reports why a turn could not run now, if it could not.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
+	"keel/internal/blob"
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
@@ -71,7 +72,9 @@ func (d Dir) Files(family string) string { return d.path("files", family) }
 
 // Workspace returns the part of the file system that a session may use.
 func (d Dir) Workspace(created journal.Created) workspace.Workspace {
-	return workspace.Workspace{Dir: created.Dir, Files: d.Files(created.Family), Scratch: d.path("scratch"), Data: string(d)}
+	// Sessions that share a directory share its caches, and no others do.
+	scratch := d.path("scratch", blob.Hash([]byte(created.Dir))[:16])
+	return workspace.Workspace{Dir: created.Dir, Files: d.Files(created.Family), Scratch: scratch, Data: string(d)}
 }
 
 // Token returns the API's token: KEEL_TOKEN, or else one that is made once.

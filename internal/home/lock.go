@@ -1,6 +1,7 @@
 package home
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -26,11 +27,13 @@ func (e *OwnedError) Error() string {
 	if e.Unchecked != nil {
 		return lang.T("The lock on %s cannot be checked, so it counts as held: %v", e.Dir, e.Unchecked)
 	}
-	owner, err := os.ReadFile(e.Dir.path("owner"))
-	if err != nil || len(owner) == 0 {
-		owner = []byte("Keel")
-	}
-	return lang.T("%s is using %s. Stop it first, or set KEEL_HOME to another directory.", owner, e.Dir)
+	return lang.T("%s is using %s. Stop it first, or set KEEL_HOME to another directory.", e.Dir.Owner(), e.Dir)
+}
+
+// Owner names the process that last took the directory.
+func (d Dir) Owner() string {
+	owner, _ := os.ReadFile(d.path("owner")) // Only a message depends on it.
+	return cmp.Or(string(owner), "Keel")
 }
 
 // A Lock is the ownership of a data directory. It ends with the process.

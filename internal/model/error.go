@@ -21,6 +21,8 @@ const (
 	ClassUnreachable Class = "unreachable"
 	// ClassReasoning means that the provider refused earlier reasoning.
 	ClassReasoning Class = "reasoning"
+	// ClassImages means that the provider refused an image.
+	ClassImages Class = "images"
 	// ClassRejected means that the provider will never accept what this request holds.
 	ClassRejected Class = "rejected"
 	// ClassInvalid means that the settings cannot work, as when the provider

@@ -15,6 +15,7 @@ var retries = map[Class]int{
 	ClassTransient:   4,
 	ClassUnreachable: 2,
 	ClassReasoning:   1,
+	ClassImages:      1,
 }
 
 // Retry says whether to ask the same model again, and after how long, when
@@ -23,7 +24,7 @@ func Retry(err *Error, n int) (wait time.Duration, again bool) {
 	switch {
 	case n > retries[err.Class] || err.RetryAfter > longestWait:
 		return 0, false
-	case err.Class == ClassReasoning:
+	case err.Class == ClassReasoning || err.Class == ClassImages: // The request will be another.
 		return 0, true
 	case err.RetryAfter > 0:
 		return err.RetryAfter, true

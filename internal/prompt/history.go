@@ -41,9 +41,9 @@ func (h *History) Apply(event journal.Event) {
 	case journal.Request:
 		h.admit()
 	case journal.Failure:
-		h.refusals.note(body.Class)
+		h.refusals.note(body, len(h.messages))
 	case journal.Reply:
-		if h.refusals = (refusals{accepted: len(h.messages)}); body.Use != journal.Empty {
+		if h.refusals.accept(len(h.messages)); body.Use != journal.Empty {
 			h.messages = append(h.messages, &body.Message)
 			h.results = make([]model.Part, len(body.Message.Calls()))
 		}

@@ -54,7 +54,8 @@ type Options struct {
 func (b *Builder) Build(m model.Model, history History, o Options) ([]byte, journal.Request, error) {
 	request, record := b.request, b.record
 	history.admit()
-	request.Messages, request.Thinking, request.NoTools, request.NoReasoning = history.messages, o.Thinking, o.NoTools, o.NoReasoning
+	request.Messages = history.refusals.seenBy(m.Name(), history.messages)
+	request.Thinking, request.NoTools, request.NoReasoning = o.Thinking, o.NoTools, o.NoReasoning
 	body, err := m.Encode(request, &b.memo)
 
 	record.Choice = model.Choice{Model: m.Name(), Thinking: o.Thinking}

@@ -1,8 +1,11 @@
 package prompt
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
+	"keel/internal/journal"
 	"keel/internal/model"
 	"keel/internal/tool"
 )
@@ -23,12 +26,33 @@ type refusals struct {
 	class model.Class
 	// lightened says that the messages after those were refused in an earlier run.
 	lightened bool
+	// blind has, for each model that refused an image, how many messages that request held.
+	blind map[string]int
 }
 
-func (r *refusals) note(class model.Class) {
-	if class == model.ClassOverflow || class == model.ClassRejected && r.class == "" {
+func (r *refusals) accept(messages int) { *r = refusals{accepted: messages, blind: r.blind} }
+
+func (r *refusals) note(failure journal.Failure, messages int) {
+	switch class := failure.Class; {
+	case class == model.ClassImages && r.blind[failure.Model] < messages:
+		blind := map[string]int{}
+		maps.Copy(blind, r.blind)
+		r.blind, blind[failure.Model] = blind, messages
+	case class == model.ClassOverflow:
 		r.class = class
+	case class == model.ClassRejected || class == model.ClassImages:
+		r.class = cmp.Or(r.class, model.ClassRejected)
 	}
+}
+
+// seenBy returns the messages without the images that a model has refused.
+// Other models still get those, and this one still gets new ones.
+func (r *refusals) seenBy(name string, messages []*model.Message) []*model.Message {
+	n := min(r.blind[name], len(messages))
+	if n == 0 {
+		return messages
+	}
+	return append(lighten(messages[:n], model.ClassImages), messages[n:]...)
 }
 
 // mend returns the messages with which to go on after a run. Those that no

@@ -98,7 +98,7 @@ func (r refusal) isBadReasoning() bool {
 
 func (r refusal) isBadImage() bool {
 	return r.says("image", "multimodal", "vision input") &&
-		(r.status < http.StatusInternalServerError || r.says("support"))
+		(r.status < http.StatusInternalServerError || r.says("support", "image input"))
 }
 
 func (r refusal) isTransient() bool {

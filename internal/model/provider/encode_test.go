@@ -66,7 +66,7 @@ func TestRulesOverrideThePreset(t *testing.T) {
 func TestUnsendableImagesBecomeNotes(t *testing.T) {
 	for _, test := range []struct{ model, hash, want string }{
 		{"gpt-4o", "small", "data:image/png;base64,"},
-		{"unknown", "small", "text-only"},
+		{"gpt-3.5-turbo", "small", "text-only"},
 		{"gpt-4o", "missing", "could not be read"},
 		{"gpt-4o", "wide", "8,000 pixels"},
 		{"gpt-4o", "heavy", "3.75 MB"},

@@ -37,7 +37,7 @@ func TestErrorClasses(t *testing.T) {
 		{"an error event", "", 200, "event: error\ndata: upstream died\n\n", model.ClassTransient, "(upstream died)"},
 		{"the key quoted back", "", 400, `{"error":{"message":"Bad header ` + testKey + `\nin {\"a\":1}"}}`, model.ClassRejected, "(Bad header *** in)"},
 		{"the request quoted back", "", 422, `{"detail":[{"msg":"Extra field","input":"prompt is too long"}]}`, model.ClassRejected, "(Extra field)"},
-		{"an image", "", 404, `{"error":{"message":"No endpoints found that support image input"}}`, model.ClassRejected, "providers.custom.vision"},
+		{"an image", "", 404, `{"error":{"message":"No endpoints found that support image input"}}`, model.ClassImages, "providers.custom.vision"},
 		{"lost reasoning", "", 404, `{"error":{"message":"Item with id 'rs_1' not found."}}`, model.ClassReasoning, ""},
 		{"a full window as a finish reason", "", 200, framed(finish("model_context_window_exceeded")), model.ClassOverflow, ""},
 		{"a full window accepted silently", "", 200, framed(finish("stop"), `{"usage":{"prompt_tokens":4096}}`), model.ClassOverflow, ""},

@@ -114,7 +114,7 @@ func (c *Client) badReasoning() *model.Error {
 }
 
 func (c *Client) badImage(r refusal) *model.Error {
-	return failure(model.ClassRejected, lang.T("The model %s refused an image (%s); set %s to false, or lower %s if there were too many.", c.Name(), c.quote(r), c.setting("vision"), c.setting("rules.max_images")))
+	return failure(model.ClassImages, lang.T("The model %s refused an image (%s); set %s to false, or lower %s if there were too many.", c.Name(), c.quote(r), c.setting("vision"), c.setting("rules.max_images")))
 }
 
 func (c *Client) invalid(r refusal) *model.Error {

@@ -53,23 +53,11 @@ var families = []family{
 	{models: "grok*", rules: Rules{ImageTypes: "png,jpeg"}},
 }
 
-// Which models read images. Over Chat an unknown one is taken not to, as one
-// refused image would fail every later request of its session.
-const (
-	visionModels = "claude* gemini* gemma-[34]* gemma[34]* grok-[4-9]* grok-build* " +
-		"gpt-4o* gpt-4.[15]* gpt-4-turbo gpt-[5-9]* gpt-chat* o[134] o[134]-* " +
-		"deepseek-flash* deepseek-v4.[1-9]-flash* glm-*[0-9]v glm-*[0-9]v-* glm-5.3-flash* minimax-m[3-9]* " +
-		"kimi-k2.[5-9]* kimi-k[3-9]* kimi-for-coding* qwen3.[5-9]* mimo-v2.5 mimo-v2.5-free doubao-seed-* seed-[12]* " +
-		"mistral-large* mistral-medium* mistral-small* magistral* ministral-*-2512 ministral-*-latest pixtral* " +
-		"llama-4* llama4* muse-* nova-2* nova-lite* nova-pr* " +
-		"*llava* *vision* *multimodal* *vl *vl-* *vl:* *omni*"
-	textModels = "o[13]-mini* gpt-3* gpt-oss* *codex-spark* qwen3.[67]-max* qwen3.8-2.4t* gemma3:1b* mistral-large-24* " +
-		"deepseek-v3* deepseek-v4-pro* deepseek-v4-flash deepseek-v4-flash-[^v]* minimax-m[12]*"
-)
-
-func readsImages(apiName, modelID string) bool {
-	return !matches(textModels, modelID) && (apiName != apiChat || matches(visionModels, modelID))
-}
+// textModels are known not to read images. Any other model is sent them, and
+// is asked again without if it refuses: a guess by name would fail in silence.
+const textModels = "o[13]-mini* gpt-3* gpt-oss* *codex-spark* qwen3.[67]-max* qwen3.8-2.4t* qwen3-coder* gemma3:1b* mistral-large-24* " +
+	"deepseek-chat deepseek-reasoner deepseek-r1* deepseek-v3* deepseek-v4-pro* deepseek-v4-flash deepseek-v4-flash-[^v]* " +
+	"minimax-m[12]* glm-4.[5-7] glm-5 glm-5.[1-3] kimi-k2 kimi-k2-*"
 
 func (f family) holds(modelID string) bool { return f.models == "" || matches(f.models, modelID) }
 

@@ -97,7 +97,7 @@ func (s Settings) target(name, modelID string, preset Preset) (wire.Target, api)
 	if apiName == apiChat {
 		target.Rules.ResultImages = "" // Its tool messages hold only text.
 	}
-	target.Vision = *cmp.Or(s.Vision, new(readsImages(apiName, modelID)))
+	target.Vision = *cmp.Or(s.Vision, new(!matches(textModels, modelID)))
 	return target, spoken
 }
 

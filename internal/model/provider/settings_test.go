@@ -76,6 +76,7 @@ func TestTheModelDecidesProtocolAndVision(t *testing.T) {
 		{"opencode-go", "deepseek-v4.1-flash", apiChat, true},
 		{"deepseek", "deepseek-flash", apiChat, true},
 		{"deepseek", "deepseek-v4-pro", apiChat, false},
+		{"ollama", "unheard-of", apiChat, true},
 		{"glm", "glm-5.3", apiChat, false},
 		{"glm", "glm-5.3-flash", apiChat, true},
 	} {
@@ -99,7 +100,7 @@ func TestATokenInAHeaderIsNotQuoted(t *testing.T) {
 }
 
 func TestTablesAreWellFormed(t *testing.T) {
-	all := slices.Concat(families, []family{{models: visionModels}, {models: textModels}})
+	all := slices.Concat(families, []family{{models: textModels}})
 	for _, preset := range presets {
 		all = append(all, preset.families...)
 	}
