@@ -63,6 +63,9 @@ func (w Workspace) inside(path string, a Access, use func(root *os.Root, name st
 		return err
 	}
 	defer root.Close()
+	if Contains(w.Temp(), abs) {
+		_ = root.Mkdir(tempName, 0o700) // As for a command. Mostly it is there already.
+	}
 	if err := use(root, relative(top, abs)); err != nil {
 		return fmt.Errorf("%s: %w", w.Show(abs), cause(err))
 	}

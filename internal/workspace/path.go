@@ -24,7 +24,7 @@ func (w Workspace) Resolve(path string, a Access) (string, error) {
 
 // locate resolves a path, and names the directory that permits its use.
 func (w Workspace) locate(path string, a Access) (abs, top string, err error) {
-	abs, failure := follow(w.Dir, expandTilde(filepath.ToSlash(path)))
+	abs, failure := follow(w.Dir, w.Expand(path), func(string) {})
 	// The refusal comes first, since a failure would tell what exists outside.
 	if top, err = w.permit(abs, a); err != nil {
 		return "", "", err
@@ -42,10 +42,19 @@ func (w Workspace) Show(abs string) string {
 		return abs
 	}
 	shown := filepath.ToSlash(relative(w.Dir, abs))
-	if strings.HasPrefix(shown, "~") {
+	if Expands(shown) {
 		return "./" + shown
 	}
 	return shown
+}
+
+// Controls reports whether the session's commands could change what a path
+// holds or where it leads: whether the way there enters Dir or Scratch.
+func (w Workspace) Controls(path string) (controls bool) {
+	_, _ = follow(w.Dir, w.Expand(path), func(place string) { // As far as it can be followed.
+		controls = controls || Contains(w.Dir, place) || Contains(w.Scratch, place)
+	})
+	return controls
 }
 
 // relative names path from a dir that contains it.
@@ -55,12 +64,13 @@ func relative(dir, path string) string {
 
 // follow walks a slash-separated path from dir a name at a time, as the kernel
 // does. Cleaning it first would be wrong: "link/.." is the parent of the link's
-// target. On failure it returns the place that it had reached.
-func follow(dir, path string) (string, error) {
+// target. It visits each place on the way, and on failure returns the last.
+func follow(dir, path string, visit func(place string)) (string, error) {
 	here, rest := startOf(dir, path)
 	for links := 0; rest != ""; {
 		name, after, more := strings.Cut(rest, "/")
 		here, rest = filepath.Join(here, name), after
+		visit(here)
 		info, err := os.Lstat(here)
 		switch {
 		case errors.Is(err, fs.ErrNotExist) && !strings.Contains("/"+rest+"/", "/../"):
@@ -95,6 +105,38 @@ func startOf(dir, path string) (start, rest string) {
 	return volume + string(filepath.Separator), path[len(volume):]
 }
 
+// Expand replaces a leading "~", "~name", $HOME or $TMPDIR as the session's
+// shell does. The result is slash-separated.
+func (w Workspace) Expand(path string) string {
+	path = filepath.ToSlash(path)
+	switch name, rest := cutVariable(path); name {
+	case "HOME":
+		return filepath.ToSlash(Home()) + rest
+	case "TMPDIR":
+		return filepath.ToSlash(w.Temp()) + rest
+	}
+	return expandTilde(path)
+}
+
+// Expands reports whether a slash-separated path starts with something that
+// [Workspace.Expand] replaces.
+func Expands(path string) bool {
+	return Workspace{}.Expand(path) != path
+}
+
+// cutVariable splits off a leading $name or ${name}. Without one, name is empty.
+func cutVariable(path string) (name, rest string) {
+	if braced, ok := strings.CutPrefix(path, "${"); ok {
+		if name, rest, ok = strings.Cut(braced, "}"); ok {
+			return name, rest
+		}
+	} else if bare, ok := strings.CutPrefix(path, "$"); ok {
+		rest = strings.TrimLeft(bare, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_")
+		return bare[:len(bare)-len(rest)], rest
+	}
+	return "", path
+}
+
 // expandTilde replaces a leading "~" or "~name" as a shell does.
 func expandTilde(path string) string {
 	first, _, _ := strings.Cut(path, "/")
@@ -125,7 +167,7 @@ func Home() string {
 }
 
 func realHome() string {
-	home, _ := follow(string(filepath.Separator), filepath.ToSlash(Home())) // As far as it can be followed.
+	home, _ := follow(string(filepath.Separator), filepath.ToSlash(Home()), func(string) {}) // As far as it can be followed.
 	return home
 }
 

@@ -20,12 +20,19 @@ type Workspace struct {
 	// read it. It is created on first use.
 	Files string
 	// Scratch holds the temp and cache directories of the session's commands,
-	// which may read and write it. It is created on first use.
+	// which may read and write it. Sessions with the same Dir share it. It is
+	// created on first use.
 	Scratch string
 	// Data is Keel's own data directory. Nothing in it may be touched, except
 	// for the directories above.
 	Data string
 }
+
+// tempName is the directory in Scratch that $TMPDIR names.
+const tempName = "tmp"
+
+// Temp returns the directory that $TMPDIR names.
+func (w Workspace) Temp() string { return filepath.Join(w.Scratch, tempName) }
 
 // An Access is a way of using a path.
 type Access int

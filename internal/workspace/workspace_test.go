@@ -33,13 +33,15 @@ func TestAPathMeansWhatItDoesToBash(t *testing.T) {
 	for _, path := range []string{
 		"top", "./a//b/./file", "new", "~/project/new", "./~", "~no-such-user", "deep/../new", "chain/../../top",
 		"absolute/b/file", "dangling", "out/project/top", "../project/a/../new",
+		"$TMPDIR/new", "${TMPDIR}/new", "${TMPDIR}new", "$TMPDIR.old", "$HOME/project/new", "${HOME}/project/top",
 	} {
 		t.Run(path, func(t *testing.T) {
 			ws := linked(t)
 			abs, err := ws.Resolve(path, workspace.Write)
 			must(t, err)
 			bash := exec.Command("bash", "-c", "printf here >"+path)
-			bash.Dir = ws.Dir
+			bash.Dir, bash.Env = ws.Dir, append(os.Environ(), "TMPDIR="+ws.Temp())
+			must(t, os.MkdirAll(ws.Temp(), 0o700))
 			must(t, bash.Run())
 			if target, _ := filepath.EvalSymlinks(abs); target != abs || workspacetest.Read(t, abs, "") != "here" {
 				t.Errorf("resolved to %s, which is not the file that bash wrote", abs)
@@ -48,6 +50,19 @@ func TestAPathMeansWhatItDoesToBash(t *testing.T) {
 				t.Errorf("%s is shown as %s, which resolves to %s (%v)", abs, ws.Show(abs), again, err)
 			}
 		})
+	}
+}
+
+func TestANameThatLooksLikeAVariableIsShownResolvably(t *testing.T) {
+	ws := linked(t)
+	for name, want := range map[string]string{
+		"$TMPDIR/x": "./$TMPDIR/x", "${HOME}": "./${HOME}", "$HOME.txt": "./$HOME.txt",
+		"$HOMEWORK": "$HOMEWORK", "${HOME": "${HOME", "$id.tsx": "$id.tsx", "a/$HOME": "a/$HOME",
+	} {
+		abs := filepath.Join(ws.Dir, name)
+		if again, err := ws.Resolve(ws.Show(abs), workspace.Write); ws.Show(abs) != want || again != abs {
+			t.Errorf("%s is shown as %s, which resolves to %s (%v)", name, ws.Show(abs), again, err)
+		}
 	}
 }
 

@@ -45,6 +45,18 @@ func (d document) encode(raw string) (content []byte, err error) {
 	return []byte(d.charset.bom + raw), err
 }
 
+// overwrite returns a file that holds only text, spelled as this one is: in its
+// charset, and with CRLF if that ends its every line and text has no CR itself.
+func (d document) overwrite(text string) ([]byte, error) {
+	if len(d.crlf) > 0 && len(d.crlf) == strings.Count(d.text, "\n") && !strings.Contains(text, "\r") {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if d.charset.bom != "" {
+		text = strings.TrimPrefix(text, "\ufeff") // One is enough.
+	}
+	return d.encode(text)
+}
+
 // replace returns the file with old, at each of these offsets in text, replaced.
 func (d document) replace(starts []int, old, replacement string) ([]byte, error) {
 	// What the two share at either end is only context, and stays as it is.

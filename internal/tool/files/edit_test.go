@@ -26,6 +26,38 @@ func TestWriteReportsWhatChanged(t *testing.T) {
 	expect(t, said(write(t.Context(), env, writeArgs{"dir/", ""})), "names a directory")
 }
 
+func TestWriteKeepsWhatReadHides(t *testing.T) {
+	for name, c := range map[string]struct{ before, content, after string }{
+		"CRLF":           {"a\r\nb", "x\ny\n", "x\r\ny\r\n"},
+		"CR sent":        {"a\r\n", "x\r\ny\n", "x\r\ny\n"},
+		"mixed":          {"a\r\nb\n", "x\ny\n", "x\ny\n"},
+		"no line ending": {"a", "x\n", "x\n"},
+		"BOM":            {"\ufeffa\r\n", "你\n", "\ufeff你\r\n"},
+		"BOM sent too":   {"\ufeffa", "\ufeffx", "\ufeffx"},
+		"only BOM sent":  {"a", "\ufeffx", "\ufeffx"},
+		"UTF-16":         {utf16LE("a\r\n"), "😀\n", utf16LE("😀\r\n")},
+		"binary":         {"\x00\r\n", "x\n", "x\n"},
+	} {
+		env := envWith(t, map[string]string{"old": c.before})
+		for path, want := range map[string]string{"old": c.after, "new": c.content} {
+			expect(t, said(write(t.Context(), env, writeArgs{path, c.content})), fmt.Sprintf("Wrote %d bytes", len(want)))
+			if got := workspacetest.Read(t, env.Workspace.Dir, path); got != want {
+				t.Errorf("%s, %s file: got %q, want %q", name, path, got, want)
+			}
+		}
+	}
+}
+
+func TestTMPDIRIsTheShells(t *testing.T) {
+	env := envWith(t, nil)
+	expect(t, said(write(t.Context(), env, writeArgs{"$TMPDIR", ""})), "is a directory")
+	file := env.Workspace.Temp() + "/x.py"
+	expect(t, said(write(t.Context(), env, writeArgs{"$TMPDIR/x.py", "x"})), "Wrote 1 bytes to "+file)
+	for _, args := range []globArgs{{"*.py", "$TMPDIR"}, {"$TMPDIR/*.py", "elsewhere"}, {"${TMPDIR}/**/*.py", ""}} {
+		expect(t, said(glob(t.Context(), env, args)), file)
+	}
+}
+
 func TestEditKeepsWhatItDoesNotTouch(t *testing.T) {
 	for name, c := range map[string]struct{ before, old, new, after string }{
 		"LF":                    {"a\nb\n", "b", "x\ny", "a\nx\ny\n"},

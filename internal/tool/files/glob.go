@@ -26,9 +26,13 @@ func (a globArgs) Targets() []tool.Target {
 // split moves the directories that the pattern spells out into the path. They
 // then mean what they do in any path, and are entered even if ignored.
 func (a globArgs) split() (dir, pattern string) {
-	dir, pattern = doublestar.SplitPattern(strings.TrimSuffix(a.Pattern, "/"))
-	if a.Path != "" && !filepath.IsAbs(dir) && !strings.HasPrefix(dir, "~") {
-		dir = a.Path + "/" + dir
+	from, pattern := a.Path, strings.TrimSuffix(a.Pattern, "/")
+	if first, rest, ok := strings.Cut(pattern, "/"); ok && workspace.Expands(first) {
+		from, pattern = first, "./"+rest // Or the braces of ${HOME} would be the pattern's.
+	}
+	dir, pattern = doublestar.SplitPattern(pattern)
+	if from != "" && !filepath.IsAbs(dir) {
+		dir = from + "/" + dir
 	}
 	return dir, pattern
 }

@@ -29,8 +29,13 @@ func write(_ context.Context, env tool.Env, args writeArgs) (tool.Result, error)
 	if strings.HasSuffix(args.Path, "/") {
 		return tool.Result{}, fmt.Errorf("%s names a directory. Give the path of a file; its directories are made for it", args.Path)
 	}
-	return change(env.Workspace, args.Path, func([]byte) ([]byte, string, error) {
-		return []byte(args.Content), fmt.Sprintf("Wrote %d bytes to", len(args.Content)), nil
+	return change(env.Workspace, args.Path, func(before []byte) ([]byte, string, error) {
+		doc, _ := parse(before) // What is not text has no spelling to keep, like an empty document.
+		after, err := doc.overwrite(args.Content)
+		if string(after) != args.Content {
+			return after, fmt.Sprintf("Wrote %d bytes, keeping the file's encoding and line endings, to", len(after)), err
+		}
+		return after, fmt.Sprintf("Wrote %d bytes to", len(after)), err
 	})
 }
 
