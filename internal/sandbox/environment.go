@@ -8,13 +8,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"keel/internal/workspace"
 )
-
-// gitConfig stands in for ~/.gitconfig, which may hold tokens. It is in Scratch.
-const gitConfig = "gitconfig"
 
 // environment is all that a helper and its commands know of Keel's own. HOME is
 // real so that "~" keeps its meaning; what tools would keep there goes to Scratch.
@@ -24,7 +20,7 @@ func environment(ws workspace.Workspace) []string {
 		"PATH=" + cmp.Or(os.Getenv("PATH"), "/usr/local/bin:/usr/bin:/bin"),
 		"HOME=" + workspace.Home(),
 		"TERM=dumb",
-		"TMPDIR=" + scratch("tmp"),
+		"TMPDIR=" + ws.Temp(),
 		"XDG_CACHE_HOME=" + scratch("cache"),
 		"XDG_CONFIG_HOME=" + scratch("config"),
 		"XDG_STATE_HOME=" + scratch("state"),
@@ -34,10 +30,14 @@ func environment(ws workspace.Workspace) []string {
 		"GIT_CONFIG_GLOBAL=" + scratch(gitConfig),
 		"PYTHONUNBUFFERED=1", // Or a script's progress shows only when it ends.
 	}
-	inherited := slices.Concat([]string{"LANG", "LANGUAGE", "TZ", "USER", "LOGNAME"}, toolchainVariables)
-	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); slices.Contains(inherited, name) || slices.Contains(localeVariables, name) {
-			env = append(env, variable)
+	return slices.Concat(env, inherit("LANG", "LANGUAGE", "TZ", "USER", "LOGNAME"), inherit(localeVariables...), inherit(toolchainVariables...))
+}
+
+// inherit returns those of Keel's own variables that are named and set.
+func inherit(names ...string) (env []string) {
+	for _, name := range names {
+		if value, ok := os.LookupEnv(name); ok {
+			env = append(env, name+"="+value)
 		}
 	}
 	return env
@@ -65,40 +65,5 @@ func prepare(ws workspace.Workspace) (map[string]os.FileInfo, error) {
 		}
 		granted[dir] = info
 	}
-	return granted, lendGitIdentity(ws.Scratch)
-}
-
-// lendGitIdentity lets commands commit under the user's name and address.
-func lendGitIdentity(scratch string) error {
-	// O_EXCL keeps what a command has configured, and follows no link it left.
-	file, err := os.OpenFile(filepath.Join(scratch, gitConfig), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if errors.Is(err, fs.ErrExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	_, err = file.WriteString(gitIdentity())
-	return errors.Join(err, file.Close())
-}
-
-// gitIdentity copies the user's name and address from git's global settings.
-// Asking git would mean running, unconfined, whatever PATH calls by that name.
-func gitIdentity() string {
-	var identity strings.Builder
-	identity.WriteString("[user]\n")
-	configHome := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(workspace.Home(), ".config"))
-	for _, path := range []string{filepath.Join(configHome, "git", "config"), filepath.Join(workspace.Home(), ".gitconfig")} {
-		settings, _ := os.ReadFile(path) // Without it, git says what is missing.
-		section := ""
-		for line := range strings.Lines(string(settings)) {
-			key, _, _ := strings.Cut(strings.ToLower(line), "=")
-			switch key = strings.TrimSpace(key); {
-			case strings.HasPrefix(key, "["):
-				section = key
-			case strings.HasPrefix(section, "[user]") && (key == "name" || key == "email"):
-				identity.WriteString(strings.TrimSpace(line) + "\n")
-			}
-		}
-	}
-	return identity.String()
+	return granted, nil
 }

@@ -86,12 +86,20 @@ func start(ws workspace.Workspace, abi int) (*Helper, error) {
 		close(h.gone)
 	}()
 
-	defer time.AfterFunc(patience, func() { socket.Close() }).Stop()
-	if err := h.exchange(policyFor(ws, abi), func(event) {}); err != nil {
+	if err := h.setUp(abi); err != nil {
 		h.Close()
 		return nil, lang.Errorf("the sandbox did not start: %w", err)
 	}
 	return h, nil
+}
+
+// setUp lends git's settings while a new helper loads, and then confines it.
+func (h *Helper) setUp(abi int) error {
+	if err := lendGit(h.workspace); err != nil {
+		return err
+	}
+	defer time.AfterFunc(patience, func() { h.socket.Close() }).Stop()
+	return h.exchange(policyFor(h.workspace, abi), func(event) {})
 }
 
 // Run runs a command in the workspace's Dir with no input, and copies what it
