@@ -82,7 +82,11 @@ func TestAnyHistoryFitsEveryProvider(t *testing.T) {
 		switch text := r.LastUser(); {
 		case r.Step() > 0:
 		case strings.HasPrefix(text, "tools"):
-			return think.Call("read", object{"path": "a.png"}).Call("no.such tool", nil).Call("glob", "{bad}").Call("bash", object{"command": `printf '\xff\0'`})
+			reply := think.Call("read", object{"path": "a.png"}).Call("no.such tool", nil).Call("bash", object{"command": `printf '\xff\0'`})
+			if !strings.HasPrefix(r.Model, "gemini") { // It cannot send arguments that are not JSON.
+				reply = reply.Call("glob", "{bad}")
+			}
+			return reply
 		case strings.HasPrefix(text, "hang"):
 			return think.Call("bash", object{"command": "echo x > begun; sleep 300"}).Call("glob", object{"pattern": "*"})
 		case strings.HasPrefix(text, "fail"):
@@ -106,7 +110,8 @@ func TestAnyHistoryFitsEveryProvider(t *testing.T) {
 	}
 	for _, service := range append(services, services...) {
 		harness.Call[object](s, "PATCH /api/sessions/"+session, object{"model": service.name(), "thinking": "medium"})
-		for _, text := range []string{"tools", "fail", "prose", "mute"} {
+		ends(t, s.Ask(session, "tools"), journal.Completed, "ok")
+		for _, text := range []string{"fail", "prose", "mute"} {
 			s.Ask(session, text)
 		}
 		s.Do("POST /api/runs/"+hang()+"/stop", nil)
