@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"syscall"
 	"testing"
 
 	"keel/e2e/harness"
@@ -61,6 +62,45 @@ func TestAskSaysThatItWaitsForAPipe(t *testing.T) {
 	stdin.Close()
 	if err := cmd.Wait(); err != nil || answer.String() != "heard: hi\n\nlate\n" {
 		t.Errorf("it answered %q, and ended with %v", &answer, err)
+	}
+}
+
+func TestASuspendedOwnerIsNamed(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, fakemodel.Steps(fakemodel.Reply{Text: "Never", Hold: make(chan struct{})}))
+	owner := k.Command("ask", "hi")
+	waitForOwner := harness.Start(t, owner)
+	k.AwaitRequests(1)
+	send := func(signal os.Signal) {
+		if err := owner.Process.Signal(signal); err != nil {
+			t.Fatal(err)
+		}
+	}
+	send(syscall.SIGSTOP)
+	if exit := k.Run("__complete", "session", "show", ""); exit.Code != 0 {
+		t.Errorf("%+v", exit)
+	}
+	s := onScreen(t, k, "session", "list")
+	s.shows(fmt.Sprintf("waiting for keel ask (pid %d)", owner.Process.Pid))
+	send(syscall.SIGCONT)
+	s.exits(0)
+	s.shows("  busy  ~/work  hi")
+	id := strings.Fields(k.Run("session", "list").Stdout)[0]
+	if exit := k.Run("session", "show", id); !strings.HasSuffix(exit.Stdout, "This turn has not finished.\n") {
+		t.Errorf("%+v", exit)
+	}
+	send(os.Interrupt)
+	waitForOwner()
+}
+
+func TestStartingInTheHomeDirectoryIsWarnedOfOnce(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, obliging)
+	k.Dir = k.User
+	for _, args := range [][]string{{"ask", "hi"}, {"chat"}} {
+		if exit := k.Run(args...); exit.Code != 0 || strings.Count(exit.Stderr, "whole home directory") != 1 {
+			t.Errorf("%v: %+v", args, exit)
+		}
 	}
 }
 

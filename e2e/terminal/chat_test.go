@@ -201,7 +201,9 @@ func TestChatCommands(t *testing.T) {
 	s.press("/help", enter)
 	s.shows("/fork [TURN]", "Ctrl-D")
 	s.press("/nope", enter)
-	s.shows("✗ There is no command /nope", "❯ /nope\n")
+	s.shows("✗ There is no command /nope")
+	s.press(" /tmp is full", enter)
+	s.shows("heard: /tmp is full")
 }
 
 func TestChatKeepsAMessageThatWasRefused(t *testing.T) {

@@ -34,14 +34,14 @@ func (s *screen) answer(n int, question, answer string) {
 
 func TestAskSetsUpALocalOllama(t *testing.T) {
 	t.Parallel()
-	ollama, err := fakemodel.New(fakemodel.Config{Script: obliging, Models: []string{"large", "small"}})
+	ollama, err := fakemodel.New(fakemodel.Config{Script: obliging, Models: []string{"nomic-embed-text", "large", "small"}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	s := onScreen(t, unconfigured(t, ollama, ""), "ask", "describe")
 	s.shows("Ollama is running")
 	s.answer(1, "[ollama]:", "")
-	s.answer(1, "Model [large]:", "2")
+	s.answer(1, "Model [large]:", "3")
 	s.shows("✓ ollama/small works", "model small, messages 1")
 	s.exits(0)
 }
@@ -81,7 +81,7 @@ func TestSetupOffersAPresetsModelAndAsksAgainForAWrongKey(t *testing.T) {
 	s.answer(1, "base URL):", "mistrel")
 	s.shows(`✗ "mistrel" is not in the list.`)
 	s.answer(2, "base URL):", "mistral")
-	s.answer(1, "MISTRAL_API_KEY):", "wrong")
+	s.answer(1, "Enter uses the saved one):", "wrong")
 	s.answer(1, "[mistral-large-latest]:", "")
 	s.answer(1, "[mistral]:", "")
 	s.answer(1, "you typed):", harness.Key)

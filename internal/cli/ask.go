@@ -57,7 +57,7 @@ func (k *keel) answer(cmd *cobra.Command, q question, prompt string) error {
 	if strings.TrimSpace(text) == "" && len(q.images) == 0 {
 		return fault.Invalid.Mark(lang.Errorf("There is nothing to ask; give a prompt, or pipe one in."))
 	}
-	talk, _, err := q.open(ctx, c)
+	talk, _, err := k.open(cmd, q.target)
 	if err != nil {
 		return err
 	}
@@ -74,8 +74,11 @@ func (k *keel) answer(cmd *cobra.Command, q question, prompt string) error {
 		return err
 	}
 	if q.asJSON {
-		printJSON(outcome{sent.RunID, talk.ID, turn.Status, turn.Answer, turn.Error, append([]string{}, turn.Changed...), turn.Usage})
-	} else if err := printAnswer(turn); err != nil {
+		err = printJSON(outcome{sent.RunID, talk.ID, turn.Status, turn.Answer, turn.Error, append([]string{}, turn.Changed...), turn.Usage})
+	} else {
+		err = printAnswer(turn)
+	}
+	if err != nil {
 		return err
 	}
 	if isTerminal(os.Stderr) {

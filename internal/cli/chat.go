@@ -10,11 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"keel/internal/api"
 	"keel/internal/cli/chat"
 	"keel/internal/cli/view"
 	"keel/internal/client"
-	"keel/internal/command"
 	"keel/internal/lang"
 	"keel/internal/model"
 )
@@ -33,7 +31,7 @@ func (k *keel) chat() *cobra.Command {
 
 func (k *keel) converse(cmd *cobra.Command, t target) error {
 	ctx := cmd.Context()
-	talk, defaultModel, err := t.open(ctx, k.connect(cmd))
+	talk, defaultModel, err := k.open(cmd, t)
 	switch {
 	case err != nil || talk.ID == "":
 	case t.Choice == model.Choice{}:
@@ -76,21 +74,15 @@ func converseByLine(ctx context.Context, talk client.Conversation) (failed error
 	return errReported
 }
 
-func answerLine(ctx context.Context, talk client.Conversation, line string) (_ client.Conversation, err error) {
-	var sent api.Accepted
-	if _, _, isCommand := command.Parse(line); isCommand {
-		var outcome command.Outcome
-		if talk, outcome, err = talk.Do(ctx, line); outcome.Text != "" {
-			fmt.Println(view.Clean(outcome.Text))
-		}
-		sent.RunID = outcome.RunID
-	} else {
-		talk, sent, err = talk.Say(ctx, api.NewMessage{Text: line})
+func answerLine(ctx context.Context, talk client.Conversation, line string) (client.Conversation, error) {
+	talk, entered, err := talk.Enter(ctx, line, "queue")
+	if entered.Text != "" {
+		fmt.Println(view.Clean(entered.Text))
 	}
-	if err != nil || sent.RunID == "" {
+	if err != nil || entered.Sent.RunID == "" {
 		return talk, err
 	}
-	turn, err := watch(ctx, talk, sent)
+	turn, err := watch(ctx, talk, entered.Sent)
 	if err != nil {
 		return talk, err
 	}

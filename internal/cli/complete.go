@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"context"
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"keel/internal/cli/view"
@@ -13,9 +16,21 @@ const offered = 50
 
 const ordered = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 
+// completionPatience is how long Tab waits for another process, which may be suspended.
+const completionPatience = time.Second
+
+func (k *keel) completing(cmd *cobra.Command) (context.Context, context.CancelFunc) {
+	if k.Present() {
+		return context.WithTimeout(cmd.Context(), completionPatience)
+	}
+	return context.WithCancel(cmd.Context())
+}
+
 // completeSessions offers the latest sessions, or with --undo the archived ones.
 func (k *keel) completeSessions(cmd *cobra.Command, _ []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-	page, _ := k.connect(cmd).Sessions(cmd.Context(), journal.Filter{Archived: cmd.Flags().Changed("undo"), Limit: offered}) // Then there is nothing to offer.
+	ctx, cancel := k.completing(cmd)
+	defer cancel()
+	page, _ := k.connect(cmd).Sessions(ctx, journal.Filter{Archived: cmd.Flags().Changed("undo"), Limit: offered}) // Then there is nothing to offer.
 	for _, session := range page.Items {
 		ids = append(ids, cobra.CompletionWithDesc(session.ID, view.Page{}.Line(session.Title)))
 	}
@@ -23,7 +38,9 @@ func (k *keel) completeSessions(cmd *cobra.Command, _ []string, _ string) (ids [
 }
 
 func (k *keel) completeProjects(cmd *cobra.Command, _ []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-	page, _ := k.connect(cmd).Projects(cmd.Context(), "", largestPage) // Then there is nothing to offer.
+	ctx, cancel := k.completing(cmd)
+	defer cancel()
+	page, _ := k.connect(cmd).Projects(ctx, "", largestPage) // Then there is nothing to offer.
 	for _, project := range page.Items {
 		ids = append(ids, cobra.CompletionWithDesc(project.ID, view.Page{}.Line(project.Path)))
 	}

@@ -25,14 +25,14 @@ func (k *keel) doctor() *cobra.Command {
 				report = doctor.Unstarted(k.home, err)
 			}
 			if asJSON {
-				printJSON(report)
+				err = printJSON(report)
 			} else {
 				printReport(report)
 			}
-			if !report.OK {
+			if err == nil && !report.OK {
 				return errReported
 			}
-			return nil
+			return err
 		},
 	}
 	jsonFlag(cmd, &asJSON)

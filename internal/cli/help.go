@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"keel/internal/cli/view"
+	"keel/internal/fault"
 	"keel/internal/lang"
 )
 
@@ -18,6 +19,19 @@ func takes(least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
+}
+
+// takesID is takes for a command whose first argument is an id.
+func takesID(least, most int) cobra.PositionalArgs {
+	return cobra.MatchAll(takes(least, most), func(_ *cobra.Command, args []string) error { return checkID(args[0]) })
+}
+
+// checkID refuses what a shell variable that is not set leaves of an id.
+func checkID(id string) error {
+	if id == "" {
+		return fault.Invalid.Mark(lang.Errorf("The id is empty; if it comes from a variable, check that it is set."))
+	}
+	return nil
 }
 
 // group makes a command hold others. Left to itself, cobra would answer a

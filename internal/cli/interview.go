@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
 	"keel/internal/cli/view"
@@ -97,7 +98,7 @@ func numbered(options []string, width int) string {
 	cells, widest := make([]string, len(options)), 1
 	for i, option := range options {
 		cells[i] = fmt.Sprintf("%2d %s", i+1, option)
-		widest = max(widest, len(cells[i])+2)
+		widest = max(widest, ansi.StringWidth(cells[i])+2)
 	}
 	return columns(slices.Collect(slices.Chunk(cells, max(width/widest, 1))))
 }

@@ -21,10 +21,10 @@ func jsonFlag(cmd *cobra.Command, asJSON *bool) {
 	cmd.Flags().BoolVar(asJSON, "json", false, lang.T("print JSON"))
 }
 
-func printJSON(value any) {
+func printJSON(value any) error {
 	encoder := json.NewEncoder(os.Stdout)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // Nobody is reading.
+	return encoder.Encode(value)
 }
 
 // gather joins pages until it has as many items as wanted, or all there are.
@@ -41,10 +41,10 @@ func gather[T any](wanted int, list func(cursor string, limit int) (store.Page[T
 
 // printList prints a page as JSON, or as a row for each item. That it is empty
 // goes to stderr, so that stdout holds only rows.
-func printList[T any](page store.Page[T], asJSON bool, empty string, row func(T) []string) {
+func printList[T any](page store.Page[T], asJSON bool, empty string, row func(T) []string) (err error) {
 	switch {
 	case asJSON:
-		printJSON(page)
+		err = printJSON(page)
 	case len(page.Items) == 0:
 		fmt.Fprintln(os.Stderr, empty)
 	default:
@@ -52,8 +52,9 @@ func printList[T any](page store.Page[T], asJSON bool, empty string, row func(T)
 		for i, item := range page.Items {
 			rows[i] = row(item)
 		}
-		fmt.Println(view.For(os.Stdout).Fit(columns(rows)))
+		_, err = fmt.Println(view.For(os.Stdout).Fit(columns(rows)))
 	}
+	return err
 }
 
 // columns aligns rows by the width of their cells, which text/tabwriter gets wrong in Chinese.

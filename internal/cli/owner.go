@@ -8,11 +8,13 @@ import (
 	"net"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"keel/internal/app"
+	"keel/internal/cli/view"
 	"keel/internal/client"
 	"keel/internal/config"
 	"keel/internal/home"
@@ -31,6 +33,8 @@ type keel struct {
 	// client serves command, which is the one that is running.
 	client  *client.Client
 	command *cobra.Command
+	// guest is whether the owner that was last found is another process.
+	guest atomic.Bool
 
 	mu sync.Mutex
 	// owned is this process's app, if it found no owner and became a temporary one.
@@ -72,6 +76,13 @@ func (k *keel) Present() bool {
 	return err == nil && conn.Close() == nil
 }
 
+// Overdue implements [client.Owner].
+func (k *keel) Overdue() {
+	if k.guest.Load() {
+		fmt.Fprintln(os.Stderr, lang.T("keel: waiting for %s, which owns the data directory; if it is suspended, resume it with fg.", view.Clean(k.home.Owner())))
+	}
+}
+
 // Dial implements [client.Owner].
 func (k *keel) Dial(ctx context.Context) (net.Conn, error) {
 	k.mu.Lock()
@@ -85,10 +96,12 @@ func (k *keel) Dial(ctx context.Context) (net.Conn, error) {
 		}
 		conn, err := k.home.Dial()
 		if err == nil || k.owned != nil {
+			k.guest.Store(k.owned == nil)
 			return conn, err
 		}
 		k.owned, err = k.own(ctx, k.command, io.Discard)
-		if other, ok := errors.AsType[*home.OwnedError](err); ok && other.Unchecked == nil && time.Now().Before(deadline) && ctx.Err() == nil {
+		other, taken := errors.AsType[*home.OwnedError](err)
+		if k.guest.Store(taken); taken && other.Unchecked == nil && time.Now().Before(deadline) && ctx.Err() == nil {
 			time.Sleep(5 * time.Millisecond)
 		} else if err != nil {
 			return nil, err

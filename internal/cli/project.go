@@ -57,12 +57,12 @@ func (k *keel) listProjects() *cobra.Command {
 			page, err := gather(math.MaxInt, func(cursor string, limit int) (store.Page[project.Project], error) {
 				return k.connect(cmd).Projects(cmd.Context(), cursor, limit)
 			})
-			if err == nil {
-				printList(page, asJSON, lang.T("There are no projects; `keel project add` registers this directory."), func(p project.Project) []string {
-					return []string{p.ID, p.Path, p.Model, string(p.Thinking)}
-				})
+			if err != nil {
+				return err
 			}
-			return err
+			return printList(page, asJSON, lang.T("There are no projects; `keel project add` registers this directory."), func(p project.Project) []string {
+				return []string{p.ID, p.Path, p.Model, string(p.Thinking)}
+			})
 		},
 	}
 	jsonFlag(cmd, &asJSON)
@@ -73,7 +73,7 @@ func (k *keel) removeProject() *cobra.Command {
 	return &cobra.Command{
 		Use:               "remove ID",
 		Short:             lang.T("Forget a project; its files and sessions stay"),
-		Args:              takes(1, 1),
+		Args:              takesID(1, 1),
 		ValidArgsFunction: firstArg(k.completeProjects),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return k.connect(cmd).RemoveProject(cmd.Context(), args[0])

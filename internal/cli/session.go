@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ import (
 	"keel/internal/lang"
 	"keel/internal/store"
 	"keel/internal/transcript"
+	"keel/internal/workspace"
 )
 
 const listedTime = "2006-01-02 15:04"
@@ -30,7 +32,7 @@ func (k *keel) onSession(use, short string, run func(ctx context.Context, c *cli
 	return &cobra.Command{
 		Use:               use,
 		Short:             short,
-		Args:              takes(1, 1),
+		Args:              takesID(1, 1),
 		ValidArgsFunction: firstArg(k.completeSessions),
 		RunE:              func(cmd *cobra.Command, args []string) error { return run(cmd.Context(), k.connect(cmd), args) },
 	}
@@ -55,12 +57,10 @@ func (k *keel) listSessions() *cobra.Command {
 				filter.Cursor, filter.Limit = cursor, limit
 				return k.connect(cmd).Sessions(cmd.Context(), filter)
 			})
-			if err == nil {
-				printList(page, asJSON, lang.T("There are no sessions."), func(s journal.Session) []string {
-					return []string{s.ID, s.ActiveAt.Local().Format(listedTime), s.Title}
-				})
+			if err != nil {
+				return err
 			}
-			return err
+			return printList(page, asJSON, lang.T("There are no sessions."), sessionRow)
 		},
 	}
 	cmd.Flags().BoolVar(&filter.Archived, "archived", false, lang.T("list the archived ones instead"))
@@ -69,6 +69,17 @@ func (k *keel) listSessions() *cobra.Command {
 	completeFlag(cmd, "project", k.completeProjects)
 	jsonFlag(cmd, &asJSON)
 	return cmd
+}
+
+func sessionRow(s journal.Session) []string {
+	state, dir := "", s.Dir
+	if s.Busy {
+		state = lang.T("busy")
+	}
+	if user := filepath.Clean(workspace.Home()); workspace.Contains(user, dir) {
+		dir = filepath.Join("~", dir[len(user):])
+	}
+	return []string{s.ID, s.ActiveAt.Local().Format(listedTime), state, dir, s.Title}
 }
 
 // A record is a session with all that was said in it.
@@ -85,10 +96,9 @@ func (k *keel) showSession() *cobra.Command {
 		case err != nil:
 			return err
 		case asJSON:
-			printJSON(r)
-		default:
-			r.print(view.For(os.Stdout))
+			return printJSON(r)
 		}
+		r.print(view.For(os.Stdout))
 		return nil
 	})
 	jsonFlag(cmd, &asJSON)
@@ -114,6 +124,9 @@ func (r record) print(page view.Page) {
 	for _, turn := range r.Turns {
 		heading := lang.T("Turn %d, %s", turn.Number, turn.At.Local().Format(listedTime))
 		fmt.Printf("\n%s\n%s\n", page.Paint(view.Dim, heading), page.Turn(turn))
+		if turn.Status.Active() {
+			fmt.Println(page.Paint(view.Dim, page.Text(lang.T("This turn has not finished."))))
+		}
 	}
 }
 
@@ -122,7 +135,7 @@ func (k *keel) renameSession() *cobra.Command {
 		_, err := c.ChangeSession(ctx, args[0], journal.Changed{Title: new(strings.Join(args[1:], " "))})
 		return err
 	})
-	cmd.Args = takes(2, math.MaxInt)
+	cmd.Args = takesID(2, math.MaxInt)
 	return cmd
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -137,6 +138,9 @@ func (w *wizard) askConnection(preset setup.Preset) {
 		to.API = w.choose(lang.T("Protocol"), []string{"openai", "openai-responses", "anthropic", "gemini"}, cmp.Or(to.API, "openai"))
 		to.Provider = w.ask(lang.T("A name for this server"), cmp.Or(to.Provider, "custom"))
 		w.askKey(before, lang.T("API key (hidden; Enter if it needs none)"))
+	case !preset.Local && preset.KeyEnv == "":
+		to.Provider = preset.Name
+		w.askKey(before, lang.T("%s API key (hidden; Enter uses the saved one)", preset.Title))
 	case !preset.Local:
 		to.Provider = preset.Name
 		w.askKey(before, lang.T("%s API key (hidden; Enter uses the saved one or %s)", preset.Title, preset.KeyEnv))
@@ -165,11 +169,18 @@ func (w *wizard) chooseModel(preset setup.Preset) error {
 		if models, err = w.client.Models(w.ctx, w.tried.Connection); err != nil { // A server may work, yet list nothing.
 			w.say(w.page.Problem(err.Error()))
 		} else if len(models) > 0 {
-			usual = cmp.Or(usual, models[0])
+			usual = cmp.Or(usual, firstToChat(models))
 		}
 	}
 	if w.tried.Model = w.choose(lang.T("Model"), models[:min(len(models), listedModels)], usual); w.tried.Model == "" {
 		return lang.Errorf("No model was named.")
 	}
 	return nil
+}
+
+// firstToChat passes over the models that only embed or rank text, if there are
+// others. A server's list says nothing of a model but its name.
+func firstToChat(models []string) string {
+	cannot := regexp.MustCompile(`(?i)embed|rerank|minilm|\b(bge|gte|e5)\b`)
+	return models[max(slices.IndexFunc(models, func(name string) bool { return !cannot.MatchString(name) }), 0)]
 }

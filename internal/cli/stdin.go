@@ -10,6 +10,7 @@ import (
 	"os"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 	"golang.org/x/text/encoding/unicode"
@@ -28,7 +29,15 @@ func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
 // decoded reads UTF-8, or the UTF-16 that PowerShell and Notepad mark as such.
 func decoded(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// checkEncoding refuses decoded input that would reach the model as replacement characters.
+func checkEncoding(text string) error {
+	if utf8.ValidString(text) {
+		return nil
+	}
+	return fault.Invalid.Mark(lang.Errorf("The input is not UTF-8 text. If it is text in another encoding, convert it first, as with `iconv -f GBK -t UTF-8`."))
 }
 
 // withPiped adds to a prompt what is piped in, or enough of it to be refused as too long.
@@ -50,6 +59,9 @@ func withPiped(ctx context.Context, prompt string) (string, error) {
 		notice.Stop()
 		var text strings.Builder
 		_, err := io.Copy(&text, io.LimitReader(decoded(in), engine.MaxText+1))
+		if err == nil && text.Len() <= engine.MaxText { // The limit may have cut a character in two.
+			err = checkEncoding(text.String())
+		}
 		return view.Spaced(prompt, text.String()), err
 	})
 }
@@ -88,7 +100,7 @@ func nextLine(ctx context.Context, lines *bufio.Scanner) (string, error) {
 	return interruptible(ctx, func() (string, error) {
 		switch {
 		case lines.Scan():
-			return lines.Text(), nil
+			return lines.Text(), checkEncoding(lines.Text())
 		case errors.Is(lines.Err(), bufio.ErrTooLong):
 			return "", fault.TooLarge.Mark(lang.Errorf("A line of the input is over the limit of %d MB.", engine.MaxText>>20))
 		}

@@ -10,6 +10,7 @@ import (
 
 	"keel/internal/client"
 	"keel/internal/fault"
+	"keel/internal/home"
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/model"
@@ -32,10 +33,14 @@ func (k *keel) targetFlags(cmd *cobra.Command, t *target) {
 
 // open returns the conversation that the flags name, and the default model.
 // If there is no model at all, a person at a terminal is asked for one.
-func (t target) open(ctx context.Context, c *client.Client) (talk client.Conversation, defaultModel string, err error) {
+func (k *keel) open(cmd *cobra.Command, t target) (talk client.Conversation, defaultModel string, err error) {
+	if err := checkID(t.session); err != nil && cmd.Flags().Changed("session") {
+		return talk, "", err
+	}
 	if t.session != "" && t.latest {
 		return talk, "", fault.Invalid.Mark(lang.Errorf("Give --session or --continue, not both."))
 	}
+	ctx, c := cmd.Context(), k.connect(cmd)
 	options, err := c.SetupOptions(ctx)
 	if err == nil && options.Model == "" && t.Model == "" {
 		if err = router.NoModel(); isTerminal(os.Stdin) && isTerminal(os.Stderr) {
@@ -47,10 +52,30 @@ func (t target) open(ctx context.Context, c *client.Client) (talk client.Convers
 	}
 	talk = client.Conversation{Client: c, ID: t.session}
 	talk.New.Changed = t.settings()
-	if talk.New.Dir, err = os.Getwd(); err == nil && t.latest {
+	if talk.New.Dir, err = workingDir(); err != nil || t.session != "" {
+		return talk, options.Model, err
+	}
+	if k.warnIfUnfit(talk.New.Dir); t.latest {
 		talk.ID, err = latestIn(ctx, c, talk.New.Dir)
 	}
 	return talk, options.Model, err
+}
+
+// workingDir returns the current directory as sessions name it, with its links resolved.
+func workingDir() (string, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(dir)
+}
+
+// warnIfUnfit says beforehand why every tool would refuse to work in a directory.
+func (k *keel) warnIfUnfit(dir string) {
+	data, _ := filepath.EvalSymlinks(string(k.home)) // Only a warning depends on it.
+	if err := home.Dir(data).Workspace(journal.Created{Dir: dir}).Check(); err != nil {
+		complain(lang.Errorf("%w Here it can talk, but its tools will fail.", err))
+	}
 }
 
 func (t target) settings() (changed journal.Changed) {
@@ -63,17 +88,27 @@ func (t target) settings() (changed journal.Changed) {
 	return changed
 }
 
-// latestIn returns the id of a directory's latest session, or "" if it has none.
+// latestIn returns the id of a directory's latest session that has had a message, or "".
 func latestIn(ctx context.Context, c *client.Client, dir string) (string, error) {
-	dir, err := filepath.EvalSymlinks(dir)
-	if err != nil {
-		return "", err
+	for filter := (journal.Filter{Dir: dir, Limit: offered}); ; {
+		page, err := c.Sessions(ctx, filter)
+		for _, session := range page.Items {
+			if had, err := hasHadMessage(ctx, c, session); had || err != nil {
+				return session.ID, err
+			}
+		}
+		if filter.Cursor = page.Next; page.Next == "" {
+			return "", err
+		}
 	}
-	page, err := c.Sessions(ctx, journal.Filter{Dir: dir, Limit: 1})
-	if len(page.Items) == 0 {
-		return "", err
+}
+
+func hasHadMessage(ctx context.Context, c *client.Client, s journal.Session) (bool, error) {
+	if s.ActiveAt.After(s.CreatedAt) {
+		return true, nil
 	}
-	return page.Items[0].ID, nil
+	turns, err := c.Transcript(ctx, s.ID, "", 1) // Those of a fork are older than it is.
+	return len(turns.Items) > 0, err
 }
 
 func choiceFlags(cmd *cobra.Command, choice *model.Choice) {

@@ -11,6 +11,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -19,13 +20,18 @@ import (
 	"keel/internal/lang"
 )
 
-// attempts is how many owners in a row may vanish under one request.
-const attempts = 10
+const (
+	// attempts is how many owners in a row may vanish under one request.
+	attempts = 10
+	// overdue is how long the first request may take before that is remarked on.
+	overdue = 2 * time.Second
+)
 
 // A Client calls the API. Its errors are sentences, marked with a [fault.Kind].
 type Client struct {
 	owner     Owner
 	transport *http.Transport
+	begun     atomic.Bool
 }
 
 // An Owner is the way to whichever process owns the data directory.
@@ -34,6 +40,9 @@ type Owner interface {
 	Dial(context.Context) (net.Conn, error)
 	// Present reports whether there is one.
 	Present() bool
+	// Overdue is told that the first request is still unanswered, as it stays
+	// for as long as the owner is suspended.
+	Overdue()
 }
 
 // A dialError is a failure to find an owner, which trying again would not mend.
@@ -41,7 +50,7 @@ type dialError struct{ error }
 
 // New returns a client of an owner.
 func New(owner Owner) *Client {
-	return &Client{owner, &http.Transport{DisableCompression: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+	return &Client{owner: owner, transport: &http.Transport{DisableCompression: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 		conn, err := owner.Dial(ctx)
 		if err != nil {
 			return nil, dialError{err}
@@ -75,6 +84,9 @@ func call[Out any](ctx context.Context, c *Client, r request) (out Out, err erro
 
 // do returns a response that is a success.
 func (c *Client) do(ctx context.Context, r request) (*http.Response, error) {
+	if !c.begun.Swap(true) {
+		defer time.AfterFunc(overdue, c.owner.Overdue).Stop()
+	}
 	for attempt := 1; ; attempt++ {
 		response, err := c.send(ctx, r)
 		if failed, ok := errors.AsType[dialError](err); ok {

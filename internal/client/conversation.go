@@ -2,11 +2,11 @@ package client
 
 import (
 	"context"
-	"errors"
+	"strings"
 
 	"keel/internal/api"
 	"keel/internal/command"
-	"keel/internal/fault"
+	"keel/internal/journal"
 	"keel/internal/transcript"
 )
 
@@ -19,6 +19,32 @@ type Conversation struct {
 	New api.NewSession
 }
 
+// CommandIn returns the name of the slash command that a line is, or "" if it
+// is a message. A leading space makes any line a message.
+func CommandIn(line string) string {
+	if name, _, ok := command.Parse(line); ok && strings.HasPrefix(line, "/") {
+		return name
+	}
+	return ""
+}
+
+// Entered is what came of a line: a command's text, a run to follow, or neither.
+type Entered struct {
+	Text string
+	Sent api.Accepted
+}
+
+// Enter takes a line as it was typed. It runs a command, and sends anything
+// else as a message in the given mode.
+func (c Conversation) Enter(ctx context.Context, line, mode string) (Conversation, Entered, error) {
+	if CommandIn(line) == "" {
+		next, sent, err := c.Say(ctx, api.NewMessage{Text: line, Mode: mode})
+		return next, Entered{Sent: sent}, err
+	}
+	next, outcome, err := c.run(ctx, line)
+	return next, Entered{outcome.Text, api.Accepted{RunID: outcome.RunID}}, err
+}
+
 // Say sends a message. It is not cut short when ctx ends, since nobody could
 // stop a run whose id never came back.
 func (c Conversation) Say(ctx context.Context, message api.NewMessage) (next Conversation, sent api.Accepted, err error) {
@@ -26,40 +52,59 @@ func (c Conversation) Say(ctx context.Context, message api.NewMessage) (next Con
 		return c, sent, context.Cause(ctx)
 	}
 	ctx = context.WithoutCancel(ctx)
-	next, err = c.within(ctx, func(id string) (err error) {
+	next, err = c.within(ctx, func(id string) (used bool, err error) {
 		sent, err = c.Send(ctx, id, message)
-		return err
+		return err == nil, err
 	})
 	return next, sent, err
 }
 
-// Do runs a slash command.
-func (c Conversation) Do(ctx context.Context, line string) (next Conversation, outcome command.Outcome, err error) {
-	next, err = c.within(ctx, func(id string) (err error) {
+// run runs a slash command. The empty session that one such as /new moves to is
+// put off, like any other, until something is said in it.
+func (c Conversation) run(ctx context.Context, line string) (next Conversation, outcome command.Outcome, err error) {
+	next, err = c.within(ctx, func(id string) (used bool, err error) {
 		outcome, err = c.Command(ctx, id, line)
-		return err
+		return outcome.RunID != "", err
 	})
-	if outcome.Session != "" {
-		next.ID = outcome.Session
+	if outcome.Session == "" {
+		return next, outcome, err
+	}
+	next.ID = outcome.Session
+	if existed := strings.Contains(line, next.ID); !existed {
+		const empty = 1 // Its only event is its creation.
+		if fresh, gone := c.discard(ctx, next.ID, empty); gone {
+			next.ID, next.New = "", api.NewSession{Dir: fresh.Dir}
+		}
 	}
 	return next, outcome, err
 }
 
-// within does something in the session. One that was made for a refused request is not kept.
-func (c Conversation) within(ctx context.Context, do func(id string) error) (Conversation, error) {
+// within does something in the session, which it makes if need be, and then
+// keeps only if something is in it. A do that knows so saves a request.
+func (c Conversation) within(ctx context.Context, do func(id string) (used bool, err error)) (Conversation, error) {
 	if c.ID != "" {
-		return c, do(c.ID)
+		_, err := do(c.ID)
+		return c, err
 	}
 	created, err := c.CreateSession(ctx, c.New)
 	if err != nil {
 		return c, err
 	}
-	err = do(created.ID)
-	if kind := fault.KindOf(err); kind == fault.Invalid || kind == fault.TooLarge {
-		return c, errors.Join(err, c.DeleteSession(ctx, created.ID))
+	used, err := do(created.ID)
+	if !used {
+		if _, gone := c.discard(ctx, created.ID, created.Seq); gone {
+			return c, err
+		}
 	}
 	c.ID = created.ID
 	return c, err
+}
+
+// discard deletes a session if nothing has happened in it after an event. A
+// failure only leaves the session in use.
+func (c Conversation) discard(ctx context.Context, id string, seq int64) (_ journal.Session, gone bool) {
+	session, err := c.Session(ctx, id)
+	return session, err == nil && session.Seq == seq && c.DeleteSession(ctx, id) == nil
 }
 
 // Await tells each update of the run that took a message, until that run ends.

@@ -28,7 +28,7 @@ type Preset struct {
 	Name         string `json:"name"`
 	Title        string `json:"title"`
 	BaseURL      string `json:"base_url"`
-	KeyEnv       string `json:"key_env,omitempty" doc:"The environment variable that can hold its key."`
+	KeyEnv       string `json:"key_env,omitempty" doc:"The environment variable that can hold its key; none if the config gives it another address."`
 	DefaultModel string `json:"default_model,omitempty"`
 	Local        bool   `json:"local" doc:"Whether people run it themselves, with no key."`
 }
@@ -72,8 +72,9 @@ func (s Setup) Routes(api endpoint.API) {
 
 func (s Setup) options() Options {
 	options := Options{Model: s.Config.DefaultModel()}
+	configured := s.Config.Config().Providers
 	for _, p := range provider.Presets() {
-		options.Presets = append(options.Presets, Preset{p.Name, p.Title, p.BaseURL, p.KeyEnv, p.DefaultModel, p.Local})
+		options.Presets = append(options.Presets, Preset{p.Name, p.Title, p.BaseURL, configured[p.Name].KeyEnv(p.Name), p.DefaultModel, p.Local})
 	}
 	return options
 }

@@ -12,7 +12,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"keel/internal/api"
 	"keel/internal/cli/view"
 	"keel/internal/client"
 	"keel/internal/command"
@@ -50,8 +49,8 @@ func Run(ctx context.Context, options Options) (session string, err error) {
 
 // IsQuit reports whether a line asks to leave, which only a surface can do.
 func IsQuit(line string) bool {
-	name, _, isCommand := command.Parse(line)
-	return isCommand && (name == "quit" || name == "exit")
+	name := client.CommandIn(line)
+	return name == "quit" || name == "exit"
 }
 
 // chat is the whole state. Only Update changes it.
@@ -155,30 +154,27 @@ func (c *chat) deliver() tea.Cmd {
 	}
 	talk, line, page := c.Talk, c.unsent[0], c.Page
 	return func() tea.Msg {
-		name, _, isCommand := command.Parse(line)
-		if !isCommand { // With no run to join, a steer starts one.
-			talk, _, err := talk.Say(c.ctx, api.NewMessage{Text: line, Mode: "steer"})
+		talk, entered, err := talk.Enter(c.ctx, line, "steer") // With no run to join, a steer starts one.
+		if client.CommandIn(line) == "help" {
+			entered.Text = view.Spaced(entered.Text, keyHelp())
+		}
+		if err != nil || entered.Text == "" {
 			return delivered{talk: talk, err: err}
 		}
-		talk, outcome, err := talk.Do(c.ctx, line)
-		if name == "help" {
-			outcome.Text = view.Spaced(outcome.Text, keyHelp())
-		}
-		if err != nil || outcome.Text == "" {
-			return delivered{talk: talk, err: err}
-		}
-		return delivered{talk: talk, text: view.Stack(page.Said(line), page.Text(outcome.Text))}
+		return delivered{talk: talk, text: view.Stack(page.Said(line), page.Text(entered.Text))}
 	}
 }
 
-// settle goes on after a delivery. What could not be sent goes back into the input.
+// settle goes on after a delivery. Messages that could not be sent go back into
+// the input. Commands do not, or the next line would be typed onto them.
 func (c *chat) settle(d delivered) tea.Cmd {
 	moved := d.talk.ID != c.Talk.ID
 	c.Talk = d.talk
 	c.scrollback.add(d.text)
 	if d.err != nil {
 		c.scrollback.add(c.Page.Problem(d.err.Error()))
-		c.input.set(view.Stack(append(c.unsent, c.input.text())...))
+		messages := slices.DeleteFunc(c.unsent, func(line string) bool { return client.CommandIn(line) != "" })
+		c.input.set(view.Stack(append(messages, c.input.text())...))
 		c.unsent = nil
 		return nil
 	}

@@ -61,7 +61,7 @@ func (e *editor) typed() string {
 // insert adds text at the cursor. What the text area would alter, as it does
 // tabs, or be slow with, is kept aside.
 func (e *editor) insert(text string) {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	text = view.Newlines(text)
 	if lines := strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1; lines > editableLines || len(text) > editableBytes || strings.Contains(text, "\t") {
 		label := lang.T("[paste %d, lines: %d]", len(e.pastes)/2+1, lines)
 		e.pastes, text = append(e.pastes, label, text), label
@@ -108,7 +108,7 @@ func (e *editor) press(key tea.KeyPressMsg) {
 	case (name == "down" || name == "ctrl+n") && e.area.Line() == e.area.LineCount()-1 && at.RowOffset == at.Height-1:
 		step = 1
 	default:
-		e.area, _ = e.area.Update(key) // Its commands only blink a cursor or reach for a clipboard.
+		e.edit(key)
 		return
 	}
 	if text, moved := e.history.move(step, e.text()); moved {

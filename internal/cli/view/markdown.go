@@ -3,21 +3,13 @@ package view
 import (
 	"fmt"
 	"strings"
-	"sync"
 
 	"charm.land/lipgloss/v2"
 	"charm.land/lipgloss/v2/table"
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/extension"
 	gfm "github.com/yuin/goldmark/v2/extension/ast"
-	"github.com/yuin/goldmark/v2/parser"
 )
-
-// markdownParser takes `**你好：**世界` as bold, which CommonMark's own rule does not.
-var markdownParser = sync.OnceValue(func() parser.Parser {
-	return parser.New(parser.WithParseDelimiterFunc(parser.ParseDelimiterSimple), parser.WithExtensions(
-		extension.NewTableParser(), extension.NewStrikethroughParser(), extension.NewTaskListItemParser()))
-})
 
 // Markdown renders a text. On a page without styles, its own marks serve best.
 func (p Page) Markdown(text string) string {
@@ -148,7 +140,11 @@ func (d document) inline(node ast.Node) string {
 	case *ast.CodeSpan:
 		return d.Paint(Accent, Clean(node.Value.Value(d.source)))
 	case *ast.RawHTML:
-		return node.Value.Str(d.source)
+		tag := node.Value.Str(d.source)
+		if strings.EqualFold(strings.Trim(tag, "</ >"), "br") { // A table's cell has no other way to break a line.
+			return "\n"
+		}
+		return tag
 	case *ast.Emphasis:
 		return d.Paint(italic, d.inlines(node))
 	case *ast.Strong:

@@ -93,5 +93,10 @@ func Clean(text string) string {
 			return -1
 		}
 		return r
-	}, text)
+	}, Newlines(text))
+}
+
+// Newlines returns text with its CRLF and CR line endings as LF.
+func Newlines(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }

@@ -90,6 +90,9 @@ func (p Page) result(call *transcript.Call) string {
 
 // Output renders the gist of what a call printed, to go under its line.
 func (p Page) Output(text string) string {
+	if !strings.Contains(text, "\n") { // Then its lines may end in CR alone.
+		text = Newlines(text)
+	}
 	lines := strings.Split(strings.TrimRight(text, " \r\n"), "\n")
 	for i, line := range lines { // A progress bar draws each state over the last.
 		line = strings.TrimRight(line, "\r")

@@ -24,6 +24,13 @@ var samples = map[string]string{
 	"[a](http://b) <http://c>":                           "a (http://b)\nhttp://c",
 	"|名|n|\n|-|-:|\n|a|10|":                              "┌────┬────┐\n│ 名 │  n │\n├────┼────┤\n│ a  │ 10 │\n└────┴────┘",
 	"a\x1b[2Jb\x1b]0;t\ac&#27;d\u009be":                  "abcde",
+	"需要3~5天，最多7~9天":                                      "需要3~5天，最多7~9天",
+	"HEAD~1 or HEAD~2":                                   "HEAD~1 or HEAD~2",
+	"2**8 and 3**2":                                      "2**8 and 3**2",
+	"2*3*4 and **5*6**":                                  "2*3*4 and 5*6",
+	"~a~ ~~b~~ 旧~~的~~新":                                  "~a~ b 旧的新",
+	"|a|\n|-|\n|b<br>c<BR />d|":                          "┌───┐\n│ a │\n├───┤\n│ b │\n│ c │\n│ d │\n└───┘",
+	"a\rb\r\nc":                                          "a\nb\nc",
 	"a\x1b]never closed":                                 "a]never closed",
 }
 
@@ -31,6 +38,14 @@ func TestMarkdown(t *testing.T) {
 	for source, want := range samples {
 		if got := ansi.Strip(narrow.Markdown(source)); got != want {
 			t.Errorf("%q gave\n%s\nwant\n%s", source, got, want)
+		}
+	}
+}
+
+func TestOutputTellsLineEndingsFromAProgressBar(t *testing.T) {
+	for output, want := range map[string]string{"a\rb\r": "  a\n  b", "a\r\nb\r\n": "  a\n  b", "1%\r99%\ndone": "  99%\n  done"} {
+		if got := (Page{}).Output(output); got != want {
+			t.Errorf("%q gave %q, want %q", output, got, want)
 		}
 	}
 }

@@ -1,0 +1,48 @@
+package view
+
+import (
+	"sync"
+	"unicode"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	gfm "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
+)
+
+var markdownParser = sync.OnceValue(func() parser.Parser {
+	const afterEmphasis = 600
+	return parser.New(
+		parser.WithParseDelimiterFunc(parseDelimiter),
+		parser.WithInlineParsers(util.Prioritized[parser.InlineParser](strike{}, afterEmphasis)),
+		parser.WithExtensions(extension.NewTableParser(), extension.NewTaskListItemParser()))
+})
+
+// parseDelimiter departs from CommonMark twice: `**你好：**世界` is bold, and the
+// stars of `2*3*4` are operators.
+func parseDelimiter(block text.Reader, minimum int, processor parser.DelimiterProcessor, pc parser.Context) ast.Node {
+	before := block.PrecedingCharacter()
+	node := parser.ParseDelimiterSimple(block, minimum, processor, pc)
+	if marks, ok := node.(*parser.Delimiter); ok && isOperand(before) && isOperand(rune(block.Peek())) {
+		marks.CanOpen, marks.CanClose = false, false
+	}
+	return node
+}
+
+func isOperand(r rune) bool {
+	return r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
+}
+
+// strike parses `~~text~~`. GitHub's rule takes one tilde too, and so makes 35 of `3~5`.
+type strike struct{}
+
+func (strike) Trigger() []byte                           { return []byte{'~'} }
+func (strike) IsDelimiter(b byte) bool                   { return b == '~' }
+func (strike) CanOpenCloser(a, b *parser.Delimiter) bool { return a.Char == b.Char }
+func (strike) OnMatch(int) ast.Node                      { return gfm.NewStrikethrough() }
+
+func (s strike) Parse(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	return parseDelimiter(block, len("~~"), s, pc)
+}
