@@ -69,8 +69,7 @@ func (c Conversation) run(ctx context.Context, line string) (next Conversation, 
 	if outcome.Session == "" {
 		return next, outcome, err
 	}
-	next.ID = outcome.Session
-	if existed := strings.Contains(line, next.ID); !existed {
+	if next.ID = outcome.Session; outcome.Fresh {
 		const empty = 1 // Its only event is its creation.
 		if fresh, gone := c.discard(ctx, next.ID, empty); gone {
 			next.ID, next.New = "", api.NewSession{Dir: fresh.Dir}

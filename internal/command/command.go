@@ -28,6 +28,7 @@ type Command struct {
 type Outcome struct {
 	Text    string `json:"text" doc:"Plain text to show."`
 	Session string `json:"session_id,omitempty" doc:"The session to go on in, if that is another."`
+	Fresh   bool   `json:"fresh,omitempty" doc:"Whether that session was made just now, and is empty."`
 	RunID   string `json:"run_id,omitempty" doc:"The run that it started or steered."`
 }
 

@@ -57,7 +57,7 @@ func (s sessions) replace(ctx context.Context, id, text string, first func() err
 		return Outcome{}, err
 	}
 	id, err = s.Create(ctx, engine.Spec{Created: journal.Created{Purpose: journal.Conversation, Dir: old.Dir, Project: old.ProjectID}})
-	return Outcome{Text: text, Session: id}, err
+	return Outcome{Text: text, Session: id, Fresh: true}, err
 }
 
 func (s sessions) list(ctx context.Context, current, _ string) (Outcome, error) {

@@ -14,23 +14,19 @@ import (
 // ask makes one request of one model. Retries and fallbacks are later steps,
 // so each is recorded, and each sees the steers that came in meanwhile.
 func (s *session) ask(ctx context.Context) error {
-	number := s.state.run.number
-	choice, err := s.choose(ctx)
-	if err != nil {
-		s.stage(number, fail(err.Error())...)
-		return nil //nolint:nilerr // The run has failed; the journal has not.
-	}
-	name := choice.Model
-	m, body, err := s.prepare(choice)
-	if err != nil {
-		s.stage(number, s.failed(name, err, &draft{}))
+	m, body, ready := s.prepare(ctx)
+	if !ready {
 		return nil
 	}
 	if err := s.commit(); err != nil {
 		return err
 	}
 
-	var reply model.Reply
+	var (
+		reply model.Reply
+		err   error
+	)
+	name, number := m.Name(), s.state.run.number
 	d := &draft{journal: s.Journal, session: s.id, run: number, request: s.state.seq}
 	s.unlocked(func() { reply, err = d.stream(ctx, m, body) })
 
@@ -52,18 +48,26 @@ func (s *session) ask(ctx context.Context) error {
 	return nil
 }
 
-// choose returns the model to ask next, or why there is none.
-func (s *session) choose(ctx context.Context) (model.Choice, error) {
-	route, err := s.Models.Route(ctx, s.state.run.choice, s.state.choice, s.state.created.Project)
-	name := s.state.run.candidate(route.Models)
-	if err == nil && name == "" {
-		err = errors.New(s.state.run.whyNoModel())
+// prepare stages the record of the next request, or else why there can be none.
+func (s *session) prepare(ctx context.Context) (m model.Model, body []byte, ready bool) {
+	r := &s.state.run
+	route, err := s.Models.Route(ctx, r.choice, s.state.choice, s.state.created.Project)
+	name := r.candidate(route.Models)
+	switch {
+	case err != nil:
+		s.stage(r.number, fail(err.Error())...)
+	case name == "":
+		s.stage(r.number, fail(r.whyNoModel())...)
+	default:
+		if m, body, err = s.build(model.Choice{Model: name, Thinking: route.Thinking}); err == nil {
+			return m, body, true
+		}
+		s.stage(r.number, s.failed(name, err, &draft{}))
 	}
-	return model.Choice{Model: name, Thinking: route.Thinking}, err
+	return nil, nil, false
 }
 
-// prepare builds the next request, and stages its record.
-func (s *session) prepare(choice model.Choice) (model.Model, []byte, error) {
+func (s *session) build(choice model.Choice) (model.Model, []byte, error) {
 	m, err := s.Models.Open(choice.Model)
 	if err == nil && s.builder == nil {
 		s.builder, err = prompt.NewBuilder(s.Blobs, s.id, s.state.created, s.Gate.Specs())
