@@ -9,13 +9,15 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"sync"
 	"testing"
 	"time"
 
-	_ "keel/internal/cli" // So that go test's cache sees a change to the binary.
 	"keel/internal/fakemodel"
 )
 
@@ -47,7 +49,19 @@ func Main(m *testing.M) {
 }
 
 // Binary returns the path of the binary under test.
-func Binary() string { return *binary }
+func Binary() string {
+	visitSource()
+	return *binary
+}
+
+// visitSource tells go test's cache, which watches what a test opens, that the
+// result depends on Keel's source.
+var visitSource = sync.OnceFunc(func() {
+	_, here, _, _ := runtime.Caller(0)
+	for _, dir := range []string{"cmd", "internal"} {
+		_ = filepath.WalkDir(filepath.Join(here, "../../..", dir), func(string, fs.DirEntry, error) error { return nil })
+	}
+})
 
 // A Keel is one installation.
 type Keel struct {
