@@ -15,7 +15,7 @@ import (
 )
 
 // patterns match few lines, since Keel would stop early at many.
-var patterns = []string{`ErrNoProgress`, `(?i)errnoprogress`, `func \w+Deadline\(`}
+var patterns = []string{`ErrNoProgress`, `(?i)errnoprogress`, `func \w+Deadline\(`, `[a-z]{40}\d`}
 
 // A search returns its time, and the lines that it found.
 type search func(pattern string) (time.Duration, string, error)
