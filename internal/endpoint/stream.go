@@ -19,7 +19,8 @@ type Stream struct {
 	timer *time.Timer
 }
 
-// NewStream starts a response of events. It must be closed.
+// NewStream starts a response of events, whose headers leave with the first
+// [Stream.Flush]. It must be closed.
 func NewStream(w http.ResponseWriter) *Stream {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
@@ -31,7 +32,6 @@ func NewStream(w http.ResponseWriter) *Stream {
 		s.Flush()
 	})
 	s.mu.Unlock()
-	s.Flush()
 	return s
 }
 

@@ -18,7 +18,8 @@ var errDone = errors.New("done")
 // Follow yields a session's events after the given one, each once and in
 // order, and then waits for more until ctx ends or the session is deleted.
 // Deltas come in their place between the events. Items that are ready together
-// come in one slice, which is valid only until the next.
+// come in one slice, which is valid only until the next. The first comes at
+// once, even if it is empty, and no delta from then on is missed.
 //
 // A follower that falls behind delays nobody: it catches up from the journal.
 func (j *Journal) Follow(ctx context.Context, session string, after int64) iter.Seq2[[]Item, error] {
@@ -39,7 +40,9 @@ type follower struct {
 	session string
 	cursor  int64
 	ready   []Item
-	yield   func([]Item, error) bool
+	// begun says that the first slice has been yielded.
+	begun bool
+	yield func([]Item, error) bool
 }
 
 // follow returns nil when it has been dropped from the feed.
@@ -110,9 +113,10 @@ func (f *follower) catchUp(ctx context.Context, through int64) error {
 }
 
 func (f *follower) flush() error {
-	if len(f.ready) > 0 && !f.yield(f.ready, nil) {
+	if (len(f.ready) > 0 || !f.begun) && !f.yield(f.ready, nil) {
 		return errDone
 	}
+	f.begun = true
 	clear(f.ready)
 	f.ready = f.ready[:0]
 	return nil

@@ -150,6 +150,21 @@ func TestAFollowerGetsDeltasInTheirPlace(t *testing.T) {
 	}
 }
 
+func TestAFollowerIsToldWhenItHasJoined(t *testing.T) {
+	j := open(t)
+	add(t, j, 0, Created{})
+	next, stop := iter.Pull2(j.Follow(t.Context(), "s", 1))
+	defer stop()
+	if items, err, ok := next(); len(items) != 0 || err != nil || !ok {
+		t.Fatalf("with nothing to catch up on it got %v, %v", items, err)
+	}
+	j.Broadcast("s", Delta{Kind: DeltaText, Run: 1, After: 1, Text: "a"})
+	add(t, j, 1, Reply{})
+	if items, _, _ := next(); len(items) != 2 || items[0].Delta == nil {
+		t.Errorf("then it got %v", items)
+	}
+}
+
 func TestASlowFollowerCatchesUpFromTheJournal(t *testing.T) {
 	j := open(t)
 	add(t, j, 0, Created{})
