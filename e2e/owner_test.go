@@ -10,6 +10,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/gofrs/flock"
 
 	"keel/e2e/harness"
 	"keel/internal/fakemodel"
@@ -24,6 +27,19 @@ func TestASecondOwnerIsRefused(t *testing.T) {
 	equal(t, "exit code", second.Code, 73)
 	contains(t, "stderr", second.Stderr, fmt.Sprintf("keel serve (pid %d)", s.Cmd.Process.Pid), k.Home)
 	ends(t, s.Ask(session, "hi"), journal.Completed, "re: hi")
+}
+
+// A child that a killed owner was starting holds the lock a moment longer.
+func TestARestartOutwaitsALingeringLock(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, echo)
+	lock := flock.New(filepath.Join(k.Home, "lock"))
+	if err := lock.Lock(); err != nil {
+		t.Fatal(err)
+	}
+	time.AfterFunc(200*time.Millisecond, func() { _ = lock.Unlock() })
+	s := k.Serve()
+	ends(t, s.Ask(s.Session(), "hi"), journal.Completed, "re: hi")
 }
 
 // guarantee: one-owner

@@ -42,6 +42,8 @@ type Options struct {
 	Home home.Dir
 	// Command names the process to others that want the directory.
 	Command string
+	// Patience is how long to wait for another process to let go.
+	Patience time.Duration
 	// Terminal gets a copy of the log.
 	Terminal io.Writer
 }
@@ -68,7 +70,7 @@ func Open(ctx context.Context, o Options) (_ *App, err error) {
 	if o.Home, err = o.Home.Create(); err != nil {
 		return nil, err
 	}
-	lock, err := o.Home.Lock(o.Command)
+	lock, err := o.Home.Lock(o.Command, o.Patience)
 	if err != nil {
 		return nil, err
 	}

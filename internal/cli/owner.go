@@ -55,11 +55,11 @@ func locate() *keel {
 }
 
 // own makes this process the owner.
-func (k *keel) own(ctx context.Context, cmd *cobra.Command, terminal io.Writer) (*app.App, error) {
+func (k *keel) own(ctx context.Context, cmd *cobra.Command, terminal io.Writer, patience time.Duration) (*app.App, error) {
 	if k.unusable != nil {
 		return nil, k.unusable
 	}
-	return app.Open(ctx, app.Options{Home: k.home, Command: cmd.CommandPath(), Terminal: terminal})
+	return app.Open(ctx, app.Options{Home: k.home, Command: cmd.CommandPath(), Terminal: terminal, Patience: patience})
 }
 
 // connect returns a client of the owner, whoever that is at each request.
@@ -99,7 +99,7 @@ func (k *keel) Dial(ctx context.Context) (net.Conn, error) {
 			k.guest.Store(k.owned == nil)
 			return conn, err
 		}
-		k.owned, err = k.own(ctx, k.command, io.Discard)
+		k.owned, err = k.own(ctx, k.command, io.Discard, 0)
 		other, taken := errors.AsType[*home.OwnedError](err)
 		if k.guest.Store(taken); taken && other.Unchecked == nil && time.Now().Before(deadline) && ctx.Err() == nil {
 			time.Sleep(5 * time.Millisecond)

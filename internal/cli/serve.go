@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +16,12 @@ import (
 	"keel/internal/model/router"
 )
 
-const defaultListen = "127.0.0.1:7420"
+const (
+	defaultListen = "127.0.0.1:7420"
+	// lockPatience outlasts the lock of an owner that has just been killed. A
+	// child that it was starting shares the lock for a few milliseconds more.
+	lockPatience = time.Second
+)
 
 func (k *keel) serve() *cobra.Command {
 	var address string
@@ -24,7 +30,7 @@ func (k *keel) serve() *cobra.Command {
 		Short: lang.T("Run Keel as a service, with its HTTP API"),
 		Args:  takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			owner, err := k.own(cmd.Context(), cmd, os.Stderr)
+			owner, err := k.own(cmd.Context(), cmd, os.Stderr, lockPatience)
 			if err != nil {
 				return err
 			}

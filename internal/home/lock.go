@@ -42,11 +42,16 @@ type Lock struct {
 	file *flock.Flock
 }
 
-// Lock makes this process the directory's owner, or returns an [*OwnedError].
-// Others are told the command by which it was started.
-func (d Dir) Lock(command string) (*Lock, error) {
+// Lock makes this process the directory's owner, or returns an [*OwnedError] if
+// another still is after patience. Others are told the command that started it.
+func (d Dir) Lock(command string, patience time.Duration) (*Lock, error) {
 	file := flock.New(d.path("lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR))
-	if locked, err := file.TryLock(); !locked {
+	locked, err := file.TryLock()
+	for deadline := time.Now().Add(patience); !locked && err == nil && time.Now().Before(deadline); {
+		time.Sleep(5 * time.Millisecond)
+		locked, err = file.TryLock()
+	}
+	if !locked {
 		return nil, &OwnedError{Dir: d, Unchecked: err}
 	}
 	// Only a message depends on this, and a full disk must not hide its own.
