@@ -45,6 +45,7 @@ linters:
           files:
             - "**/internal/engine/*.go"
             - "**/internal/journal/*.go"
+            - "**/internal/permission/*.go"
             - "**/internal/prompt/*.go"
             - "**/internal/transcript/*.go"
             - "**/internal/model/*.go"
@@ -56,7 +57,9 @@ linters:
             - keel/internal/journal$
             - keel/internal/lang$
             - keel/internal/model$
+            - keel/internal/permission$
             - keel/internal/prompt$
+            - keel/internal/secret$
             - keel/internal/store$
             - keel/internal/tool$
             - keel/internal/workspace$

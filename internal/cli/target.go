@@ -70,11 +70,11 @@ func workingDir() (string, error) {
 	return filepath.EvalSymlinks(dir)
 }
 
-// warnIfUnfit says beforehand why every tool would refuse to work in a directory.
+// warnIfUnfit says beforehand why the agent has no blanket access to a directory.
 func (k *keel) warnIfUnfit(dir string) {
 	data, _ := filepath.EvalSymlinks(string(k.home)) // Only a warning depends on it.
 	if err := home.Dir(data).Workspace(journal.Created{Dir: dir}).Check(); err != nil {
-		complain(lang.Errorf("%w Here it can talk, but its tools will fail.", err))
+		complain(err)
 	}
 }
 

@@ -29,9 +29,10 @@ type Config struct {
 	// Language is "en" or "zh".
 	Language string `toml:"language"`
 	// Listen is "host:port".
-	Listen    string                       `toml:"listen"`
-	Providers map[string]provider.Settings `toml:"providers"`
-	Budget    Budget                       `toml:"budget"`
+	Listen      string                       `toml:"listen"`
+	Permissions Permissions                  `toml:"permissions"`
+	Providers   map[string]provider.Settings `toml:"providers"`
+	Budget      Budget                       `toml:"budget"`
 }
 
 // A Budget limits one run.
@@ -56,6 +57,7 @@ func (c Config) validate() error {
 		oneOf("language", c.Language, "en", "zh"),
 		validateListen(c.Listen),
 		c.Budget.validate(),
+		c.Permissions.validate(),
 	)
 }
 

@@ -14,6 +14,7 @@ import (
 	"keel/internal/blob"
 	"keel/internal/journal"
 	"keel/internal/model"
+	"keel/internal/permission"
 	"keel/internal/store"
 	"keel/internal/tool"
 	"keel/internal/workspace"
@@ -58,7 +59,7 @@ func makes(calls ...string) (reply model.Reply, err error) {
 
 type noArgs struct{}
 
-func (noArgs) Targets() []tool.Target { return nil }
+func (noArgs) Targets() []permission.Target { return nil }
 
 func doing(name string, effect tool.Effect, work func()) tool.Tool {
 	return tool.New(name, "", effect, func(context.Context, tool.Env, noArgs) (tool.Result, error) {

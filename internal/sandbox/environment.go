@@ -30,7 +30,7 @@ func environment(ws workspace.Workspace) []string {
 		"GIT_CONFIG_GLOBAL=" + scratch(gitConfig),
 		"PYTHONUNBUFFERED=1", // Or a script's progress shows only when it ends.
 	}
-	return slices.Concat(env, inherit("LANG", "LANGUAGE", "TZ", "USER", "LOGNAME"), inherit(localeVariables...), inherit(toolchainVariables...))
+	return slices.Concat(env, inherit("LANG", "LANGUAGE", "TZ", "USER", "LOGNAME"), inherit(localeVariables...), inherit(workspace.ToolchainVariables...))
 }
 
 // inherit returns those of Keel's own variables that are named and set.

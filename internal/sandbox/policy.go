@@ -1,151 +1,27 @@
 package sandbox
 
 import (
-	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
 
 	"keel/internal/workspace"
 )
 
 // A policy is all that a helper's commands may touch. It is fixed at the start.
 type policy struct {
+	workspace.Policy
 	ABI int
 	// Dir is where commands start.
-	Dir         string
-	Read, Write []string
+	Dir string
 }
 
-// systemPaths are readable. That includes /proc, since Landlock itself closes
+// kernelPaths are readable. That includes /proc, since Landlock itself closes
 // the environment, memory and descriptors of every process outside the sandbox.
-var systemPaths = []string{
-	"/bin", "/sbin", "/lib", "/lib32", "/lib64", "/usr", "/etc", "/opt", "/proc",
-	"/sys/devices/system", "/sys/fs/cgroup", "/sys/kernel/mm",
-	"/var/cache/fontconfig", "/var/lib/dpkg",
-	"/nix/store", "/gnu/store", "/snap", "/home/linuxbrew/.linuxbrew",
-}
-
-// toolchainParts are what a toolchain keeps beside its directory on PATH. They
-// are named because the rest may be private, like ~/.cargo/credentials.toml.
-var toolchainParts = []string{
-	"bin", "conf", "include", "installs", "lib", "lib64", "libexec", "plugins",
-	"pyenv.d", "pyvenv.cfg", "rbenv.d", "share", "version", "versions",
-}
-
-// homeToolchains are where installers put what PATH only links to.
-var homeToolchains = []string{
-	".rustup", "go/pkg/mod", ".local/pipx/venvs", ".local/share/pipx/venvs",
-	".local/share/mise/installs", ".local/share/uv/python", ".local/share/uv/tools",
-}
-
-// toolchainVariables each name a directory that commands inherit and may read.
-var toolchainVariables = []string{"GOROOT", "GOMODCACHE", "JAVA_HOME", "RUSTUP_HOME"}
-
-// homeSecrets stay closed even if PATH leads into them.
-var homeSecrets = []string{".ssh", ".gnupg", ".aws", ".kube", ".local/share/keyrings"}
+var kernelPaths = []string{"/proc", "/sys/devices/system", "/sys/fs/cgroup", "/sys/kernel/mm"}
 
 func policyFor(ws workspace.Workspace, abi int) policy {
-	p := policy{ABI: abi, Dir: ws.Dir, Read: []string{ws.Files}, Write: []string{ws.Dir, ws.Scratch}}
-	home := workspace.Home()
-	secrets := append(resolved(under(home, homeSecrets)...), ws.Data)
-	if os.Geteuid() == 0 { // Even with no capabilities, root owns /etc/shadow and the host's keys.
-		secrets = append(secrets, restricted("/etc")...)
-	}
-	private := slices.Concat(ws.Private(), secrets)
-
-	var readable []string
-	for _, path := range slices.Concat(systemPaths, toolchains(home)) {
-		// PATH may lead through a workspace, this session's or another's, where a
-		// command could have left a link to anything of the user's.
-		target, err := filepath.EvalSymlinks(path)
-		misleads := inAny(p.Write, path) || inAny(ws.Private(), target) && filepath.Base(target) != filepath.Base(path)
-		if err == nil && filepath.IsAbs(path) && !misleads && !inAny(secrets, target) {
-			readable = append(readable, target)
-		}
-	}
-	slices.Sort(readable)
-	for _, tree := range slices.Compact(readable) {
-		p.Read = append(p.Read, without(tree, private)...)
-	}
+	p := policy{Policy: ws.Policy(), ABI: abi, Dir: ws.Dir}
+	p.Read = append(p.Read, kernelPaths...)
 	return p
-}
-
-// toolchains lists what the programs on PATH may need. Most will not exist.
-func toolchains(home string) []string {
-	paths := under(home, homeToolchains)
-	for _, name := range toolchainVariables {
-		paths = append(paths, filepath.Clean(os.Getenv(name)))
-	}
-	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		dir = filepath.Clean(dir)
-		paths = append(paths, dir)
-		switch prefix := filepath.Dir(dir); {
-		case prefix == filepath.Clean(home), !slices.Contains([]string{"bin", "shims"}, filepath.Base(dir)):
-		case prefix == filepath.Join(home, ".local"): // Its share holds every application's data.
-			paths = append(paths, filepath.Join(prefix, "lib"))
-		case exists(filepath.Join(prefix, "go.env")): // Go needs its whole tree.
-			paths = append(paths, resolved(prefix)...)
-		default:
-			paths = append(paths, under(prefix, toolchainParts)...)
-		}
-	}
-	return paths
-}
-
-// restricted lists what in a tree is not readable by all.
-func restricted(tree string) (paths []string) {
-	_ = filepath.WalkDir(tree, func(path string, entry fs.DirEntry, err error) error { // It returns no error.
-		if err == nil && entry.Type()&fs.ModeSymlink != 0 {
-			return nil
-		}
-		if info, err := os.Lstat(path); err == nil && info.Mode().Perm()&0o004 == 0 {
-			paths = append(paths, path)
-		}
-		return nil
-	})
-	return paths
-}
-
-// without covers a tree except for the private paths in it. Landlock can only
-// allow, so a directory that holds one is replaced by its other entries.
-func without(tree string, private []string) []string {
-	if slices.Contains(private, tree) {
-		return nil
-	}
-	if !slices.ContainsFunc(private, func(path string) bool { return workspace.Contains(tree, path) }) {
-		return []string{tree}
-	}
-	var parts []string
-	entries, _ := os.ReadDir(tree) // What cannot be listed stays closed.
-	for _, entry := range entries {
-		if entry.Type()&fs.ModeSymlink == 0 { // A link is judged by its target.
-			parts = append(parts, without(filepath.Join(tree, entry.Name()), private)...)
-		}
-	}
-	return parts
-}
-
-// resolved returns the real path of each that exists.
-func resolved(paths ...string) (found []string) {
-	for _, path := range paths {
-		if target, err := filepath.EvalSymlinks(path); err == nil {
-			found = append(found, target)
-		}
-	}
-	return found
-}
-
-func under(dir string, names []string) []string {
-	paths := make([]string, len(names))
-	for i, name := range names {
-		paths[i] = filepath.Join(dir, name)
-	}
-	return paths
-}
-
-func inAny(dirs []string, path string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool { return workspace.Contains(dir, path) })
 }
 
 func exists(path string) bool {

@@ -12,6 +12,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"reflect"
 	"sync/atomic"
 	"time"
 
@@ -154,7 +155,7 @@ func (h *Helper) Serves(ws workspace.Workspace) bool {
 			return false
 		}
 	}
-	return ws == h.workspace && !h.closed.Load()
+	return reflect.DeepEqual(ws, h.workspace) && !h.closed.Load()
 }
 
 // Close ends the helper and every process below it. A nil helper has none.

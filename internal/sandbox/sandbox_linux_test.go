@@ -97,15 +97,6 @@ func TestFilesOutsideAreClosed(t *testing.T) {
 	})
 }
 
-func TestRestrictedFilesAreLeftOutOfATree(t *testing.T) {
-	dir := workspacetest.New(t, map[string]string{"open": "", "sub/open": "", "sub/key": "", "whole/open": ""}).Dir
-	must(t, os.Chmod(dir+"/sub/key", 0o640))
-	must(t, os.Symlink("sub/key", dir+"/link"))
-	if got, want := without(dir, restricted(dir)), under(dir, []string{"open", "sub/open", "whole"}); !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
 func TestNoSocketIsReached(t *testing.T) {
 	need(t, "python3")
 	inEachTier(t, func(t *testing.T, abi int) {

@@ -13,6 +13,8 @@ import (
 	"keel/internal/blob"
 	"keel/internal/journal"
 	"keel/internal/model"
+	"keel/internal/permission"
+	"keel/internal/workspace"
 )
 
 // A Gate is the only way to run a tool. Every call passes the same steps:
@@ -94,7 +96,11 @@ func (g *Gate) admit(env Env, call model.Call) (validCall, error) {
 	}
 	valid, err := t.bind(call.Arguments)
 	for _, target := range valid.targets {
-		if _, err := env.Workspace.Resolve(target.Path, target.Access); err != nil {
+		access := workspace.Read
+		if target.Kind() == permission.Write {
+			access = workspace.Write
+		}
+		if _, err := env.Workspace.Resolve(target.Value(), access); err != nil {
 			return validCall{}, err
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"keel/internal/model"
+	"keel/internal/permission"
 	"keel/internal/workspace"
 )
 
@@ -42,19 +43,20 @@ type Env struct {
 	// Output shows the user what a running call prints. It is safe for
 	// concurrent use, and keeps nothing: the [Result] is the record.
 	Output func(string)
-}
-
-// A Target is a path that a call will touch.
-type Target struct {
-	Path   string
-	Access workspace.Access
+	// Host says that the call's command is to run outside the sandbox.
+	Host bool
+	// Secrets holds NAME=value for each secret that the call asked for.
+	Secrets []string
+	// Reach reports why the call may not connect to a host's port, if it may
+	// not. It follows later changes to the rules, so a job can keep it.
+	Reach func(host string, port int) error
 }
 
 // Args is the arguments of a call. Its fields' json, doc and validation tags
 // (those of [huma.Schema]) make the schema; omitempty marks an optional one.
 type Args interface {
 	// Targets declares what the call will touch, for the gate to permit.
-	Targets() []Target
+	Targets() []permission.Target
 }
 
 // A Result is the outcome of a call that ran. The gate bounds its size.
@@ -85,7 +87,7 @@ type Tool struct {
 
 // A validCall is a call whose arguments are valid.
 type validCall struct {
-	targets []Target
+	targets []permission.Target
 	run     func(context.Context, Env) (Result, error)
 }
 

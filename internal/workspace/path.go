@@ -48,11 +48,20 @@ func (w Workspace) Show(abs string) string {
 	return shown
 }
 
+// Follow is [Workspace.Resolve] for any path, allowed or not, as far as it can
+// be followed.
+func (w Workspace) Follow(path string) string {
+	abs, _ := follow(w.Dir, w.Expand(path), func(string) {})
+	return abs
+}
+
 // Controls reports whether the session's commands could change what a path
-// holds or where it leads: whether the way there enters Dir or Scratch.
+// holds or where it leads: whether the way there enters a tree that they write.
 func (w Workspace) Controls(path string) (controls bool) {
+	w.ReadOnly = false // They may have written before.
+	writable := w.writable()
 	_, _ = follow(w.Dir, w.Expand(path), func(place string) { // As far as it can be followed.
-		controls = controls || Contains(w.Dir, place) || Contains(w.Scratch, place)
+		controls = controls || inAny(writable, place)
 	})
 	return controls
 }

@@ -3,8 +3,6 @@
 package workspace
 
 import (
-	"errors"
-	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -16,23 +14,30 @@ import (
 type Workspace struct {
 	// Dir is the session's directory, which it may read and write.
 	Dir string
-	// Files holds results too large to show the model whole. The session may
-	// read it. It is created on first use.
+	// Files holds attachments, and results too large to show the model whole.
+	// The session may read it. It is created on first use.
 	Files string
 	// Scratch holds the temp and cache directories of the session's commands,
 	// which may read and write it. Sessions with the same Dir share it. It is
 	// created on first use.
 	Scratch string
 	// Data is Keel's own data directory. Nothing in it may be touched, except
-	// for the directories above.
+	// for the directories above and the skills.
 	Data string
+
+	// Opened are the places that the user has allowed besides, and Closed those
+	// that the user has denied, which outrank everything else. To close reading
+	// is to close writing too.
+	Opened, Closed []Place
+	// ReadOnly leaves nothing writable but Scratch.
+	ReadOnly bool
 }
 
-// tempName is the directory in Scratch that $TMPDIR names.
-const tempName = "tmp"
-
-// Temp returns the directory that $TMPDIR names.
-func (w Workspace) Temp() string { return filepath.Join(w.Scratch, tempName) }
+// A Place is a file or a tree, and a way of using it.
+type Place struct {
+	Path   string
+	Access Access
+}
 
 // An Access is a way of using a path.
 type Access int
@@ -43,56 +48,43 @@ const (
 	Write
 )
 
-// ErrOutside matches every refusal of a path that the session may not use.
-var ErrOutside = errors.New("outside the workspace")
+// tempName is the directory in Scratch that $TMPDIR names.
+const tempName = "tmp"
 
-// A refusal is an [ErrOutside] in words of its own.
-type refusal string
+// Temp returns the directory that $TMPDIR names.
+func (w Workspace) Temp() string { return filepath.Join(w.Scratch, tempName) }
 
-func (r refusal) Error() string { return string(r) }
-func (refusal) Unwrap() error   { return ErrOutside }
+func (w Workspace) skills() string { return filepath.Join(w.Data, "skills") }
 
-// Check reports why the session may not use its own Dir, if that is so: access
-// to all of it would hand over the user's keys, or Keel's.
+// Check reports why the session has no blanket access to its own Dir, if that
+// is so: that would hand over the user's keys, or Keel's.
 func (w Workspace) Check() error {
 	switch {
 	case Contains(w.Dir, realHome()):
-		return refusal(lang.T("Keel does not work in %s, because that would open your whole home directory, keys included, to the model. Start it in a project's folder instead.", w.Dir))
+		return lang.Errorf("Keel has no blanket access to %s, because that would open your whole home directory, keys included, to the model. It asks for each folder that it needs; start it in a project's folder to be asked less.", w.Dir)
 	case Contains(w.Dir, w.Data):
-		return refusal(lang.T("Keel does not work in %s, because that would open its own data (%s) to the model. Start it in another folder, or move the data with KEEL_HOME.", w.Dir, w.Data))
-	case Contains(w.Data, w.Dir) && !Contains(filepath.Join(w.Data, "workspace"), w.Dir):
-		return refusal(lang.T("Keel does not work in %s, because that is part of its own data. Start it in a project's folder instead.", w.Dir))
+		return lang.Errorf("Keel has no blanket access to %s, because that would open its own data (%s) to the model. It asks for each folder that it needs; start it in another folder, or move the data with KEEL_HOME, to be asked less.", w.Dir, w.Data)
+	case w.isData(w.Dir):
+		return lang.Errorf("Keel has no access to %s, because that is part of its own data. Start it in a project's folder instead.", w.Dir)
+	case inAny(keys(), w.Dir):
+		return lang.Errorf("Keel has no access to %s, because that holds your keys. Start it in a project's folder instead.", w.Dir)
 	}
 	return nil
 }
 
-// Private lists the trees that no wider grant may include: Keel's data and the
+// isData reports whether a path is Keel's own. The default workspace is the user's.
+func (w Workspace) isData(path string) bool {
+	return Contains(w.Data, path) && !Contains(filepath.Join(w.Data, "workspace"), path)
+}
+
+// Private lists the trees that are never opened in passing: Keel's data and the
 // user's home directory.
 func (w Workspace) Private() []string {
 	return []string{w.Data, realHome()}
 }
 
-// permit returns the directory of the workspace through which a resolved path
-// may be used.
-func (w Workspace) permit(abs string, a Access) (string, error) {
-	switch {
-	case Contains(w.Scratch, abs):
-		return w.Scratch, nil
-	case Contains(w.Files, abs) && a == Read:
-		return w.Files, nil
-	}
-	if err := w.Check(); err != nil {
-		return "", err
-	}
-	switch {
-	case Contains(w.Dir, abs):
-		return w.Dir, nil
-	case a == Read:
-		return "", refusal(fmt.Sprintf("%s is outside the workspace. You can read in %s, in %s (temporary files) and in %s (saved results)", abs, w.Dir, w.Scratch, w.Files))
-	default:
-		return "", refusal(fmt.Sprintf("%s is outside the writable workspace. You can write in %s and in %s (temporary files)", abs, w.Dir, w.Scratch))
-	}
-}
+// wide reports whether a tree holds all of a private one.
+func (w Workspace) wide(tree string) bool { return holdsAny(tree, w.Private()) }
 
 // Contains reports whether path is dir or lies under it. Both must be clean.
 // The empty dir contains nothing.

@@ -95,13 +95,14 @@ func TestADirThatIsTooWideIsClosed(t *testing.T) {
 		{"/", ws.Data, "home directory"},
 		{ws.Dir, ws.Dir + "/.keel", "KEEL_HOME"},
 		{ws.Data, ws.Data, "KEEL_HOME"},
-		{ws.Data + "/skills", ws.Data, "its own data"},
+		{ws.Data + "/logs", ws.Data, "its own data"},
+		{home + "/.ssh", ws.Data, "your keys"},
 		{ws.Data + "/workspace", ws.Data, ""},
 		{ws.Data + "/workspace/sub", ws.Data, ""},
 	} {
 		ws := workspace.Workspace{Dir: c.dir, Data: c.data, Files: ws.Files, Scratch: ws.Scratch}
 		_, err := ws.Resolve("x", workspace.Read)
-		if c.why == "" && err != nil || c.why != "" && (!errors.Is(err, workspace.ErrOutside) || !strings.Contains(err.Error(), c.why)) {
+		if c.why == "" && err != nil || c.why != "" && (!errors.Is(err, workspace.ErrOutside) || !strings.Contains(ws.Check().Error(), c.why)) {
 			t.Errorf("in %s: got %v, want %q", c.dir, err, c.why)
 		}
 		if err := ws.WriteFile(filepath.Join(ws.Scratch, "x"), nil); err != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"keel/internal/permission"
 	"keel/internal/tool"
 )
 
@@ -18,7 +19,7 @@ type editArgs struct {
 	All  bool   `json:"all,omitempty" doc:"Replace every match"`
 }
 
-func (a editArgs) Targets() []tool.Target { return writes(a.Path) }
+func (a editArgs) Targets() []permission.Target { return writes(a.Path) }
 
 func edit(_ context.Context, env tool.Env, args editArgs) (tool.Result, error) {
 	old, replacement := toLF(args.Old), toLF(args.New)

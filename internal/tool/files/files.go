@@ -4,8 +4,8 @@
 package files
 
 import (
+	"keel/internal/permission"
 	"keel/internal/tool"
-	"keel/internal/workspace"
 )
 
 // budget is the most that a tool returns, notes aside. It is below the gate's
@@ -23,6 +23,6 @@ func Tools() []tool.Tool {
 	}
 }
 
-func reads(path string) []tool.Target { return []tool.Target{{Path: path, Access: workspace.Read}} }
+func reads(path string) []permission.Target { return []permission.Target{permission.Read.Of(path)} }
 
-func writes(path string) []tool.Target { return []tool.Target{{Path: path, Access: workspace.Write}} }
+func writes(path string) []permission.Target { return []permission.Target{permission.Write.Of(path)} }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"keel/internal/permission"
 	"keel/internal/tool"
 	"keel/internal/workspace"
 )
@@ -18,7 +19,7 @@ type globArgs struct {
 	Path    string `json:"path,omitempty" doc:"Directory to start from"`
 }
 
-func (a globArgs) Targets() []tool.Target {
+func (a globArgs) Targets() []permission.Target {
 	dir, _ := a.split()
 	return reads(dir)
 }

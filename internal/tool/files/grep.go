@@ -13,6 +13,7 @@ import (
 	"slices"
 	"sync"
 
+	"keel/internal/permission"
 	"keel/internal/tool"
 	"keel/internal/workspace"
 )
@@ -22,7 +23,7 @@ type grepArgs struct {
 	Path    string `json:"path,omitempty" doc:"File or directory"`
 }
 
-func (a grepArgs) Targets() []tool.Target { return reads(a.Path) }
+func (a grepArgs) Targets() []permission.Target { return reads(a.Path) }
 
 func grep(ctx context.Context, env tool.Env, args grepArgs) (tool.Result, error) {
 	ws := env.Workspace

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"keel/internal/permission"
 	"keel/internal/tool"
 	"keel/internal/workspace"
 )
@@ -23,7 +24,7 @@ type readArgs struct {
 	Column int    `json:"column,omitempty" minimum:"0" doc:"First byte, within a very long line"`
 }
 
-func (a readArgs) Targets() []tool.Target { return reads(a.Path) }
+func (a readArgs) Targets() []permission.Target { return reads(a.Path) }
 
 func read(ctx context.Context, env tool.Env, args readArgs) (tool.Result, error) {
 	file, err := env.Workspace.Open(args.Path)

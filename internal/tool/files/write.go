@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"keel/internal/permission"
 	"keel/internal/tool"
 	"keel/internal/workspace"
 )
@@ -23,7 +24,7 @@ type writeArgs struct {
 	Content string `json:"content"`
 }
 
-func (a writeArgs) Targets() []tool.Target { return writes(a.Path) }
+func (a writeArgs) Targets() []permission.Target { return writes(a.Path) }
 
 func write(_ context.Context, env tool.Env, args writeArgs) (tool.Result, error) {
 	if strings.HasSuffix(args.Path, "/") {

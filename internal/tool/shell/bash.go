@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"keel/internal/permission"
 	"keel/internal/tool"
 )
 
@@ -25,7 +26,7 @@ type bashArgs struct {
 }
 
 // Targets declares nothing: the kernel judges each path as it is used.
-func (bashArgs) Targets() []tool.Target { return nil }
+func (bashArgs) Targets() []permission.Target { return nil }
 
 func (s *Shell) bash(ctx context.Context, env tool.Env, args bashArgs) (tool.Result, error) {
 	if strings.ContainsRune(args.Command, 0) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"keel/internal/permission"
 	"keel/internal/tool"
 )
 
@@ -22,7 +23,7 @@ type jobArgs struct {
 	Stop bool   `json:"stop,omitempty"`
 }
 
-func (jobArgs) Targets() []tool.Target { return nil }
+func (jobArgs) Targets() []permission.Target { return nil }
 
 func (s *Shell) job(ctx context.Context, env tool.Env, args jobArgs) (tool.Result, error) {
 	session, err := s.session(env.Session)

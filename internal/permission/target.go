@@ -1,0 +1,57 @@
+package permission
+
+import (
+	"slices"
+	"strings"
+
+	"keel/internal/fault"
+	"keel/internal/lang"
+)
+
+// A Kind is a sort of thing that a call can touch.
+type Kind string
+
+// The kinds.
+const (
+	// Read and Write take a path.
+	Read  Kind = "read"
+	Write Kind = "write"
+	// Net takes a host, or a host and a port.
+	Net Kind = "net"
+	// Secret takes a secret's name.
+	Secret Kind = "secret"
+	// Run takes a command line for the sandbox, and Host one for outside it.
+	Run  Kind = "run"
+	Host Kind = "host"
+	// Tool takes a tool's name. Every call has this target.
+	Tool Kind = "tool"
+)
+
+var kinds = []Kind{Read, Write, Net, Secret, Run, Host, Tool}
+
+// A Target is something that a call will touch, or that a rule is about. It is
+// written as "kind:value", such as "net:example.com".
+type Target string
+
+// Of returns the target of this kind with a value.
+func (k Kind) Of(value string) Target { return Target(string(k) + ":" + value) }
+
+// Kind returns what sort of thing the target is.
+func (t Target) Kind() Kind {
+	kind, _, _ := strings.Cut(string(t), ":")
+	return Kind(kind)
+}
+
+// Value returns the path, host, name or command.
+func (t Target) Value() string {
+	_, value, _ := strings.Cut(string(t), ":")
+	return value
+}
+
+// checkKind reports why a target is not written as one.
+func (t Target) checkKind() error {
+	if !slices.Contains(kinds, t.Kind()) || strings.TrimSpace(t.Value()) == "" {
+		return fault.Invalid.Mark(lang.Errorf("%.200q is not read:PATH, write:PATH, net:HOST, secret:NAME, run:COMMAND, host:COMMAND or tool:NAME", t))
+	}
+	return nil
+}

@@ -1,0 +1,135 @@
+package workspace
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// systemPaths hold the programs, libraries and settings of the system.
+var systemPaths = []string{
+	"/bin", "/sbin", "/lib", "/lib32", "/lib64", "/usr", "/etc", "/opt",
+	"/var/cache/fontconfig", "/var/lib/dpkg",
+	"/nix/store", "/gnu/store", "/snap", "/home/linuxbrew/.linuxbrew",
+}
+
+// toolchainParts are what a toolchain keeps beside its directory on PATH. They
+// are named because the rest may be private, like ~/.cargo/credentials.toml.
+var toolchainParts = []string{
+	"bin", "conf", "include", "installs", "lib", "lib64", "libexec", "plugins",
+	"pyenv.d", "pyvenv.cfg", "rbenv.d", "share", "version", "versions",
+}
+
+// homeToolchains are where installers put what PATH only links to.
+var homeToolchains = []string{
+	".rustup", "go/pkg/mod", ".local/pipx/venvs", ".local/share/pipx/venvs",
+	".local/share/mise/installs", ".local/share/uv/python", ".local/share/uv/tools",
+}
+
+// ToolchainVariables each name a directory that commands inherit and may read.
+var ToolchainVariables = []string{"GOROOT", "GOMODCACHE", "JAVA_HOME", "RUSTUP_HOME"}
+
+// system lists the trees that every session may read: the system's, and the
+// toolchains', less what is private in them.
+func (w Workspace) system() (trees []string) {
+	secrets := append(slices.Clone(keys()), w.Data)
+	if os.Geteuid() == 0 { // Even with no capabilities, root owns /etc/shadow and the host's keys.
+		secrets = append(secrets, restricted("/etc")...)
+	}
+	private, writable := w.Private(), w.writable()
+
+	var readable []string
+	for _, path := range slices.Concat(systemPaths, toolchains(Home())) {
+		// PATH may lead through a workspace, this session's or another's, where a
+		// command could have left a link to anything of the user's.
+		target, err := filepath.EvalSymlinks(path)
+		misleads := inAny(writable, path) || inAny(private, target) && filepath.Base(target) != filepath.Base(path)
+		if err == nil && filepath.IsAbs(path) && !misleads && !inAny(secrets, target) {
+			readable = append(readable, target)
+		}
+	}
+	slices.Sort(readable)
+	for _, tree := range slices.Compact(readable) {
+		trees = append(trees, Without(tree, slices.Concat(private, secrets))...)
+	}
+	return trees
+}
+
+// toolchains lists what the programs on PATH may need. Most will not exist.
+func toolchains(home string) []string {
+	paths := under(home, homeToolchains)
+	for _, name := range ToolchainVariables {
+		paths = append(paths, filepath.Clean(os.Getenv(name)))
+	}
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		dir = filepath.Clean(dir)
+		paths = append(paths, dir)
+		switch prefix := filepath.Dir(dir); {
+		case prefix == filepath.Clean(home), !slices.Contains([]string{"bin", "shims"}, filepath.Base(dir)):
+		case prefix == filepath.Join(home, ".local"): // Its share holds every application's data.
+			paths = append(paths, filepath.Join(prefix, "lib"))
+		case exists(filepath.Join(prefix, "go.env")): // Go needs its whole tree.
+			paths = append(paths, resolved(prefix)...)
+		default:
+			paths = append(paths, under(prefix, toolchainParts)...)
+		}
+	}
+	return paths
+}
+
+// restricted lists what in a tree is not readable by all.
+func restricted(tree string) (paths []string) {
+	_ = filepath.WalkDir(tree, func(path string, entry fs.DirEntry, err error) error { // It returns no error.
+		if err == nil && entry.Type()&fs.ModeSymlink != 0 {
+			return nil
+		}
+		if info, err := os.Lstat(path); err == nil && info.Mode().Perm()&0o004 == 0 {
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths
+}
+
+// Without covers a tree except for the private paths in it. Landlock can only
+// allow, so a directory that holds one is replaced by its other entries.
+func Without(tree string, private []string) []string {
+	if slices.Contains(private, tree) {
+		return nil
+	}
+	if !holdsAny(tree, private) {
+		return []string{tree}
+	}
+	var parts []string
+	entries, _ := os.ReadDir(tree) // What cannot be listed stays closed.
+	for _, entry := range entries {
+		if entry.Type()&fs.ModeSymlink == 0 { // A link is judged by its target.
+			parts = append(parts, Without(filepath.Join(tree, entry.Name()), private)...)
+		}
+	}
+	return parts
+}
+
+// resolved returns the real path of each that exists.
+func resolved(paths ...string) (found []string) {
+	for _, path := range paths {
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			found = append(found, target)
+		}
+	}
+	return found
+}
+
+func under(dir string, names []string) []string {
+	paths := make([]string, len(names))
+	for i, name := range names {
+		paths[i] = filepath.Join(dir, name)
+	}
+	return paths
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
