@@ -3,11 +3,8 @@
 package api
 
 import (
-	"crypto/sha256"
-	"crypto/subtle"
 	"net/http"
 	"strconv"
-	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -21,8 +18,6 @@ func New(version string, routes ...func(endpoint.API)) http.Handler {
 	config := huma.DefaultConfig("Keel", version)
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath = "/api/openapi", "", ""
 	config.CreateHooks, config.Transformers = nil, []huma.Transformer{endpoint.Plain}
-	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
-	config.Security = []map[string][]string{{"token": {}}}
 
 	mux := http.NewServeMux()
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
@@ -46,20 +41,4 @@ func refuseOversized(ctx huma.Context, next func(huma.Context)) {
 	}
 	r, w := humago.Unwrap(ctx)
 	endpoint.WriteProblem(w, r, endpoint.ProblemOf(endpoint.TooLarge(limit)))
-}
-
-// RequireToken refuses every request but the health check that lacks the token.
-func RequireToken(token string, next http.Handler) http.Handler {
-	want := sha256.Sum256([]byte(token))
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-		got := sha256.Sum256([]byte(given))
-		if r.URL.Path == "/healthz" || strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare(got[:], want[:]) == 1 {
-			next.ServeHTTP(w, r)
-			return
-		}
-		w.Header().Set("WWW-Authenticate", "Bearer")
-		detail := lang.T("The token is missing or wrong; send \"Authorization: Bearer TOKEN\" with the one that `keel token` prints.")
-		endpoint.WriteProblem(w, r, endpoint.Problem(http.StatusUnauthorized, detail))
-	})
 }

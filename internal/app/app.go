@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"log/slog"
-	"net"
 	"net/http"
 	"os"
 	"slices"
@@ -16,6 +15,7 @@ import (
 
 	"keel/internal/api"
 	"keel/internal/api/openai"
+	"keel/internal/auth"
 	"keel/internal/blob"
 	"keel/internal/command"
 	"keel/internal/config"
@@ -27,6 +27,7 @@ import (
 	"keel/internal/metrics"
 	"keel/internal/model/router"
 	"keel/internal/project"
+	"keel/internal/secret"
 	"keel/internal/setup"
 	"keel/internal/store"
 	"keel/internal/tool"
@@ -54,6 +55,8 @@ type App struct {
 	Config *config.Store
 
 	engine  *engine.Engine
+	vault   *secret.Vault
+	door    *auth.Door
 	handler http.Handler
 	servers *servers
 	// ended has the cause once the app cannot go on.
@@ -74,7 +77,12 @@ func Open(ctx context.Context, o Options) (_ *App, err error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &App{closers: []func() error{lock.Release, logs.Start(o.Home.Log(), o.Terminal).Close}}
+	settings, err := config.Open(string(o.Home))
+	if err != nil {
+		return nil, errors.Join(err, lock.Release())
+	}
+	a := &App{Config: settings, vault: newVault(o.Home, settings)}
+	a.closers = []func() error{lock.Release, logs.Start(o.Home.Log(), o.Terminal, a.vault).Close}
 	a.ended, a.end = context.WithCancelCause(context.Background())
 	if err := a.assemble(ctx, o); err != nil {
 		return nil, errors.Join(err, a.undo())
@@ -83,7 +91,7 @@ func Open(ctx context.Context, o Options) (_ *App, err error) {
 	if err != nil {
 		return nil, errors.Join(err, a.undo())
 	}
-	a.servers = newServers(a.end)
+	a.servers = newServers(a.vault, a.end)
 	a.servers.serve(socket, a.handler, func() { // A command gets the same settings whoever the owner is.
 		if err := a.Config.Reload(); err != nil {
 			slog.Warn("the last good settings stay in force", "error", err)
@@ -99,11 +107,7 @@ func Open(ctx context.Context, o Options) (_ *App, err error) {
 }
 
 func (a *App) assemble(ctx context.Context, o Options) error {
-	settings, err := config.Open(string(o.Home))
-	if err != nil {
-		return err
-	}
-	a.Config = settings
+	settings := a.Config
 	db, err := store.Open(ctx, o.Home.Database())
 	if err != nil {
 		return err
@@ -145,36 +149,19 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 	})
 	counts.Gauge("keel_sessions_running", a.engine.Driving)
 
+	a.door = auth.New(db, settings)
 	a.handler = api.New(Version(),
+		a.door.Routes,
 		api.HealthRoute(a.engine, Version()),
 		api.Sessions{Engine: a.engine, Place: projects.Place}.Routes,
 		openai.Endpoint{Engine: a.engine, Place: projects.Place}.Routes,
 		command.NewRegistry(slices.Concat(command.ForRuns(a.engine), command.ForSessions(a.engine))...).Routes,
 		projects.Routes,
-		setup.Setup{Config: settings}.Routes,
-		doctor.Doctor{Home: o.Home, DB: db, Models: models, Writable: a.engine.Check}.Routes,
+		setup.Setup{Config: settings, Vault: a.vault}.Routes,
+		doctor.Doctor{Home: o.Home, DB: db, Models: models, Vault: a.vault, Writable: a.engine.Check}.Routes,
 		counts.Routes,
 	)
 	return nil
-}
-
-// Serve makes the app a lasting owner: it resumes all unfinished runs, and
-// offers the API to whoever has the token. It returns nil when ctx ends, or
-// else why the app cannot go on.
-func (a *App) Serve(ctx context.Context, listener net.Listener, token string) error {
-	a.servers.serve(listener, api.RequireToken(token, a.handler), func() {})
-	a.tasks.Go(func() {
-		if err := a.engine.Recover(a.ended); err != nil {
-			slog.Error("cannot look for unfinished runs", "error", err)
-			a.end(err)
-		}
-	})
-	select {
-	case <-ctx.Done():
-		return nil
-	case <-a.ended.Done():
-		return a.Err()
-	}
 }
 
 // Err returns why the app cannot go on, or nil while it can.

@@ -10,6 +10,9 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"keel/internal/endpoint"
+	"keel/internal/secret"
 )
 
 // servers runs the API's listeners. They limit how long headers may take and
@@ -24,9 +27,9 @@ type servers struct {
 	finished sync.WaitGroup
 }
 
-func newServers(failed func(error)) *servers {
+func newServers(vault *secret.Vault, failed func(error)) *servers {
 	s := &servers{failed: failed}
-	s.open, s.hangUp = context.WithCancel(context.Background())
+	s.open, s.hangUp = context.WithCancel(endpoint.WithVault(context.Background(), vault))
 	return s
 }
 

@@ -63,6 +63,9 @@ func (k *keel) listenAndServe(cmd *cobra.Command, owner *app.App, address string
 	return owner.Serve(cmd.Context(), listener, token)
 }
 
+// access returns the commands that deal in credentials.
+func (k *keel) access() []*cobra.Command { return []*cobra.Command{k.token()} }
+
 func (k *keel) token() *cobra.Command {
 	return &cobra.Command{
 		Use:   "token",

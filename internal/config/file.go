@@ -19,6 +19,15 @@ type file[T contents] struct {
 	private bool
 	current atomic.Pointer[T]
 	saving  sync.Mutex
+	// leaving, if set, is called before current is replaced.
+	leaving func()
+}
+
+func (f *file[T]) set(value *T) {
+	if f.leaving != nil {
+		f.leaving()
+	}
+	f.current.Store(value)
 }
 
 // load keeps the value that it had, if the file is bad or means the same.
@@ -27,7 +36,7 @@ func (f *file[T]) load() error {
 	defer f.saving.Unlock()
 	_, value, err := f.read()
 	if err == nil && !reflect.DeepEqual(f.current.Load(), &value) {
-		f.current.Store(&value)
+		f.set(&value)
 	}
 	return err
 }
@@ -68,7 +77,7 @@ func (f *file[T]) update(change func(*T)) error {
 			return lang.Errorf("cannot save %s: %w", f.path, err)
 		}
 	}
-	f.current.Store(&saved)
+	f.set(&saved)
 	return nil
 }
 

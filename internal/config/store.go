@@ -3,10 +3,7 @@ package config
 import (
 	"cmp"
 	"path/filepath"
-	"strings"
 
-	"keel/internal/fault"
-	"keel/internal/lang"
 	"keel/internal/model/provider"
 )
 
@@ -16,10 +13,6 @@ type Store struct {
 	config  file[Config]
 	secrets file[secrets]
 }
-
-type secrets map[string]string
-
-func (secrets) validate() error { return nil }
 
 // Open reads the files in dir. Either may be missing, as may dir, and nothing
 // is created. Its error is an [*Error].
@@ -51,6 +44,10 @@ type Version struct {
 // Version lets what is made from the settings be kept until they change.
 func (s *Store) Version() Version { return Version{s.config.current.Load(), s.secrets.current.Load()} }
 
+// BeforeChange has notify called while values that are about to be replaced are
+// still in force. It must be called before the store is shared.
+func (s *Store) BeforeChange(notify func()) { s.config.leaving, s.secrets.leaving = notify, notify }
+
 // Update changes a fresh copy of the file, so that edits made by hand since
 // Open are kept, and saves it. The copy's Providers is never nil. After an
 // error nothing has changed: it is an [*Error] if the file was at fault, and
@@ -61,20 +58,5 @@ func (s *Store) Update(change func(*Config)) error {
 			c.Providers = map[string]provider.Settings{}
 		}
 		change(c)
-	})
-}
-
-// SetSecret saves the value of "secret:NAME". An empty value removes it.
-func (s *Store) SetSecret(name, value string) error {
-	if name == "" {
-		return fault.Invalid.Mark(lang.Errorf("a secret needs a name"))
-	}
-	return s.secrets.update(func(all *secrets) {
-		if *all == nil {
-			*all = secrets{}
-		}
-		if (*all)[name] = strings.TrimSpace(value); (*all)[name] == "" {
-			delete(*all, name)
-		}
 	})
 }

@@ -16,6 +16,7 @@ import (
 	"keel/internal/model"
 	"keel/internal/model/router"
 	"keel/internal/sandbox"
+	"keel/internal/secret"
 	"keel/internal/store"
 )
 
@@ -51,6 +52,7 @@ type Doctor struct {
 	Home   home.Dir
 	DB     *store.DB
 	Models router.Router
+	Vault  *secret.Vault
 	// Writable reports whether a turn could be recorded.
 	Writable func(context.Context) error
 }
@@ -58,7 +60,11 @@ type Doctor struct {
 // Routes adds the doctor to the API.
 func (d Doctor) Routes(api endpoint.API) {
 	endpoint.JSON(api, "POST /api/doctor", "Check the config, the store, the sandbox and each model", func(ctx context.Context, _ *struct{}) (Report, error) {
-		return report(append([]Check{checkConfig(d.Home), d.checkStore(ctx), checkSandbox()}, d.checkModels(ctx)...)...), nil
+		checks := append([]Check{checkConfig(d.Home), d.checkStore(ctx), checkSandbox()}, d.checkModels(ctx)...)
+		for i := range checks {
+			checks[i].Detail = d.Vault.Redact(checks[i].Detail)
+		}
+		return report(checks...), nil
 	})
 }
 

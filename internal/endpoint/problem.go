@@ -1,6 +1,7 @@
 package endpoint
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"log/slog"
@@ -11,6 +12,7 @@ import (
 
 	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/secret"
 )
 
 var statuses = map[fault.Kind]int{
@@ -34,6 +36,21 @@ func KindOf(status int) fault.Kind {
 	return fault.Internal
 }
 
+type vaultKey struct{}
+
+// WithVault returns a context for requests whose problems the vault redacts.
+func WithVault(ctx context.Context, vault *secret.Vault) context.Context {
+	return context.WithValue(ctx, vaultKey{}, vault)
+}
+
+func redact(ctx context.Context, problem *huma.ErrorModel) {
+	vault, _ := ctx.Value(vaultKey{}).(*secret.Vault)
+	problem.Detail = vault.Redact(problem.Detail)
+	for _, each := range problem.Errors {
+		each.Location, each.Message = vault.Redact(each.Location), vault.Redact(each.Message)
+	}
+}
+
 // Problem returns a problem with a status.
 func Problem(status int, detail string) *huma.ErrorModel {
 	return &huma.ErrorModel{Status: status, Title: http.StatusText(status), Detail: detail}
@@ -55,6 +72,7 @@ func TooLarge(limit int64) error {
 
 // WriteProblem answers with a problem, outside any route that would.
 func WriteProblem(w http.ResponseWriter, r *http.Request, problem *huma.ErrorModel) {
+	redact(r.Context(), problem)
 	answer := struct {
 		*huma.ErrorModel
 		// Error is where OpenAI's clients look.
@@ -68,11 +86,14 @@ func WriteProblem(w http.ResponseWriter, r *http.Request, problem *huma.ErrorMod
 	_ = json.NewEncoder(w).Encode(answer) // The client has gone.
 }
 
-// Plain is a [huma.Transformer] that puts what failed validation into the
-// problem's one sentence, and drops the values, which may be huge or secret.
-func Plain(_ huma.Context, _ string, value any) (any, error) {
+// Plain is a [huma.Transformer] that redacts a problem, puts what failed
+// validation into its one sentence, and drops the values, which may be huge or secret.
+func Plain(ctx huma.Context, _ string, value any) (any, error) {
 	problem, ok := value.(*huma.ErrorModel)
-	if !ok || len(problem.Errors) == 0 {
+	if !ok {
+		return value, nil
+	}
+	if redact(ctx.Context(), problem); len(problem.Errors) == 0 {
 		return value, nil
 	}
 	const shown = 10

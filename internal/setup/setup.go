@@ -12,6 +12,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/lang"
 	"keel/internal/model/provider"
+	"keel/internal/secret"
 )
 
 // listTimeout bounds a look at a provider's models, which a person waits for.
@@ -54,7 +55,10 @@ type Offered struct {
 }
 
 // A Setup changes a config.
-type Setup struct{ Config *config.Store }
+type Setup struct {
+	Config *config.Store
+	Vault  *secret.Vault
+}
 
 // Routes adds the setup to the API.
 func (s Setup) Routes(api endpoint.API) {
@@ -114,6 +118,7 @@ func (s Setup) choose(ctx context.Context, choice Selection) error {
 }
 
 func (s Setup) settings(c Connection) provider.Settings {
+	s.Vault.Keep(c.Provider, c.APIKey) // A provider may quote the key that it refuses.
 	known, err := s.Config.Provider(c.Provider)
 	if err != nil { // It is new, or lacks the key that c brings.
 		known = s.Config.Config().Providers[c.Provider]

@@ -1,0 +1,24 @@
+package app
+
+import (
+	"os"
+
+	"keel/internal/config"
+	"keel/internal/home"
+	"keel/internal/secret"
+)
+
+// newVault returns the vault of a data directory's secrets.
+func newVault(dir home.Dir, settings *config.Store) *secret.Vault {
+	vault := secret.New(settings.Version, secret.Sources{
+		Stored: settings.Secrets,
+		Settings: func(yield func(name, value string) bool) {
+			saved, _ := os.ReadFile(dir.TokenFile()) // Only a server makes one.
+			if yield(secret.TokenName, string(saved)) {
+				settings.Sensitive(yield)
+			}
+		},
+	})
+	settings.BeforeChange(vault.Remember)
+	return vault
+}

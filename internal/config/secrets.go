@@ -1,0 +1,54 @@
+package config
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"keel/internal/fault"
+	"keel/internal/lang"
+	"keel/internal/model/provider"
+)
+
+type secrets map[string]string
+
+func (secrets) validate() error { return nil }
+
+// Secrets returns secrets.toml. The map is shared, and must not be changed.
+func (s *Store) Secrets() map[string]string { return *s.secrets.current.Load() }
+
+// SetSecret saves the value of "secret:NAME". An empty value removes it.
+func (s *Store) SetSecret(name, value string) error {
+	if name == "" {
+		return fault.Invalid.Mark(lang.Errorf("a secret needs a name"))
+	}
+	return s.secrets.update(func(all *secrets) {
+		if *all == nil {
+			*all = secrets{}
+		}
+		if (*all)[name] = strings.TrimSpace(value); (*all)[name] == "" {
+			delete(*all, name)
+		}
+	})
+}
+
+// Sensitive yields each setting that may be a secret or hold one, by a name such
+// as "local.api_key", with references resolved.
+func (s *Store) Sensitive(yield func(name, value string) bool) {
+	providers := map[string]provider.Settings{}
+	maps.Copy(providers, s.Config().Providers)
+	providers[provider.FromEnv], _ = s.declared(provider.FromEnv) // An unusable provider's key is secret all the same.
+	for _, name := range slices.Sorted(maps.Keys(providers)) {
+		p := providers[name]
+		values := map[string]string{"api_key": p.APIKey, "base_url": p.BaseURL}
+		if p.APIKey == "" {
+			values["api_key"] = getenv(p.KeyEnv(name))
+		}
+		maps.Copy(values, p.Headers)
+		for _, setting := range slices.Sorted(maps.Keys(values)) {
+			if value, _ := s.resolve(nil, values[setting]); value != "" && !yield(name+"."+setting, value) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,184 @@
+// Package secret keeps the owner's keys out of whatever Keel shows or stores.
+// Text that has passed through a [Vault] holds no secret that the process has
+// ever known, as it is or in a usual encoding. That stops accidents, and not a
+// command that has been lent a secret and sets out to disguise it.
+package secret
+
+import (
+	"fmt"
+	"iter"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"keel/internal/fault"
+)
+
+const (
+	// Marker begins what stands in for a secret: [secret:NAME].
+	Marker = "[secret:"
+	// TokenName is the name of the API's token, which is never lent.
+	TokenName = "KEEL_TOKEN"
+)
+
+// Sources give a vault the present values, beyond those in the environment.
+// None may log, since the log is redacted.
+type Sources struct {
+	// Stored returns secrets.toml.
+	Stored func() map[string]string
+	// Settings yields values by name. Each is a secret if its name says so, and
+	// may be a URL that holds one.
+	Settings iter.Seq2[string, string]
+}
+
+// A Vault knows the secrets. It is safe for concurrent use, and does no work
+// until it is first used. A nil one knows none.
+type Vault struct {
+	sources Sources
+	// watch returns a func that reports whether the sources are still as they are now.
+	watch func() (fresh func() bool)
+	// current is nil when names has changed since it was built.
+	current atomic.Pointer[snapshot]
+
+	mu sync.Mutex
+	// names has the name of each value. Nothing is ever removed: a key that has
+	// been replaced here may still be good elsewhere.
+	names map[string]string
+}
+
+type snapshot struct {
+	*matcher
+	fresh func() bool
+}
+
+// New returns a vault of the sources and of the environment. It looks at them
+// again whenever version has changed.
+func New[V comparable](version func() V, sources Sources) *Vault {
+	return &Vault{sources: sources, names: map[string]string{}, watch: func() func() bool {
+		then := version()
+		return func() bool { return version() == then }
+	}}
+}
+
+// Redact replaces each secret in text by its marker.
+func (v *Vault) Redact(text string) string {
+	if v == nil {
+		return text
+	}
+	redacted, _ := v.matcher().replace(text, 0, len(text))
+	return redacted
+}
+
+// Stream is [Vault.Redact] for text that comes in chunks. It holds back only a
+// tail that could begin a secret, until more is written or flush is called.
+// Calls of the two must not overlap.
+func (v *Vault) Stream(out func(string)) (write func(string), flush func()) {
+	if v == nil {
+		return out, func() {}
+	}
+	var held string
+	var hidden int // So much of held belongs to a marker that has been sent.
+	send := func(m *matcher, end int) {
+		var text string
+		text, hidden = m.replace(held, hidden, end)
+		if held = held[end:]; text != "" {
+			out(text)
+		}
+	}
+	write = func(chunk string) {
+		m := v.matcher()
+		held += chunk
+		send(m, m.undecided(held))
+	}
+	return write, func() { send(v.matcher(), len(held)) }
+}
+
+// Lend returns a secret for a command that the user has approved, and redacts
+// it from then on, however ordinary it looks. Its errors are for the model.
+func (v *Vault) Lend(name string) (string, error) {
+	if strings.EqualFold(name, TokenName) {
+		return "", fault.Forbidden.Mark(fmt.Errorf("%s controls Keel itself, and is never given to a command", TokenName))
+	}
+	var stored map[string]string
+	if v != nil {
+		stored = v.sources.Stored()
+	}
+	value := stored[name]
+	if value == "" && v != nil {
+		value = os.Getenv(name)
+	}
+	if value == "" {
+		return "", fault.NotFound.Mark(fmt.Errorf("there is no secret named %q; the stored ones are %q. The user can add one by running `keel secret set NAME` in a terminal; do not ask for its value in the conversation",
+			name, slices.Sorted(maps.Keys(stored))))
+	}
+	v.change(func() { v.add(name, value) })
+	return value, nil
+}
+
+// Keep redacts a value that is in none of the sources, unless it is a placeholder.
+func (v *Vault) Keep(name, value string) {
+	if v != nil && !placeholder(value) {
+		v.change(func() { v.add(name, value) })
+	}
+}
+
+// Remember takes note of the present values. Call it before they change.
+func (v *Vault) Remember() { v.change(v.collect) }
+
+func (v *Vault) change(names func()) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	before := len(v.names)
+	if names(); len(v.names) != before {
+		v.current.Store(nil)
+	}
+}
+
+func (v *Vault) add(name, value string) {
+	if value = strings.TrimSpace(value); len(value) >= shortest && v.names[value] == "" {
+		v.names[value] = name
+	}
+}
+
+// collect adds the best-named sources first, since a value keeps its first name.
+func (v *Vault) collect() {
+	stored := v.sources.Stored()
+	for _, name := range slices.Sorted(maps.Keys(stored)) {
+		if !placeholder(stored[name]) {
+			v.add(name, stored[name])
+		}
+		credentials(stored[name], func(value string) { v.add(name, value) })
+	}
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		if secretVariable(name, value) {
+			v.add(name, value)
+		}
+		credentials(value, func(value string) { v.add(name, value) })
+	}
+	for name, value := range v.sources.Settings {
+		if secretName(name) && !placeholder(value) {
+			v.add(name, withoutScheme(value))
+		}
+		credentials(value, func(value string) { v.add(name, value) })
+	}
+}
+
+func (v *Vault) matcher() *matcher {
+	if s := v.current.Load(); s != nil && s.fresh() {
+		return s.matcher
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	s := v.current.Load()
+	if s == nil || !s.fresh() {
+		fresh := v.watch()
+		v.collect()
+		s = &snapshot{newMatcher(v.names), fresh}
+		v.current.Store(s)
+	}
+	return s.matcher
+}
