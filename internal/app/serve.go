@@ -5,19 +5,29 @@ import (
 	"log/slog"
 	"net"
 
+	"keel/internal/auth"
 	"keel/internal/secret"
 )
 
-// Serve makes the app a lasting owner: it resumes all unfinished runs, and
-// offers the API to whoever has the token. It returns nil when ctx ends, or
-// else why the app cannot go on.
-func (a *App) Serve(ctx context.Context, listener net.Listener, token string) error {
+// Guard returns the API as a listener may offer it. The address is what the
+// listener was asked for.
+func (a *App) Guard(address string, listener net.Listener, token string) (*auth.Guard, error) {
 	a.vault.Keep(secret.TokenName, token)
-	a.servers.serve(listener, a.door.Guard(token, a.handler), func() {})
+	return a.door.Open(address, listener.Addr(), token, a.handler)
+}
+
+// Serve makes the app a lasting owner: it resumes all unfinished runs, and
+// offers the API to whoever the guard lets in. It returns nil when ctx ends, or
+// else why the app cannot go on.
+func (a *App) Serve(ctx context.Context, listener net.Listener, guard *auth.Guard) error {
+	a.servers.serve(listener, guard, func() {})
 	a.tasks.Go(func() {
 		if err := a.engine.Recover(a.ended); err != nil {
 			slog.Error("cannot look for unfinished runs", "error", err)
 			a.end(err)
+		}
+		if err := guard.Prepare(a.ended); err != nil && a.Err() == nil {
+			slog.Error("cannot clear away old sign-ins", "error", err)
 		}
 	})
 	select {

@@ -1,47 +1,145 @@
-// Package auth decides who may use the API over the network.
+// Package auth decides who may use the API over the network. A request gets in
+// only if it names one of Keel's own hosts, comes from no foreign page, and has
+// the token or the cookie of a browser that a one-time link has signed in.
 package auth
 
 import (
-	"crypto/sha256"
-	"crypto/subtle"
+	"context"
+	"errors"
+	"math"
+	"net"
 	"net/http"
+	"strconv"
 	"strings"
-
-	"github.com/danielgtaylor/huma/v2"
+	"sync/atomic"
+	"time"
 
 	"keel/internal/config"
 	"keel/internal/endpoint"
+	"keel/internal/fault"
 	"keel/internal/lang"
 	"keel/internal/store"
+)
+
+const (
+	// shortestToken is the least that may face other machines.
+	shortestToken = 8
+	// strongToken is a length at which no number of guessers is enough.
+	strongToken = 20
 )
 
 // A Door stands between the network and the API.
 type Door struct {
 	db       *store.DB
 	settings *config.Store
+	// guard is nil in a process that does not listen.
+	guard atomic.Pointer[Guard]
 }
 
 // New returns the door of a data directory.
 func New(db *store.DB, settings *config.Store) *Door { return &Door{db: db, settings: settings} }
 
-// Routes describes the ways in.
-func (d *Door) Routes(api endpoint.API) {
-	api.OpenAPI().Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
-	api.OpenAPI().Security = []map[string][]string{{"token": {}}}
+// A Guard is the API as the network sees it.
+type Guard struct {
+	next    http.Handler
+	site    site
+	token   digest
+	weak    bool
+	guesses *limit
+	links   *passes
+	signIns *signIns
 }
 
-// Guard refuses every request but the health check that lacks the token.
-func (d *Door) Guard(token string, next http.Handler) http.Handler {
-	want := sha256.Sum256([]byte(token))
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-		got := sha256.Sum256([]byte(given))
-		if r.URL.Path == "/healthz" || strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare(got[:], want[:]) == 1 {
-			next.ServeHTTP(w, r)
-			return
+// Open returns next behind a guard. The address is what the listener was asked for.
+func (d *Door) Open(address string, listener net.Addr, token string, next http.Handler) (*Guard, error) {
+	g := &Guard{
+		next: next, site: newSite(address, listener, d.settings),
+		token: digestOf(token), weak: len(token) < strongToken, guesses: newLimit(),
+		links: newPasses(), signIns: &signIns{db: d.db, token: token, passes: newPasses()},
+	}
+	if g.site.exposed() && len(token) < shortestToken {
+		return nil, fault.Invalid.Mark(lang.Errorf("The token is too short for a Keel that other machines can reach; unset KEEL_TOKEN to have one made, or use %d random characters.", strongToken))
+	}
+	d.guard.Store(g)
+	return g, nil
+}
+
+// Warning returns what the owner should know about the token, if anything.
+func (g *Guard) Warning() string {
+	if !g.weak || !g.site.exposed() {
+		return ""
+	}
+	return lang.T("The token has fewer than %d characters, so all other machines share one limit on guesses, and any of them can use it up. Unset KEEL_TOKEN to have a strong one made.", strongToken)
+}
+
+// Prepare ends the sign-ins that have expired or were made under another token.
+func (g *Guard) Prepare(ctx context.Context) error { return g.signIns.load(ctx) }
+
+func (g *Guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	header := w.Header()
+	header.Set("Cache-Control", "no-store")
+	header.Set("Content-Security-Policy", "frame-ancestors 'none'")
+	header.Set("Cross-Origin-Resource-Policy", "same-origin")
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("X-Frame-Options", "DENY")
+	if err := g.serve(w, r); err != nil {
+		refuse(w, r, err)
+	}
+}
+
+func (g *Guard) serve(w http.ResponseWriter, r *http.Request) error {
+	path := r.URL.Path
+	// A container's probe uses an address that only its platform knows.
+	if probe := path == "/healthz" && r.Header.Get("Origin") == ""; !probe {
+		if err := g.site.check(r); err != nil {
+			return err
 		}
-		w.Header().Set("WWW-Authenticate", "Bearer")
-		detail := lang.T("The token is missing or wrong; send \"Authorization: Bearer TOKEN\" with the one that `keel token` prints.")
-		endpoint.WriteProblem(w, r, endpoint.Problem(http.StatusUnauthorized, detail))
-	})
+	}
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	switch {
+	case path == "/healthz":
+	case path == signInPath && r.Method == http.MethodPost:
+		return g.signIn(w, r)
+	case (path == "/" || path == signInPath) && (r.Method == http.MethodGet || r.Method == http.MethodHead):
+		writePage(w)
+		return nil
+	case strings.EqualFold(scheme, "Bearer") && token != "":
+		if err := g.checkToken(r, token); err != nil {
+			return err
+		}
+	default:
+		return g.serveBrowser(w, r)
+	}
+	g.next.ServeHTTP(w, r)
+	return nil
+}
+
+func (g *Guard) checkToken(r *http.Request, token string) error {
+	from := g.site.client(r)
+	if g.weak && from != thisMachine { // Or each address that a guesser has would add to the limit.
+		from = otherMachines
+	}
+	return g.guesses.try(from, digestOf(token), g.token)
+}
+
+func refuse(w http.ResponseWriter, r *http.Request, err error) {
+	if wait, limited := errors.AsType[tooMany](err); limited {
+		seconds := int(math.Ceil(time.Duration(wait).Seconds()))
+		w.Header().Set("Retry-After", strconv.Itoa(seconds))
+		detail := lang.T("There have been too many wrong guesses from this address; try again in %d seconds.", seconds)
+		endpoint.WriteProblem(w, r, endpoint.Problem(http.StatusTooManyRequests, detail))
+		return
+	}
+	if !errors.Is(err, errWrong) {
+		endpoint.WriteProblem(w, r, endpoint.ProblemOf(err))
+		return
+	}
+	detail := lang.T("The token is missing or wrong; send \"Authorization: Bearer TOKEN\" with the one that `keel token` prints.")
+	if r.URL.Path == signInPath {
+		detail = lang.T("This link has expired or has been used; `keel link` prints a new one.")
+	} else if r.Header.Get("Authorization") == "" {
+		detail += " " + lang.T("A browser signs in with the link that `keel link` prints.")
+	}
+	w.Header().Set("WWW-Authenticate", "Bearer")
+	endpoint.WriteProblem(w, r, endpoint.Problem(http.StatusUnauthorized, detail))
 }

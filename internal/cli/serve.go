@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"keel/internal/app"
+	"keel/internal/auth"
 	"keel/internal/fault"
 	"keel/internal/lang"
 	"keel/internal/model/router"
@@ -43,7 +44,7 @@ func (k *keel) serve() *cobra.Command {
 }
 
 func (k *keel) listenAndServe(cmd *cobra.Command, owner *app.App, address string) error {
-	token, err := k.home.Token()
+	token, err := k.readToken()
 	if err != nil {
 		return err
 	}
@@ -55,31 +56,22 @@ func (k *keel) listenAndServe(cmd *cobra.Command, owner *app.App, address string
 		}
 		return err
 	}
+	guard, err := owner.Guard(address, listener, token)
+	if err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	link := guard.Link().URL
 	fmt.Println(lang.T("Keel is listening on http://%s", listener.Addr()))
+	fmt.Println(lang.T("Sign in, once and within %d minutes, at %s", int(auth.LinkLife.Minutes()), link))
 	fmt.Println(lang.T("Requests need the token that `keel token` prints."))
+	if warning := guard.Warning(); warning != "" {
+		fmt.Println(warning)
+	}
 	if owner.Config.DefaultModel() == "" {
 		fmt.Println(router.NoModel())
 	}
-	return owner.Serve(cmd.Context(), listener, token)
-}
-
-// access returns the commands that deal in credentials.
-func (k *keel) access() []*cobra.Command { return []*cobra.Command{k.token()} }
-
-func (k *keel) token() *cobra.Command {
-	return &cobra.Command{
-		Use:   "token",
-		Short: lang.T("Print the token of the HTTP API"),
-		Args:  takes(0, 0),
-		RunE: func(*cobra.Command, []string) error {
-			if k.unusable != nil {
-				return k.unusable
-			}
-			token, err := k.home.Token()
-			if err == nil {
-				fmt.Println(token)
-			}
-			return err
-		},
+	if !cmd.HasParent() && atDesktop() {
+		openInBrowser(link)
 	}
+	return owner.Serve(cmd.Context(), listener, guard)
 }

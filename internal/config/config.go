@@ -29,10 +29,12 @@ type Config struct {
 	// Language is "en" or "zh".
 	Language string `toml:"language"`
 	// Listen is "host:port".
-	Listen      string                       `toml:"listen"`
-	Permissions Permissions                  `toml:"permissions"`
-	Providers   map[string]provider.Settings `toml:"providers"`
-	Budget      Budget                       `toml:"budget"`
+	Listen         string                       `toml:"listen"`
+	PublicURL      PublicURL                    `toml:"public_url"`
+	TrustedProxies Networks                     `toml:"trusted_proxies"`
+	Permissions    Permissions                  `toml:"permissions"`
+	Providers      map[string]provider.Settings `toml:"providers"`
+	Budget         Budget                       `toml:"budget"`
 }
 
 // A Budget limits one run.
@@ -56,6 +58,8 @@ func (c Config) validate() error {
 		oneOf("thinking", c.Thinking, model.ThinkingLevels...),
 		oneOf("language", c.Language, "en", "zh"),
 		validateListen(c.Listen),
+		c.PublicURL.validate(),
+		c.TrustedProxies.validate("trusted_proxies"),
 		c.Budget.validate(),
 		c.Permissions.validate(),
 	)

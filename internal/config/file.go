@@ -42,6 +42,9 @@ func (f *file[T]) load() error {
 }
 
 func (f *file[T]) read() (text plainText, value T, err error) {
+	if f.private {
+		Tighten(f.path)
+	}
 	if text, err = readText(f.path); err != nil {
 		return text, value, &Error{Path: f.path, Err: err}
 	}

@@ -103,7 +103,7 @@ func (s *Store) resolve(setting key, value string) (string, error) {
 		}
 	case found && source == "secret":
 		if value = (*s.secrets.current.Load())[name]; value == "" {
-			return "", lang.Errorf("%s needs the secret %q; add it to %s and start Keel again", setting, name, s.secrets.path)
+			return "", lang.Errorf("%s needs the secret %q; save it with `keel secret set %s`", setting, name, name)
 		}
 	}
 	return value, nil

@@ -32,6 +32,23 @@ func (s *Store) SetSecret(name, value string) error {
 	})
 }
 
+// RefersTo reports whether the config says "secret:NAME".
+func (s *Store) RefersTo(name string) bool {
+	for _, p := range s.Config().Providers {
+		if slices.Contains(slices.Collect(maps.Values(sensitive(p))), "secret:"+name) {
+			return true
+		}
+	}
+	return false
+}
+
+// sensitive returns a provider's settings that may be a secret or hold one, as written.
+func sensitive(p provider.Settings) map[string]string {
+	values := map[string]string{"api_key": p.APIKey, "base_url": p.BaseURL}
+	maps.Copy(values, p.Headers)
+	return values
+}
+
 // Sensitive yields each setting that may be a secret or hold one, by a name such
 // as "local.api_key", with references resolved.
 func (s *Store) Sensitive(yield func(name, value string) bool) {
@@ -40,11 +57,10 @@ func (s *Store) Sensitive(yield func(name, value string) bool) {
 	providers[provider.FromEnv], _ = s.declared(provider.FromEnv) // An unusable provider's key is secret all the same.
 	for _, name := range slices.Sorted(maps.Keys(providers)) {
 		p := providers[name]
-		values := map[string]string{"api_key": p.APIKey, "base_url": p.BaseURL}
+		values := sensitive(p)
 		if p.APIKey == "" {
 			values["api_key"] = getenv(p.KeyEnv(name))
 		}
-		maps.Copy(values, p.Headers)
 		for _, setting := range slices.Sorted(maps.Keys(values)) {
 			if value, _ := s.resolve(nil, values[setting]); value != "" && !yield(name+"."+setting, value) {
 				return

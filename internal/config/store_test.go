@@ -54,6 +54,7 @@ func openText(t testing.TB, text string) (*Store, string) {
 // two rounds give different values.
 func fill(t *testing.T, v reflect.Value, field reflect.StructField, round int) {
 	valid := map[string]string{
+		"public_url": "http://a:1 https://b/", "trusted_proxies": "::1 10.0.0.0/8",
 		"model": "openai/a env/b", "fallback": "ollama/c kimi/d", "thinking": "low high", "language": "en zh",
 		"listen": ":1 [::1]:2", "preset": "glm qwen", "api": "gemini openai", "base_url": "http://a/v1 https://b",
 		"session_header": "x-a x-b",

@@ -31,9 +31,10 @@ type Report struct {
 
 // A Check is one finding.
 type Check struct {
-	Name   string `json:"name"`
-	OK     bool   `json:"ok"`
-	Detail string `json:"detail" doc:"What was found; for a failure, with the remedy."`
+	Name    string `json:"name"`
+	OK      bool   `json:"ok"`
+	Warning bool   `json:"warning,omitempty" doc:"Keel works, but this should be mended."`
+	Detail  string `json:"detail" doc:"What was found; for a failure, with the remedy."`
 }
 
 func check(name, fine string, err error) Check {
@@ -43,7 +44,10 @@ func check(name, fine string, err error) Check {
 	return Check{Name: name, OK: true, Detail: fine}
 }
 
-func report(checks ...Check) Report {
+func report(vault *secret.Vault, checks ...Check) Report {
+	for i := range checks {
+		checks[i].Detail = vault.Redact(checks[i].Detail)
+	}
 	return Report{OK: !slices.ContainsFunc(checks, func(c Check) bool { return !c.OK }), Checks: checks}
 }
 
@@ -60,25 +64,33 @@ type Doctor struct {
 // Routes adds the doctor to the API.
 func (d Doctor) Routes(api endpoint.API) {
 	endpoint.JSON(api, "POST /api/doctor", "Check the config, the store, the sandbox and each model", func(ctx context.Context, _ *struct{}) (Report, error) {
-		checks := append([]Check{checkConfig(d.Home), d.checkStore(ctx), checkSandbox()}, d.checkModels(ctx)...)
-		for i := range checks {
-			checks[i].Detail = d.Vault.Redact(checks[i].Detail)
-		}
-		return report(checks...), nil
+		return report(d.Vault, slices.Concat(checkConfig(d.Home), []Check{d.checkStore(ctx), checkSandbox()}, d.checkModels(ctx))...), nil
 	})
 }
 
 // Unstarted examines a Keel that failed to start.
 func Unstarted(dir home.Dir, cause error) Report {
 	if _, bad := errors.AsType[*config.Error](cause); bad {
-		return report(check("config", "", cause), checkSandbox())
+		return report(secret.Environment(), check("config", "", cause), checkSandbox())
 	}
-	return report(checkConfig(dir), check("store", "", cause), checkSandbox())
+	return report(secret.Environment(), append(checkConfig(dir), check("store", "", cause), checkSandbox())...)
 }
 
-func checkConfig(dir home.Dir) Check {
-	_, err := config.Open(string(dir))
-	return check("config", lang.T("The settings in %s are valid.", dir), err)
+func checkConfig(dir home.Dir) []Check {
+	settings, err := config.Open(string(dir))
+	checks := []Check{check("config", lang.T("The settings in %s are valid.", dir), err)}
+	if err != nil {
+		return checks
+	}
+	shared := settings.SharedFiles()
+	if config.Tighten(dir.TokenFile()); config.Shared(dir.TokenFile()) {
+		shared = append(shared, dir.TokenFile())
+	}
+	for _, path := range shared {
+		detail := lang.T("Warning: %s holds a key, and its mode lets other users read it; run `chmod 600` on it.", path)
+		checks = append(checks, Check{Name: "secrets", OK: true, Warning: true, Detail: detail})
+	}
+	return checks
 }
 
 func (d Doctor) checkStore(ctx context.Context) Check {

@@ -23,6 +23,16 @@ var (
 	}
 )
 
+// In returns the secrets in a setting: its value, if its name says that it is
+// one, and the credentials in a URL. Of a dotted name only the last part counts.
+func In(name, value string) []string {
+	found := credentials(value)
+	if secretName(name[strings.LastIndex(name, ".")+1:]) && !placeholder(value) {
+		found = append(found, withoutScheme(value))
+	}
+	return found
+}
+
 // placeholder reports whether hiding a value would only mangle ordinary text.
 func placeholder(value string) bool {
 	value = strings.TrimSpace(value)
@@ -67,10 +77,10 @@ func withoutScheme(value string) string {
 	return value
 }
 
-// credentials finds the secrets in a value, if it is a URL.
-func credentials(value string, found func(string)) {
+// credentials returns the secrets in a value, if it is a URL.
+func credentials(value string) (found []string) {
 	if !strings.ContainsAny(value, "@?") {
-		return
+		return nil
 	}
 	explicit := strings.Contains(value, "://")
 	if !explicit {
@@ -78,17 +88,18 @@ func credentials(value string, found func(string)) {
 	}
 	address, err := url.Parse(value)
 	if err != nil {
-		return
+		return nil
 	}
 	const tokenLength = 20 // A user's name is shorter than a token in its place.
 	if password, _ := address.User.Password(); !placeholder(password) {
-		found(password)
+		found = append(found, password)
 	} else if user := address.User.Username(); explicit && len(user) >= tokenLength {
-		found(user)
+		found = append(found, user)
 	}
 	for name, values := range address.Query() {
 		if secretName(name) && !placeholder(values[0]) {
-			found(values[0])
+			found = append(found, values[0])
 		}
 	}
+	return found
 }

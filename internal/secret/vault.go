@@ -29,8 +29,7 @@ const (
 type Sources struct {
 	// Stored returns secrets.toml.
 	Stored func() map[string]string
-	// Settings yields values by name. Each is a secret if its name says so, and
-	// may be a URL that holds one.
+	// Settings yields values by name, for the secrets [In] them.
 	Settings iter.Seq2[string, string]
 }
 
@@ -61,6 +60,11 @@ func New[V comparable](version func() V, sources Sources) *Vault {
 		then := version()
 		return func() bool { return version() == then }
 	}}
+}
+
+// Environment returns a vault for when there are no settings to be had.
+func Environment() *Vault {
+	return New(func() bool { return true }, Sources{Stored: func() map[string]string { return nil }, Settings: func(func(string, string) bool) {}})
 }
 
 // Redact replaces each secret in text by its marker.
@@ -118,10 +122,10 @@ func (v *Vault) Lend(name string) (string, error) {
 	return value, nil
 }
 
-// Keep redacts a value that is in none of the sources, unless it is a placeholder.
+// Keep redacts the secrets [In] a setting that none of the sources has.
 func (v *Vault) Keep(name, value string) {
-	if v != nil && !placeholder(value) {
-		v.change(func() { v.add(name, value) })
+	if v != nil {
+		v.change(func() { v.add(name, In(name, value)...) })
 	}
 }
 
@@ -137,9 +141,11 @@ func (v *Vault) change(names func()) {
 	}
 }
 
-func (v *Vault) add(name, value string) {
-	if value = strings.TrimSpace(value); len(value) >= shortest && v.names[value] == "" {
-		v.names[value] = name
+func (v *Vault) add(name string, values ...string) {
+	for _, value := range values {
+		if value = strings.TrimSpace(value); len(value) >= shortest && v.names[value] == "" {
+			v.names[value] = name
+		}
 	}
 }
 
@@ -150,20 +156,17 @@ func (v *Vault) collect() {
 		if !placeholder(stored[name]) {
 			v.add(name, stored[name])
 		}
-		credentials(stored[name], func(value string) { v.add(name, value) })
+		v.add(name, credentials(stored[name])...)
 	}
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
 		if secretVariable(name, value) {
 			v.add(name, value)
 		}
-		credentials(value, func(value string) { v.add(name, value) })
+		v.add(name, credentials(value)...)
 	}
 	for name, value := range v.sources.Settings {
-		if secretName(name) && !placeholder(value) {
-			v.add(name, withoutScheme(value))
-		}
-		credentials(value, func(value string) { v.add(name, value) })
+		v.add(name, In(name, value)...)
 	}
 }
 

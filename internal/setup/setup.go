@@ -1,5 +1,5 @@
-// Package setup connects Keel to a model. It saves nothing that has not just
-// answered a real request.
+// Package setup connects Keel to a model, and takes the owner's secrets. It
+// saves no model that has not just answered a real request.
 package setup
 
 import (
@@ -62,6 +62,7 @@ type Setup struct {
 
 // Routes adds the setup to the API.
 func (s Setup) Routes(api endpoint.API) {
+	s.secretRoutes(api)
 	endpoint.JSON(api, "GET /api/setup", "Get the default model and the known providers", func(context.Context, *struct{}) (Options, error) {
 		return s.options(), nil
 	})
@@ -118,7 +119,9 @@ func (s Setup) choose(ctx context.Context, choice Selection) error {
 }
 
 func (s Setup) settings(c Connection) provider.Settings {
-	s.Vault.Keep(c.Provider, c.APIKey) // A provider may quote the key that it refuses.
+	// A provider may quote the key that it refuses, and an error the address.
+	s.Vault.Keep(c.Provider+".api_key", c.APIKey)
+	s.Vault.Keep(c.Provider+".base_url", c.BaseURL)
 	known, err := s.Config.Provider(c.Provider)
 	if err != nil { // It is new, or lacks the key that c brings.
 		known = s.Config.Config().Providers[c.Provider]
