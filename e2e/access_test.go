@@ -218,6 +218,16 @@ func TestAGuesserIsStoppedAndTheOwnerIsNot(t *testing.T) {
 	}
 }
 
+// Redacting a stranger's own words would tell them that they had guessed right.
+func TestRefusalsConfirmNoGuess(t *testing.T) {
+	t.Parallel()
+	_, s, _ := serve(t, echo)
+	for _, guess := range []headers{{"Host": harness.Token}, {"Origin": harness.Token}} {
+		refused(t, doWith(t, s, "GET /api/sessions", nil, anonymous, guess), http.StatusForbidden, harness.Token)
+	}
+	refused(t, doWith(t, s, harness.Token+" /healthz", nil, anonymous), http.StatusUnauthorized)
+}
+
 func TestBehindAProxy(t *testing.T) {
 	t.Parallel()
 	k := harness.New(t, echo)

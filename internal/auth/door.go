@@ -83,12 +83,13 @@ func (g *Guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("X-Frame-Options", "DENY")
 	if err := g.serve(w, r); err != nil {
-		refuse(w, r, err)
+		// Redacting what a stranger sent would tell them that it is a secret.
+		refuse(w, r.WithContext(endpoint.WithVault(r.Context(), nil)), err)
 	}
 }
 
 func (g *Guard) serve(w http.ResponseWriter, r *http.Request) error {
-	path := r.URL.Path
+	path, reading := r.URL.Path, r.Method == http.MethodGet || r.Method == http.MethodHead
 	// A container's probe uses an address that only its platform knows.
 	if probe := path == "/healthz" && r.Header.Get("Origin") == ""; !probe {
 		if err := g.site.check(r); err != nil {
@@ -97,10 +98,10 @@ func (g *Guard) serve(w http.ResponseWriter, r *http.Request) error {
 	}
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	switch {
-	case path == "/healthz":
+	case path == "/healthz" && reading:
 	case path == signInPath && r.Method == http.MethodPost:
 		return g.signIn(w, r)
-	case (path == "/" || path == signInPath) && (r.Method == http.MethodGet || r.Method == http.MethodHead):
+	case (path == "/" || path == signInPath) && reading:
 		writePage(w)
 		return nil
 	case strings.EqualFold(scheme, "Bearer") && token != "":

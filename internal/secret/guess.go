@@ -26,7 +26,7 @@ var (
 // In returns the secrets in a setting: its value, if its name says that it is
 // one, and the credentials in a URL. Of a dotted name only the last part counts.
 func In(name, value string) []string {
-	found := credentials(value)
+	found := credentials(name, value)
 	if secretName(name[strings.LastIndex(name, ".")+1:]) && !placeholder(value) {
 		found = append(found, withoutScheme(value))
 	}
@@ -78,13 +78,12 @@ func withoutScheme(value string) string {
 }
 
 // credentials returns the secrets in a value, if it is a URL.
-func credentials(value string) (found []string) {
-	if !strings.ContainsAny(value, "@?") {
-		return nil
-	}
-	explicit := strings.Contains(value, "://")
-	if !explicit {
-		value = "http://" + value // As a proxy variable may be written.
+func credentials(name, value string) (found []string) {
+	if !strings.Contains(value, "://") {
+		if !strings.HasSuffix(strings.ToLower(name), "_proxy") {
+			return nil
+		}
+		value = "http://" + value // A proxy may be written without.
 	}
 	address, err := url.Parse(value)
 	if err != nil {
@@ -93,7 +92,7 @@ func credentials(value string) (found []string) {
 	const tokenLength = 20 // A user's name is shorter than a token in its place.
 	if password, _ := address.User.Password(); !placeholder(password) {
 		found = append(found, password)
-	} else if user := address.User.Username(); explicit && len(user) >= tokenLength {
+	} else if user := address.User.Username(); len(user) >= tokenLength {
 		found = append(found, user)
 	}
 	for name, values := range address.Query() {

@@ -156,14 +156,14 @@ func (v *Vault) collect() {
 		if !placeholder(stored[name]) {
 			v.add(name, stored[name])
 		}
-		v.add(name, credentials(stored[name])...)
+		v.add(name, credentials(name, stored[name])...)
 	}
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
 		if secretVariable(name, value) {
 			v.add(name, value)
 		}
-		v.add(name, credentials(value)...)
+		v.add(name, credentials(name, value)...)
 	}
 	for name, value := range v.sources.Settings {
 		v.add(name, In(name, value)...)

@@ -53,7 +53,7 @@ func TestWhatCountsAsASecret(t *testing.T) {
 	dir := t.TempDir()
 	for name, value := range map[string]string{
 		"GH_TOKEN": "ghp_0123456789", "PGPASSWORD": "/tr0ub4dor/3", "https_proxy": "me:pr0xy%21pass@proxy.test:8080",
-		"SSH_KEY": dir + "/id", "TOKEN_FILE": "tokens.json", "MAX_TOKENS": "10000000", "A_KEY": "not-needed", "KEYBOARD": "us-international",
+		"SSH_KEY": dir + "/id", "TOKEN_FILE": "tokens.json", "MAX_TOKENS": "10000000", "A_KEY": "not-needed", "CONTACT": "mailto:somebody@a.test", "KEYBOARD": "us-international",
 	} {
 		t.Setenv(name, value)
 	}
@@ -64,7 +64,7 @@ func TestWhatCountsAsASecret(t *testing.T) {
 	if got, want := vault.Redact(hidden), "[secret:GH_TOKEN] [secret:PGPASSWORD] [secret:https_proxy] [secret:a.Authorization] [secret:a.base_url] [secret:a.base_url]"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	plain := dir + "/id tokens.json 10000000 not-needed us-international ollama k My own agent 20270101 a.test"
+	plain := dir + "/id tokens.json 10000000 not-needed us-international ollama k My own agent 20270101 somebody@a.test"
 	if got := vault.Redact(plain); got != plain {
 		t.Errorf("ordinary text became %q", got)
 	}
