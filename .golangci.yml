@@ -62,6 +62,7 @@ linters:
             - keel/internal/secret$
             - keel/internal/store$
             - keel/internal/tool$
+            - keel/internal/undo$
             - keel/internal/workspace$
           deny:
             - pkg: keel/

@@ -25,7 +25,8 @@ import (
 	"keel/internal/transcript"
 )
 
-// A workbench runs calls one turn at a time, and returns what the model is told.
+// A workbench runs calls one turn at a time, with nobody to ask, and returns
+// what the model is told.
 type workbench struct {
 	*harness.Keel
 	server  *harness.Server
@@ -47,7 +48,7 @@ func newWorkbench(t *testing.T) *workbench {
 
 func (w *workbench) call(name string, args any) string {
 	w.next <- call(name, args)
-	w.server.Ask(w.session, "go")
+	w.server.Await(w.server.Post(w.session, object{"text": "go", "unattended": true}))
 	return last(w.Model.Requests()).Results()[0].Text
 }
 
@@ -177,7 +178,9 @@ func TestAPathMeansOneThingEverywhere(t *testing.T) {
 		for _, result := range []string{
 			w.call("read", object{"path": path}), w.call("grep", object{"path": path, "pattern": "."}), w.call("write", object{"path": path, "content": ""}),
 		} {
-			contains(t, path, result, "outside")
+			if !strings.Contains(result, "needs the user's approval") {
+				contains(t, path, result, "Keel's own data")
+			}
 		}
 		refused(t, w.file(path), http.StatusForbidden)
 	}

@@ -16,7 +16,6 @@ import (
 
 	"keel/internal/endpoint"
 	"keel/internal/fault"
-	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/model"
 	"keel/internal/workspace"
@@ -38,11 +37,11 @@ func (s Sessions) fileRoutes(api endpoint.API) {
 }
 
 func (s Sessions) file(ctx context.Context, in *fileInput) (*huma.StreamResponse, error) {
-	session, err := s.Engine.Journal.Session(ctx, in.ID)
+	ws, err := s.Engine.Files(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	file, err := s.Engine.Workspace(journal.Created{Dir: session.Dir, Family: session.Family}).Open(in.Path)
+	file, err := ws.Open(in.Path)
 	switch {
 	case errors.Is(err, workspace.ErrOutside), errors.Is(err, fs.ErrPermission):
 		return nil, fault.Forbidden.Mark(err)

@@ -16,12 +16,18 @@ import (
 
 // NewMessage is a message for a session.
 type NewMessage struct {
-	Text   string   `json:"text"`
-	ID     string   `json:"id,omitempty" maxLength:"200" doc:"Makes a retry safe: the same id starts one run."`
-	Mode   string   `json:"mode,omitempty" enum:"queue,steer" doc:"While a run is in progress, wait for it (the default) or join it."`
-	Images []string `json:"images,omitempty" maxItems:"20" doc:"Hashes from POST /api/blobs."`
-	Source string   `json:"source,omitempty" pattern:"^[a-z]{1,20}$" doc:"Where it was typed; the default is api."`
+	Text       string   `json:"text"`
+	ID         string   `json:"id,omitempty" maxLength:"200" doc:"Makes a retry safe: the same id starts one run."`
+	Mode       string   `json:"mode,omitempty" enum:"queue,steer" doc:"While a run is in progress, wait for it (the default) or join it."`
+	Images     []string `json:"images,omitempty" maxItems:"20" doc:"Hashes from POST /api/blobs."`
+	Source     string   `json:"source,omitempty" pattern:"^[a-z]{1,20}$" doc:"Where it was typed; the default is api."`
+	Unattended bool     `json:"unattended,omitempty" doc:"Nobody can be asked: a call that needs approval is refused, and the run goes on."`
 	model.Choice
+}
+
+// NewUndo asks for a run's changes to be put back.
+type NewUndo struct {
+	Partly bool `json:"partly,omitempty" doc:"Leave the files that have changed since, and undo the rest. Otherwise those are a conflict."`
 }
 
 // Accepted says that a message is on disk.
@@ -34,6 +40,10 @@ type (
 	messageInput struct {
 		endpoint.ByID
 		Body NewMessage
+	}
+	undoInput struct {
+		endpoint.ByID
+		Body *NewUndo
 	}
 	runInput struct {
 		endpoint.ByID
@@ -48,11 +58,12 @@ func (s Sessions) runRoutes(api endpoint.API) {
 	endpoint.JSON(api, "POST /api/sessions/{id}/messages", "Send a message", s.send, endpoint.Status(http.StatusAccepted))
 	endpoint.JSON(api, "GET /api/runs/{id}", "Get a run, or wait for it", s.run)
 	endpoint.JSON(api, "POST /api/runs/{id}/stop", "Stop a run", s.stop)
+	endpoint.JSON(api, "POST /api/runs/{id}/undo", "Put back the files that a run wrote and edited", s.undo)
 }
 
 func (s Sessions) send(ctx context.Context, in *messageInput) (Accepted, error) {
 	m := in.Body
-	input := journal.Input{ID: m.ID, Source: cmp.Or(m.Source, "api"), Text: m.Text, Steer: m.Mode == "steer", Choice: m.Choice}
+	input := journal.Input{ID: m.ID, Source: cmp.Or(m.Source, "api"), Text: m.Text, Steer: m.Mode == "steer", Unattended: m.Unattended, Choice: m.Choice}
 	for _, hash := range m.Images {
 		data, err := s.Engine.Blobs.Get(hash)
 		if err != nil {
@@ -89,6 +100,14 @@ func (s Sessions) stop(ctx context.Context, in *endpoint.ByID) (engine.Run, erro
 		return engine.Run{}, err
 	}
 	return s.wait(ctx, id, settleTime)
+}
+
+func (s Sessions) undo(ctx context.Context, in *undoInput) (journal.Undone, error) {
+	id, err := journal.ParseRunID(in.ID)
+	if err != nil {
+		return journal.Undone{}, err
+	}
+	return s.Engine.Undo(ctx, id, cmp.Or(in.Body, &NewUndo{}).Partly)
 }
 
 func (s Sessions) wait(ctx context.Context, id journal.RunID, limit time.Duration) (engine.Run, error) {

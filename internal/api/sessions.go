@@ -60,11 +60,12 @@ func (s Sessions) Routes(api endpoint.API) {
 	endpoint.JSON(api, "POST /api/sessions", "Create a session", s.create, created)
 	endpoint.JSON(api, "GET /api/sessions", "List conversations, newest first", s.list)
 	endpoint.JSON(api, "GET /api/sessions/{id}", "Get a session", s.get)
-	endpoint.JSON(api, "PATCH /api/sessions/{id}", "Rename or archive a session, or change its model", s.change)
+	endpoint.JSON(api, "PATCH /api/sessions/{id}", "Rename or archive a session, or change its model or mode", s.change)
 	endpoint.Action(api, "DELETE /api/sessions/{id}", "Stop a session's work and delete it", s.delete)
 	endpoint.JSON(api, "POST /api/sessions/{id}/fork", "Copy a session up to a turn", s.fork, created)
 	endpoint.JSON(api, "GET /api/sessions/{id}/transcript", "Get the latest turns", s.transcript)
 	s.runRoutes(api)
+	s.approvalRoutes(api)
 	s.eventRoutes(api)
 	s.fileRoutes(api)
 }

@@ -26,12 +26,14 @@ import (
 	"keel/internal/logs"
 	"keel/internal/metrics"
 	"keel/internal/model/router"
+	"keel/internal/permission"
 	"keel/internal/project"
 	"keel/internal/secret"
 	"keel/internal/setup"
 	"keel/internal/store"
 	"keel/internal/tool"
 	"keel/internal/tool/files"
+	"keel/internal/tool/question"
 	"keel/internal/tool/shell"
 )
 
@@ -134,10 +136,14 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 	a.engine = engine.New(engine.Options{
 		Journal:   events,
 		Blobs:     blobs,
-		Gate:      tool.NewGate(blobs, slices.Concat(files.Tools(), commands.Tools())...),
+		Gate:      tool.NewGate(blobs, a.vault, slices.Concat(files.Tools(), commands.Tools(), []tool.Tool{question.Tool()})...),
 		Owner:     epoch,
 		Models:    models,
 		Budget:    func() engine.Budget { return engine.Budget(settings.Config().Budget) },
+		Rules:     permission.Book{DB: db, Configured: func() (allow, deny []permission.Target) { return settings.Config().Permissions.Rules() }},
+		Vault:     a.vault,
+		Mode:      func() permission.Mode { return settings.Config().Permissions.NewMode() },
+		Patience:  func() time.Duration { return settings.Config().Permissions.Patience() },
 		Workspace: o.Home.Workspace,
 		Quiet:     os.Getenv("KEEL_QUIET") == "1",
 		Forget: func(session, family string, lastOfFamily bool) error {
@@ -154,8 +160,9 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 		a.door.Routes,
 		api.HealthRoute(a.engine, Version()),
 		api.Sessions{Engine: a.engine, Place: projects.Place}.Routes,
+		api.Rules{Engine: a.engine, CheckProject: projects.Check}.Routes,
 		openai.Endpoint{Engine: a.engine, Place: projects.Place}.Routes,
-		command.NewRegistry(slices.Concat(command.ForRuns(a.engine), command.ForSessions(a.engine))...).Routes,
+		command.NewRegistry(slices.Concat(command.ForRuns(a.engine), command.ForPermissions(a.engine), command.ForSessions(a.engine))...).Routes,
 		projects.Routes,
 		setup.Setup{Config: settings, Vault: a.vault}.Routes,
 		doctor.Doctor{Home: o.Home, DB: db, Models: models, Vault: a.vault, Writable: a.engine.Check}.Routes,

@@ -58,10 +58,16 @@ func (k *keel) answer(cmd *cobra.Command, q question, prompt string) error {
 		return fault.Invalid.Mark(lang.Errorf("There is nothing to ask; give a prompt, or pipe one in."))
 	}
 	talk, _, err := k.open(cmd, q.target)
+	if err == nil {
+		err = checkNotWaiting(ctx, talk)
+	}
+	if err == nil && talk.ID != "" && q.mode != "" {
+		_, err = talk.ChangeSession(ctx, talk.ID, target{mode: q.mode}.settings())
+	}
 	if err != nil {
 		return err
 	}
-	message := api.NewMessage{Text: text, Choice: q.Choice}
+	message := api.NewMessage{Text: text, Choice: q.Choice, Unattended: !canAsk()}
 	if message.Images, err = upload(ctx, c, q.images); err != nil {
 		return err
 	}
@@ -69,7 +75,7 @@ func (k *keel) answer(cmd *cobra.Command, q question, prompt string) error {
 	if err != nil {
 		return err
 	}
-	turn, err := watch(ctx, talk, sent)
+	turn, err := watch(ctx, talk, sent, !message.Unattended)
 	if err != nil {
 		return err
 	}

@@ -13,8 +13,8 @@ import (
 	"keel/internal/cli/chat"
 	"keel/internal/cli/view"
 	"keel/internal/client"
+	"keel/internal/journal"
 	"keel/internal/lang"
-	"keel/internal/model"
 )
 
 func (k *keel) chat() *cobra.Command {
@@ -34,7 +34,7 @@ func (k *keel) converse(cmd *cobra.Command, t target) error {
 	talk, defaultModel, err := k.open(cmd, t)
 	switch {
 	case err != nil || talk.ID == "":
-	case t.Choice == model.Choice{}:
+	case t.settings() == journal.Changed{}:
 		_, err = talk.Session(ctx, talk.ID)
 	default: // The flags become its settings, so that /model can change them again.
 		_, err = talk.ChangeSession(ctx, talk.ID, talk.New.Changed)
@@ -75,6 +75,11 @@ func converseByLine(ctx context.Context, talk client.Conversation) (failed error
 }
 
 func answerLine(ctx context.Context, talk client.Conversation, line string) (client.Conversation, error) {
+	if client.CommandIn(line) == "" {
+		if err := checkNotWaiting(ctx, talk); err != nil {
+			return talk, err
+		}
+	}
 	talk, entered, err := talk.Enter(ctx, line, "queue")
 	if entered.Text != "" {
 		fmt.Println(view.Clean(entered.Text))
@@ -82,9 +87,5 @@ func answerLine(ctx context.Context, talk client.Conversation, line string) (cli
 	if err != nil || entered.Sent.RunID == "" {
 		return talk, err
 	}
-	turn, err := watch(ctx, talk, entered.Sent)
-	if err != nil {
-		return talk, err
-	}
-	return talk, errors.Join(printAnswer(turn), failureOf(turn))
+	return talk, conclude(watch(ctx, talk, entered.Sent, false)) // The next line can answer a wait.
 }

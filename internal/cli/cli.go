@@ -91,7 +91,8 @@ func (k *keel) root() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.Flags().AddFlagSet(serve.Flags())
-	root.AddCommand(k.chat(), k.ask(), serve, k.setup(), k.doctor(), k.session(), k.project())
+	root.AddCommand(k.chat(), k.ask(), serve, k.setup(), k.doctor(), k.session(), k.project(), k.undo(), k.rules())
+	root.AddCommand(k.waits()...)
 	root.AddCommand(k.access()...)
 	translateHelp(root)
 	return root

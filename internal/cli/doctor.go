@@ -44,6 +44,8 @@ func printReport(report doctor.Report) {
 		mark := "✓"
 		if !check.OK {
 			mark = "✗"
+		} else if check.Warning {
+			mark = "!"
 		}
 		fmt.Printf("%s %-8s %s\n", mark, check.Name, view.Clean(check.Detail))
 	}

@@ -1,15 +1,12 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"time"
 
-	"keel/internal/api"
 	"keel/internal/cli/view"
-	"keel/internal/client"
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/transcript"
@@ -17,14 +14,6 @@ import (
 
 // longPause is how long a wait for a retry must be to be worth a line.
 const longPause = 3 * time.Second
-
-// watch tells a run's progress on stderr, and returns its turn once it has ended.
-func watch(ctx context.Context, talk client.Conversation, sent api.Accepted) (transcript.Turn, error) {
-	p := progress{page: view.For(os.Stderr)}
-	err := talk.Await(ctx, sent, p.tell)
-	p.say(p.page.Changed(p.story.Turn))
-	return p.story.Turn, err
-}
 
 // progress is a run as a log: all but its input, its reasoning and its answer.
 type progress struct {
@@ -84,6 +73,8 @@ func failureOf(turn transcript.Turn) error {
 		return nil
 	case journal.Stopped:
 		return lang.Errorf("Stopped.")
+	case journal.Waiting:
+		return errReported
 	}
 	return errors.New(turn.Error)
 }

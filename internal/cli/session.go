@@ -73,7 +73,9 @@ func (k *keel) listSessions() *cobra.Command {
 
 func sessionRow(s journal.Session) []string {
 	state, dir := "", s.Dir
-	if s.Busy {
+	if s.Waiting {
+		state = lang.T("waiting")
+	} else if s.Busy {
 		state = lang.T("busy")
 	}
 	if user := filepath.Clean(workspace.Home()); workspace.Contains(user, dir) {
@@ -124,7 +126,9 @@ func (r record) print(page view.Page) {
 	for _, turn := range r.Turns {
 		heading := lang.T("Turn %d, %s", turn.Number, turn.At.Local().Format(listedTime))
 		fmt.Printf("\n%s\n%s\n", page.Paint(view.Dim, heading), page.Turn(turn))
-		if turn.Status.Active() {
+		if turn.Wait != nil {
+			fmt.Println(page.Card(*turn.Wait))
+		} else if turn.Status.Active() {
 			fmt.Println(page.Paint(view.Dim, page.Text(lang.T("This turn has not finished."))))
 		}
 	}

@@ -15,12 +15,14 @@ import (
 	"keel/internal/lang"
 	"keel/internal/model"
 	"keel/internal/model/router"
+	"keel/internal/permission"
 )
 
-// A target is the session to talk in, and the model to talk to.
+// A target is the session to talk in, its mode, and the model to talk to.
 type target struct {
 	session string
 	latest  bool
+	mode    mode
 	model.Choice
 }
 
@@ -29,6 +31,8 @@ func (k *keel) targetFlags(cmd *cobra.Command, t *target) {
 	cmd.Flags().BoolVarP(&t.latest, "continue", "c", false, lang.T("go on in this directory's latest session"))
 	completeFlag(cmd, "session", k.completeSessions)
 	choiceFlags(cmd, &t.Choice)
+	cmd.Flags().Var(&t.mode, "mode", lang.T("what the session may do unasked: read-only, ask, auto or full"))
+	completeFlag(cmd, "mode", cobra.FixedCompletions([]string{"read-only", "ask", "auto", "full"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // open returns the conversation that the flags name, and the default model.
@@ -85,6 +89,9 @@ func (t target) settings() (changed journal.Changed) {
 	if t.Thinking != "" {
 		changed.Thinking = &t.Thinking
 	}
+	if m := permission.Mode(t.mode); m != "" {
+		changed.Mode, changed.ConfirmFull = &m, m == permission.Full // To spell it out is to confirm it.
+	}
 	return changed
 }
 
@@ -130,4 +137,15 @@ func (l *level) Set(word string) error {
 	}
 	*l = level(word)
 	return nil
+}
+
+// A mode is a permission mode as a flag.
+type mode permission.Mode
+
+func (m *mode) String() string { return string(*m) }
+func (m *mode) Type() string   { return "MODE" }
+
+func (m *mode) Set(word string) error {
+	*m = mode(word)
+	return permission.Mode(word).Check()
 }

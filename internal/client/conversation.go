@@ -42,7 +42,7 @@ func (c Conversation) Enter(ctx context.Context, line, mode string) (Conversatio
 		return next, Entered{Sent: sent}, err
 	}
 	next, outcome, err := c.run(ctx, line)
-	return next, Entered{outcome.Text, api.Accepted{RunID: outcome.RunID}}, err
+	return next, Entered{outcome.Text, api.Accepted{RunID: outcome.RunID, Seq: outcome.Seq}}, err
 }
 
 // Say sends a message. It is not cut short when ctx ends, since nobody could
@@ -106,10 +106,11 @@ func (c Conversation) discard(ctx context.Context, id string, seq int64) (_ jour
 	return session, err == nil && session.Seq == seq && c.DeleteSession(ctx, id) == nil
 }
 
-// Await tells each update of the run that took a message, until that run ends.
-// If ctx ends first, the run is stopped and followed to its end.
-func (c Conversation) Await(ctx context.Context, sent api.Accepted, tell func(transcript.Update)) error {
-	following, giveUp := context.WithCancelCause(context.WithoutCancel(ctx))
+// Await tells each update of the session from a message on, until that message's
+// run ends or leave does. If ctx ends first, the run is stopped and
+// followed to its end.
+func (c Conversation) Await(ctx, leave context.Context, sent api.Accepted, tell func(transcript.Update)) error {
+	following, giveUp := context.WithCancelCause(leave)
 	defer giveUp(nil)
 	defer context.AfterFunc(ctx, func() {
 		if _, err := c.Stop(following, sent.RunID); err != nil {
@@ -120,10 +121,7 @@ func (c Conversation) Await(ctx context.Context, sent api.Accepted, tell func(tr
 		if err != nil {
 			return err
 		}
-		if update.RunID != sent.RunID {
-			continue
-		}
-		if tell(update); update.Status != "" && !update.Status.Active() {
+		if tell(update); update.RunID == sent.RunID && update.Status != "" && !update.Status.Open() {
 			return nil
 		}
 	}

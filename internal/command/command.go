@@ -29,7 +29,8 @@ type Outcome struct {
 	Text    string `json:"text" doc:"Plain text to show."`
 	Session string `json:"session_id,omitempty" doc:"The session to go on in, if that is another."`
 	Fresh   bool   `json:"fresh,omitempty" doc:"Whether that session was made just now, and is empty."`
-	RunID   string `json:"run_id,omitempty" doc:"The run that it started or steered."`
+	RunID   string `json:"run_id,omitempty" doc:"The run that it started, steered or answered."`
+	Seq     int64  `json:"seq,omitempty" doc:"The event from which to follow that run, if not from its start."`
 }
 
 // A Line is a command as it was typed.
@@ -83,7 +84,7 @@ func (c Command) usage() string { return strings.TrimSpace("/" + c.Name + " " + 
 func (r *Registry) help(context.Context, string, string) (Outcome, error) {
 	lines := make([]string, len(r.commands))
 	for i, c := range r.commands {
-		lines[i] = fmt.Sprintf("%-24s %s", c.usage(), c.Help)
+		lines[i] = fmt.Sprintf("%-32s %s", c.usage(), c.Help)
 	}
 	return Outcome{Text: strings.Join(lines, "\n")}, nil
 }

@@ -20,6 +20,7 @@ func ForRuns(e *engine.Engine) []Command {
 		{"stop", "", lang.T("Stop the run in progress"), r.stop},
 		{"queue", "TEXT", lang.T("Send a message that waits for the run in progress"), r.send(false)},
 		{"steer", "TEXT", lang.T("Send a message into the run in progress"), r.send(true)},
+		{"undo", "[rest]", lang.T("Put back the files that the latest run wrote"), r.undo},
 		{"model", "[PROVIDER/MODEL]", lang.T("Show or change this session's model; \"default\" resets it"), r.model},
 		{"thinking", "[LEVEL]", lang.T("Show or change how hard it thinks: off, low, medium, high or default"), r.thinking},
 		{"status", "", lang.T("Show this session's directory, model and state"), r.status},
@@ -41,6 +42,25 @@ func (r runs) send(steer bool) func(context.Context, string, string) (Outcome, e
 		accepted, err := r.Submit(ctx, session, journal.Input{Source: "command", Text: text, Steer: steer})
 		return Outcome{RunID: accepted.Run.String()}, err
 	}
+}
+
+func (r runs) undo(ctx context.Context, session, word string) (Outcome, error) {
+	if word != "" && word != "rest" {
+		return Outcome{}, fault.Invalid.Mark(lang.Errorf("Write it as: %s", "/undo [rest]"))
+	}
+	run, found, err := r.Journal.LastToUndo(ctx, session)
+	if !found {
+		return Outcome{Text: lang.T("There is nothing to undo. Undo covers write and edit, and not what commands did.")}, err
+	}
+	undone, err := r.Undo(ctx, run, word == "rest")
+	var lines []string
+	if len(undone.Restored) > 0 {
+		lines = append(lines, lang.T("Put back as before turn %d: %s", run.Number, strings.Join(undone.Restored, ", ")))
+	}
+	if len(undone.Kept) > 0 {
+		lines = append(lines, lang.T("Left as they are: %s", strings.Join(undone.Kept, ", ")))
+	}
+	return Outcome{Text: strings.Join(lines, "\n")}, err
 }
 
 func (r runs) model(ctx context.Context, session, name string) (Outcome, error) {
@@ -70,10 +90,12 @@ func (r runs) thinking(ctx context.Context, session, word string) (Outcome, erro
 func (r runs) status(ctx context.Context, id, _ string) (Outcome, error) {
 	session, route, err := r.route(ctx, id)
 	state := lang.T("Nothing is running.")
-	if session.Busy {
+	if session.Waiting {
+		state = lang.T("A run is waiting for your answer; /approvals shows it.")
+	} else if session.Busy {
 		state = lang.T("A run is in progress.")
 	}
-	lines := []string{lang.T("Session: %s", label(session)), lang.T("Directory: %s", session.Dir), modelLine(route), thinkingLine(route), state}
+	lines := []string{lang.T("Session: %s", label(session)), lang.T("Directory: %s", session.Dir), modelLine(route), thinkingLine(route), modeLine(session.Mode), state}
 	return Outcome{Text: strings.Join(lines, "\n")}, err
 }
 

@@ -1,6 +1,16 @@
 package config
 
-import "keel/internal/permission"
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"keel/internal/lang"
+	"keel/internal/permission"
+)
+
+// defaultPatience is how long an approval or a question waits.
+const defaultPatience = 30 * 24 * time.Hour
 
 // Permissions are the global mode and rules.
 type Permissions struct {
@@ -14,4 +24,47 @@ type Permissions struct {
 	ExpireAfter string `toml:"expire_after"`
 }
 
-func (p Permissions) validate() error { return nil }
+// NewMode returns the mode of a new session.
+func (p Permissions) NewMode() permission.Mode { return cmp.Or(p.Mode, permission.Auto) }
+
+// Patience returns how long a wait stays open.
+func (p Permissions) Patience() time.Duration {
+	patience, _ := time.ParseDuration(p.ExpireAfter) // It is valid, or absent.
+	return cmp.Or(patience, defaultPatience)
+}
+
+// Rules returns the global rules.
+func (p Permissions) Rules() (allow, deny []permission.Target) {
+	return slices.Concat(p.Allow, p.hosts()), p.Deny
+}
+
+func (p Permissions) hosts() (rules []permission.Target) {
+	for _, host := range p.AllowHosts {
+		rules = append(rules, permission.Net.Of(host))
+	}
+	return rules
+}
+
+func (p Permissions) validate() error {
+	table := key{"permissions"}
+	if err := p.NewMode().Check(); err != nil {
+		return table.child("mode").blame(err)
+	}
+	if patience, err := time.ParseDuration(p.ExpireAfter); p.ExpireAfter != "" && (err != nil || patience <= 0) {
+		return table.child("expire_after").blame(lang.Errorf("expire_after takes a time in hours or minutes, such as \"72h\", not %q", p.ExpireAfter))
+	}
+	return cmp.Or(
+		checkRules(table.child("allow_hosts"), p.hosts(), permission.Allow),
+		checkRules(table.child("allow"), p.Allow, permission.Allow),
+		checkRules(table.child("deny"), p.Deny, permission.Deny),
+	)
+}
+
+func checkRules(k key, rules []permission.Target, effect permission.Effect) error {
+	for _, rule := range rules {
+		if err := rule.Check(effect); err != nil {
+			return k.blame(err)
+		}
+	}
+	return nil
+}

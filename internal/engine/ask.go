@@ -88,7 +88,7 @@ func (s *session) failed(name string, err error, d *draft) journal.Failure {
 	if classed, ok := errors.AsType[*model.Error](err); ok {
 		failure.Error = *classed
 	}
-	if !d.calling {
+	if failure.Message = s.Vault.Redact(failure.Message); !d.calling {
 		failure.Partial = d.text.String()
 	}
 	failure.RetryAt = s.state.run.retryAfter(failure, time.Now())

@@ -16,7 +16,7 @@ const stallPause = time.Second
 
 // wake starts the session's driver, and reports whether it had to.
 func (s *session) wake() bool {
-	if s.driver != nil || s.closed != nil || !s.state.busy() || !s.sessions.addDriver(s) {
+	if s.driver != nil || s.closed != nil || !s.state.due(time.Now()) || !s.sessions.addDriver(s) {
 		return false
 	}
 	s.driver = make(chan struct{})
@@ -31,7 +31,7 @@ func (s *session) drive() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 
-	for s.closed == nil && s.state.busy() && s.draining.Err() == nil {
+	for s.closed == nil && s.state.due(time.Now()) && s.draining.Err() == nil {
 		if err := s.driveRun(); err != nil && s.closed == nil {
 			s.stall()
 		}
@@ -41,11 +41,10 @@ func (s *session) drive() {
 	s.driver = nil
 }
 
-// driveRun takes one run to its end. It fails only if the journal does.
+// driveRun takes one run to its end, or to a wait. It fails only if the journal does.
 func (s *session) driveRun() (err error) {
-	ctx, cancel := context.WithCancelCause(s.alive)
-	s.cancel = cancel
-	defer cancel(nil)
+	ctx := s.begin()
+	defer s.end()
 	defer func() { s.survive(recover()) }()
 
 	for err == nil && s.closed == nil {

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,6 +21,8 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/model"
+	"keel/internal/permission"
+	"keel/internal/secret"
 	"keel/internal/tool"
 	"keel/internal/workspace"
 )
@@ -46,6 +49,11 @@ type Options struct {
 	Owner   Owner
 	Models  Models
 	Budget  func() Budget
+	Rules   permission.Book
+	Vault   *secret.Vault
+	// Mode returns that of new sessions, and Patience how long a wait stays open.
+	Mode     func() permission.Mode
+	Patience func() time.Duration
 	// Workspace returns the files that a session may use.
 	Workspace func(journal.Created) workspace.Workspace
 	// Forget lets go of whatever a deleted session held outside the journal.
@@ -60,6 +68,8 @@ type Engine struct {
 	sessions *cache
 	// creating lets one of those who create the same key do it.
 	creating singleflight.Group
+	// parked holds the [lifetime] of each session's run that waits.
+	parked sync.Map
 	// stalling counts the drivers that wait for the journal to mend.
 	stalling atomic.Int64
 	// draining ends when no step may start, and alive when none may go on.
@@ -76,9 +86,30 @@ func New(o Options) *Engine {
 	return e
 }
 
-// Recover resumes every run that an earlier owner left unfinished.
+// patrolEvery is how long after its time a wait may be found to have expired,
+// if nobody looks at its run. No wait has a timer of its own.
+const patrolEvery = time.Minute
+
+// Recover resumes every run that an earlier owner left unfinished, and from then
+// on those whose wait has expired, until ctx ends. It fails only at the start.
 func (e *Engine) Recover(ctx context.Context) error {
-	sessions, err := e.Journal.Busy(ctx)
+	if err := e.resumeDue(ctx); err != nil {
+		return err
+	}
+	for ticks := time.Tick(patrolEvery); ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticks:
+		}
+		if err := e.resumeDue(ctx); err != nil {
+			slog.Error("cannot look for expired waits", "error", err)
+		}
+	}
+}
+
+func (e *Engine) resumeDue(ctx context.Context) error {
+	sessions, err := e.Journal.Due(ctx)
 	for _, id := range sessions {
 		if err := e.Resume(ctx, id); err != nil && ctx.Err() == nil {
 			slog.Error("cannot resume a session", "session", id, "error", err)
@@ -167,7 +198,7 @@ func (e *Engine) withAny(ctx context.Context, id string, use func(*session) erro
 // hold runs use under the lock of a session that may not be loaded.
 func (e *Engine) hold(id string, use func(*session) error) error {
 	s := e.sessions.acquire(id, func() *session {
-		return &session{Engine: e, id: id, batch: newBatch(), cancel: func(error) {}}
+		return &session{Engine: e, id: id, batch: newBatch()}
 	})
 	defer e.sessions.release(s)
 	return s.locked(func() error {

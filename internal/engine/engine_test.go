@@ -68,6 +68,8 @@ func doing(name string, effect tool.Effect, work func()) tool.Tool {
 	})
 }
 
+const patience = 30 * 24 * time.Hour
+
 type agent struct {
 	*Engine
 	t       *testing.T
@@ -87,8 +89,10 @@ func newAgent(t *testing.T, s script, tools ...tool.Tool) *agent {
 	db, blobs := must(store.Open(t.Context(), filepath.Join(dir, "db"))), must(blob.Open(dir))
 	a := &agent{t: t, model: &scripted{script: s}}
 	a.Engine = New(Options{
-		Journal: journal.New(db, func(string, journal.Event) {}), Blobs: blobs, Gate: tool.NewGate(blobs, tools...),
+		Journal: journal.New(db, func(string, journal.Event) {}), Blobs: blobs, Gate: tool.NewGate(blobs, nil, tools...),
 		Owner: journal.Epoch(0), Models: a.model, Budget: func() Budget { return Budget{} },
+		Rules: permission.Book{DB: db, Configured: func() (_, _ []permission.Target) { return nil, nil }},
+		Mode:  func() permission.Mode { return permission.Auto }, Patience: func() time.Duration { return patience },
 		Workspace: func(journal.Created) workspace.Workspace { return workspace.Workspace{} },
 	})
 	t.Cleanup(func() {

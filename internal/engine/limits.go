@@ -9,6 +9,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/permission"
 )
 
 const (
@@ -48,10 +49,23 @@ func (e *Engine) checkSettings(changed journal.Changed) error {
 	if t := changed.Title; t != nil && (utf8.RuneCountInString(*t) > maxTitle || strings.ContainsFunc(*t, unicode.IsControl)) {
 		return fault.Invalid.Mark(lang.Errorf("A title is one line of at most %d characters.", maxTitle))
 	}
+	if err := checkMode(changed); err != nil {
+		return err
+	}
 	if changed.Model == nil {
 		return nil
 	}
 	return e.CheckModel(*changed.Model)
+}
+
+func checkMode(changed journal.Changed) error {
+	switch {
+	case changed.Mode == nil:
+		return nil
+	case *changed.Mode == permission.Full && !changed.ConfirmFull:
+		return fault.Invalid.Mark(lang.Errorf("In full mode the agent runs commands outside the sandbox and never asks. To go ahead, send confirm_full too."))
+	}
+	return changed.Mode.Check()
 }
 
 func (e *Engine) checkSpec(spec Spec) error {

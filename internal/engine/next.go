@@ -26,7 +26,7 @@ type (
 	pause struct{ until time.Time }
 	// finish ends the run.
 	finish struct{}
-	// rest leaves the session alone until an input wakes it.
+	// rest leaves the session alone until an input or an answer wakes it.
 	rest struct{}
 )
 
@@ -60,8 +60,10 @@ type rules struct {
 func next(s *state, rules rules) step {
 	r := &s.run
 	switch {
-	case !s.busy():
+	case !s.due(rules.now):
 		return rest{}
+	case r.wait != nil:
+		return record{r.number, journal.Answer{Call: r.wait.Call, Decision: journal.Expired}}
 	case r.number == 0:
 		return record{s.queue[0].number, s.history.Start(rules.now)}
 	case len(r.calls) > 0 && (r.halt != nil || r.windDown != ""):

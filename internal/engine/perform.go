@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -20,22 +21,31 @@ const (
 	showCallsAfter = 100 * time.Millisecond
 )
 
-// perform takes calls through the gate, and stages each receipt as it comes.
+// perform takes calls through the gate, and stages each receipt as it comes. Of
+// those that must wait, only the first does: its answer may cover the rest.
 func (s *session) perform(ctx context.Context, calls []tool.Call) (err error) {
 	show := time.AfterFunc(showCallsAfter, func() { _ = s.locked(s.commit) }) // A failure halts the run.
 	defer show.Stop()
 
-	number, workspace := s.state.run.number, s.Workspace(s.state.created)
+	number := s.state.run.number
+	caller := tool.Caller{Session: s.id, Workspace: s.Workspace(s.state.created), Policy: s.policy(), Unattended: s.state.run.unattended}
+	waits := make([]*journal.Wait, len(calls))
 	var group errgroup.Group
 	group.SetLimit(parallelCalls)
 	s.unlocked(func() {
-		for _, call := range calls {
-			group.Go(func() error { return s.call(ctx, number, tool.Env{Session: s.id, Workspace: workspace}, call) })
+		for i, call := range calls {
+			group.Go(func() (err error) {
+				waits[i], err = s.call(ctx, number, caller, call)
+				return err
+			})
 		}
 		err = group.Wait()
 	})
 	if errors.Is(err, errNotStarted) {
 		return nil
+	}
+	if i := slices.IndexFunc(waits, func(w *journal.Wait) bool { return w != nil }); i >= 0 && err == nil && ctx.Err() == nil {
+		return s.await(*waits[i])
 	}
 	return err
 }
@@ -43,7 +53,8 @@ func (s *session) perform(ctx context.Context, calls []tool.Call) (err error) {
 // errNotStarted says that a run was told to end before a call could begin.
 var errNotStarted = errors.New("the call was not started")
 
-func (s *session) call(ctx context.Context, run int, env tool.Env, call tool.Call) error {
+// call stages a call's receipt, or returns what it has to wait for.
+func (s *session) call(ctx context.Context, run int, caller tool.Caller, call tool.Call) (*journal.Wait, error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.mu.Lock()
@@ -52,10 +63,10 @@ func (s *session) call(ctx context.Context, run int, env tool.Env, call tool.Cal
 		}
 	}()
 	var intent atomic.Int64
-	env.Output = func(text string) {
+	caller.Output = func(text string) {
 		s.Journal.Broadcast(s.id, journal.Delta{Kind: journal.DeltaOutput, Run: run, After: intent.Load(), Call: call.Index, Text: text})
 	}
-	receipt, err := s.Gate.Run(ctx, env, call, func(event journal.Intent) error {
+	caller.Intend = func(event journal.Intent) error {
 		return s.locked(func() error {
 			if ctx.Err() != nil {
 				return errNotStarted
@@ -64,12 +75,17 @@ func (s *session) call(ctx context.Context, run int, env tool.Env, call tool.Cal
 			intent.Store(s.state.seq)
 			return s.commit()
 		})
-	})
-	if err != nil || receipt.Failed && s.alive.Err() != nil {
-		return err // A call that a shutdown cut off has no outcome, as after a crash.
 	}
-	return s.locked(func() error {
-		s.stage(run, receipt)
-		return nil
-	})
+	outcome, err := s.Gate.Run(ctx, caller, call)
+	switch outcome := outcome.(type) {
+	case journal.Wait:
+		return &outcome, nil
+	case journal.Receipt:
+		if !outcome.Failed || s.alive.Err() == nil { // A call that a shutdown cut off has no outcome, as after a crash.
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.stage(run, outcome)
+		}
+	}
+	return nil, err
 }

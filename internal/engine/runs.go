@@ -24,6 +24,7 @@ func (e *Engine) Submit(ctx context.Context, id string, input journal.Input) (ac
 	if err := e.CheckInput(input); err != nil {
 		return accepted, err
 	}
+	input.Text = e.Vault.Redact(input.Text)
 	err = e.with(ctx, id, func(s *session) error {
 		earlier, found, err := s.find(ctx, input)
 		switch {

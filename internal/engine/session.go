@@ -36,9 +36,8 @@ type session struct {
 	closed error
 
 	// driver is nil unless one is running, and is closed when that one returns.
-	driver chan struct{}
-	// cancel ends the work of the present run.
-	cancel  context.CancelCauseFunc
+	driver  chan struct{}
+	life    lifetime
 	builder *prompt.Builder
 }
 

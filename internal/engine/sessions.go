@@ -10,6 +10,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/model"
+	"keel/internal/permission"
 	"keel/internal/store"
 	"keel/internal/tool"
 )
@@ -48,12 +49,14 @@ func (e *Engine) Create(ctx context.Context, spec Spec) (string, error) {
 func (e *Engine) create(ctx context.Context, spec Spec) (string, error) {
 	id := store.NewID()
 	return id, e.withAny(ctx, id, func(s *session) error {
-		spec.Created.Family = id
+		spec.Created.Family, spec.Created.Mode = id, e.Mode()
+		spec.Created.Instructions = e.Vault.Redact(spec.Created.Instructions)
 		s.stage(0, spec.Created)
 		if spec.Settings != (journal.Changed{}) {
 			s.stage(0, spec.Settings)
 		}
 		for i, past := range spec.Past {
+			past.Input.Text, past.Answer = e.Vault.Redact(past.Input.Text), e.Vault.Redact(past.Answer)
 			s.stage(i+1, past.Input, journal.Started{})
 			if past.Answer != "" {
 				said := model.Message{Role: model.RoleAssistant, Parts: []model.Part{model.TextPart(past.Answer)}}
@@ -65,8 +68,8 @@ func (e *Engine) create(ctx context.Context, spec Spec) (string, error) {
 	})
 }
 
-// Change sets a session's title, model, thinking level or whether it is
-// archived. A run in progress uses the new model from its next request.
+// Change sets a session's title, model, thinking level, mode or whether it is
+// archived. A run in progress goes by them from its next step.
 func (e *Engine) Change(ctx context.Context, id string, changed journal.Changed) error {
 	if err := e.checkSettings(changed); err != nil {
 		return err
@@ -78,7 +81,8 @@ func (e *Engine) Change(ctx context.Context, id string, changed journal.Changed)
 }
 
 // Fork makes a new session out of another's settings and its ended turns up to
-// the given one. Turn 0 means all of them. The original does not change.
+// the given one. Turn 0 means all of them. The original does not change, and
+// neither its grants nor its full access pass on.
 func (e *Engine) Fork(ctx context.Context, id string, turn int) (string, error) {
 	events, err := e.endedTurns(ctx, id, turn)
 	if err != nil {
@@ -87,13 +91,20 @@ func (e *Engine) Fork(ctx context.Context, id string, turn int) (string, error) 
 	fork := store.NewID()
 	return fork, e.withAny(ctx, fork, func(s *session) error {
 		for _, event := range events {
-			if created, ok := event.Body.(journal.Created); ok {
-				created.Key = ""
-				event.At, event.Body = time.Now(), created
+			switch body := event.Body.(type) {
+			case journal.Created:
+				body.Key = ""
+				event.At, event.Body = time.Now(), body
+			case journal.Wait, journal.Answer: // The receipts say what came of them.
+				continue
 			}
 			s.stageAt(event.At, event.Run, event.Body)
 		}
-		s.stage(0, journal.Changed{Archived: new(false)})
+		settings := journal.Changed{Archived: new(false)}
+		if s.state.mode == permission.Full {
+			settings.Mode = new(e.Mode())
+		}
+		s.stage(0, settings)
 		return s.commit()
 	})
 }

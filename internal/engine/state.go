@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"path/filepath"
 	"slices"
 	"time"
 
 	"keel/internal/journal"
 	"keel/internal/model"
+	"keel/internal/permission"
 	"keel/internal/prompt"
 	"keel/internal/tool"
 )
@@ -16,7 +18,10 @@ type state struct {
 	seq     int64
 	created journal.Created
 	choice  model.Choice
+	mode    permission.Mode
 	history prompt.History
+	// wroteOutside lists the files beyond its directory that the session changed.
+	wroteOutside []string
 	// runs counts the runs that were ever accepted.
 	runs  int
 	queue []run
@@ -32,11 +37,15 @@ type run struct {
 	number int
 	choice model.Choice
 	spent  spending
+	// unattended says that nobody can be asked.
+	unattended bool
 
 	// steers are those that the model has not read.
 	steers []journal.Input
 	// calls are those of the last reply that have no receipt.
 	calls []tool.Call
+	// wait is what one of those is waiting for. Nothing else moves meanwhile.
+	wait *journal.Wait
 	// lastResult is nil until a call has a receipt.
 	lastResult *outcome
 	// answer holds every final text so far. When answered, it is complete.
@@ -70,7 +79,7 @@ func (s *state) apply(event journal.Event) {
 
 	switch body := event.Body.(type) {
 	case journal.Created:
-		s.created = body
+		s.created, s.mode = body, body.Mode
 	case journal.Changed:
 		if body.Model != nil {
 			s.choice.Model, s.run.model = *body.Model, ""
@@ -78,11 +87,14 @@ func (s *state) apply(event journal.Event) {
 		if body.Thinking != nil {
 			s.choice.Thinking = *body.Thinking
 		}
+		if body.Mode != nil {
+			s.mode = *body.Mode
+		}
 	case journal.Input:
 		if body.Steer {
 			s.run.steers = append(s.run.steers, body)
 		} else {
-			s.runs, s.queue = event.Run, append(s.queue, run{number: event.Run, choice: body.Choice})
+			s.runs, s.queue = event.Run, append(s.queue, run{number: event.Run, choice: body.Choice, unattended: body.Unattended})
 		}
 	case journal.Started:
 		s.run = s.dequeue(event.Run)
@@ -91,6 +103,13 @@ func (s *state) apply(event journal.Event) {
 			s.run = run{}
 		}
 		s.lastRun, s.lastEnding = event.Run, body
+	case journal.Receipt:
+		for _, change := range body.Changes {
+			if filepath.IsAbs(change.Path) && !slices.Contains(s.wroteOutside, change.Path) {
+				s.wroteOutside = append(s.wroteOutside, change.Path)
+			}
+		}
+		s.run.apply(body)
 	default:
 		s.run.apply(event.Body)
 	}
@@ -109,6 +128,11 @@ func (s *state) dequeue(number int) (r run) {
 
 func (s *state) busy() bool { return s.run.number != 0 || len(s.queue) > 0 }
 
+// due reports whether there is work that needs nobody's answer.
+func (s *state) due(now time.Time) bool {
+	return s.busy() && (s.run.wait == nil || !now.Before(s.run.wait.ExpiresAt))
+}
+
 func (r *run) apply(body journal.Body) {
 	switch body := body.(type) {
 	case journal.Request:
@@ -123,8 +147,15 @@ func (r *run) apply(body journal.Body) {
 		}
 		r.spent.time += body.Took
 	case journal.Intent:
-		r.calls = slices.Clone(r.calls)
-		r.calls[r.call(body.Call)].Begun = true
+		call := r.edit(body.Call)
+		if call.Begun = true; len(body.Changes) > 0 {
+			call.Planned = body.Changes
+		}
+	case journal.Wait:
+		call := r.edit(body.Call)
+		r.wait, call.Asked, call.Answer = &body, &body, nil
+	case journal.Answer:
+		r.wait, r.edit(body.Call).Answer = nil, &body
 	case journal.Receipt:
 		i := r.call(body.Call)
 		r.lastResult = &outcome{r.calls[i].Call, body.Result}
@@ -135,7 +166,9 @@ func (r *run) apply(body journal.Body) {
 			r.windDown = body.ForUser
 		}
 	case journal.Halted:
-		r.halt = &body
+		if r.halt = &body; r.wait != nil {
+			r.apply(journal.Answer{Call: r.wait.Call, Decision: journal.Withdrawn})
+		}
 	}
 }
 
@@ -161,6 +194,12 @@ func (r *run) answerWith(text string) string {
 
 func (r *run) call(index int) int {
 	return slices.IndexFunc(r.calls, func(c tool.Call) bool { return c.Index == index })
+}
+
+// edit returns a call that can be changed without changing any copy of the state.
+func (r *run) edit(index int) *tool.Call {
+	r.calls = slices.Clone(r.calls)
+	return &r.calls[r.call(index)]
 }
 
 // retryAt is when the next request may be sent.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"time"
 
 	"keel/internal/journal"
 	"keel/internal/lang"
@@ -58,6 +59,8 @@ func (s *session) status(ctx context.Context, id journal.RunID) (Run, error) {
 		return ended(id, standing), nil
 	}
 	switch {
+	case s.saved.run.number == id.Number && !s.saved.due(time.Now()):
+		return Run{ID: id.String(), Status: journal.Waiting}, nil
 	case s.saved.run.number == id.Number:
 		return Run{ID: id.String(), Status: journal.Running}, nil
 	case s.saved.queued(id.Number) >= 0:
@@ -91,7 +94,7 @@ func (s *session) unrecorded(number int) (standing journal.Ended, ok bool) {
 		standing.Error = sentences(standing.Error, lang.T("If Keel is restarted before it can write again, this run will be resumed."))
 		return standing, true
 	}
-	return journal.Ended{Status: journal.Queued}, s.saved.run.number == number && s.driver == nil
+	return journal.Ended{Status: journal.Queued}, s.saved.run.number == number && s.driver == nil && s.saved.due(time.Now())
 }
 
 // Current returns the run that a session is working on, or will next.

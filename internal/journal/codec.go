@@ -24,10 +24,13 @@ var decoders = map[string]decoder{
 	Reply{}.eventType():   decode[Reply],
 	Failure{}.eventType(): decode[Failure],
 	Intent{}.eventType():  decode[Intent],
+	Wait{}.eventType():    decode[Wait],
+	Answer{}.eventType():  decode[Answer],
 	Receipt{}.eventType(): decode[Receipt],
 	Note{}.eventType():    decode[Note],
 	Halted{}.eventType():  decode[Halted],
 	Ended{}.eventType():   decode[Ended],
+	Undone{}.eventType():  decode[Undone],
 }
 
 func decode[B Body](data []byte) (Body, error) {
@@ -46,7 +49,10 @@ func encode(body Body) (string, error) {
 
 const selectEvents = `SELECT seq, run, at, type, version, body FROM events `
 
-func scanEvent(row store.Row) (Event, error) {
+func scanEvent(row store.Row) (Event, error) { return scanEventWith(row) }
+
+// scanEventWith reads a row that has more columns after those of an event.
+func scanEventWith(row store.Row, more ...any) (Event, error) {
 	var (
 		event     Event
 		at        int64
@@ -54,7 +60,7 @@ func scanEvent(row store.Row) (Event, error) {
 		itsNumber int
 		data      []byte
 	)
-	err := row.Scan(&event.Seq, &event.Run, &at, &name, &itsNumber, &data)
+	err := row.Scan(append([]any{&event.Seq, &event.Run, &at, &name, &itsNumber, &data}, more...)...)
 	if err != nil {
 		return event, err
 	}

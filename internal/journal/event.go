@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"keel/internal/model"
+	"keel/internal/permission"
 )
 
 // An Event is one fact in a session's journal.
@@ -40,14 +41,18 @@ type Created struct {
 	Key string `json:"key,omitempty"`
 	// Instructions are added to the system prompt.
 	Instructions string `json:"instructions,omitempty"`
+	// Mode is the one that was configured at the time.
+	Mode permission.Mode `json:"mode"`
 }
 
 // Changed sets some of a session's settings. Nil leaves one as it is.
 type Changed struct {
-	Title    *string         `json:"title,omitempty" maxLength:"200"`
-	Model    *string         `json:"model,omitempty" maxLength:"200" doc:"provider/model; empty goes back to the default."`
-	Thinking *model.Thinking `json:"thinking,omitempty" enum:",off,low,medium,high" doc:"Empty goes back to the default."`
-	Archived *bool           `json:"archived,omitempty"`
+	Title       *string          `json:"title,omitempty" maxLength:"200"`
+	Model       *string          `json:"model,omitempty" maxLength:"200" doc:"provider/model; empty goes back to the default."`
+	Thinking    *model.Thinking  `json:"thinking,omitempty" enum:",off,low,medium,high" doc:"Empty goes back to the default."`
+	Archived    *bool            `json:"archived,omitempty"`
+	Mode        *permission.Mode `json:"mode,omitempty" enum:"read-only,ask,auto,full"`
+	ConfirmFull bool             `json:"confirm_full,omitempty" doc:"The mode full is refused without this."`
 }
 
 // Input is a message that entered the session. It opens a run, unless it
@@ -59,6 +64,8 @@ type Input struct {
 	Text   string        `json:"text"`
 	Images []model.Image `json:"images,omitempty"`
 	Steer  bool          `json:"steer,omitempty"`
+	// Unattended says that nobody can be asked, so its run refuses instead.
+	Unattended bool `json:"unattended,omitempty"`
 	model.Choice
 }
 
@@ -117,6 +124,63 @@ type Failure struct {
 type Intent struct {
 	// Call is the call's position in the last reply.
 	Call int `json:"call"`
+	// Changes are those that it will make, if they are known.
+	Changes []Change `json:"changes,omitempty"`
+}
+
+// Wait says that a call cannot go on until somebody approves it, or answers its
+// question. A session has one open wait at most.
+type Wait struct {
+	ID   string `json:"id"`
+	Code string `json:"code" doc:"A short name for it, in any case."`
+	Call int    `json:"call" doc:"The call's position in its reply."`
+	Tool string `json:"tool"`
+
+	Needs   []permission.Target `json:"needs,omitempty" nullable:"false" doc:"What approving allows this call."`
+	Grants  []permission.Target `json:"grants,omitempty" nullable:"false" doc:"What session and always go on allowing. With none, they mean once."`
+	Command string              `json:"command,omitempty" doc:"The command that will run, whole."`
+	Diff    string              `json:"diff,omitempty" doc:"The change that will be made."`
+	Digest  string              `json:"digest,omitempty" doc:"Binds the approval to the bytes of that change."`
+	Note    string              `json:"note,omitempty" doc:"Why it is asked, if that is not plain."`
+
+	Question  *Question `json:"question,omitempty" doc:"Set for a question, which has no needs."`
+	ExpiresAt time.Time `json:"expires_at"`
+}
+
+// A Question is what the model asks the user.
+type Question struct {
+	Text     string   `json:"text"`
+	Options  []string `json:"options,omitempty" nullable:"false"`
+	Multiple bool     `json:"multiple,omitempty" doc:"Whether several options may be chosen."`
+}
+
+// A Decision is how a wait ended.
+type Decision string
+
+// The decisions.
+const (
+	Once       Decision = "once"
+	ForSession Decision = "session"
+	Always     Decision = "always"
+	Denied     Decision = "deny"
+	Answered   Decision = "answered"
+	Expired    Decision = "expired"
+	// Withdrawn waits ended with their run. [Halted] is their only event.
+	Withdrawn Decision = "withdrawn"
+)
+
+// Allows reports whether the call may run.
+func (d Decision) Allows() bool { return d == Once || d == ForSession || d == Always }
+
+// Answer ends the open wait.
+type Answer struct {
+	Call     int      `json:"call"`
+	Decision Decision `json:"decision"`
+	// Text answers a question, or gives the reason for a denial.
+	Text   string `json:"text,omitempty"`
+	Source string `json:"source,omitempty"`
+	// Rules are the grants that it makes.
+	Rules []permission.Rule `json:"rules,omitempty"`
 }
 
 // Receipt is the outcome of a call.
@@ -124,15 +188,20 @@ type Receipt struct {
 	Call int `json:"call"`
 	model.Result
 	// Unknown says that the call was cut off, and may have had its effect.
-	Unknown bool          `json:"unknown,omitempty"`
-	Changes []Change      `json:"changes,omitempty"`
+	Unknown bool     `json:"unknown,omitempty"`
+	Changes []Change `json:"changes,omitempty"`
+	// Planned are the changes that a call with an unknown outcome may have made.
+	Planned []Change      `json:"planned,omitempty"`
 	Took    time.Duration `json:"took,omitempty"`
+	// Notice is what the user must be told, whatever the model makes of it.
+	Notice string `json:"notice,omitempty"`
 }
 
 // A Change is a file that a call wrote.
 type Change struct {
 	Path    string `json:"path" doc:"As the file API takes it."`
 	Created bool   `json:"created,omitempty"`
+	NewDirs int    `json:"new_dirs,omitempty" doc:"How many directories were made for it."`
 	Before  string `json:"before,omitempty" doc:"The hash of what it held."`
 	After   string `json:"after,omitempty" doc:"The hash of what was written."`
 }
@@ -153,11 +222,17 @@ type Halted struct {
 	Answer string `json:"answer,omitempty"`
 }
 
-// Ended is the last event of a run.
+// Ended is the last event of a run, unless it is undone later.
 type Ended struct {
 	Status Status `json:"status"`
 	Answer string `json:"answer,omitempty"`
 	Error  string `json:"error,omitempty"`
+}
+
+// Undone says that the user had a run's changes to files put back.
+type Undone struct {
+	Restored []string `json:"restored" nullable:"false" doc:"The files that are as they were before the run."`
+	Kept     []string `json:"kept,omitempty" nullable:"false" doc:"Those left alone, because something else has changed them too."`
 }
 
 func (Created) eventType() string { return "created" }
@@ -168,10 +243,13 @@ func (Request) eventType() string { return "request" }
 func (Reply) eventType() string   { return "reply" }
 func (Failure) eventType() string { return "failure" }
 func (Intent) eventType() string  { return "intent" }
+func (Wait) eventType() string    { return "wait" }
+func (Answer) eventType() string  { return "answer" }
 func (Receipt) eventType() string { return "receipt" }
 func (Note) eventType() string    { return "note" }
 func (Halted) eventType() string  { return "halted" }
 func (Ended) eventType() string   { return "ended" }
+func (Undone) eventType() string  { return "undone" }
 
 // Type returns the name of the event's type.
 func (e Event) Type() string { return e.Body.eventType() }

@@ -99,8 +99,8 @@ func project(tx *store.Tx, session string, event Event) {
 	switch body := event.Body.(type) {
 	case Changed:
 		tx.Exec(`UPDATE sessions SET title = COALESCE($2, title), model = COALESCE($3, model),
-			thinking = COALESCE($4, thinking), archived = COALESCE($5, archived) WHERE id = $1`,
-			session, body.Title, body.Model, body.Thinking, body.Archived)
+			thinking = COALESCE($4, thinking), archived = COALESCE($5, archived), mode = COALESCE($6, mode) WHERE id = $1`,
+			session, body.Title, body.Model, body.Thinking, body.Archived, body.Mode)
 	case Input:
 		tx.Exec(`UPDATE sessions SET active_at = CASE WHEN active_at < $2 THEN $2 ELSE active_at END,
 			opening = COALESCE(NULLIF(opening, ''), $3) WHERE id = $1`, session, event.At.UnixMicro(), opening(body.Text))
@@ -110,8 +110,24 @@ func project(tx *store.Tx, session string, event Event) {
 		if !body.Steer {
 			tx.Exec(`INSERT INTO runs (session_id, number, first_seq) VALUES ($1, $2, $3)`, session, event.Run, event.Seq)
 		}
+	case Receipt:
+		if len(body.Changes)+len(body.Planned) > 0 {
+			tx.Exec(`UPDATE runs SET wrote = TRUE WHERE session_id = $1 AND number = $2`, session, event.Run)
+		}
+	case Wait:
+		tx.Exec(`INSERT INTO waits (id, code, session_id, seq, asked_at, expires_at) VALUES ($1, $2, $3, $4, $5, $6)`,
+			body.ID, body.Code, session, event.Seq, event.At.UnixMicro(), body.ExpiresAt.UnixMicro())
+	case Answer:
+		closeWait(tx, session, body.Decision)
+		for _, rule := range body.Rules {
+			rule.Insert(tx)
+		}
+	case Halted:
+		closeWait(tx, session, Withdrawn)
 	case Ended:
 		tx.Exec(`UPDATE runs SET ended_seq = $3 WHERE session_id = $1 AND number = $2`, session, event.Run, event.Seq)
+	case Undone:
+		tx.Exec(`UPDATE runs SET undone_seq = $3 WHERE session_id = $1 AND number = $2`, session, event.Run, event.Seq)
 	}
 }
 
@@ -151,6 +167,8 @@ func (j *Journal) Delete(session, family string) (last bool, err error) {
 		tx.Exec(`DELETE FROM events WHERE session_id = $1`, session)
 		tx.Exec(`DELETE FROM inputs WHERE session_id = $1`, session)
 		tx.Exec(`DELETE FROM runs WHERE session_id = $1`, session)
+		tx.Exec(`DELETE FROM waits WHERE session_id = $1`, session)
+		tx.Exec(`DELETE FROM rules WHERE level = 'session' AND owner = $1`, session)
 		tx.Exec(`DELETE FROM sessions WHERE id = $1`, session)
 		tx.Get(&last, `SELECT NOT EXISTS (SELECT 1 FROM sessions WHERE family = $1)`, family)
 		return nil

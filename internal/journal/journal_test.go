@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"keel/internal/model"
+	"keel/internal/permission"
 	"keel/internal/store"
 )
 
@@ -52,11 +53,14 @@ func TestEveryTypeOfEventComesBackAsItWent(t *testing.T) {
 		Request{Body: "h", NoTools: true},
 		Failure{Error: model.Error{Class: model.ClassQuota, Message: odd}, RetryAt: time.Unix(5, 0)},
 		Reply{Use: Progress, Reply: model.Reply{Message: model.Message{Parts: []model.Part{{Opaque: []byte(`{"b":"<","a":1}`)}}}}},
+		Wait{ID: "w", Code: "k7m2", Needs: []permission.Target{"net:a"}, Command: odd, Question: &Question{Options: []string{odd}}, ExpiresAt: time.Unix(9, 0)},
+		Answer{Decision: Always, Rules: []permission.Rule{{ID: "r", Target: "net:a", CreatedAt: time.Unix(7, 0)}}},
 		Intent{Call: 2},
 		Receipt{Call: 2, Result: model.Result{Text: odd, Failed: true}, Changes: []Change{{Path: "p"}}},
 		Note{WindDown: true},
 		Halted{Status: Stopped},
 		Ended{Status: Stopped, Answer: odd},
+		Undone{Restored: []string{"p"}},
 	}
 	if len(bodies) != len(decoders) {
 		t.Errorf("%d of %d types are tested", len(bodies), len(decoders))

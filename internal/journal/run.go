@@ -18,6 +18,7 @@ type Status string
 const (
 	Queued    Status = "queued"
 	Running   Status = "running"
+	Waiting   Status = "waiting"
 	Completed Status = "completed"
 	Failed    Status = "failed"
 	Stopped   Status = "stopped"
@@ -25,6 +26,9 @@ const (
 
 // Active reports whether a run will move on without anybody's help.
 func (s Status) Active() bool { return s == Queued || s == Running }
+
+// Open reports whether a run has yet to end.
+func (s Status) Open() bool { return s.Active() || s == Waiting }
 
 // A RunID names a run. As text it is the session's id, a dash and the number.
 type RunID struct {
@@ -72,10 +76,18 @@ func (j *Journal) Runs(ctx context.Context, session string, through int64, curso
 	return store.Paged(rows, limit, strconv.Itoa), err
 }
 
+// LastToUndo returns a session's latest run that wrote files and was not undone.
+func (j *Journal) LastToUndo(ctx context.Context, session string) (id RunID, found bool, err error) {
+	id.Session = session
+	id.Number, found, err = store.One(ctx, j.db, store.Column[int],
+		`SELECT number FROM runs WHERE session_id = $1 AND wrote AND undone_seq IS NULL ORDER BY number DESC LIMIT 1`, session)
+	return id, found, err
+}
+
 // EachOfRun calls visit, which must not block, with a run's events up to one.
 func (j *Journal) EachOfRun(ctx context.Context, id RunID, through int64, visit func(Event)) error {
 	const query = selectEvents + `JOIN runs USING (session_id)
-		WHERE session_id = $1 AND number = $2 AND run = $2 AND seq BETWEEN first_seq AND COALESCE(ended_seq, $3) ORDER BY seq`
+		WHERE session_id = $1 AND number = $2 AND run = $2 AND seq BETWEEN first_seq AND COALESCE(undone_seq, ended_seq, $3) ORDER BY seq`
 	for event, err := range store.Each(ctx, j.db, scanEvent, query, id.Session, id.Number, through) {
 		if err != nil || event.Seq > through {
 			return err

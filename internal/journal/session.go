@@ -11,6 +11,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/lang"
 	"keel/internal/model"
+	"keel/internal/permission"
 	"keel/internal/store"
 )
 
@@ -21,31 +22,34 @@ type Session struct {
 	Dir       string `json:"dir" doc:"The directory in which it works."`
 	ProjectID string `json:"project_id,omitempty"`
 	model.Choice
-	Archived  bool      `json:"archived"`
-	Busy      bool      `json:"busy" doc:"Whether it has a run that has not ended."`
-	Seq       int64     `json:"seq" doc:"The id of its latest event."`
-	CreatedAt time.Time `json:"created_at"`
-	ActiveAt  time.Time `json:"active_at" doc:"When it last got a message."`
-	Family    string    `json:"-"`
+	Mode      permission.Mode `json:"mode" enum:"read-only,ask,auto,full"`
+	Archived  bool            `json:"archived"`
+	Busy      bool            `json:"busy" doc:"Whether it has a run that has not ended."`
+	Waiting   bool            `json:"waiting" doc:"Whether that run waits for an answer."`
+	Seq       int64           `json:"seq" doc:"The id of its latest event."`
+	CreatedAt time.Time       `json:"created_at"`
+	ActiveAt  time.Time       `json:"active_at" doc:"When it last got a message."`
+	Family    string          `json:"-"`
 }
 
-const selectSessions = `SELECT id, COALESCE(NULLIF(title, ''), opening), dir, project_id, model, thinking, archived,
-	EXISTS (SELECT 1 FROM runs WHERE session_id = id AND ended_seq IS NULL), seq, created_at, active_at, family FROM sessions `
+const selectSessions = `SELECT id, COALESCE(NULLIF(title, ''), opening), dir, project_id, model, thinking, mode, archived,
+	EXISTS (SELECT 1 FROM runs WHERE session_id = id AND ended_seq IS NULL),
+	EXISTS (SELECT 1 FROM waits WHERE session_id = sessions.id AND outcome = ''), seq, created_at, active_at, family FROM sessions `
 
 func scanSession(row store.Row) (Session, error) {
 	var (
 		s               Session
 		created, active int64
 	)
-	err := row.Scan(&s.ID, &s.Title, &s.Dir, &s.ProjectID, &s.Model, &s.Thinking, &s.Archived, &s.Busy, &s.Seq, &created, &active, &s.Family)
+	err := row.Scan(&s.ID, &s.Title, &s.Dir, &s.ProjectID, &s.Model, &s.Thinking, &s.Mode, &s.Archived, &s.Busy, &s.Waiting, &s.Seq, &created, &active, &s.Family)
 	s.CreatedAt, s.ActiveAt = time.UnixMicro(created), time.UnixMicro(active)
 	return s, err
 }
 
 func insertSession(tx *store.Tx, id string, event Event, created Created) {
-	tx.Exec(`INSERT INTO sessions (id, seq, epoch, purpose, family, key, project_id, dir, created_at, active_at)
-		VALUES ($1, 0, 0, $2, $3, NULLIF($4, ''), $5, $6, $7, $7) ON CONFLICT DO NOTHING`,
-		id, string(created.Purpose), created.Family, created.Key, created.Project, created.Dir, event.At.UnixMicro())
+	tx.Exec(`INSERT INTO sessions (id, seq, epoch, purpose, family, key, project_id, dir, mode, created_at, active_at)
+		VALUES ($1, 0, 0, $2, $3, NULLIF($4, ''), $5, $6, $7, $8, $8) ON CONFLICT DO NOTHING`,
+		id, string(created.Purpose), created.Family, created.Key, created.Project, created.Dir, string(created.Mode), event.At.UnixMicro())
 }
 
 // opening returns the start of a message, as one short line.
@@ -101,7 +105,9 @@ func badCursor(cursor string) error {
 	return fault.Invalid.Mark(lang.Errorf("%q is not a cursor; pass the \"next\" of the page before.", cursor))
 }
 
-// Busy returns the sessions that have a run that has not ended.
-func (j *Journal) Busy(ctx context.Context) ([]string, error) {
-	return store.All(ctx, j.db, store.Column[string], `SELECT DISTINCT session_id FROM runs WHERE ended_seq IS NULL`)
+// Due returns the sessions that have work to do: a run that has neither ended
+// nor anybody left to wait for.
+func (j *Journal) Due(ctx context.Context) ([]string, error) {
+	return store.All(ctx, j.db, store.Column[string], `SELECT DISTINCT session_id FROM runs WHERE ended_seq IS NULL
+		AND NOT EXISTS (SELECT 1 FROM waits WHERE waits.session_id = runs.session_id AND outcome = '' AND expires_at > $1)`, time.Now().UnixMicro())
 }

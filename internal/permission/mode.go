@@ -3,6 +3,13 @@
 // and the user's rules. A deny rule outranks everything else.
 package permission
 
+import (
+	"slices"
+
+	"keel/internal/fault"
+	"keel/internal/lang"
+)
+
 // A Mode says how much a session may do unasked.
 type Mode string
 
@@ -18,5 +25,10 @@ const (
 	Full Mode = "full"
 )
 
-// Modes lists the modes, from the strictest.
-var Modes = []Mode{ReadOnly, Ask, Auto, Full}
+// Check reports why a word is not a mode.
+func (m Mode) Check() error {
+	if !slices.Contains([]Mode{ReadOnly, Ask, Auto, Full}, m) {
+		return fault.Invalid.Mark(lang.Errorf("the modes are read-only, ask, auto and full, and not %.40q", m))
+	}
+	return nil
+}

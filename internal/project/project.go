@@ -74,6 +74,12 @@ func (r *Registry) Get(ctx context.Context, id string) (Project, error) {
 	return p, err
 }
 
+// Check reports why there is no project with an id, if there is none.
+func (r *Registry) Check(ctx context.Context, id string) error {
+	_, err := r.Get(ctx, id)
+	return err
+}
+
 func noProject(id string) error {
 	return fault.NotFound.Mark(lang.Errorf("There is no project %q.", id))
 }

@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"keel/internal/journal"
@@ -52,6 +53,10 @@ func (h *History) Apply(event journal.Event) {
 	case journal.Note:
 		if body.ForModel != "" {
 			h.pending = append(h.pending, fromKeel(body.ForModel))
+		}
+	case journal.Undone:
+		if len(body.Restored) > 0 {
+			h.pending = append(h.pending, fromKeel("The user undid an earlier turn's changes to "+strings.Join(body.Restored, ", ")+"."))
 		}
 	case journal.Ended:
 		if _, neverStarted := h.dequeue(event.Run); !neverStarted {

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"keel/internal/blob"
+	"keel/internal/workspace"
 )
 
 // MaxResult is the most bytes of text that a receipt holds.
@@ -15,20 +16,20 @@ const MaxResult = 32 << 10
 
 // bound returns text that fits [MaxResult]. Longer text keeps its head and its
 // tail, and goes whole to a file that the model can read.
-func bound(env Env, text string) string {
+func bound(ws workspace.Workspace, text string) string {
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	if len(text) <= MaxResult {
 		return text
 	}
-	gap := fmt.Sprintf("\n\n[Cut: the result has %d bytes in %d lines. %s]\n\n", len(text), strings.Count(text, "\n")+1, spill(env, text))
+	gap := fmt.Sprintf("\n\n[Cut: the result has %d bytes in %d lines. %s]\n\n", len(text), strings.Count(text, "\n")+1, spill(ws, text))
 	return Shorten(text, MaxResult, gap)
 }
 
 // spill saves text for the session, and tells the model where.
-func spill(env Env, text string) string {
+func spill(ws workspace.Workspace, text string) string {
 	data := []byte(text)
-	path := filepath.Join(env.Workspace.Files, blob.Hash(data)[:16]+".txt")
-	err := os.MkdirAll(env.Workspace.Files, 0o700)
+	path := filepath.Join(ws.Files, blob.Hash(data)[:16]+".txt")
+	err := os.MkdirAll(ws.Files, 0o700)
 	if err == nil {
 		err = os.WriteFile(path, data, 0o600)
 	}

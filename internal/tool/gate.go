@@ -14,21 +14,23 @@ import (
 	"keel/internal/journal"
 	"keel/internal/model"
 	"keel/internal/permission"
+	"keel/internal/secret"
 	"keel/internal/workspace"
 )
 
 // A Gate is the only way to run a tool. Every call passes the same steps:
-// validate, permit, record the intent, run, bound the result. The caller
-// records the receipt.
+// validate, permit, record the intent, run, redact and bound the result. The
+// caller records the outcome.
 type Gate struct {
 	tools map[string]Tool
 	specs []model.ToolSpec
 	blobs *blob.Store
+	vault *secret.Vault
 }
 
 // NewGate returns a gate to the given tools.
-func NewGate(blobs *blob.Store, tools ...Tool) *Gate {
-	g := &Gate{tools: map[string]Tool{}, blobs: blobs}
+func NewGate(blobs *blob.Store, vault *secret.Vault, tools ...Tool) *Gate {
+	g := &Gate{tools: map[string]Tool{}, blobs: blobs, vault: vault}
 	for _, t := range tools {
 		g.tools[t.Name] = t
 		g.specs = append(g.specs, t.ToolSpec)
@@ -43,79 +45,107 @@ func (g *Gate) Specs() []model.ToolSpec { return g.specs }
 // Effect returns the effect of calling a tool by this name.
 func (g *Gate) Effect(name string) Effect { return g.tools[name].Effect }
 
-// A Call is a call that has no receipt yet.
-type Call struct {
-	model.Call
-	// Index is its position in the reply.
-	Index int
-	// Begun says that its intent is in the journal: an earlier owner may have run it.
-	Begun bool
+// A Caller is the session on whose behalf a call is made.
+type Caller struct {
+	Session string
+	// Workspace is the session's own, before any rule.
+	Workspace workspace.Workspace
+	// Policy returns the session's permissions as they stand.
+	Policy func() (permission.Policy, error)
+	// Unattended says that nobody is there to ask.
+	Unattended bool
+	// Output shows the user what the call prints.
+	Output func(string)
+	// Intend must make an intent durable.
+	Intend func(journal.Intent) error
 }
 
-// Settle returns the receipt of a call that will not be run now.
-func (c Call) Settle(reason string) journal.Receipt {
-	if c.Begun {
-		reason = "Keel was interrupted while this call ran, so its outcome is unknown: it may have done all, part or none " +
-			"of its work. It was not run again. Check what happened before you repeat it."
-	}
-	return journal.Receipt{Call: c.Index, Unknown: c.Begun, Result: model.Result{Text: reason, Failed: true}}
-}
-
-// Run takes a call through the gate. Before anything that can have an effect it
-// calls intend, which must make the intent durable. Only that can fail: a
+// Run takes a call through the gate. It returns a [journal.Receipt], or a
+// [journal.Wait] if somebody must answer first. Only Intend can make it fail: a
 // failed tool is a receipt.
-func (g *Gate) Run(ctx context.Context, env Env, call Call, intend func(journal.Intent) error) (journal.Receipt, error) {
+func (g *Gate) Run(ctx context.Context, caller Caller, call Call) (journal.Body, error) {
 	effect := g.Effect(call.Name)
-	if call.Begun && effect == Other {
+	if call.Begun && effect == Other || call.Answer != nil && !call.Answer.Decision.Allows() {
 		return call.Settle(""), nil
 	}
-	admitted, err := g.admit(env, call.Call)
+	p, err := g.admit(caller, call)
 	if err != nil {
-		return call.Settle(bound(env, err.Error())), nil
+		return call.Settle(bound(caller.Workspace, g.vault.Redact(err.Error()))), nil
+	}
+	if p.plans {
+		defer workspace.Lock(p.verdict.Writes...)()
+		p.makePlan(ctx)
+	}
+	if wait := p.approval(); len(wait.Needs) > 0 && !call.approves(wait) {
+		return p.ask(wait), nil
 	}
 	if effect != ReadOnly {
-		if err := intend(journal.Intent{Call: call.Index}); err != nil {
-			return journal.Receipt{}, err
+		if err := caller.Intend(journal.Intent{Call: call.Index, Changes: p.keep(p.plan.Changes)}); err != nil {
+			return nil, err
 		}
 	}
+
 	start := time.Now()
-	receipt := g.receipt(env, perform(ctx, env, call.Name, admitted))
-	receipt.Call, receipt.Took = call.Index, time.Since(start)
+	result := p.perform(ctx)
+	if result.Question != nil {
+		return p.ask(journal.Wait{Question: result.Question}), nil
+	}
+	receipt := p.receipt(result)
+	receipt.Took = time.Since(start)
 	return receipt, nil
 }
 
-// admit validates a call and permits its targets.
-func (g *Gate) admit(env Env, call model.Call) (validCall, error) {
+// A passage is one call on its way through the gate.
+type passage struct {
+	*Gate
+	caller Caller
+	call   Call
+
+	valid   validCall
+	verdict permission.Verdict
+	env     Env
+	// plan is the result of a tool that plans, which is known beforehand.
+	plans bool
+	plan  Result
+}
+
+// admit validates a call, and judges its targets.
+func (g *Gate) admit(caller Caller, call Call) (p *passage, err error) {
 	t, ok := g.tools[call.Name]
 	if !ok {
 		names := make([]string, len(g.specs))
 		for i, spec := range g.specs {
 			names[i] = spec.Name
 		}
-		return validCall{}, fmt.Errorf("there is no tool named %q; the tools are %s", call.Name, strings.Join(names, ", "))
+		return nil, fmt.Errorf("there is no tool named %q; the tools are %s", call.Name, strings.Join(names, ", "))
 	}
-	valid, err := t.bind(call.Arguments)
-	for _, target := range valid.targets {
-		access := workspace.Read
-		if target.Kind() == permission.Write {
-			access = workspace.Write
-		}
-		if _, err := env.Workspace.Resolve(target.Value(), access); err != nil {
-			return validCall{}, err
-		}
+	p = &passage{Gate: g, caller: caller, call: call, plans: t.plans}
+	if p.valid, err = t.bind(call.Arguments); err != nil {
+		return nil, err
 	}
-	return valid, err
+	return p, p.permit()
 }
 
-// perform runs a call, and turns however it fails into a result.
-func perform(ctx context.Context, env Env, name string, call validCall) (result Result) {
+// perform does the call's work.
+func (p *passage) perform(ctx context.Context) Result {
+	if p.plans {
+		return p.applyPlan()
+	}
+	show, flush := p.vault.Stream(p.caller.Output)
+	defer flush()
+	p.env.Output = show
+	return p.run(ctx)
+}
+
+// run calls the tool, and turns however it fails into a result.
+func (p *passage) run(ctx context.Context) (result Result) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			slog.Error("tool panicked", "tool", name, "session", env.Session, "cause", cause, "stack", string(debug.Stack()))
-			result = Result{Text: fmt.Sprintf("%s crashed, and may have done part of its work: %v", name, cause), Failed: true}
+			slog.Error("tool panicked", "tool", p.call.Name, "session", p.env.Session, "cause", cause, "stack", string(debug.Stack()))
+			result = Result{Text: fmt.Sprintf("%s crashed, and may have done part of its work: %v", p.call.Name, cause), Failed: true}
 		}
 	}()
-	result, err := call.run(ctx, env)
+	result, err := p.valid.run(ctx, p.env)
 	if err != nil {
 		if errors.Is(err, context.Canceled) && ctx.Err() != nil {
 			err = context.Cause(ctx)
@@ -125,33 +155,19 @@ func perform(ctx context.Context, env Env, name string, call validCall) (result 
 	return result
 }
 
-// receipt bounds a result, and puts its large bytes aside.
-func (g *Gate) receipt(env Env, result Result) journal.Receipt {
-	var receipt journal.Receipt
+// receipt redacts and bounds a result, and puts its large bytes aside.
+func (p *passage) receipt(result Result) journal.Receipt {
+	receipt := journal.Receipt{Call: p.call.Index, Changes: p.keep(result.Changes), Notice: p.vault.Redact(result.Notice)}
+	if len(receipt.Changes) == 0 && !result.Failed {
+		receipt.Changes = p.call.Planned // It was made before a crash.
+	}
 	for _, data := range result.Images {
-		if image, err := g.blobs.PutImage(data); err != nil {
+		if image, err := p.blobs.PutImage(data); err != nil {
 			result.Text += fmt.Sprintf("\n[An image was left out: %v]", err)
 		} else {
 			receipt.Images = append(receipt.Images, image)
 		}
 	}
-	for _, c := range result.Changes {
-		change := journal.Change{Path: env.Workspace.Show(c.Path), Created: c.Before == nil, After: g.keep(c.After)}
-		if !change.Created {
-			change.Before = g.keep(c.Before)
-		}
-		receipt.Changes = append(receipt.Changes, change)
-	}
-	receipt.Text, receipt.Failed = bound(env, result.Text), result.Failed
+	receipt.Text, receipt.Failed = bound(p.env.Workspace, p.vault.Redact(result.Text)), result.Failed
 	return receipt
-}
-
-// keep stores a version of a file. The change is a fact even if that fails.
-func (g *Gate) keep(content []byte) (hash string) {
-	hash, err := g.blobs.Put(content)
-	if err != nil {
-		slog.Error("cannot keep a version of a changed file", "error", err)
-		return ""
-	}
-	return hash
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"keel/internal/journal"
 	"keel/internal/model"
 	"keel/internal/permission"
 	"keel/internal/workspace"
@@ -68,21 +69,29 @@ type Result struct {
 	// Failed marks an outcome that is bad news though the call ran, such as a
 	// command's non-zero exit.
 	Failed bool
+	// Notice is shown to the user beside the call, in the user's language.
+	Notice string
+	// Question makes the call wait. The answer is then its result.
+	Question *journal.Question
 }
 
-// A Change is a file that a call wrote.
+// A Change is a file that a call writes.
 type Change struct {
 	// Path is absolute and resolved.
 	Path string
 	// Before is nil when the file is new.
 	Before, After []byte
+	// NewDirs counts the directories that are made for it.
+	NewDirs int
 }
 
 // A Tool is something that a model can call.
 type Tool struct {
 	model.ToolSpec
 	Effect Effect
-	bind   func(arguments string) (validCall, error)
+	// plans says that running it changes nothing: the gate makes its changes.
+	plans bool
+	bind  func(arguments string) (validCall, error)
 }
 
 // A validCall is a call whose arguments are valid.
@@ -105,6 +114,14 @@ func New[A Args](name, description string, effect Effect, run func(context.Conte
 		}
 		return validCall{args.Targets(), func(ctx context.Context, env Env) (Result, error) { return run(ctx, env, args) }}, nil
 	}}
+}
+
+// NewPlanner defines a tool that changes files. plan only says how, and the gate
+// does it: so the user can be shown the very bytes first, and can undo them.
+func NewPlanner[A Args](name, description string, effect Effect, plan func(context.Context, Env, A) (Result, error)) Tool {
+	t := New(name, description, effect, plan)
+	t.plans = true
+	return t
 }
 
 // forModel encodes a schema without the keywords that cost tokens on every

@@ -27,6 +27,8 @@ type Turn struct {
 	Answer  string         `json:"answer"`
 	Error   string         `json:"error,omitempty" doc:"A note beside the answer."`
 	Changed []string       `json:"changed,omitempty" doc:"The files that its receipts show were written."`
+	Undone  []string       `json:"undone,omitempty" doc:"Those of them that have been put back."`
+	Wait    *journal.Wait  `json:"wait,omitempty" doc:"What it is waiting for."`
 	Model   string         `json:"model,omitempty"`
 	Usage   model.Usage    `json:"usage"`
 }
@@ -45,6 +47,12 @@ func (t *Turn) Apply(u Update) {
 				t.Changed = append(t.Changed, change.Path)
 			}
 		}
+	}
+	if u.Status != "" {
+		t.Wait = u.Wait
+	}
+	if u.Undone != nil {
+		t.Undone = append(t.Undone, u.Undone.Restored...)
 	}
 	t.Steps, t.Usage = append(t.Steps, u.Steps...), t.Usage.Plus(u.Usage)
 	t.Status, t.Model = cmp.Or(u.Status, t.Status), cmp.Or(u.Model, t.Model)

@@ -29,7 +29,7 @@ const Broken = "broken"
 type Update struct {
 	// ID is 0 for a delta, which cannot be resumed from.
 	ID    int64     `json:"id,omitempty"`
-	Type  string    `json:"type" enum:"created,changed,input,started,request,reply,failure,intent,receipt,note,halted,ended,delta,broken"`
+	Type  string    `json:"type" enum:"created,changed,input,started,request,reply,failure,intent,wait,answer,receipt,note,halted,ended,undone,delta,broken"`
 	RunID string    `json:"run_id,omitempty"`
 	At    time.Time `json:"at,omitzero"`
 
@@ -40,6 +40,8 @@ type Update struct {
 	Final    string           `json:"final,omitempty" doc:"A final text, which will be part of the answer."`
 	Usage    model.Usage      `json:"usage,omitzero" doc:"To be added to the turn's."`
 	Progress *Progress        `json:"progress,omitempty" doc:"News of a call in the turn's latest reply."`
+	Wait     *journal.Wait    `json:"wait,omitempty" doc:"What the run now waits for, until its status next changes."`
+	Undone   *journal.Undone  `json:"undone,omitempty"`
 	Answer   string           `json:"answer,omitempty" doc:"The whole answer, when the run ends."`
 	Error    string           `json:"error,omitempty"`
 	RetryAt  time.Time        `json:"retry_at,omitzero" doc:"When the model that failed will be asked again."`
@@ -88,6 +90,7 @@ type CallStatus string
 // The statuses of a call.
 const (
 	CallPending CallStatus = "pending"
+	CallWaiting CallStatus = "waiting"
 	CallRunning CallStatus = "running"
 	CallDone    CallStatus = "done"
 	CallFailed  CallStatus = "failed"
@@ -98,7 +101,7 @@ const (
 // Progress is the part of a call that changes.
 type Progress struct {
 	Index   int              `json:"index" doc:"The call's position in its reply."`
-	Status  CallStatus       `json:"status" enum:"pending,running,done,failed,unknown"`
+	Status  CallStatus       `json:"status" enum:"pending,waiting,running,done,failed,unknown"`
 	Result  string           `json:"result,omitempty" doc:"Shortened when long."`
 	Images  []model.Image    `json:"images,omitempty"`
 	Changes []journal.Change `json:"changes,omitempty"`
@@ -150,8 +153,16 @@ func describe(body journal.Body) Update {
 		return Update{Steps: textStep(StepNote, body.Message), RetryAt: body.RetryAt}
 	case journal.Intent:
 		return Update{Progress: &Progress{Index: body.Call, Status: CallRunning}}
+	case journal.Wait:
+		return Update{Status: journal.Waiting, Wait: &body, Progress: &Progress{Index: body.Call, Status: CallWaiting}}
+	case journal.Answer:
+		return Update{Status: journal.Running, Steps: textStep(StepNote, Verdict(body.Decision, body.Text)), Progress: &Progress{Index: body.Call, Status: CallPending}}
 	case journal.Receipt:
 		return describeReceipt(body)
+	case journal.Halted:
+		return Update{Status: journal.Running} // If it was waiting, it no longer is.
+	case journal.Undone:
+		return Update{Undone: &body}
 	case journal.Note:
 		return Update{Steps: textStep(StepNote, body.ForUser)}
 	case journal.Ended:
@@ -178,7 +189,7 @@ func describeReply(reply journal.Reply) Update {
 
 func describeReceipt(r journal.Receipt) Update {
 	p := Progress{Index: r.Call, Status: CallDone, Result: shorten(r.Text, shownResult), Images: r.Images, Changes: r.Changes, TookMS: r.Took.Milliseconds()}
-	u := Update{Progress: &p}
+	u := Update{Progress: &p, Steps: textStep(StepNote, r.Notice)}
 	if r.Unknown {
 		p.Status = CallUnknown
 		u.Steps = textStep(StepNote, lang.T("A call was interrupted, so its outcome is unknown. It was not run again."))
@@ -192,7 +203,7 @@ func describeReceipt(r journal.Receipt) Update {
 func subject(call model.Call) string {
 	var arguments map[string]any
 	_ = json.Unmarshal([]byte(call.Arguments), &arguments) // Bad arguments have no subject.
-	for _, key := range []string{"command", "pattern", "path", "action"} {
+	for _, key := range []string{"command", "pattern", "path", "question", "action"} {
 		if value, ok := arguments[key].(string); ok {
 			return strings.Join(strings.Fields(shorten(value, shownSubject)), " ")
 		}

@@ -106,6 +106,7 @@ func (e Endpoint) submit(ctx context.Context, req request, in *completionInput) 
 		return engine.Accepted{}, err
 	}
 	spec.Created.Instructions, input.ID = instructions, in.Key
+	input.Unattended = true // The protocol has no way to ask.
 	switch {
 	case in.Session != "":
 		spec.Created.Key = "openai session " + in.Session

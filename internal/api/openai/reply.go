@@ -45,7 +45,7 @@ func (r *reply) follow(ctx context.Context, show func([]transcript.Update)) {
 				updates = append(updates, u)
 			}
 		}
-		if show(updates); !r.turn.Status.Active() {
+		if show(updates); !r.turn.Status.Open() {
 			return
 		}
 	}

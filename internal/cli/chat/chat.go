@@ -16,6 +16,7 @@ import (
 	"keel/internal/client"
 	"keel/internal/command"
 	"keel/internal/fault"
+	"keel/internal/journal"
 	"keel/internal/lang"
 )
 
@@ -125,7 +126,7 @@ func (c *chat) resize(size tea.WindowSizeMsg) {
 }
 
 func (c *chat) animate() tea.Cmd {
-	if c.ticking || !c.work.busy() {
+	if c.ticking || !c.work.busy() || c.work.wait() != nil {
 		return nil
 	}
 	c.ticking = true
@@ -141,11 +142,24 @@ func (c *chat) submit() tea.Cmd {
 	case IsQuit(line):
 		c.leaving = true
 		return nil
+	case c.work.wait() != nil && client.CommandIn(line) == "":
+		return c.respond(*c.work.wait(), line)
 	}
 	if c.unsent = append(c.unsent, line); len(c.unsent) > 1 {
 		return nil
 	}
 	return c.deliver()
+}
+
+// respond answers the wait whose card is on show, and no other.
+func (c *chat) respond(wait journal.Wait, line string) tea.Cmd {
+	talk := c.Talk
+	return func() tea.Msg {
+		if _, err := talk.Respond(c.ctx, wait.ID, client.ResponseTo(wait, line)); err != nil {
+			return failed{err}
+		}
+		return nil
+	}
 }
 
 func (c *chat) deliver() tea.Cmd {

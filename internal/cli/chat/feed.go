@@ -71,7 +71,7 @@ func read(ctx context.Context, talk client.Conversation, send func(item)) error 
 		}
 		send(item{turn: &turn})
 	}
-	send(item{Update: transcript.Update{Settings: &journal.Changed{Model: &session.Model, Thinking: &session.Thinking}}})
+	send(item{Update: transcript.Update{Settings: &journal.Changed{Model: &session.Model, Thinking: &session.Thinking, Mode: &session.Mode}}})
 	for update, err := range talk.Follow(ctx, talk.ID, past.Seq, unfinished...) {
 		if err != nil {
 			return err

@@ -12,6 +12,7 @@ import (
 
 	"keel/internal/cli/view"
 	"keel/internal/lang"
+	"keel/internal/permission"
 	"keel/internal/transcript"
 )
 
@@ -76,6 +77,9 @@ func (c *chat) live() string {
 func (c *chat) waiting(text string) string { return c.Page.Paint(view.Dim, c.Page.Line("↳ "+text)) }
 
 func (c *chat) activity() string {
+	if wait := c.work.wait(); wait != nil && !c.work.stopping {
+		return c.Page.Paint(view.Accent, c.Page.Text(view.Choices(*wait)))
+	}
 	story, draft := c.work.stories[0], c.work.draft
 	doing := lang.T("Thinking")
 	switch {
@@ -102,12 +106,18 @@ func (c *chat) status() string {
 	if w.busy() {
 		parts = []string{lang.T("Esc stops"), parts[0]}
 	}
+	if w.mode != "" && w.mode != permission.Auto {
+		parts = append(parts, lang.T("Mode: %s", w.mode))
+	}
 	if w.usage.Input > 0 {
 		parts = append(parts, lang.T("%s in, %s out", tokens(w.usage.Input), tokens(w.usage.Output)))
 	}
-	if w.busy() {
+	switch {
+	case w.wait() != nil:
+		parts = append(parts, lang.T("Ctrl-D leaves it waiting"))
+	case w.busy():
 		parts = append(parts, lang.T("type to steer"))
-	} else {
+	default:
 		parts = append(parts, lang.T("/ commands"), lang.T("Ctrl-J new line"))
 	}
 	for len(parts) > 1 && lipgloss.Width("  "+strings.Join(parts, " · ")) > c.Page.Width {

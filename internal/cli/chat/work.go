@@ -9,6 +9,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/model"
+	"keel/internal/permission"
 	"keel/internal/transcript"
 )
 
@@ -18,17 +19,31 @@ type work struct {
 	stories  []*view.Story
 	draft    draft
 	stopping bool
+	// carded is the id of the last wait whose card was printed.
+	carded string
 
 	// choice is the session's, and asked the model that its last request went to.
 	choice model.Choice
 	asked  string
+	mode   permission.Mode
 	// usage is that of the latest turn.
 	usage model.Usage
 }
 
 func (w *work) busy() bool { return len(w.stories) > 0 }
 
+// wait returns what the turn on show is waiting for, once its card is printed.
+func (w *work) wait() *journal.Wait {
+	if !w.busy() || w.stories[0].Wait == nil || w.stories[0].Wait.ID != w.carded {
+		return nil
+	}
+	return w.stories[0].Wait
+}
+
 func (w *work) configure(changed journal.Changed) {
+	if changed.Mode != nil {
+		w.mode = *changed.Mode
+	}
 	if changed.Model != nil {
 		w.choice.Model, w.asked = *changed.Model, ""
 	}
@@ -66,7 +81,10 @@ func (w *work) settled(page view.Page) (text string) {
 	for w.busy() {
 		story := w.stories[0]
 		text, w.usage = view.Spaced(text, page.Steps(w.draft.skipPrinted(story.Settled()))), story.Usage
-		if story.Status.Active() {
+		if wait := story.Wait; wait != nil && wait.ID != w.carded {
+			text, w.carded = view.Spaced(text, page.Card(*wait)), wait.ID
+		}
+		if story.Status.Open() {
 			break
 		}
 		text = view.Spaced(text, page.Ending(story.Turn))

@@ -68,7 +68,7 @@ func (p Page) mark(status transcript.CallStatus) string {
 		return p.Paint(good, "✓")
 	case transcript.CallFailed:
 		return p.Paint(bad, "✗")
-	case transcript.CallUnknown:
+	case transcript.CallUnknown, transcript.CallWaiting:
 		return p.Paint(warning, "?")
 	}
 	return p.Paint(Dim, "·")
@@ -108,13 +108,15 @@ func (p Page) Output(text string) string {
 	return p.Paint(Dim, prefix("  ", inner.Fit(inner.abridge(text, resultLines))))
 }
 
+// diffStyles are those of a diff's lines, by their first character.
+var diffStyles = map[byte]Style{'-': bad, '+': good, ' ': Dim, '@': Dim}
+
 func (p Page) diff(before, after string) string {
 	whole := func(text string) string { return strings.TrimSuffix(Clean(text), "\n") + "\n" }
 	_, hunks, _ := strings.Cut(udiff.Unified("", "", whole(before), whole(after)), "@@\n")
-	styles := map[byte]Style{'-': bad, '+': good, ' ': Dim, '@': Dim}
 	var lines []string
 	for line := range strings.Lines(hunks) {
-		lines = append(lines, p.Paint(styles[line[0]], p.Fit(strings.TrimSuffix(line, "\n"))))
+		lines = append(lines, p.Paint(diffStyles[line[0]], p.Fit(strings.TrimSuffix(line, "\n"))))
 	}
 	return p.abridge(Stack(lines...), diffLines)
 }
@@ -124,7 +126,11 @@ func (p Page) Changed(turn transcript.Turn) string {
 	if len(turn.Changed) == 0 {
 		return ""
 	}
-	return p.Paint(Dim, p.Text(lang.T("Changed: %s", strings.Join(turn.Changed, ", "))))
+	text := lang.T("Changed: %s", strings.Join(turn.Changed, ", "))
+	if len(turn.Undone) > 0 {
+		text += "\n" + lang.T("Undone: %s", strings.Join(turn.Undone, ", "))
+	}
+	return p.Paint(Dim, p.Text(text))
 }
 
 // Ending renders what there is to say after a turn's last step.

@@ -90,7 +90,7 @@ func (s *Story) addReply(u transcript.Update) {
 
 // closeIfEnded drops the notes that the error repeats, and adds what is left of the answer.
 func (s *Story) closeIfEnded() {
-	if s.Status.Active() {
+	if s.Status.Open() {
 		return
 	}
 	s.Pending = slices.DeleteFunc(s.Pending, func(step transcript.Step) bool {
@@ -107,7 +107,7 @@ func (s *Story) closeIfEnded() {
 
 // Unfinished reports whether a step is a call that has no outcome yet.
 func Unfinished(step transcript.Step) bool {
-	return step.Call != nil && (step.Call.Status == transcript.CallPending || step.Call.Status == transcript.CallRunning)
+	return step.Call != nil && slices.Contains([]transcript.CallStatus{transcript.CallPending, transcript.CallWaiting, transcript.CallRunning}, step.Call.Status)
 }
 
 // Release stops holding back notes, so that the reply in progress can be printed after them.
@@ -116,7 +116,7 @@ func (s *Story) Release() { s.released = true }
 // Settled hands out the steps that are ready to be printed.
 func (s *Story) Settled() []transcript.Step {
 	n := 0
-	for n < len(s.Pending) && (!s.Status.Active() || s.isSettled(n)) {
+	for n < len(s.Pending) && (!s.Status.Open() || s.isSettled(n)) {
 		n++
 	}
 	settled := s.Pending[:n:n]

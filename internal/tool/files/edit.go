@@ -10,6 +10,7 @@ import (
 
 	"keel/internal/permission"
 	"keel/internal/tool"
+	"keel/internal/workspace"
 )
 
 type editArgs struct {
@@ -46,8 +47,8 @@ func edit(_ context.Context, env tool.Env, args editArgs) (tool.Result, error) {
 			return nil, "", fmt.Errorf("old was not found. It must match exactly, spaces and tabs too. %s", nearest(doc.text, old))
 		case len(starts) > 1 && !args.All:
 			return nil, "", fmt.Errorf("old matches in %s. Include more of the surrounding text, or set all", places(doc.text, starts))
-		case int64(len(starts))*int64(len(replacement)) > maxChange:
-			return nil, "", fmt.Errorf("replacing %d matches would take it over %d MB", len(starts), maxChange>>20)
+		case int64(len(starts))*int64(len(replacement)) > workspace.MaxChange:
+			return nil, "", fmt.Errorf("replacing %d matches would take it over %d MB", len(starts), workspace.MaxChange>>20)
 		}
 		after, err := doc.replace(starts, old, replacement)
 		return after, "Replaced " + places(doc.text, starts) + " in", err

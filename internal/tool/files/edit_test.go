@@ -1,29 +1,44 @@
 package files
 
 import (
+	"context"
 	"fmt"
 	"reflect"
 	"strings"
 	"sync"
 	"testing"
 
+	"keel/internal/blob"
+	"keel/internal/journal"
+	"keel/internal/model"
+	"keel/internal/permission"
 	"keel/internal/tool"
+	"keel/internal/workspace"
 	"keel/internal/workspace/workspacetest"
 )
+
+// apply makes the changes that a tool plans, as the gate does.
+func apply[A any](plan func(context.Context, tool.Env, A) (tool.Result, error), env tool.Env, args A) (tool.Result, error) {
+	result, err := plan(context.Background(), env, args)
+	for _, c := range result.Changes {
+		err = env.Workspace.Replace(c.Path, c.Before, c.After)
+	}
+	return result, err
+}
 
 func TestWriteReportsWhatChanged(t *testing.T) {
 	env := envWith(t, map[string]string{"empty": "", "same": "new"})
 	for path, want := range map[string][]tool.Change{
-		"a/b/new": {{Path: env.Workspace.Dir + "/a/b/new", After: []byte("new")}},
+		"a/b/new": {{Path: env.Workspace.Dir + "/a/b/new", After: []byte("new"), NewDirs: 2}},
 		"empty":   {{Path: env.Workspace.Dir + "/empty", Before: []byte{}, After: []byte("new")}},
 		"same":    nil,
 	} {
-		result, err := write(t.Context(), env, writeArgs{path, "new"})
+		result, err := apply(write, env, writeArgs{path, "new"})
 		if err != nil || !reflect.DeepEqual(result.Changes, want) || workspacetest.Read(t, env.Workspace.Dir, path) != "new" {
 			t.Errorf("%s: got %+v, %v", path, result, err)
 		}
 	}
-	expect(t, said(write(t.Context(), env, writeArgs{"dir/", ""})), "names a directory")
+	expect(t, said(apply(write, env, writeArgs{"dir/", ""})), "names a directory")
 }
 
 func TestWriteKeepsWhatReadHides(t *testing.T) {
@@ -40,7 +55,7 @@ func TestWriteKeepsWhatReadHides(t *testing.T) {
 	} {
 		env := envWith(t, map[string]string{"old": c.before})
 		for path, want := range map[string]string{"old": c.after, "new": c.content} {
-			expect(t, said(write(t.Context(), env, writeArgs{path, c.content})), fmt.Sprintf("Wrote %d bytes", len(want)))
+			expect(t, said(apply(write, env, writeArgs{path, c.content})), fmt.Sprintf("Wrote %d bytes", len(want)))
 			if got := workspacetest.Read(t, env.Workspace.Dir, path); got != want {
 				t.Errorf("%s, %s file: got %q, want %q", name, path, got, want)
 			}
@@ -50,9 +65,9 @@ func TestWriteKeepsWhatReadHides(t *testing.T) {
 
 func TestTMPDIRIsTheShells(t *testing.T) {
 	env := envWith(t, nil)
-	expect(t, said(write(t.Context(), env, writeArgs{"$TMPDIR", ""})), "is a directory")
+	expect(t, said(apply(write, env, writeArgs{"$TMPDIR", ""})), "is a directory")
 	file := env.Workspace.Temp() + "/x.py"
-	expect(t, said(write(t.Context(), env, writeArgs{"$TMPDIR/x.py", "x"})), "Wrote 1 bytes to "+file)
+	expect(t, said(apply(write, env, writeArgs{"$TMPDIR/x.py", "x"})), "Wrote 1 bytes to "+file)
 	for _, args := range []globArgs{{"*.py", "$TMPDIR"}, {"$TMPDIR/*.py", "elsewhere"}, {"${TMPDIR}/**/*.py", ""}} {
 		expect(t, said(glob(t.Context(), env, args)), file)
 	}
@@ -73,7 +88,7 @@ func TestEditKeepsWhatItDoesNotTouch(t *testing.T) {
 		"every match":           {"aaa\r\naa\n", "aa", "b\n", "b\r\na\r\nb\n\n"},
 	} {
 		env := envWith(t, map[string]string{"f": c.before})
-		result, err := edit(t.Context(), env, editArgs{"f", c.old, c.new, name == "every match"})
+		result, err := apply(edit, env, editArgs{"f", c.old, c.new, name == "every match"})
 		must(t, err)
 		got, change := workspacetest.Read(t, env.Workspace.Dir, "f"), result.Changes[0]
 		if got != c.after || string(change.Before) != c.before || string(change.After) != c.after {
@@ -100,9 +115,9 @@ func TestEditSaysWhyNot(t *testing.T) {
 		{Path: "damaged", Old: "a"}:                                    "damaged UTF-16",
 		{Path: "absent", Old: "a"}:                                     "does not exist",
 	} {
-		expect(t, said(edit(t.Context(), env, args)), "error: ", want)
+		expect(t, said(apply(edit, env, args)), "error: ", want)
 	}
-	expect(t, said(edit(t.Context(), env, editArgs{"code", "a", strings.Repeat("x", maxChange/2), true})), "over 32 MB")
+	expect(t, said(apply(edit, env, editArgs{"code", "a", strings.Repeat("x", workspace.MaxChange/2), true})), "over 32 MB")
 	for name, want := range files {
 		if got := workspacetest.Read(t, env.Workspace.Dir, name); got != want {
 			t.Errorf("%s became %q", name, got)
@@ -112,10 +127,19 @@ func TestEditSaysWhyNot(t *testing.T) {
 
 func TestEditsAtOnceAllLand(t *testing.T) {
 	env := envWith(t, map[string]string{"f": "01234567"})
+	blobs, err := blob.Open(t.TempDir())
+	must(t, err)
+	gate := tool.NewGate(blobs, nil, Tools()...)
+	caller := tool.Caller{
+		Workspace: env.Workspace,
+		Policy:    func() (permission.Policy, error) { return permission.Policy{}, nil },
+		Intend:    func(journal.Intent) error { return nil },
+	}
 	var editing sync.WaitGroup
 	for i := range 8 {
 		editing.Go(func() {
-			expect(t, said(edit(t.Context(), env, editArgs{Path: "f", Old: fmt.Sprint(i), New: "x"})), "Replaced")
+			outcome, _ := gate.Run(t.Context(), caller, tool.Call{Call: model.Call{Name: "edit", Arguments: fmt.Sprintf(`{"path":"f","old":"%d","new":"x"}`, i)}})
+			expect(t, outcome.(journal.Receipt).Text, "Replaced")
 		})
 	}
 	editing.Wait()

@@ -43,8 +43,8 @@ func utf16LE(text string) string {
 }
 
 func TestDefinitionsStaySmall(t *testing.T) {
-	specs, err := json.Marshal(tool.NewGate(nil, append(Tools(), shell.New().Tools()...)...).Specs())
-	if err != nil || len(specs) > 2600 {
+	specs, err := json.Marshal(tool.NewGate(nil, nil, append(Tools(), shell.New().Tools()...)...).Specs())
+	if err != nil || len(specs) > 3100 {
 		t.Errorf("every request would carry %d bytes (%v): %s", len(specs), err, specs)
 	}
 }

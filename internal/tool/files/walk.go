@@ -30,22 +30,36 @@ func asPrefix(dir string) string {
 }
 
 // walk yields a resolved directory, and then in order those below it, down to a
-// depth of so many levels. It follows no link.
+// depth of so many levels. It follows no link, and leaves out what is closed.
 func walk(ctx context.Context, ws workspace.Workspace, root *os.Root, dir string, depth int) iter.Seq[folder] {
 	return func(yield func(folder) bool) {
-		descend(root, asPrefix(dir), inherited(ws, dir), depth, func(f folder) bool { return ctx.Err() == nil && yield(f) })
+		w := walker{hidden: map[string][]string{}, yield: func(f folder) bool { return ctx.Err() == nil && yield(f) }}
+		for _, path := range ws.Hidden() {
+			parent := asPrefix(filepath.Dir(path))
+			w.hidden[parent] = append(w.hidden[parent], filepath.Base(path))
+		}
+		w.descend(root, asPrefix(dir), inherited(ws, dir), depth)
 	}
 }
 
-func descend(root *os.Root, path string, rules ignores, depth int, yield func(folder) bool) bool {
+type walker struct {
+	// hidden has, for a folder's path, the names in it that are closed to the session.
+	hidden map[string][]string
+	yield  func(folder) bool
+}
+
+func (w walker) descend(root *os.Root, path string, rules ignores, depth int) bool {
 	entries, err := workspace.List(root)
 	if err == nil {
 		rules, err = rules.enter(root, path, func(name string) bool {
 			return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
 		})
 	}
-	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" || rules.match(path, e) })
-	more := yield(folder{root, path, entries, err})
+	hidden := w.hidden[path]
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
+		return e.Name() == ".git" || slices.Contains(hidden, e.Name()) || rules.match(path, e)
+	})
+	more := w.yield(folder{root, path, entries, err})
 
 	for _, entry := range entries {
 		if !more || depth == 1 || !entry.IsDir() {
@@ -54,10 +68,10 @@ func descend(root *os.Root, path string, rules ignores, depth int, yield func(fo
 		below := path + entry.Name() + "/"
 		child, err := workspace.OpenDirIn(root, entry.Name())
 		if err != nil {
-			more = yield(folder{path: below, err: err})
+			more = w.yield(folder{path: below, err: err})
 			continue
 		}
-		more = descend(child, below, rules, depth-1, yield)
+		more = w.descend(child, below, rules, depth-1)
 		child.Close()
 	}
 	return more

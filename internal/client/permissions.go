@@ -1,0 +1,65 @@
+package client
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"keel/internal/engine"
+	"keel/internal/journal"
+	"keel/internal/permission"
+	"keel/internal/store"
+)
+
+func sessionPage(session, cursor string, limit int) string {
+	query := page(cursor, limit)
+	query.Set("session_id", session)
+	return query.Encode()
+}
+
+// Approvals lists what waits for an answer in a session, or with none, in all.
+func (c *Client) Approvals(ctx context.Context, session, cursor string, limit int) (store.Page[journal.Approval], error) {
+	return call[store.Page[journal.Approval]](ctx, c, get("/api/approvals?"+sessionPage(session, cursor, limit)))
+}
+
+// Respond answers the approval or question with an id or a code.
+func (c *Client) Respond(ctx context.Context, idOrCode string, response engine.Response) (journal.Approval, error) {
+	response.Source = "terminal"
+	return call[journal.Approval](ctx, c, post("/api/approvals/"+url.PathEscape(idOrCode), response))
+}
+
+// Rules lists the stored rules that bind a session, or with none, all of them.
+func (c *Client) Rules(ctx context.Context, session, cursor string, limit int) (store.Page[permission.Rule], error) {
+	return call[store.Page[permission.Rule]](ctx, c, get("/api/rules?"+sessionPage(session, cursor, limit)))
+}
+
+// AddRule stores a rule.
+func (c *Client) AddRule(ctx context.Context, rule permission.Rule) (permission.Rule, error) {
+	return call[permission.Rule](ctx, c, post("/api/rules", rule))
+}
+
+// Revoke removes a stored rule.
+func (c *Client) Revoke(ctx context.Context, id string) error {
+	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: "/api/rules/" + url.PathEscape(id)})
+	return err
+}
+
+// ResponseTo reads what a person typed at a wait. Anything but a word of consent
+// denies an approval, and tells the model what to do instead.
+func ResponseTo(wait journal.Wait, typed string) engine.Response {
+	if wait.Question != nil {
+		return engine.Response{Answer: typed}
+	}
+	switch strings.ToLower(strings.TrimSpace(typed)) {
+	case "y", "yes", "ok", "once", "是", "好", "允许":
+		return engine.Response{Decision: journal.Once}
+	case "s", "session":
+		return engine.Response{Decision: journal.ForSession}
+	case "a", "always":
+		return engine.Response{Decision: journal.Always}
+	case "n", "no", "deny", "否", "不", "拒绝":
+		typed = ""
+	}
+	return engine.Response{Decision: journal.Denied, Answer: typed}
+}

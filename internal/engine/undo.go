@@ -1,0 +1,34 @@
+package engine
+
+import (
+	"context"
+	"math"
+
+	"keel/internal/fault"
+	"keel/internal/journal"
+	"keel/internal/lang"
+	"keel/internal/undo"
+)
+
+// Undo puts back the files that a run's write and edit calls changed. If any has
+// changed since, it touches none, unless it is told to leave only those.
+func (e *Engine) Undo(ctx context.Context, id journal.RunID, partly bool) (undone journal.Undone, err error) {
+	err = e.with(ctx, id.Session, func(s *session) error {
+		switch {
+		case id.Number > s.state.runs:
+			return journal.NoRun(id.String())
+		case s.state.busy():
+			return fault.Conflict.Mark(lang.Errorf("A run is in progress. Let it end, or stop it, and then undo."))
+		}
+		var plan undo.Plan
+		if err := e.Journal.EachOfRun(ctx, id, math.MaxInt64, plan.Add); err != nil {
+			return err
+		}
+		if undone, err = plan.Apply(s.Workspace(s.state.created), e.Blobs, partly); err != nil {
+			return err
+		}
+		s.stage(id.Number, undone)
+		return s.commit()
+	})
+	return undone, err
+}

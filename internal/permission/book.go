@@ -1,0 +1,79 @@
+package permission
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"keel/internal/fault"
+	"keel/internal/lang"
+	"keel/internal/store"
+)
+
+// A Book holds the rules of every level.
+type Book struct {
+	DB *store.DB
+	// Configured returns the global rules that config.toml holds.
+	Configured func() (allow, deny []Target)
+}
+
+const (
+	selectRules = `SELECT id, effect, target, level, owner, created_at FROM rules `
+	// inScope takes a scope's agent, project and session.
+	inScope = `(level = 'global' OR level = 'agent' AND owner = $1 OR level = 'project' AND owner = $2 OR level = 'session' AND owner = $3)`
+)
+
+func scan(row store.Row) (r Rule, err error) {
+	var created int64
+	err = row.Scan(&r.ID, &r.Effect, &r.Target, &r.Level, &r.Owner, &created)
+	r.CreatedAt = time.UnixMicro(created)
+	return r, err
+}
+
+// Policy returns all that binds a session now.
+func (b Book) Policy(ctx context.Context, s Scope, mode Mode) (Policy, error) {
+	p := Policy{Mode: mode}
+	p.Allow, p.Deny = b.Configured()
+	rules, err := store.All(ctx, b.DB, scan, selectRules+`WHERE `+inScope, s.Agent, s.Project, s.Session)
+	for _, r := range rules {
+		if r.Effect == Deny {
+			p.Deny = append(slices.Clip(p.Deny), r.Target)
+		} else {
+			p.Granted = append(p.Granted, r.Target)
+		}
+	}
+	return p, err
+}
+
+// List returns the stored rules that bind a scope, or all of them for the zero one.
+func (b Book) List(ctx context.Context, s Scope, cursor string, limit int) (store.Page[Rule], error) {
+	rows, err := store.All(ctx, b.DB, scan, selectRules+`WHERE ($1 = '' OR `+inScope+`) AND id > $4 ORDER BY id LIMIT $5`,
+		s.Agent, s.Project, s.Session, cursor, limit+1)
+	return store.Paged(rows, limit, func(r Rule) string { return r.ID }), err
+}
+
+// Add stores a rule.
+func (b Book) Add(r Rule) (_ Rule, err error) {
+	if err = r.Target.Check(r.Effect); err == nil && r.Effect == Allow {
+		r.Target, err = r.Target.pinned()
+	}
+	if err != nil {
+		return Rule{}, err
+	}
+	r.ID, r.CreatedAt = store.NewID(), time.Now()
+	err = b.DB.Write(func(tx *store.Tx) error {
+		r.ID = r.Insert(tx)
+		return nil
+	})
+	return r, err
+}
+
+// Revoke removes a stored rule.
+func (b Book) Revoke(id string) error {
+	return b.DB.Write(func(tx *store.Tx) error {
+		if tx.Exec(`DELETE FROM rules WHERE id = $1`, id) == 0 {
+			return fault.NotFound.Mark(lang.Errorf("There is no rule %q.", id))
+		}
+		return nil
+	})
+}

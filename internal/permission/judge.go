@@ -1,0 +1,164 @@
+package permission
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"keel/internal/workspace"
+)
+
+// A Verdict is what stands between a call and running it.
+type Verdict struct {
+	// Needs are what the user must approve first, exactly.
+	Needs []Target
+	// Grants are the rules that would spare the next call like it the question.
+	Grants []Target
+	// Beyond says that a need is a path outside the workspace.
+	Beyond bool
+
+	// The rest is what the call gets, once it has no needs or they are approved.
+
+	Workspace workspace.Workspace
+	// Writes are the paths that it declared it would write, resolved.
+	Writes []string
+	// Command is its command line, and Host says that it leaves the sandbox.
+	Command string
+	Host    bool
+	Secrets []string
+}
+
+// Judge returns the verdict on a call with these targets, or why it is refused.
+func (p Policy) Judge(ws workspace.Workspace, targets []Target) (Verdict, error) {
+	j := judgement{Policy: p, Verdict: Verdict{Workspace: p.Apply(ws)}}
+	for _, t := range targets {
+		if err := j.add(t); err != nil {
+			return Verdict{}, err
+		}
+	}
+	if p.Mode == Full && (!j.Host || p.unconfined()) {
+		j.Needs, j.Grants = nil, nil
+	}
+	return j.Verdict, nil
+}
+
+type judgement struct {
+	Policy
+	Verdict
+}
+
+func (j *judgement) add(t Target) error {
+	switch t.Kind() {
+	case Read:
+		return j.path(t, workspace.Read)
+	case Write:
+		return j.path(t, workspace.Write)
+	case Run, Host:
+		return j.command(t)
+	case Net:
+		return j.net(t)
+	case Secret:
+		return j.secret(t)
+	case Tool:
+		return j.denies(Tool, equals(t.Value()))
+	}
+	return t.checkKind()
+}
+
+func (j *judgement) need(t Target, grants ...Target) {
+	j.Needs, j.Grants = appendNew(j.Needs, t), appendNew(j.Grants, grants...)
+}
+
+func (j *judgement) path(t Target, access workspace.Access) error {
+	ws := &j.Workspace
+	if access == workspace.Write {
+		j.Writes = append(j.Writes, ws.Follow(t.Value()))
+	}
+	abs, err := ws.Resolve(t.Value(), access)
+	if outside, ok := errors.AsType[*workspace.UnopenedError](err); ok {
+		if _, err := os.Lstat(outside.Path); err != nil && j.Command != "" && !j.Host {
+			return fmt.Errorf("%s does not exist, so it cannot be opened to a command. Name a folder that does", outside.Path)
+		}
+		j.need(t.Kind().Of(outside.Path), t.Kind().Of(outside.Place.Path))
+		j.Beyond, ws.Opened = true, append(ws.Opened, workspace.Place{Path: outside.Path, Access: access})
+		return nil
+	}
+	opens := func(p workspace.Place) bool { return p.Access == access && workspace.Contains(p.Path, abs) }
+	if err == nil && j.Mode == Ask && access == workspace.Write && !workspace.Contains(ws.Scratch, abs) && !slices.ContainsFunc(ws.Opened, opens) {
+		j.need(Write.Of(abs), Write.Of(abs))
+	}
+	return err
+}
+
+func (j *judgement) command(t Target) error {
+	j.Command, j.Host = t.Value(), t.Kind() == Host || j.unconfined()
+	kind := Run
+	if j.Host {
+		kind = Host
+	}
+	switch {
+	case j.Host && j.Mode == ReadOnly:
+		return errors.New("this session is read-only, so no command may leave the sandbox. Tell the user what you would run")
+	case !j.Host && j.Mode != Ask && !j.deniesAny(Run):
+		return nil // The kernel is its judge, so it is not even parsed.
+	}
+
+	line, err := parse(j.Command)
+	if err != nil && (j.deniesAny(Run) || j.deniesAny(kind)) {
+		return fmt.Errorf("the command cannot be checked against the user's rules, so it was not run: %w", err)
+	}
+	if err := cmp.Or(j.denies(Run, line.runs), j.denies(kind, line.runs)); err != nil {
+		return err
+	}
+	for _, part := range line.parts {
+		switch {
+		case !j.Host && j.Mode != Ask, j.allows(kind, part.allowedBy):
+		case part.lasting(kind):
+			j.need(kind.Of(j.Command), kind.Of(part.text))
+		default:
+			j.need(kind.Of(j.Command))
+		}
+	}
+	return nil
+}
+
+func (j *judgement) net(t Target) error {
+	address, err := parseAddress(t.Value())
+	if err != nil {
+		return err
+	}
+	t = Net.Of(address.String())
+	if err := j.denies(Net, address.deniedBy); err != nil {
+		return err
+	}
+	if !j.reaches(address) {
+		j.need(t, t)
+	}
+	return nil
+}
+
+func (j *judgement) secret(t Target) error {
+	if j.Mode == ReadOnly {
+		return errors.New("this session is read-only, so its commands get no secret")
+	}
+	if j.Secrets = append(j.Secrets, t.Value()); !j.allows(Secret, equals(t.Value())) {
+		j.need(t, t)
+	}
+	return j.denies(Secret, equals(t.Value()))
+}
+
+// equals matches the rules that name a thing, or that are "*".
+func equals(name string) func(pattern string) bool {
+	return func(pattern string) bool { return pattern == name || pattern == "*" }
+}
+
+func appendNew(list []Target, more ...Target) []Target {
+	for _, t := range more {
+		if !slices.Contains(list, t) {
+			list = append(list, t)
+		}
+	}
+	return list
+}

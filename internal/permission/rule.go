@@ -1,0 +1,113 @@
+package permission
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"keel/internal/fault"
+	"keel/internal/lang"
+	"keel/internal/store"
+	"keel/internal/workspace"
+)
+
+// A Level says which sessions a rule binds.
+type Level string
+
+// The levels.
+const (
+	Global  Level = "global"
+	Agent   Level = "agent"
+	Project Level = "project"
+	Session Level = "session"
+)
+
+// An Effect says whether a rule allows or denies.
+type Effect string
+
+// The effects.
+const (
+	Allow Effect = "allow"
+	Deny  Effect = "deny"
+)
+
+// DefaultAgent is the agent of sessions that name none.
+const DefaultAgent = "keel"
+
+// A Scope is all that a session belongs to.
+type Scope struct{ Agent, Project, Session string }
+
+// Lasting returns where an "always" belongs: to the project, if there is one.
+func (s Scope) Lasting() (Level, string) {
+	if s.Project != "" {
+		return Project, s.Project
+	}
+	return Global, ""
+}
+
+// A Rule allows or denies a target. A grant is an allow rule that an approval made.
+type Rule struct {
+	ID        string    `json:"id" required:"false" readOnly:"true"`
+	Effect    Effect    `json:"effect" enum:"allow,deny"`
+	Target    Target    `json:"target" maxLength:"10000" example:"net:example.com"`
+	Level     Level     `json:"level" enum:"global,agent,project,session" default:"global" required:"false"`
+	Owner     string    `json:"owner,omitempty" doc:"The id of the agent, project or session."`
+	CreatedAt time.Time `json:"created_at" required:"false" readOnly:"true"`
+}
+
+// Insert stores a rule, unless the same is there already, and returns its id.
+func (r Rule) Insert(tx *store.Tx) (id string) {
+	tx.Get(&id, `INSERT INTO rules (id, effect, target, level, owner, created_at) VALUES ($1, $2, $3, $4, $5, $6)
+		ON CONFLICT (level, owner, effect, target) DO UPDATE SET effect = $2 RETURNING id`,
+		r.ID, string(r.Effect), string(r.Target), string(r.Level), r.Owner, r.CreatedAt.UnixMicro())
+	return id
+}
+
+// Check reports why a target cannot be a rule with this effect.
+func (t Target) Check(effect Effect) error {
+	if err := t.checkKind(); err != nil {
+		return err
+	}
+	var err error
+	switch kind := t.Kind(); kind {
+	case Read, Write:
+		if strings.ContainsAny(t.Value(), "*?") {
+			err = lang.Errorf("%q has a wildcard; name one file or folder, and the rule covers all that is in it", t)
+		}
+	case Net:
+		_, err = parseAddress(t.Value())
+	case Run, Host:
+		err = t.checkCommand(effect)
+	case Tool:
+		if effect == Allow {
+			err = lang.Errorf("%q would not say what the tool may touch; allow a path, a host or a command", t)
+		}
+	}
+	return fault.Invalid.Mark(err)
+}
+
+func (t Target) checkCommand(effect Effect) error {
+	l, err := parse(t.Value())
+	switch {
+	case err != nil:
+		return lang.Errorf("%q is not a shell command: %w", t, err)
+	case len(l.parts) != 1 || effect == Deny && (len(l.calls) != 1 || slices.Contains(l.calls[0], unknown)):
+		return lang.Errorf("%q is not one command; write a rule for each", t)
+	case effect == Allow && slices.ContainsFunc(l.calls, func(c call) bool { return c.interprets(t.Kind()) }):
+		return lang.Errorf("%q could run anything, so it can only be approved each time", t)
+	}
+	return nil
+}
+
+// pinned returns an allow rule's target with its path resolved for good.
+func (t Target) pinned() (Target, error) {
+	if _, isPath := accesses[t.Kind()]; !isPath {
+		return t, nil
+	}
+	var ws workspace.Workspace
+	if !filepath.IsAbs(ws.Expand(t.Value())) {
+		return "", fault.Invalid.Mark(lang.Errorf("%q is not an absolute path.", t.Value()))
+	}
+	return t.Kind().Of(ws.Follow(t.Value())), nil
+}

@@ -1,0 +1,55 @@
+package tool
+
+import (
+	"slices"
+	"strings"
+
+	"keel/internal/journal"
+	"keel/internal/model"
+	"keel/internal/permission"
+)
+
+// A Call is a call that has no receipt yet.
+type Call struct {
+	model.Call
+	// Index is its position in the reply.
+	Index int
+	// Begun says that its intent is in the journal: an earlier owner may have
+	// run it, and made the changes that were Planned.
+	Begun   bool
+	Planned []journal.Change
+	// Asked is what it last waited for, and Answer is how that ended.
+	Asked  *journal.Wait
+	Answer *journal.Answer
+}
+
+// approves reports whether the user has approved all that a call would now ask
+// for. The approval was for what it showed, and a file may have changed since.
+func (c Call) approves(now journal.Wait) bool {
+	return c.Answer != nil && (c.Begun || c.Asked.Digest == now.Digest) &&
+		!slices.ContainsFunc(now.Needs, func(t permission.Target) bool { return !slices.Contains(c.Asked.Needs, t) })
+}
+
+// Settle returns the receipt of a call that will not be run now. What has
+// happened to the call outranks the reason given.
+func (c Call) Settle(reason string) journal.Receipt {
+	result := model.Result{Text: reason, Failed: true}
+	switch {
+	case c.Begun:
+		result.Text = "Keel was interrupted while this call ran, so its outcome is unknown: it may have done all, part or none " +
+			"of its work. It was not run again. Check what happened before you repeat it."
+	case c.Answer == nil:
+	case c.Answer.Decision == journal.Answered:
+		result = model.Result{Text: "The user answered: " + c.Answer.Text}
+	case c.Answer.Decision == journal.Denied && c.Asked.Question != nil:
+		result.Text = "The user declined to answer. " + c.Answer.Text
+	case c.Answer.Decision == journal.Denied:
+		result.Text = "The user denied this call, so it was not run. Do not try to get round that. " + c.Answer.Text
+	case c.Answer.Decision == journal.Expired:
+		result.Text = "Nobody answered in time, so the request expired and nothing was done."
+	case c.Answer.Decision == journal.Withdrawn:
+		result.Text = "The run was stopped while this waited for the user, so nothing was done."
+	}
+	result.Text = strings.TrimSpace(result.Text)
+	return journal.Receipt{Call: c.Index, Unknown: c.Begun, Planned: c.Planned, Result: result}
+}

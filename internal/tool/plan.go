@@ -1,0 +1,81 @@
+package tool
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"log/slog"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"keel/internal/blob"
+	"keel/internal/journal"
+	"keel/internal/secret"
+)
+
+// maxDiff limits what an approval shows of a change.
+const maxDiff = 256 << 10
+
+// makePlan learns what the tool would change, so that it can be shown, bound
+// to an approval and recorded, before any of it happens.
+func (p *passage) makePlan(ctx context.Context) {
+	p.plan = p.run(ctx)
+	for _, c := range p.plan.Changes {
+		// The model has only ever seen the file with its secrets left out.
+		marker := []byte(secret.Marker)
+		if bytes.Count(c.After, marker) > bytes.Count(c.Before, marker) && p.vault.Redact(string(c.Before)) != string(c.Before) {
+			p.plan = Result{Failed: true, Text: fmt.Sprintf("%s was not changed: %s…] only stands in for a secret, which this would destroy. "+
+				"Use edit on the other parts of the file.", p.env.Workspace.Show(c.Path), secret.Marker)}
+		}
+	}
+}
+
+func (p *passage) applyPlan() Result {
+	for i, c := range p.plan.Changes {
+		if err := p.env.Workspace.Replace(c.Path, c.Before, c.After); err != nil {
+			return Result{Text: err.Error(), Failed: true, Changes: p.plan.Changes[:i]}
+		}
+	}
+	return p.plan
+}
+
+// describePlan returns the changes as a diff, and a hash of all their bytes.
+func (p *passage) describePlan() (diff, digest string) {
+	if len(p.plan.Changes) == 0 {
+		return "", ""
+	}
+	for _, c := range p.plan.Changes {
+		name := p.env.Workspace.Show(c.Path)
+		from := name
+		if c.Before == nil {
+			from = "/dev/null"
+		}
+		diff += udiff.Unified(from, name, string(c.Before), string(c.After))
+		digest += from + "\x00" + blob.Hash(c.Before) + blob.Hash(c.After)
+	}
+	diff = strings.ToValidUTF8(p.vault.Redact(diff), "\uFFFD")
+	return Shorten(diff, maxDiff, fmt.Sprintf("\n\n[… %d KB of this diff are not shown …]\n\n", (len(diff)-maxDiff)>>10+1)), blob.Hash([]byte(digest))
+}
+
+// keep stores both versions of each file, which is what lets a change be undone.
+func (p *passage) keep(changes []Change) (kept []journal.Change) {
+	for _, c := range changes {
+		change := journal.Change{Path: p.env.Workspace.Show(c.Path), Created: c.Before == nil, NewDirs: c.NewDirs, After: p.keepVersion(c.After)}
+		if !change.Created {
+			change.Before = p.keepVersion(c.Before)
+		}
+		kept = append(kept, change)
+	}
+	return kept
+}
+
+// keepVersion returns no hash if it fails. The change is a fact even so.
+func (g *Gate) keepVersion(content []byte) (hash string) {
+	hash, err := g.blobs.Put(content)
+	if err != nil {
+		slog.Error("cannot keep a version of a changed file", "error", err)
+		return ""
+	}
+	return hash
+}

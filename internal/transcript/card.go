@@ -1,0 +1,110 @@
+package transcript
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"keel/internal/journal"
+	"keel/internal/lang"
+	"keel/internal/permission"
+)
+
+// A Card is a wait in words, for any surface that shows text. Nothing in it is
+// shortened or invisible, so what a person reads is what they approve.
+type Card struct {
+	Title string
+	// Lines say what is asked for, or list the options of a question.
+	Lines []string
+	// Command or Diff is what will happen.
+	Command, Diff string
+	// Lasting says what "session" and "always" would go on allowing.
+	Lasting string
+}
+
+// CardOf returns the card of a wait.
+func CardOf(w journal.Wait) Card {
+	if q := w.Question; q != nil {
+		card := Card{Title: Visible(q.Text)}
+		for i, option := range q.Options {
+			card.Lines = append(card.Lines, fmt.Sprintf("%d. %s", i+1, Visible(option)))
+		}
+		return card
+	}
+	card := Card{Title: lang.T("%s needs your approval to:", w.Tool), Command: Visible(w.Command), Diff: Visible(strings.TrimSuffix(w.Diff, "\n"))}
+	for _, need := range w.Needs {
+		card.Lines = append(card.Lines, "- "+oneLine(inWords(need)))
+	}
+	if w.Note != "" {
+		card.Lines = append(card.Lines, w.Note)
+	}
+	card.Lasting = lang.T("This can only be allowed once.")
+	if len(w.Grants) > 0 {
+		grants := make([]string, len(w.Grants))
+		for i, grant := range w.Grants {
+			grants[i] = oneLine(string(grant))
+		}
+		card.Lasting = lang.T("Allowing it for the session or always also allows: %s", strings.Join(grants, ", "))
+	}
+	return card
+}
+
+func inWords(need permission.Target) string {
+	switch value := need.Value(); need.Kind() {
+	case permission.Read:
+		return lang.T("read %s", value)
+	case permission.Write:
+		return lang.T("write %s", value)
+	case permission.Net:
+		return lang.T("connect to %s", value)
+	case permission.Secret:
+		return lang.T("use the secret %s", value)
+	case permission.Run:
+		return lang.T("run this command in the sandbox")
+	case permission.Host:
+		return lang.T("run this command outside the sandbox, with all your rights")
+	}
+	return string(need)
+}
+
+// String returns the card as plain text.
+func (c Card) String() string {
+	parts := append([]string{c.Title}, c.Lines...)
+	for line := range strings.Lines(c.Command + c.Diff) {
+		parts = append(parts, "│ "+strings.TrimSuffix(line, "\n"))
+	}
+	return strings.TrimSpace(strings.Join(append(parts, c.Lasting), "\n"))
+}
+
+// Visible spells out every character that would hide, move or reorder text.
+func Visible(text string) string {
+	var shown strings.Builder
+	for _, r := range text {
+		if r == '\n' || r == '\t' || unicode.IsGraphic(r) {
+			shown.WriteRune(r)
+		} else {
+			shown.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return shown.String()
+}
+
+func oneLine(text string) string { return strings.ReplaceAll(Visible(text), "\n", `\n`) }
+
+// Verdict says how a wait ended.
+func Verdict(decision journal.Decision, text string) string {
+	switch decision {
+	case journal.Once:
+		return lang.T("Allowed once.")
+	case journal.ForSession:
+		return lang.T("Allowed for this session.")
+	case journal.Always:
+		return lang.T("Allowed from now on.")
+	case journal.Denied:
+		return strings.TrimSpace(lang.T("Denied. %s", text))
+	case journal.Answered:
+		return strings.TrimSpace(lang.T("Answered. %s", text))
+	}
+	return lang.T("Nobody answered in time, so it expired.")
+}
