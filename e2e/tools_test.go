@@ -94,7 +94,7 @@ func TestBashIsConfined(t *testing.T) {
 	port := last(strings.Split(w.server.URL, ":"))
 
 	contains(t, "a write inside", w.bash("echo in > inside && cat inside"), "in")
-	contains(t, "a write outside", w.bash("echo out > ../outside"), "Permission denied")
+	contains(t, "a write outside", w.bash("echo out > ../outside"), "The sandbox")
 	equal(t, "the file outside", w.Read(filepath.Join(w.User, "outside")), "")
 	contains(t, "a connection to Keel's own port", w.bash("exec 3<>/dev/tcp/127.0.0.1/"+port+" && echo connected || echo refused"), "refused")
 	seen := w.bash("env; cat ~/private " + w.Home + "/config.toml")

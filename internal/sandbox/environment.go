@@ -2,19 +2,33 @@ package sandbox
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"keel/internal/sandbox/git"
 	"keel/internal/workspace"
 )
 
-// environment is all that a helper and its commands know of Keel's own. HOME is
-// real so that "~" keeps its meaning; what tools would keep there goes to Scratch.
-func environment(ws workspace.Workspace) []string {
+var (
+	// userVariables name the locale's one by one, as people pass secrets over SSH in LC_*.
+	userVariables = []string{"USER", "LOGNAME", "TZ", "LANG", "LANGUAGE", "LC_ALL", "LC_COLLATE", "LC_CTYPE", "LC_MESSAGES", "LC_NUMERIC", "LC_TIME"}
+	// mirrorVariables say where packages come from.
+	mirrorVariables = []string{
+		"GOSUMDB", "GONOSUMDB", "GOPRIVATE", "GONOPROXY", "NPM_CONFIG_REGISTRY", "npm_config_registry", "COREPACK_NPM_REGISTRY",
+		"YARN_NPM_REGISTRY_SERVER", "PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL", "RUSTUP_DIST_SERVER",
+	}
+	// secretWords mark the variables that a command on the host does not get.
+	secretWords = []string{"KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIAL"}
+)
+
+// environment is all that a confined helper and its commands know of Keel's own.
+// HOME is real so that "~" keeps its meaning; what tools would keep there goes to
+// Scratch. Connections to the direct hosts do not go through the proxy.
+func environment(ws workspace.Workspace, proxy *url.URL, direct ...string) []string {
 	scratch := func(name string) string { return filepath.Join(ws.Scratch, name) }
 	env := []string{
 		"PATH=" + cmp.Or(os.Getenv("PATH"), "/usr/local/bin:/usr/bin:/bin"),
@@ -23,47 +37,62 @@ func environment(ws workspace.Workspace) []string {
 		"TMPDIR=" + ws.Temp(),
 		"XDG_CACHE_HOME=" + scratch("cache"),
 		"XDG_CONFIG_HOME=" + scratch("config"),
+		"XDG_DATA_HOME=" + scratch("data"),
 		"XDG_STATE_HOME=" + scratch("state"),
 		"CARGO_HOME=" + scratch("cache/cargo"),
+		"GOPATH=" + scratch("cache/go"),
+		"GOFLAGS=-modcacherw", // Or the cache could not be deleted.
+		"GOPROXY=" + goProxy(),
+		"GRADLE_USER_HOME=" + scratch("cache/gradle"),
 		"npm_config_cache=" + scratch("cache/npm"),
 		"npm_config_userconfig=" + scratch("config/npmrc"),
-		"GIT_CONFIG_GLOBAL=" + scratch(gitConfig),
+		"GIT_CONFIG_GLOBAL=" + git.LentConfig(ws),
 		"PYTHONUNBUFFERED=1", // Or a script's progress shows only when it ends.
+		"NODE_USE_ENV_PROXY=1",
 	}
-	return slices.Concat(env, inherit("LANG", "LANGUAGE", "TZ", "USER", "LOGNAME"), inherit(localeVariables...), inherit(workspace.ToolchainVariables...))
-}
+	for name, value := range map[string]string{"http_proxy": proxy.String(), "https_proxy": proxy.String(), "no_proxy": strings.Join(direct, ",")} {
+		env = append(env, name+"="+value, strings.ToUpper(name)+"="+value)
+	}
+	java := fmt.Sprintf("-Dhttp.proxyHost=%[1]s -Dhttp.proxyPort=%[2]s -Dhttps.proxyHost=%[1]s -Dhttps.proxyPort=%[2]s", proxy.Hostname(), proxy.Port())
+	env = append(env, fmt.Sprintf("JAVA_TOOL_OPTIONS=%s %q %q", java, "-Djava.io.tmpdir="+ws.Temp(), "-Dmaven.repo.local="+scratch("cache/maven")))
 
-// inherit returns those of Keel's own variables that are named and set.
-func inherit(names ...string) (env []string) {
-	for _, name := range names {
+	for _, name := range slices.Concat(userVariables, workspace.ToolchainVariables, workspace.CertificateVariables) {
 		if value, ok := os.LookupEnv(name); ok {
+			env = append(env, name+"="+value)
+		}
+	}
+	for _, name := range mirrorVariables {
+		if value := mirror(name); value != "" {
 			env = append(env, name+"="+value)
 		}
 	}
 	return env
 }
 
-// localeVariables are named one by one, as people pass secrets over SSH in LC_*.
-var localeVariables = []string{"LC_ALL", "LC_COLLATE", "LC_CTYPE", "LC_MESSAGES", "LC_NUMERIC", "LC_TIME"}
+// mirror returns a variable of Keel's, unless it may hold a login or a token.
+func mirror(name string) string {
+	if value := os.Getenv(name); !strings.ContainsAny(value, "@?") {
+		return value
+	}
+	return ""
+}
 
-// prepare makes the directories that a helper is granted, and identifies them.
-func prepare(ws workspace.Workspace) (map[string]os.FileInfo, error) {
-	// Besides applying Check, this notices a Dir that has become a link.
-	if _, err := ws.Resolve(ws.Dir, workspace.Write); err != nil {
-		return nil, err
+// goProxy is the user's GOPROXY, with the user's module cache for when the first
+// proxy fails. To ask the cache first would pass its newest version off as the latest.
+func goProxy() string {
+	proxies := cmp.Or(mirror("GOPROXY"), "https://proxy.golang.org,direct")
+	cache := (&url.URL{Scheme: "file", Path: workspace.GoDownloads()}).String()
+	if proxies == "off" {
+		return cache
 	}
-	if err := errors.Join(os.MkdirAll(ws.Files, 0o700), os.MkdirAll(ws.Scratch, 0o700)); err != nil {
-		return nil, err
-	}
-	granted := map[string]os.FileInfo{}
-	for _, dir := range []string{ws.Dir, ws.Files, ws.Scratch} {
-		info, err := os.Lstat(dir)
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("the working directory %s no longer exists. Ask the user to restore it, or to start a session elsewhere", dir)
-		} else if err != nil {
-			return nil, err
-		}
-		granted[dir] = info
-	}
-	return granted, nil
+	end := strings.IndexAny(proxies+",", ",|")
+	return proxies[:end] + "|" + cache + proxies[end:]
+}
+
+// hostEnvironment is Keel's own, less Keel's settings and what looks like a secret.
+func hostEnvironment() []string {
+	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(strings.ToUpper(variable), "=")
+		return strings.HasPrefix(name, "KEEL_") || slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(name, word) })
+	})
 }

@@ -2,11 +2,11 @@ package sandbox
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
 
+	"keel/internal/sandbox/git"
 	"keel/internal/workspace"
 	"keel/internal/workspace/workspacetest"
 )
@@ -24,13 +24,13 @@ func repository(t *testing.T, files map[string]string) workspace.Workspace {
 // expectFresh runs a command in a new helper.
 func expectFresh(t *testing.T, ws workspace.Workspace, command, want string) {
 	t.Helper()
-	if output, _ := run(t, started(t, ws, landlockABI()), command); output != want {
+	if output, _ := run(t, started(t, ws, best()), command); output != want {
 		t.Errorf("%s: got %q, want %q", command, output, want)
 	}
 }
 
 func TestGlobalIgnoreRulesApply(t *testing.T) {
-	const excludes = "[core]\nexcludesFile = ~/rules\n"
+	const excludes = "[core]\nexcludesFile = ~/excludes\n"
 	for name, files := range map[string]map[string]string{
 		"by default":        {".config/git/ignore": ".env\n"},
 		"named":             {".gitconfig": excludes, ".config/git/ignore": "code\n"},
@@ -40,7 +40,7 @@ func TestGlobalIgnoreRulesApply(t *testing.T) {
 		"from the dotfiles": {".gitconfig": "[include]\npath = project/.env\n", "project/.env": "[core]\nexcludesFile = ~/.gitignore\n", ".gitignore": ".env\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			files["rules"] = ".env\n"
+			files["excludes"] = ".env\n"
 			expectFresh(t, repository(t, files), "git add -A && git ls-files", "code\n")
 		})
 	}
@@ -56,7 +56,7 @@ func TestGitSettingsFollowTheUsers(t *testing.T) {
 	const want = "A \"B\" \\ #c\na@example.com\ntrue\ncrlf\n"
 	expectFresh(t, ws, show, want)
 	workspacetest.Write(t, ws.Dir, map[string]string{".git/config": "[broken"})
-	expectFresh(t, ws, "rm .git/config; "+show, want)
+	expectFresh(t, ws, "cd $TMPDIR; "+show, want)
 }
 
 func TestGitLendsNoSecretAndRunsNothing(t *testing.T) {
@@ -65,6 +65,9 @@ func TestGitLendsNoSecretAndRunsNothing(t *testing.T) {
 		"tokens":            {".gitconfig": "[http]\nextraHeader = secret\n[credential]\nhelper = secret\n"},
 		"the repository":    {"project/.git/config": steal + "fsmonitor = >ran\npager = >ran\n[pager]\nconfig = >ran\n"},
 		"an included file":  {".gitconfig": "[include]\npath = project/more\n", "project/more": steal},
+		"another session":   {".gitconfig": steal},
+		"a private file":    {".gitconfig": "[core]\nexcludesFile = ~/notes.txt\n"},
+		"among the keys":    {".gitconfig": "[core]\nexcludesFile = ~/.ssh/ignore\n", ".ssh/ignore": "secret"},
 		"a link on the way": {".gitconfig": "[core]\nexcludesFile = ~/ignore\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -80,13 +83,13 @@ func TestGitLendsNoSecretAndRunsNothing(t *testing.T) {
 
 func TestLendingReplacesWhatCommandsLeft(t *testing.T) {
 	ws := repository(t, map[string]string{".gitconfig": "[user]\nname = ok\n"})
-	workspacetest.Write(t, ws.Scratch, map[string]string{gitIgnore + "/file": ""})
-	must(t, os.Symlink(ws.Dir+"/code", filepath.Join(ws.Scratch, gitConfig)))
+	workspacetest.Write(t, ws.Scratch, map[string]string{"gitignore/file": ""})
+	must(t, os.Symlink(ws.Dir+"/code", git.LentConfig(ws)))
 	var starting sync.WaitGroup
 	for range 8 {
 		starting.Go(func() {
-			err := lendGit(ws)
-			if config, _ := os.ReadFile(filepath.Join(ws.Scratch, gitConfig)); err != nil || !strings.Contains(string(config), `"ok"`) {
+			err := git.Lend(ws)
+			if config, _ := os.ReadFile(git.LentConfig(ws)); err != nil || !strings.Contains(string(config), `"ok"`) {
 				t.Errorf("got %q, %v", config, err)
 			}
 		})

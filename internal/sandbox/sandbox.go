@@ -1,18 +1,16 @@
-// Package sandbox runs shell commands confined by the kernel, or not at all.
+// Package sandbox runs shell commands confined by the kernel. One that cannot be
+// confined does not run, unless the caller has asked for the host.
 //
 // Commands start from a [Helper]: this program run again, which confines itself
 // once and then pays only for a fork. Whatever a command starts stays below its
-// helper, and dies when the helper's socket closes, even if Keel was killed.
+// helper, and dies when the helper's input closes, even if Keel was killed.
 package sandbox
 
 import (
-	"context"
-	"encoding/json"
 	"errors"
-	"io"
-	"net"
+	"fmt"
 	"os"
-	"reflect"
+	"path/filepath"
 	"sync/atomic"
 	"time"
 
@@ -28,15 +26,27 @@ const (
 	patience = 10 * time.Second
 )
 
-// Keel sends a helper one [policy], and then a command whenever the last is
-// done. The helper answers each with events, of which the last has Done set.
-type event struct {
-	Output []byte `json:",omitempty"`
-	// Exit is set once the shell has exited. What it started may live on.
-	Exit  *int   `json:",omitempty"`
-	Done  bool   `json:",omitempty"`
-	Error string `json:",omitempty"`
-}
+// Keel sends a helper one plan, and then a request whenever the last is done. The
+// helper answers each with events, of which the last has Done set.
+type (
+	plan struct {
+		// Dir is where commands start.
+		Dir string
+		// Confinement is nil for the host.
+		Confinement *confinement
+	}
+	request struct {
+		Line    string
+		Secrets []string `json:",omitempty"`
+	}
+	event struct {
+		Output []byte `json:",omitempty"`
+		// Exit is set once the shell has exited. What it started may live on.
+		Exit  *int   `json:",omitempty"`
+		Done  bool   `json:",omitempty"`
+		Error string `json:",omitempty"`
+	}
+)
 
 var mainCalled atomic.Bool
 
@@ -49,132 +59,58 @@ func Main() {
 	mainCalled.Store(true)
 }
 
-// A Helper runs commands in one workspace, one at a time.
-type Helper struct {
-	workspace workspace.Workspace
-	// granted holds the workspace's directories as the kernel knows them: by
-	// identity, not by name.
-	granted map[string]os.FileInfo
-	socket  *net.UnixConn
-	events  *json.Decoder
-	closed  atomic.Bool
-	gone    chan struct{}
-}
-
-// Start starts a confined helper, or says why it cannot.
-func Start(ws workspace.Workspace) (*Helper, error) {
-	return start(ws, landlockABI())
-}
-
-func start(ws workspace.Workspace, abi int) (*Helper, error) {
-	if !mainCalled.Load() {
-		return nil, errors.New("sandbox.Main was not called, so this program cannot be its own helper")
-	}
-	if err := supported(abi); err != nil {
+// Start starts a confined helper, or says why it cannot. The commands of helpers
+// that share a network can reach each other's servers.
+func Start(ws workspace.Workspace, network *Network) (*Helper, error) {
+	if err := Available(); err != nil {
 		return nil, err
 	}
-	granted, err := prepare(ws)
-	if err != nil {
+	if err := prepare(ws); err != nil {
 		return nil, err
 	}
-	process, socket, err := launch(environment(ws))
+	h, err := startConfined(ws, network)
 	if err != nil {
-		return nil, lang.Errorf("the sandbox did not start: %w", err)
-	}
-	h := &Helper{workspace: ws, granted: granted, socket: socket, events: json.NewDecoder(socket), gone: make(chan struct{})}
-	go func() {
-		_ = process.Wait() // Its events say how it fared.
-		close(h.gone)
-	}()
-
-	if err := h.setUp(abi); err != nil {
-		h.Close()
 		return nil, lang.Errorf("the sandbox did not start: %w", err)
 	}
 	return h, nil
 }
 
-// setUp lends git's settings while a new helper loads, and then confines it.
-func (h *Helper) setUp(abi int) error {
-	if err := lendGit(h.workspace); err != nil {
+// StartOnHost starts a helper whose commands are not confined at all.
+func StartOnHost(ws workspace.Workspace) (*Helper, error) {
+	if err := checkDir(ws); err != nil {
+		return nil, err
+	}
+	h, err := launch(ws, helperProcess(hostEnvironment()))
+	if err != nil {
+		return nil, err
+	}
+	return h, h.setUp(nil)
+}
+
+// prepare makes the directories that a helper is granted.
+func prepare(ws workspace.Workspace) error {
+	if err := errors.Join(checkDir(ws), os.MkdirAll(ws.Files, 0o700), os.MkdirAll(ws.Scratch, 0o700)); err != nil {
 		return err
 	}
-	defer time.AfterFunc(patience, func() { h.socket.Close() }).Stop()
-	return h.exchange(policyFor(h.workspace, abi), func(event) {})
-}
-
-// Run runs a command in the workspace's Dir with no input, and copies what it
-// prints to out. It calls exited when the shell exits, and returns when all
-// that the shell started has ended too. If ctx ends first, Run kills them all,
-// which spends the helper, and returns the cause.
-func (h *Helper) Run(ctx context.Context, command string, out io.Writer, exited func(code int)) error {
-	keep := context.AfterFunc(ctx, h.hangUp)
-	err := h.exchange(command, func(e event) {
-		_, _ = out.Write(e.Output) // The command runs on whether or not anyone listens.
-		if e.Exit != nil && !h.closed.Load() {
-			exited(*e.Exit)
-		}
-	})
-	if !keep() {
-		err = context.Cause(ctx)
-	}
+	scratch, err := os.OpenRoot(ws.Scratch)
 	if err != nil {
-		h.Close()
+		return err
 	}
-	return err
+	defer scratch.Close()
+	name := filepath.Base(ws.Temp())
+	if info, err := scratch.Lstat(name); err == nil && !info.IsDir() {
+		_ = scratch.Remove(name) // A command left it. If it stays, the next step says so.
+	}
+	return scratch.MkdirAll(name, 0o700)
 }
 
-// exchange sends a request and handles the events that answer it.
-func (h *Helper) exchange(request any, handle func(event)) error {
-	err := json.NewEncoder(h.socket).Encode(request)
-	for err == nil {
-		var e event
-		if err = h.events.Decode(&e); err != nil {
-			break
-		}
-		if e.Error != "" {
-			return errors.New(e.Error)
-		}
-		if handle(e); e.Done {
-			return nil
-		}
-	}
-	return lang.Errorf("the sandbox's helper process is gone: %w", err)
-}
-
-// Serves reports whether the helper can run another command in ws. It cannot
-// once it is spent, or a directory has been removed or replaced under it.
-func (h *Helper) Serves(ws workspace.Workspace) bool {
-	select {
-	case <-h.gone:
-		return false
+func checkDir(ws workspace.Workspace) error {
+	switch target, err := filepath.EvalSymlinks(ws.Dir); {
+	case errors.Is(err, os.ErrNotExist):
+		return fmt.Errorf("the working directory %s no longer exists. Ask the user to restore it, or to start a session elsewhere", ws.Dir)
+	case err == nil && target != ws.Dir:
+		return fmt.Errorf("the working directory %s now leads to %s, which is %w", ws.Dir, target, workspace.ErrOutside)
 	default:
+		return err
 	}
-	for dir, then := range h.granted {
-		if now, err := os.Lstat(dir); err != nil || !os.SameFile(then, now) {
-			return false
-		}
-	}
-	return reflect.DeepEqual(ws, h.workspace) && !h.closed.Load()
-}
-
-// Close ends the helper and every process below it. A nil helper has none.
-func (h *Helper) Close() {
-	if h == nil {
-		return
-	}
-	h.hangUp()
-	h.socket.Close()
-	select {
-	case <-h.gone:
-	case <-time.After(patience):
-	}
-}
-
-// hangUp makes the helper sweep and exit. Its last output can still be read.
-func (h *Helper) hangUp() {
-	h.closed.Store(true)
-	// These fail only if the socket is closed, which has the same effect.
-	_ = h.socket.CloseWrite()
-	_ = h.socket.SetDeadline(time.Now().Add(patience))
 }

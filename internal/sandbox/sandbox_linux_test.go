@@ -7,18 +7,19 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
 	"golang.org/x/net/bpf"
 	"golang.org/x/sys/unix"
 
+	"keel/internal/sandbox/proxy"
 	"keel/internal/workspace"
 	"keel/internal/workspace/workspacetest"
 )
@@ -33,29 +34,56 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// inEachTier runs a test as on this kernel, and as on the oldest one that will do.
-func inEachTier(t *testing.T, test func(t *testing.T, abi int)) {
+// inEachTier runs a test in both tiers, as on this kernel and as on the oldest that will do.
+func inEachTier(t *testing.T, test func(t *testing.T, in tier)) {
 	for _, abi := range slices.Compact([]int{abiTruncate, landlockABI()}) {
-		t.Run(fmt.Sprint("ABI ", abi), func(t *testing.T) { test(t, abi) })
+		t.Run(fmt.Sprint("namespaces, ABI ", abi), func(t *testing.T) { test(t, tier{abi, true}) })
+		t.Run(fmt.Sprint("Landlock, ABI ", abi), func(t *testing.T) { test(t, tier{abi, false}) })
 	}
 }
 
-func started(t testing.TB, ws workspace.Workspace, abi int) *Helper {
+// best is the tier that this machine is given.
+var best = sync.OnceValue(func() tier {
+	inForce, _ := Status()
+	return tier{landlockABI(), strings.HasPrefix(inForce, "Namespaces")}
+})
+
+func started(t testing.TB, ws workspace.Workspace, in tier) *Helper {
 	t.Helper()
-	if err := supported(landlockABI()); err != nil {
-		t.Skip(err)
+	return joined(t, ws, in, new(Network))
+}
+
+func joined(t testing.TB, ws workspace.Workspace, in tier, network *Network) *Helper {
+	t.Helper()
+	if err := Available(); err != nil || in.Namespaces && !best().Namespaces {
+		t.Skip("this machine does not have that tier: ", err)
 	}
-	h, err := start(ws, abi)
+	must(t, prepare(ws))
+	h, err := in.start(ws, network)
 	must(t, err)
 	t.Cleanup(h.Close)
 	return h
 }
 
-func run(t testing.TB, h *Helper, command string) (output string, code int) {
+func run(t testing.TB, h *Helper, line string) (output string, code int) {
 	t.Helper()
 	var out strings.Builder
-	must(t, h.Run(t.Context(), command, &out, func(c int) { code = c }))
+	must(t, h.Run(t.Context(), command(line, &out, func(c int) { code = c })))
 	return out.String(), code
+}
+
+func command(line string, out io.Writer, exited func(int)) Command {
+	return Command{Line: line, Output: out, Exited: exited, Proxy: proxy.Proxy{Refused: func(proxy.Refusal) {}}}
+}
+
+// expect runs commands, each of which must print what is given.
+func expect(t *testing.T, h *Helper, outputs map[string]string) {
+	t.Helper()
+	for line, want := range outputs {
+		if output, _ := run(t, h, line); output != want+"\n" {
+			t.Errorf("%s: got %q, want %q", line, output, want)
+		}
+	}
 }
 
 func need(t *testing.T, program string) {
@@ -66,7 +94,7 @@ func need(t *testing.T, program string) {
 }
 
 func TestFilesOutsideAreClosed(t *testing.T) {
-	inEachTier(t, func(t *testing.T, abi int) {
+	inEachTier(t, func(t *testing.T, in tier) {
 		ws := workspacetest.New(t, nil)
 		home := workspace.Home()
 		workspacetest.Write(t, ws.Files, map[string]string{"result": "saved"})
@@ -76,7 +104,7 @@ func TestFilesOutsideAreClosed(t *testing.T) {
 		t.Setenv("PATH", strings.Join([]string{
 			os.Getenv("PATH"), home + "/planted", home, filepath.Dir(home), home + "/bin", home + "/.cargo/bin", home + "/.local/bin", home + "/.ssh", ws.Data, ws.Dir + "/bin",
 		}, ":"))
-		h := started(t, ws, abi)
+		h := started(t, ws, in)
 
 		for _, command := range []string{
 			"cat ~/notes.txt", "cat ~/.ssh/id", "cat ~/.keel/config.toml", "cat ~/.cargo/credentials.toml", "cat ~/.local/share/app", "ls ~",
@@ -97,40 +125,8 @@ func TestFilesOutsideAreClosed(t *testing.T) {
 	})
 }
 
-func TestNoSocketIsReached(t *testing.T) {
-	need(t, "python3")
-	inEachTier(t, func(t *testing.T, abi int) {
-		ws := workspacetest.New(t, nil)
-		t.Chdir(ws.Dir) // The name of a Unix socket must be short.
-		tcp, err := net.Listen("tcp", "127.0.0.1:0")
-		must(t, err)
-		defer tcp.Close()
-		udp, err := net.ListenPacket("udp", "127.0.0.1:0")
-		must(t, err)
-		defer udp.Close()
-		stream, err := net.Listen("unix", "stream")
-		must(t, err)
-		defer stream.Close()
-		datagram, err := net.ListenPacket("unixgram", "datagram")
-		must(t, err)
-		defer datagram.Close()
-
-		h := started(t, ws, abi)
-		for _, command := range []string{
-			"echo >/dev/tcp/" + strings.Replace(tcp.Addr().String(), ":", "/", 1),
-			"echo >/dev/udp/" + strings.Replace(udp.LocalAddr().String(), ":", "/", 1),
-			`python3 -c 'from socket import *; socket(AF_UNIX).connect("stream")'`,
-			`python3 -c 'from socket import *; socketpair(AF_UNIX, SOCK_DGRAM)[0].sendto(b"x", "datagram")'`,
-		} {
-			if output, code := run(t, h, command); code == 0 || !strings.Contains(output, "not permitted") {
-				t.Errorf("%s: exit %d, %q", command, code, output)
-			}
-		}
-	})
-}
-
 func TestFilterVerdicts(t *testing.T) {
-	vm, err := bpf.NewVM(filter())
+	vm, err := bpf.NewVM(tier{}.filter(true))
 	must(t, err)
 	for name, c := range map[string]struct{ arch, call, first, want uint32 }{
 		"an ordinary call":     {auditArch(), unix.SYS_GETPID, 0, allow},
@@ -142,7 +138,7 @@ func TestFilterVerdicts(t *testing.T) {
 		"killing one's group":  {auditArch(), unix.SYS_KILL, 0, allow},
 	} {
 		data := make([]byte, 64)
-		for offset, word := range map[int]uint32{architecture: c.arch, callNumber: c.call, firstArgument: c.first} {
+		for offset, word := range map[int]uint32{architecture: c.arch, callNumber: c.call, arguments: c.first} {
 			binary.BigEndian.PutUint32(data[offset:], word) // As this VM loads words.
 		}
 		if got, err := vm.Run(data); err != nil || uint32(got) != c.want {
@@ -152,18 +148,19 @@ func TestFilterVerdicts(t *testing.T) {
 }
 
 func TestCommandsInheritNothing(t *testing.T) {
-	inEachTier(t, func(t *testing.T, abi int) {
+	inEachTier(t, func(t *testing.T, in tier) {
 		t.Setenv("OPENAI_API_KEY", "secret")
 		t.Setenv("LANG", "C.UTF-8")
 		ws := workspacetest.New(t, nil)
 		neighbour := exec.CommandContext(t.Context(), "sleep", "1000")
+		neighbour.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 		must(t, neighbour.Start())
 		t.Cleanup(func() { _ = neighbour.Wait() })
 		leaked, err := syscall.Open(workspace.Home()+"/notes.txt", syscall.O_RDONLY, 0)
 		must(t, err)
 		defer syscall.Close(leaked)
 
-		h := started(t, ws, abi)
+		h := started(t, ws, in)
 		checks := map[string]string{
 			"env | grep -c secret": "0",
 			"echo $LANG ~ $TMPDIR": "C.UTF-8 " + workspace.Home() + " " + ws.Scratch + "/tmp",
@@ -175,14 +172,13 @@ func TestCommandsInheritNothing(t *testing.T) {
 			"cat /proc/$PPID/environ 2>/dev/null || echo refused":                                  "refused",
 			fmt.Sprintf("cat /proc/%d/environ 2>/dev/null || echo refused", neighbour.Process.Pid): "refused",
 		}
-		if abi >= abiSignals {
-			checks[fmt.Sprintf("kill -0 %d 2>/dev/null || echo refused", neighbour.Process.Pid)] = "refused"
+		for _, target := range []string{"%d", "-- -%d"} {
+			checks[fmt.Sprintf("kill -0 "+target+" 2>/dev/null || echo refused", neighbour.Process.Pid)] = "refused"
 		}
-		for command, want := range checks {
-			if output, _ := run(t, h, command); output != want+"\n" {
-				t.Errorf("%s: got %q, want %q", command, output, want)
-			}
-		}
+		checks["sleep 1000 & kill $!; wait $!; echo $?"] = "143"
+		checks["exec 2>&-; set -m; sleep 1000 & kill -- -$!; wait $!; echo $?"] = "143"
+		checks["unshare -U true 2>/dev/null || echo refused"] = "refused"
+		expect(t, h, checks)
 	})
 }
 
@@ -194,7 +190,7 @@ func TestEverydayCommandsWork(t *testing.T) {
 		"cc":      `echo 'int puts(const char*); int main() { puts("ok"); }' | cc -xc - && ./a.out`,
 		"python3": `python3 -c 'import asyncio, tempfile; tempfile.TemporaryFile(); print(asyncio.run(asyncio.sleep(0, "ok")))'`,
 		"node":    `node -e 'process.stdout.write(require("child_process").execSync("echo ok"))'`,
-		"bash":    "rm -r $TMPDIR && mkdir $TMPDIR && cat <(cat <<<ok)",
+		"bash":    "cat <(cat <<<ok)",
 	} {
 		t.Run(program, func(t *testing.T) {
 			need(t, program)
@@ -202,7 +198,7 @@ func TestEverydayCommandsWork(t *testing.T) {
 				"go.mod": "module hello\n", "main.go": `package main; func main() { println("ok") }`, "Makefile": "all:\n\techo ok\n",
 				"../.gitconfig": "[github]\n\tname = secret\n[user]\n\tname = ok\n\temail = ok@example.com\n\tsigningkey = secret\n",
 			})
-			if output, code := run(t, started(t, ws, landlockABI()), command); code != 0 || output != "ok\n" {
+			if output, code := run(t, started(t, ws, best()), command); code != 0 || output != "ok\n" {
 				t.Errorf("exit %d, %q", code, output)
 			}
 		})
@@ -233,29 +229,29 @@ func (f writerFunc) Write(p []byte) (int, error) {
 }
 
 func TestCancellingKillsTheWholeTree(t *testing.T) {
-	inEachTier(t, func(t *testing.T, abi int) {
+	inEachTier(t, func(t *testing.T, in tier) {
 		ws := workspacetest.New(t, nil)
-		h, allEnded := started(t, ws, abi), watchPipe(t, ws.Dir)
+		h, allEnded := started(t, ws, in), watchPipe(t, ws.Dir)
 		ctx, cancel := context.WithCancelCause(t.Context())
 		cause := errors.New("enough")
-		err := h.Run(ctx, unruly, writerFunc(func([]byte) { cancel(cause) }), func(int) { t.Error("a killed shell reported an exit") })
-		if !errors.Is(err, cause) || h.Serves(ws) {
-			t.Errorf("got %v, and the helper serves on: %v", err, h.Serves(ws))
+		err := h.Run(ctx, command(unruly, writerFunc(func([]byte) { cancel(cause) }), func(int) { t.Error("a killed shell reported an exit") }))
+		if !errors.Is(err, cause) || h.Serves(ws, false) {
+			t.Errorf("got %v, and the helper serves on: %v", err, h.Serves(ws, false))
 		}
 		allEnded()
 	})
 }
 
 func playKeel(dir string) {
-	h, err := Start(workspace.Workspace{Dir: dir, Files: dir + "/files", Scratch: dir + "/scratch", Data: dir + "-data"})
+	h, err := Start(workspace.Workspace{Dir: dir, Files: dir + "/files", Scratch: dir + "/scratch", Data: dir + "-data"}, new(Network))
 	if err == nil {
-		err = h.Run(context.Background(), unruly, os.Stdout, func(int) {})
+		err = h.Run(context.Background(), command(unruly, os.Stdout, func(int) {}))
 	}
 	panic(err)
 }
 
 func TestKillingKeelKillsTheWholeTree(t *testing.T) {
-	if err := supported(landlockABI()); err != nil {
+	if err := Available(); err != nil {
 		t.Skip(err)
 	}
 	ws := workspacetest.New(t, nil)
@@ -274,28 +270,15 @@ func TestKillingKeelKillsTheWholeTree(t *testing.T) {
 }
 
 func TestStartRefuses(t *testing.T) {
-	ws := workspacetest.New(t, nil)
 	for abi, want := range map[int]string{0: "no Landlock", 2: "emptying files"} {
-		if _, err := status(abi); err == nil || !strings.Contains(err.Error(), want) {
+		if err := supported(abi); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("ABI %d: got %v, want %q", abi, err, want)
 		}
 	}
+	ws := workspacetest.New(t, nil)
 	must(t, os.Symlink(workspace.Home(), ws.Dir+"/link"))
-	for _, ws.Dir = range []string{workspace.Home(), ws.Dir + "/link"} {
-		if _, err := start(ws, abiTruncate); !errors.Is(err, workspace.ErrOutside) {
-			t.Errorf("in %s: got %v", ws.Dir, err)
-		}
+	ws.Dir += "/link"
+	if err := prepare(ws); !errors.Is(err, workspace.ErrOutside) {
+		t.Errorf("in a directory that has become a link: got %v", err)
 	}
-}
-
-func TestStatusNamesWhatIsNotEnforced(t *testing.T) {
-	if err := supported(landlockABI()); err != nil {
-		t.Skip(err)
-	}
-	inEachTier(t, func(t *testing.T, abi int) {
-		inForce, err := status(abi)
-		if err != nil || strings.Contains(inForce, "signals") != (abi < abiSignals) {
-			t.Errorf("got %q, %v", inForce, err)
-		}
-	})
 }

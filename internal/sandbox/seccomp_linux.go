@@ -10,13 +10,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Offsets in the kernel's seccomp_data. Each argument is read by its low half,
-// which is all that the kernel itself reads of an int.
+// Offsets in the kernel's seccomp_data.
 const (
-	callNumber     = 0
-	architecture   = 4
-	firstArgument  = 16
-	secondArgument = 24
+	callNumber   = 0
+	architecture = 4
+	arguments    = 16
 )
 
 const (
@@ -26,8 +24,15 @@ const (
 	socketType = 0xf
 
 	allow   = unix.SECCOMP_RET_ALLOW
+	ask     = unix.SECCOMP_RET_USER_NOTIF // Of the broker.
 	deny    = unix.SECCOMP_RET_ERRNO | uint32(unix.EPERM)
 	unknown = unix.SECCOMP_RET_ERRNO | uint32(unix.ENOSYS)
+	// Programs do without a protocol or an option that the kernel seems to lack.
+	noProtocol = unix.SECCOMP_RET_ERRNO | uint32(unix.EPROTONOSUPPORT)
+	noOption   = unix.SECCOMP_RET_ERRNO | uint32(unix.EOPNOTSUPP)
+
+	// fioSetOwn is FIOSETOWN.
+	fioSetOwn = 0x8901
 )
 
 // auditArch is the kernel's name for this architecture. It is zero for those
@@ -42,40 +47,95 @@ func auditArch() uint32 {
 	}[runtime.GOARCH]
 }
 
-// filter closes the ways out that Landlock does not see.
-func filter() program {
-	helper, keel := os.Getpid(), os.Getppid()
-	return slices.Concat(
+// filter closes the ways out that Landlock and the mounts do not see.
+func (t tier) filter(brokered bool) program {
+	rules := slices.Concat(
 		// Under another numbering, the rules below would name other calls.
 		load(architecture),
 		when(bpf.JumpNotEqual, auditArch(), verdict(unknown)),
 		load(callNumber),
 		when(bpf.JumpBitsSet, x32Call, verdict(unknown)),
 
-		// No socket means no network, and none of the host's Unix sockets.
-		among(verdict(deny), unix.SYS_SOCKET),
-		// A connected pair is only a pipe, but a datagram pair can send anywhere.
-		among(slices.Concat(
-			load(firstArgument),
-			when(bpf.JumpNotEqual, unix.AF_UNIX, verdict(deny)),
-			load(secondArgument),
-			program{bpf.ALUOpConstant{Op: bpf.ALUOpAnd, Val: socketType}},
-			among(verdict(allow), unix.SOCK_STREAM, unix.SOCK_SEQPACKET),
-			verdict(deny),
-		), unix.SYS_SOCKETPAIR),
-		// A ring makes calls that no filter sees. Programs do without one.
-		among(verdict(unknown), unix.SYS_IO_URING_SETUP, unix.SYS_IO_URING_ENTER, unix.SYS_IO_URING_REGISTER),
-		// Keyrings and System V objects hold other programs' data, under no path.
-		among(verdict(deny), unix.SYS_KEYCTL, unix.SYS_ADD_KEY, unix.SYS_REQUEST_KEY, unix.SYS_SHMAT, unix.SYS_MSGSND, unix.SYS_MSGRCV),
-		among(verdict(deny), unix.SYS_BPF, unix.SYS_PERF_EVENT_OPEN),
-		// A careless kill must not take the helper, which has to sweep, or Keel.
-		among(slices.Concat(
-			load(firstArgument),
-			among(verdict(deny), helper, -helper, keel, -1),
-			verdict(allow),
-		), unix.SYS_KILL),
+		socketRules(brokered),
+		// A ring makes calls that no filter sees, and clone3 keeps its flags where
+		// none can. Programs do without them.
+		among(verdict(unknown), unix.SYS_IO_URING_SETUP, unix.SYS_IO_URING_ENTER, unix.SYS_IO_URING_REGISTER, unix.SYS_CLONE3),
+		// Only a new user namespace would bring back the power to change mounts.
+		among(unless(0, unix.CLONE_NEWUSER, deny), unix.SYS_CLONE, unix.SYS_UNSHARE),
+		// A listener of the command's own could answer in a dead broker's place.
+		among(unless(1, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER, deny), unix.SYS_SECCOMP),
+		among(verdict(deny), unix.SYS_SETNS, unix.SYS_BPF, unix.SYS_PERF_EVENT_OPEN),
+		// Keyrings hold other programs' data, under no path.
+		among(verdict(deny), unix.SYS_KEYCTL, unix.SYS_ADD_KEY, unix.SYS_REQUEST_KEY),
+	)
+	if !t.Namespaces {
+		rules = slices.Concat(rules,
+			// So do System V objects.
+			among(verdict(deny), unix.SYS_SHMAT, unix.SYS_MSGSND, unix.SYS_MSGRCV),
+			// To lower another process's limits is a way to kill it.
+			among(slices.Concat(argument(0), among(verdict(allow), 0), verdict(deny)), unix.SYS_PRLIMIT64),
+		)
+	}
+	return slices.Concat(rules, signalRules(brokered && !t.Namespaces && t.ABI < abiSignals), verdict(allow))
+}
 
-		verdict(allow),
+// socketRules allow only streams, whose every connection the broker sees. A
+// datagram can be sent anywhere.
+func socketRules(brokered bool) program {
+	streams := func(then uint32) program {
+		return slices.Concat(
+			argument(1),
+			program{bpf.ALUOpConstant{Op: bpf.ALUOpAnd, Val: socketType}},
+			among(verdict(then), unix.SOCK_STREAM, unix.SOCK_SEQPACKET),
+			verdict(deny),
+		)
+	}
+	// A connected pair is only a pipe.
+	pairs := among(slices.Concat(argument(0), among(streams(allow), unix.AF_UNIX), verdict(deny)), unix.SYS_SOCKETPAIR)
+	if !brokered {
+		return slices.Concat(pairs, among(verdict(deny), unix.SYS_SOCKET))
+	}
+	return slices.Concat(
+		pairs,
+		among(slices.Concat(
+			argument(0),
+			among(streams(ask), unix.AF_UNIX),
+			among(slices.Concat(argument(2), among(streams(ask), 0, unix.IPPROTO_TCP), verdict(noProtocol)), unix.AF_INET, unix.AF_INET6),
+			// Servers list the interfaces. To change one takes a capability.
+			among(slices.Concat(argument(2), among(verdict(allow), unix.NETLINK_ROUTE), verdict(noProtocol)), unix.AF_NETLINK),
+			verdict(deny),
+		), unix.SYS_SOCKET),
+		among(verdict(ask), unix.SYS_CONNECT, unix.SYS_BIND, unix.SYS_LISTEN),
+		// TCP Fast Open connects without connect.
+		among(unless(3, unix.MSG_FASTOPEN, noOption), unix.SYS_SENDTO, unix.SYS_SENDMMSG),
+		among(unless(2, unix.MSG_FASTOPEN, noOption), unix.SYS_SENDMSG),
+		among(slices.Concat(
+			argument(1),
+			among(slices.Concat(argument(2), among(verdict(noOption), unix.TCP_FASTOPEN_CONNECT), verdict(allow)), unix.IPPROTO_TCP),
+			verdict(allow),
+		), unix.SYS_SETSOCKOPT),
+	)
+}
+
+// signalRules keep a careless kill from the helper, which has to sweep, and from
+// Keel. If nothing else keeps signals in, the broker is asked about the rest.
+func signalRules(brokered bool) program {
+	helper, others := os.Getpid(), uint32(allow)
+	if brokered {
+		others = ask
+	}
+	target := func(i uint32) program {
+		return slices.Concat(argument(i), among(verdict(allow), 0), among(verdict(deny), helper, -helper, os.Getppid(), -1), verdict(others))
+	}
+	rules := among(target(0), unix.SYS_KILL, unix.SYS_TKILL, unix.SYS_TGKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO)
+	if !brokered {
+		return rules
+	}
+	return slices.Concat(rules,
+		// These name their target where it could change after the broker's look.
+		among(verdict(unknown), unix.SYS_PIDFD_SEND_SIGNAL),
+		among(slices.Concat(argument(1), among(verdict(deny), fioSetOwn, unix.SIOCSPGRP), verdict(allow)), unix.SYS_IOCTL),
+		among(slices.Concat(argument(1), among(verdict(deny), unix.F_SETOWN_EX), among(target(2), unix.F_SETOWN), verdict(allow)), unix.SYS_FCNTL),
 	)
 }
 
@@ -83,6 +143,14 @@ type program = []bpf.Instruction
 
 func load(offset uint32) program    { return program{bpf.LoadAbsolute{Off: offset, Size: 4}} }
 func verdict(action uint32) program { return program{bpf.RetConstant{Val: action}} }
+
+// argument loads the low half of one, which is all that the kernel reads of an int.
+func argument(i uint32) program { return load(arguments + 8*i) }
+
+// unless allows a call unless an argument has a flag.
+func unless(i, flag, action uint32) program {
+	return slices.Concat(argument(i), when(bpf.JumpBitsSet, flag, verdict(action)), verdict(allow))
+}
 
 // when runs then, which must end in a verdict, if the loaded word passes a test.
 func when(test bpf.JumpTest, value uint32, then program) program {
@@ -97,19 +165,21 @@ func among(then program, values ...int) (p program) {
 	return p
 }
 
-func restrictCalls() error {
-	assembled, err := bpf.Assemble(filter())
+// install puts the calling thread under a filter, and returns its listener if the
+// flags ask for one.
+func install(filter program, flags uintptr) (listener int, err error) {
+	assembled, err := bpf.Assemble(filter)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	code := make([]unix.SockFilter, len(assembled))
 	for i, raw := range assembled {
 		code[i] = unix.SockFilter{Code: raw.Op, Jt: raw.Jt, Jf: raw.Jf, K: raw.K}
 	}
 	compiled := unix.SockFprog{Len: uint16(len(code)), Filter: &code[0]}
-	const everyThread = unix.SECCOMP_FILTER_FLAG_TSYNC | unix.SECCOMP_FILTER_FLAG_TSYNC_ESRCH
-	if _, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, everyThread, uintptr(unsafe.Pointer(&compiled))); errno != 0 {
-		return errno
+	fd, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags, uintptr(unsafe.Pointer(&compiled)))
+	if errno != 0 {
+		return 0, errno
 	}
-	return nil
+	return int(fd), nil
 }

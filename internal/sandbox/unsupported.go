@@ -1,22 +1,27 @@
-//go:build !linux
+//go:build !linux && !darwin
 
 package sandbox
 
 import (
-	"errors"
-	"net"
-	"os/exec"
 	"runtime"
 
 	"keel/internal/lang"
+	"keel/internal/workspace"
 )
 
-func landlockABI() int { return 0 }
-
-func supported(int) error {
-	return lang.Errorf("Keel cannot confine commands on %s, so it runs none. Run Keel on Linux, in a container or in WSL 2.", runtime.GOOS)
+// Available reports why this system has no sandbox.
+func Available() error {
+	return lang.Errorf("Keel cannot confine commands on %s, so each needs your approval to run on the host. For a sandbox, run Keel on Linux, in a container or in WSL 2.", runtime.GOOS)
 }
 
-func launch([]string) (*exec.Cmd, *net.UnixConn, error) { return nil, nil, errors.ErrUnsupported }
+// A Network joins nothing here.
+type Network struct{}
 
-func serve() {}
+type confinement struct{}
+
+func (*confinement) enter() error                { return Available() }
+func (*confinement) wrap(args []string) []string { return args }
+
+func startConfined(workspace.Workspace, *Network) (*Helper, error) { return nil, Available() }
+
+func describe(*Helper) string { return "" }

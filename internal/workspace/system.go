@@ -1,10 +1,12 @@
 package workspace
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // systemPaths hold the programs, libraries and settings of the system.
@@ -23,12 +25,31 @@ var toolchainParts = []string{
 
 // homeToolchains are where installers put what PATH only links to.
 var homeToolchains = []string{
-	".rustup", "go/pkg/mod", ".local/pipx/venvs", ".local/share/pipx/venvs",
+	".rustup", ".local/pipx/venvs", ".local/share/pipx/venvs",
 	".local/share/mise/installs", ".local/share/uv/python", ".local/share/uv/tools",
 }
 
 // ToolchainVariables each name a directory that commands inherit and may read.
-var ToolchainVariables = []string{"GOROOT", "GOMODCACHE", "JAVA_HOME", "RUSTUP_HOME"}
+var ToolchainVariables = []string{"GOROOT", "JAVA_HOME", "RUSTUP_HOME"}
+
+// CertificateVariables each name the authorities that the user trusts. Commands
+// inherit them, and may read what they name.
+var CertificateVariables = []string{
+	"SSL_CERT_FILE", "SSL_CERT_DIR", "NIX_SSL_CERT_FILE", "CURL_CA_BUNDLE", "GIT_SSL_CAINFO",
+	"NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "PIP_CERT", "CARGO_HTTP_CAINFO",
+}
+
+// GoDownloads returns the part of the user's module cache that can serve as a proxy.
+func GoDownloads() string { return filepath.Join(goModules(), "cache", "download") }
+
+func goModules() string {
+	first, _, _ := strings.Cut(os.Getenv("GOPATH"), string(filepath.ListSeparator))
+	return cmp.Or(os.Getenv("GOMODCACHE"), filepath.Join(cmp.Or(first, filepath.Join(Home(), "go")), "pkg", "mod"))
+}
+
+// SystemNames lists the home directory and the system's trees by the names that
+// programs know, which may lead through links. Most will not exist.
+func SystemNames() []string { return slices.Concat([]string{Home()}, systemPaths, toolchains(Home())) }
 
 // system lists the trees that every session may read: the system's, and the
 // toolchains', less what is private in them.
@@ -58,8 +79,8 @@ func (w Workspace) system() (trees []string) {
 
 // toolchains lists what the programs on PATH may need. Most will not exist.
 func toolchains(home string) []string {
-	paths := under(home, homeToolchains)
-	for _, name := range ToolchainVariables {
+	paths := append(under(home, homeToolchains), filepath.Clean(goModules()))
+	for _, name := range slices.Concat(ToolchainVariables, CertificateVariables) {
 		paths = append(paths, filepath.Clean(os.Getenv(name)))
 	}
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {

@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"keel/internal/permission"
+	"keel/internal/sandbox"
 	"keel/internal/tool"
 )
 
@@ -20,17 +22,48 @@ const (
 )
 
 type bashArgs struct {
-	Command    string `json:"command"`
-	Timeout    int    `json:"timeout,omitempty" minimum:"0" maximum:"86400" doc:"Seconds, default 120"`
-	Background bool   `json:"background,omitempty" doc:"Return a job id at once"`
+	Command    string   `json:"command"`
+	Timeout    int      `json:"timeout,omitempty" minimum:"0" maximum:"86400" doc:"Seconds, default 120"`
+	Background bool     `json:"background,omitempty" doc:"Return a job id at once"`
+	Needs      []string `json:"needs,omitempty" doc:"Ask for more: net:HOST[:PORT], read:PATH, write:PATH, secret:NAME (sets $NAME)"`
+	Host       bool     `json:"host,omitempty" doc:"Ask to run outside the sandbox"`
 }
 
-// Targets declares nothing: the kernel judges each path as it is used.
-func (bashArgs) Targets() []permission.Target { return nil }
+// needKinds are what a command can ask for.
+var needKinds = []permission.Kind{permission.Net, permission.Read, permission.Write, permission.Secret}
+
+// Targets declares the command and its needs. Its paths are not among them: the
+// kernel judges each as it is used. With no sandbox, the host is all there is.
+func (a bashArgs) Targets() []permission.Target {
+	if a.check() != nil {
+		return nil // Nothing will run, so nobody is asked.
+	}
+	kind := permission.Run
+	if a.Host || sandbox.Available() != nil {
+		kind = permission.Host
+	}
+	targets := []permission.Target{kind.Of(a.Command)}
+	for _, need := range a.Needs {
+		targets = append(targets, permission.Target(need))
+	}
+	return targets
+}
+
+func (a bashArgs) check() error {
+	if strings.ContainsRune(a.Command, 0) {
+		return errors.New(`a command cannot hold a NUL byte. Produce one with printf '\0'`)
+	}
+	for _, need := range a.Needs {
+		if t := permission.Target(need); !slices.Contains(needKinds, t.Kind()) || t.Value() == "" {
+			return fmt.Errorf("the command was not run: %.200q in needs is not net:HOST[:PORT], read:PATH, write:PATH or secret:NAME", need)
+		}
+	}
+	return nil
+}
 
 func (s *Shell) bash(ctx context.Context, env tool.Env, args bashArgs) (tool.Result, error) {
-	if strings.ContainsRune(args.Command, 0) {
-		return tool.Result{}, errors.New(`a command cannot hold a NUL byte. Produce one with printf '\0'`)
+	if err := args.check(); err != nil {
+		return tool.Result{}, err
 	}
 	if ctx.Err() != nil {
 		return tool.Result{}, context.Cause(ctx)
@@ -46,7 +79,7 @@ func (s *Shell) bash(ctx context.Context, env tool.Env, args bashArgs) (tool.Res
 }
 
 func foreground(ctx context.Context, s *session, env tool.Env, args bashArgs) (tool.Result, error) {
-	j, err := s.start(env.Workspace, args.Command, &output{live: env.Output})
+	j, err := s.start(env, args, &output{live: env.Output})
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -61,22 +94,22 @@ func foreground(ctx context.Context, s *session, env tool.Env, args bashArgs) (t
 	}
 	deadline.Stop()
 	if j.finished() {
-		return j.report(env.Workspace, ""), nil
+		return j.report(""), nil
 	}
 
 	if err := cmp.Or(context.Cause(ctx), s.makeRoom()); err != nil {
 		j.stop(err)
-		return j.report(env.Workspace, ""), nil
+		return j.report(""), nil
 	}
 	detach(ctx, s, j)
-	return j.report(env.Workspace, fmt.Sprintf("[What it left running is now background job %s.]", j.id)), nil
+	return j.report(fmt.Sprintf("[What it left running is now background job %s.]", j.id)), nil
 }
 
 func background(ctx context.Context, s *session, env tool.Env, args bashArgs) (tool.Result, error) {
 	if err := s.makeRoom(); err != nil {
 		return tool.Result{}, err
 	}
-	j, err := s.start(env.Workspace, args.Command, &output{})
+	j, err := s.start(env, args, &output{})
 	if err != nil {
 		return tool.Result{}, err
 	}

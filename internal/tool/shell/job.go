@@ -5,12 +5,15 @@ import (
 	"crypto/rand"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"keel/internal/sandbox"
+	"keel/internal/sandbox/proxy"
+	"keel/internal/tool"
 )
 
 // A job is one command and everything that it starts.
@@ -19,29 +22,57 @@ type job struct {
 	id      string
 	command string
 	output  *output
+	helper  *sandbox.Helper
+	guard   *guard          // Nil on the host.
+	ctx     context.Context // Ends with the job.
 	cancel  context.CancelCauseFunc
 
 	exited chan struct{} // Closed once code is set. A killed shell has none.
 	code   int
 	done   chan struct{} // Closed once no process is left, and err is set.
 	err    error
+
+	forwarded sync.Map // The user's port, by the job's.
 }
 
-func newJob(command string, out *output, cancel context.CancelCauseFunc) *job {
-	return &job{
-		id: "j" + strings.ToLower(rand.Text()[:5]), command: command, output: out, cancel: cancel,
+func newJob(ctx context.Context, helper *sandbox.Helper, env tool.Env, command string, out *output) *job {
+	j := &job{
+		id: "j" + strings.ToLower(rand.Text()[:5]), command: command, output: out, helper: helper,
 		exited: make(chan struct{}), done: make(chan struct{}),
 	}
+	j.ctx, j.cancel = context.WithCancelCause(ctx)
+	if !env.Host {
+		j.guard = newGuard(helper, env.Workspace, command)
+	}
+	return j
 }
 
-func (j *job) run(ctx context.Context, helper *sandbox.Helper) {
+func (j *job) run(env tool.Env) {
 	// The decoder passes whole characters only, and replaces what is not one.
 	text := transform.NewWriter(j.output, unicode.UTF8.NewDecoder())
 	defer text.Close()
-	j.err = helper.Run(ctx, j.command, text, func(code int) {
-		j.code = code
-		close(j.exited)
+	j.err = j.helper.Run(j.ctx, sandbox.Command{
+		Line: j.command, Secrets: env.Secrets, Output: text,
+		Proxy: proxy.Proxy{Reach: env.Reach, Refused: j.guard.refused},
+		Exited: func(code int) {
+			j.code = code
+			close(j.exited)
+		},
 	})
+	j.guard.inspect()
+}
+
+// forward returns the address at which the user reaches a port of the job's.
+func (j *job) forward(port int) (string, error) {
+	users, ok := j.forwarded.Load(port)
+	if !ok {
+		var err error
+		if users, err = j.helper.Forward(j.ctx, port); err != nil {
+			return "", err
+		}
+		j.forwarded.Store(port, users)
+	}
+	return fmt.Sprintf("http://127.0.0.1:%d", users), nil
 }
 
 // limit kills the job after some seconds, unless the timer is stopped.

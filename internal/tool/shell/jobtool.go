@@ -18,9 +18,10 @@ const maxWait = 60
 var errStopRequested = errors.New("stopped as requested")
 
 type jobArgs struct {
-	ID   string `json:"id,omitempty"`
-	Wait int    `json:"wait,omitempty" doc:"Seconds to wait for its end, up to 60"`
-	Stop bool   `json:"stop,omitempty"`
+	ID      string `json:"id,omitempty"`
+	Wait    int    `json:"wait,omitempty" doc:"Seconds to wait for its end, up to 60"`
+	Stop    bool   `json:"stop,omitempty"`
+	Forward int    `json:"forward,omitempty" minimum:"0" maximum:"65535" doc:"Port to open to the user"`
 }
 
 func (jobArgs) Targets() []permission.Target { return nil }
@@ -31,7 +32,7 @@ func (s *Shell) job(ctx context.Context, env tool.Env, args jobArgs) (tool.Resul
 		return tool.Result{}, err
 	}
 	jobs := session.list()
-	if args.ID == "" && !args.Stop {
+	if args.ID == "" && !args.Stop && args.Forward == 0 {
 		return tool.Result{Text: describe(jobs)}, nil
 	}
 	i := slices.IndexFunc(jobs, func(j *job) bool { return j.id == args.ID })
@@ -43,12 +44,20 @@ func (s *Shell) job(ctx context.Context, env tool.Env, args jobArgs) (tool.Resul
 	if args.Stop {
 		j.stop(errStopRequested)
 	}
+	state := "[Still running.]"
+	if args.Forward > 0 && !j.finished() {
+		if url, err := j.forward(args.Forward); err == nil {
+			state = fmt.Sprintf("[Until the job ends, the user can open its port %d at %s ]", args.Forward, url)
+		} else if j.ctx.Err() == nil {
+			return tool.Result{}, err
+		}
+	}
 	j.wait(ctx, time.Duration(min(args.Wait, maxWait))*time.Second)
 	if !j.finished() {
-		return tool.Result{Text: lines(j.output.take(), "[Still running.]")}, nil
+		return j.progress(state), nil
 	}
 	session.remove(j)
-	return j.report(env.Workspace, "[The job has ended.]"), nil
+	return j.report("[The job has ended.]"), nil
 }
 
 func describe(jobs []*job) string {

@@ -4,44 +4,39 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"keel/internal/tool"
-	"keel/internal/workspace"
 )
-
-// denials are how programs word what the sandbox does to them, in lower case.
-var denials = []string{
-	"permission denied", "operation not permitted", "eacces", "eperm", "eai_again",
-	"could not resolve", "name resolution", "couldn't connect", "failed to connect", "network is unreachable",
-}
 
 // report tells the model what a job has printed since it last looked, and how
 // it has fared.
-func (j *job) report(ws workspace.Workspace, note string) tool.Result {
-	killed := j.finished() && j.err != nil
+func (j *job) report(note string) tool.Result {
+	finished := j.finished()
+	if !finished {
+		j.guard.inspect()
+	}
 	text := j.output.take()
 	var result tool.Result
-	var exit, end, hint string
+	var exit, end, hints string
 	if closed(j.exited) && j.code != 0 {
 		result.Failed, exit = true, fmt.Sprintf("[Exit code %d.]", j.code)
 	}
-	if killed {
+	if finished && j.err != nil {
 		result.Failed = result.Failed || !errors.Is(j.err, errStopRequested)
 		end = fmt.Sprintf("[Cut short: %v. None of its processes is left.]", j.err)
 	}
-	if result.Failed && looksDenied(text) {
-		hint = fmt.Sprintf("[This may be the sandbox's doing. Commands have no network or sockets, not even on localhost. They write only in %s and $TMPDIR, and beyond those read only system and toolchain files. If the task needs more, tell the user.]", ws.Dir)
-	}
-	result.Text = cmp.Or(lines(text, exit, end, hint, note), "[Exit code 0, no output.]")
+	hints, result.Notice = j.guard.explain(text, result.Failed)
+	result.Text = cmp.Or(lines(text, exit, end, hints, note), "[Exit code 0, no output.]")
 	return result
 }
 
-func looksDenied(output string) bool {
-	const recent = 8 << 10
-	tail := strings.ToLower(output[max(0, len(output)-recent):])
-	return slices.ContainsFunc(denials, func(phrase string) bool { return strings.Contains(tail, phrase) })
+// progress is report for a job that runs on, and so has not failed yet.
+func (j *job) progress(note string) tool.Result {
+	j.guard.inspect()
+	text := j.output.take()
+	hints, notice := j.guard.explain(text, false)
+	return tool.Result{Text: lines(text, hints, note), Notice: notice}
 }
 
 // lines joins the parts that are not empty, each starting on a line of its own.

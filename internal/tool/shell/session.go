@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"keel/internal/sandbox"
-	"keel/internal/workspace"
+	"keel/internal/tool"
 )
 
 const (
@@ -24,6 +24,7 @@ type session struct {
 	ctx     context.Context // Ends when the session is closed.
 	cancel  context.CancelCauseFunc
 	running sync.WaitGroup
+	network sandbox.Network
 
 	mu       sync.Mutex
 	idle     *sandbox.Helper
@@ -39,7 +40,7 @@ func newSession() *session {
 }
 
 // start runs a command as a new job, which prints to out.
-func (s *session) start(ws workspace.Workspace, command string, out *output) (*job, error) {
+func (s *session) start(env tool.Env, args bashArgs, out *output) (*job, error) {
 	s.mu.Lock()
 	if s.ctx.Err() != nil {
 		s.mu.Unlock()
@@ -48,31 +49,39 @@ func (s *session) start(ws workspace.Workspace, command string, out *output) (*j
 	s.running.Add(1)
 	s.mu.Unlock()
 
-	helper, err := s.borrow(ws)
+	helper, err := s.borrow(env)
 	if err != nil {
 		s.running.Done()
 		return nil, err
 	}
-	ctx, cancel := context.WithCancelCause(s.ctx)
-	j := newJob(command, out, cancel)
+	j := newJob(s.ctx, helper, env, args.Command, out)
 	go func() {
 		defer s.running.Done()
 		defer close(j.done) // Only now, so that the next command finds the helper.
-		defer cancel(nil)
-		if j.run(ctx, helper); j.err == nil {
-			s.swapIdle(helper).Close()
+		defer j.cancel(nil)
+		// What was granted for this one command goes with it.
+		if j.run(env); j.err == nil && len(args.Needs) == 0 {
+			helper = s.swapIdle(helper)
 		}
+		helper.Close()
 	}()
 	return j, nil
 }
 
-func (s *session) borrow(ws workspace.Workspace) (*sandbox.Helper, error) {
+func (s *session) borrow(env tool.Env) (*sandbox.Helper, error) {
 	helper := s.swapIdle(nil)
-	if helper != nil && helper.Serves(ws) {
+	if helper != nil && helper.Serves(env.Workspace, env.Host) {
 		return helper, nil
 	}
 	helper.Close()
-	return sandbox.Start(ws)
+	if env.Host {
+		return sandbox.StartOnHost(env.Workspace)
+	}
+	helper, err := sandbox.Start(env.Workspace, &s.network)
+	if err != nil {
+		return nil, fmt.Errorf("%w\nThe command was not run. To ask to run it outside the sandbox, set host to true", err)
+	}
+	return helper, nil
 }
 
 // swapIdle keeps a helper, or none, for the next command, and returns the one

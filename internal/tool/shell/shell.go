@@ -1,6 +1,6 @@
-// Package shell gives the model the bash and job tools. Every command runs in
-// the sandbox, and every process that it starts belongs to a job that can be
-// named and stopped: nothing outlives its session, or Keel.
+// Package shell gives the model the bash and job tools. A command runs in the
+// sandbox unless the gate says otherwise, and every process that it starts belongs
+// to a job that can be named and stopped: nothing outlives its session, or Keel.
 package shell
 
 import (
@@ -27,7 +27,7 @@ func New() *Shell {
 // Tools returns bash and job.
 func (s *Shell) Tools() []tool.Tool {
 	return []tool.Tool{
-		tool.New("bash", "Run a shell command in the workspace. Each call is a new shell. No network, no input; use $TMPDIR for temporary files.", tool.Other, s.bash),
+		tool.New("bash", "Run a command in a new shell, with no input. A sandbox limits it to the workspace, $TMPDIR and package registries.", tool.Other, s.bash),
 		tool.New("job", "Read a background job's new output, or stop it. With no id, list jobs.", tool.Other, s.job),
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"keel/internal/sandbox"
+	"keel/internal/sandbox/process"
 	"keel/internal/tool"
 	"keel/internal/workspace/workspacetest"
 )
@@ -83,32 +84,53 @@ func (f *fixture) expect(result tool.Result, failed bool, parts ...string) {
 	}
 }
 
-// alive reports on the process whose id a command printed first.
-func (f *fixture) alive(result tool.Result) bool {
-	f.Helper()
-	pid, err := strconv.Atoi(strings.Fields(result.Text)[0])
-	must(f, err)
-	return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH)
+// processes lists those that run in the workspace. A command's own ids may mean
+// nothing outside its sandbox.
+func (f *fixture) processes() (found []process.Status) {
+	for p := range process.All() {
+		if dir, _ := os.Readlink(fmt.Sprintf("/proc/%d/cwd", p.ID)); dir == f.env.Workspace.Dir {
+			found = append(found, p)
+		}
+	}
+	return found
+}
+
+// alive reports whether a process in the workspace has an argument.
+func (f *fixture) alive(argument string) bool {
+	return slices.ContainsFunc(f.processes(), func(p process.Status) bool {
+		line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", p.ID))
+		return strings.Contains(string(line), argument)
+	})
+}
+
+// helpers lists the running helpers.
+func helpers() (ids []int) {
+	for p := range process.All() {
+		if p.Parent == os.Getpid() {
+			ids = append(ids, p.ID)
+		}
+	}
+	return ids
 }
 
 func TestResults(t *testing.T) {
 	f := setUp(t)
 	for command, want := range map[string]tool.Result{
-		"true":                           {Text: "[Exit code 0, no output.]"},
-		"echo a; echo b >&2; echo c":     {Text: "a\nb\nc\n"},
-		"printf no; exit 3":              {Text: "no\n[Exit code 3.]", Failed: true},
-		"kill -9 0":                      {Text: "[Exit code 137.]", Failed: true},
-		`printf 'a\377b\0c\344'`:         {Text: "a\ufffdb␀c\ufffd"},
-		"yes | head -1":                  {Text: "y\n"},
-		"cd /; rm -r $TMPDIR; echo gone": {Text: "gone\n"},
-		"pwd; ls -A $TMPDIR":             {Text: f.env.Workspace.Dir + "\n"},
-		"ls -A $TMPDIR; x=" + strings.Repeat("x", 300_000) + "; echo ${#x}": {Text: "300000\n"},
+		"true":                                 {Text: "[Exit code 0, no output.]"},
+		"echo a; echo b >&2; echo c":           {Text: "a\nb\nc\n"},
+		"printf no; exit 3":                    {Text: "no\n[Exit code 3.]", Failed: true},
+		"kill -9 0":                            {Text: "[Exit code 137.]", Failed: true},
+		`printf 'a\377b\0c\344'`:               {Text: "a\ufffdb␀c\ufffd"},
+		"yes | head -1":                        {Text: "y\n"},
+		"cd /; rm -rf $TMPDIR 2>&-; echo gone": {Text: "gone\n"},
+		"pwd; ls $TMPDIR | grep command-; :":   {Text: f.env.Workspace.Dir + "\n"},
+		"ls $TMPDIR | grep command-; x=" + strings.Repeat("x", 300_000) + "; echo ${#x}": {Text: "300000\n"},
 	} {
 		if got := f.bash(bashArgs{Command: command}); got.Text != want.Text || got.Failed != want.Failed {
 			t.Errorf("%.40s: got %+v, want %+v", command, got, want)
 		}
 	}
-	f.expect(f.bash(bashArgs{Command: "touch ~/new"}), true, "sandbox's doing", f.env.Workspace.Dir)
+	f.expect(f.bash(bashArgs{Command: "touch ~/new"}), true, "The sandbox", "host true")
 }
 
 func TestOutputStreamsInWholeCharacters(t *testing.T) {
@@ -136,9 +158,9 @@ func TestEndlessOutputKeepsItsHeadAndTail(t *testing.T) {
 func TestATimeoutKillsOnlyItsOwnTree(t *testing.T) {
 	f := setUp(t)
 	id := f.background("until [ -e go ]; do sleep 0.01; done; echo survived")
-	result := f.bash(bashArgs{Command: "setsid sleep 1000 & echo $!; sleep 1000", Timeout: 1})
+	result := f.bash(bashArgs{Command: "setsid sleep 4242 & echo $!; sleep 1000", Timeout: 1})
 	f.expect(result, true, "timed out after 1 s")
-	if f.alive(result) {
+	if f.alive("4242") {
 		t.Error("the child lives on")
 	}
 	f.expect(f.job(jobArgs{ID: id}), false, "Still running")
@@ -154,9 +176,9 @@ func TestAStopKillsItsRunsCommandsAndNoOthers(t *testing.T) {
 	f.newRun()
 	own := f.background("sleep 1000")
 	f.env.Output = func(string) { f.end(tool.ErrStopped) }
-	result := f.bash(bashArgs{Command: "echo $$; sleep 1000"})
+	result := f.bash(bashArgs{Command: "echo $$; sleep 4242"})
 	f.expect(result, true, "stopped by the user")
-	if f.alive(result) {
+	if f.alive("4242") {
 		t.Error("the command lives on")
 	}
 	f.expect(f.job(jobArgs{ID: own, Wait: maxWait}), true, "stopped by the user")
@@ -171,11 +193,11 @@ func TestWhatACommandLeavesBecomesAJob(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := setUp(t)
-			result := f.bash(bashArgs{Command: "sleep 1000 & echo $!"})
-			if result.Failed || !f.alive(result) {
+			result := f.bash(bashArgs{Command: "sleep 4242 & echo $!"})
+			if result.Failed || !f.alive("4242") {
 				t.Fatalf("got %+v, want a live job", result)
 			}
-			if end(f, f.jobID(result)); f.alive(result) {
+			if end(f, f.jobID(result)); f.alive("4242") {
 				t.Error("the job lives on")
 			}
 		})
@@ -191,8 +213,8 @@ func TestJobsAreLimitedAndPrivate(t *testing.T) {
 	if _, err := f.shell.bash(f.ctx, f.env, bashArgs{Command: "true", Background: true}); err == nil {
 		t.Error("one job too many started")
 	}
-	result := f.bash(bashArgs{Command: "sleep 1000 & echo $!"})
-	if f.expect(result, true, "the limit"); f.alive(result) {
+	result := f.bash(bashArgs{Command: "sleep 4242 & echo $!"})
+	if f.expect(result, true, "the limit"); f.alive("4242") {
 		t.Error("& got round the limit")
 	}
 	if _, err := f.shell.job(f.ctx, tool.Env{Session: "two"}, jobArgs{ID: id, Stop: true}); err == nil {
@@ -204,13 +226,13 @@ func TestJobsAreLimitedAndPrivate(t *testing.T) {
 
 func TestTheHelperIsReusedUntilIdle(t *testing.T) {
 	f := setUp(t)
-	parent := bashArgs{Command: "echo $PPID"}
-	first := f.bash(parent)
-	f.shell.sessions["one"].idleTime = 0
-	if second := f.bash(parent); second.Text != first.Text {
-		t.Errorf("helpers %q and %q", first.Text, second.Text)
+	f.bash(bashArgs{Command: "true"})
+	first := helpers()
+	if f.bash(bashArgs{Command: "true"}); len(first) != 1 || !slices.Equal(first, helpers()) {
+		t.Errorf("helpers %v, and then %v", first, helpers())
 	}
-	for f.alive(first) {
+	f.shell.sessions["one"].idleTime = 0
+	for f.bash(bashArgs{Command: "true"}); len(helpers()) > 0; {
 		time.Sleep(time.Millisecond)
 	}
 	f.expect(f.bash(bashArgs{Command: "echo again"}), false, "again")
@@ -218,11 +240,9 @@ func TestTheHelperIsReusedUntilIdle(t *testing.T) {
 
 func TestAHelperThatIsToldToQuitSweepsAndIsReplaced(t *testing.T) {
 	f := setUp(t)
-	helper, err := strconv.Atoi(strings.TrimSpace(f.bash(bashArgs{Command: "echo $PPID"}).Text))
-	must(t, err)
-	f.env.Output = func(string) { _ = syscall.Kill(helper, syscall.SIGTERM) }
-	result := f.bash(bashArgs{Command: "setsid sleep 1000 & echo $!; wait"})
-	if f.expect(result, true, "helper process is gone"); f.alive(result) {
+	f.env.Output = func(string) { _ = syscall.Kill(helpers()[0], syscall.SIGTERM) }
+	result := f.bash(bashArgs{Command: "setsid sleep 4242 & echo $!; wait"})
+	if f.expect(result, true, "helper process is gone"); f.alive("4242") {
 		t.Error("the child lives on")
 	}
 	f.env.Output = nil

@@ -1,0 +1,228 @@
+package broker
+
+import (
+	"encoding/binary"
+	"errors"
+	"net"
+	"net/netip"
+	"os"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"keel/internal/sandbox/proxy"
+)
+
+// ProxyAddress is where commands find the proxy. Nothing listens there, so
+// nobody else can use it: a broker takes the address as a request for a relay.
+const ProxyAddress = "127.75.69.76:3128"
+
+// patience bounds a wait on the loopback device, where nothing should take time.
+const patience = 10 * time.Second
+
+func (b *Broker) connect(c *call, command command) error {
+	address, err := c.address()
+	if err != nil {
+		return err
+	}
+	s, err := b.claim(c)
+	if err != nil {
+		return err
+	}
+	switch {
+	case int(binary.NativeEndian.Uint16(address)) != s.domain:
+		err = unix.EAFNOSUPPORT
+	case s.domain == unix.AF_UNIX:
+		err = b.connectUnix(c, s, address, command)
+	default:
+		err = b.connectTCP(s, address, command)
+	}
+	if s.release(); err != nil && !errors.Is(err, unix.EINPROGRESS) {
+		b.sockets.hold(s) // The command may try again.
+	}
+	return err
+}
+
+// claim returns a copy of the socket that a call is to connect. If the broker
+// has let its copy go, a new socket takes the place of the caller's.
+func (b *Broker) claim(c *call) (*socket, error) {
+	inode, err := c.socket()
+	if err != nil {
+		return nil, err
+	}
+	s := b.sockets.take(inode)
+	if s == nil {
+		return nil, unix.EISCONN
+	} else if s.fd != released {
+		return s, nil
+	}
+
+	flags, err := c.flags()
+	if err != nil {
+		return nil, err
+	}
+	if s, err = b.factory.open(s.domain, s.kind|flags&unix.O_NONBLOCK); err != nil {
+		return nil, err
+	}
+	if _, err := c.install(s.fd, c.int(0), flags&unix.O_CLOEXEC != 0); err != nil {
+		s.release()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (b *Broker) connectTCP(s *socket, address []byte, command command) error {
+	to, ok := parseAddress(address)
+	if !ok {
+		return unix.EINVAL
+	}
+	host, port := b.names.of(to.Addr()), int(to.Port())
+	switch local := proxy.Loopback(host); {
+	case to.String() == ProxyAddress:
+		return b.relay(s, func(near net.Conn) { command.proxy.Serve(command.ctx, near, nil) })
+	case local && len(b.servers(port)) > 0:
+		return connectTo(s.fd, address)
+	case port == dnsPort:
+		return b.relay(s, b.names.serve)
+	case local && !b.taken(port):
+		// To blame the sandbox would mislead one who waits for a server to start.
+		return unix.ECONNREFUSED
+	}
+
+	far, err := command.proxy.Dial(command.ctx, host, port)
+	if _, refused := errors.AsType[*proxy.Refusal](err); refused {
+		return unix.EACCES
+	} else if err != nil {
+		return err
+	}
+	err = b.relay(s, func(near net.Conn) { proxy.Splice(command.ctx, near, far) })
+	if err != nil {
+		far.Close()
+	}
+	return err
+}
+
+// relay connects a command's socket to Keel, through a listener that serves only
+// that once, and has a goroutine use Keel's end.
+func (b *Broker) relay(s *socket, use func(net.Conn)) error {
+	listener, err := b.listen()
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	to := listener.Addr().(*net.TCPAddr).AddrPort()
+	if s.domain == unix.AF_INET6 {
+		_ = unix.SetsockoptInt(s.fd, unix.IPPROTO_IPV6, unix.IPV6_V6ONLY, 0) // Or else the connection fails.
+	}
+	if err := unix.Connect(s.fd, sockaddr(s.domain, to)); err != nil && !errors.Is(err, unix.EINPROGRESS) {
+		return err
+	}
+	_ = listener.SetDeadline(time.Now().Add(patience)) // It is open.
+	from, err := unix.Getsockname(s.fd)
+	for err == nil {
+		var near *net.TCPConn
+		if near, err = listener.AcceptTCP(); err != nil {
+			break
+		}
+		if near.RemoteAddr().(*net.TCPAddr).AddrPort() == addrPort(from) {
+			go use(near)
+			return nil
+		}
+		near.Close() // A stranger was quicker.
+	}
+	return err
+}
+
+// listen listens on a free port in the helper's network.
+func (b *Broker) listen() (*net.TCPListener, error) {
+	fd, err := b.factory.socket(unix.AF_INET, unix.SOCK_STREAM, 0)
+	if err != nil {
+		return nil, err
+	}
+	file := os.NewFile(uintptr(fd), "relay")
+	defer file.Close()
+	if err := unix.Bind(fd, &unix.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}}); err != nil {
+		return nil, err
+	}
+	if err := unix.Listen(fd, unix.SOMAXCONN); err != nil {
+		return nil, err
+	}
+	listener, err := net.FileListener(file)
+	if err != nil {
+		return nil, err
+	}
+	return listener.(*net.TCPListener), nil
+}
+
+// dial connects to the server that the helper's command has on a port.
+func (b *Broker) dial(port int) (net.Conn, error) {
+	servers := b.servers(port)
+	if len(servers) == 0 {
+		return nil, unix.ECONNREFUSED
+	}
+	domain := unix.AF_INET6
+	if servers[0].Is4() {
+		domain = unix.AF_INET
+	}
+	s, err := b.factory.open(domain, unix.SOCK_STREAM|unix.SOCK_NONBLOCK)
+	if err != nil {
+		return nil, err
+	}
+	file := os.NewFile(uintptr(s.fd), "server")
+	defer file.Close()
+	err = unix.Connect(s.fd, sockaddr(domain, netip.AddrPortFrom(servers[0], uint16(port))))
+	if err != nil && !errors.Is(err, unix.EINPROGRESS) { // Then its first use waits.
+		return nil, err
+	}
+	return net.FileConn(file)
+}
+
+// dialSession is dial for the server of any command of the session.
+func (b *Broker) dialSession(port int) (conn net.Conn, err error) {
+	for _, owner := range b.session() {
+		if conn, err = owner.dial(port); err == nil {
+			break
+		}
+	}
+	return conn, err
+}
+
+// connectTo is connect(2), for an address as a command wrote it.
+func connectTo(fd int, address []byte) error {
+	if _, _, errno := unix.Syscall(unix.SYS_CONNECT, uintptr(fd), uintptr(unsafe.Pointer(&address[0])), uintptr(len(address))); errno != 0 {
+		return errno
+	}
+	return nil
+}
+
+// parseAddress reads a sockaddr_in or a sockaddr_in6.
+func parseAddress(address []byte) (_ netip.AddrPort, ok bool) {
+	var ip netip.Addr
+	switch family := binary.NativeEndian.Uint16(address); {
+	case family == unix.AF_INET && len(address) >= 8:
+		ip = netip.AddrFrom4([4]byte(address[4:]))
+	case family == unix.AF_INET6 && len(address) >= 24:
+		ip = netip.AddrFrom16([16]byte(address[8:])).Unmap()
+	default:
+		return netip.AddrPort{}, false
+	}
+	return netip.AddrPortFrom(ip, binary.BigEndian.Uint16(address[2:])), true
+}
+
+func sockaddr(domain int, a netip.AddrPort) unix.Sockaddr {
+	if domain == unix.AF_INET {
+		return &unix.SockaddrInet4{Addr: a.Addr().As4(), Port: int(a.Port())}
+	}
+	return &unix.SockaddrInet6{Addr: a.Addr().As16(), Port: int(a.Port())}
+}
+
+func addrPort(address unix.Sockaddr) netip.AddrPort {
+	switch a := address.(type) {
+	case *unix.SockaddrInet4:
+		return netip.AddrPortFrom(netip.AddrFrom4(a.Addr), uint16(a.Port))
+	case *unix.SockaddrInet6:
+		return netip.AddrPortFrom(netip.AddrFrom16(a.Addr).Unmap(), uint16(a.Port))
+	}
+	return netip.AddrPort{}
+}

@@ -1,0 +1,90 @@
+package sandbox
+
+import (
+	"os"
+	"testing"
+
+	"keel/internal/workspace"
+	"keel/internal/workspace/workspacetest"
+)
+
+// refuses runs commands that must all fail.
+func refuses(t *testing.T, h *Helper, lines ...string) {
+	t.Helper()
+	for _, line := range lines {
+		if output, code := run(t, h, line); code == 0 {
+			t.Errorf("%s succeeded: %q", line, output)
+		}
+	}
+}
+
+func TestClosedPathsHoldInsideTheWorkspace(t *testing.T) {
+	for name, closed := range map[string][]string{"all exist": {"a/hidden", "a/vault", "b/frozen"}, "one is missing": {"a/hidden", "a/vault", "b/frozen", "c/later"}} {
+		t.Run(name, func(t *testing.T) {
+			inEachTier(t, func(t *testing.T, in tier) {
+				ws := workspacetest.New(t, map[string]string{"a/hidden": "secret", "a/vault/key": "secret", "b/frozen": "kept\n", "c/file": "", "open/file": ""})
+				for _, path := range closed {
+					access := workspace.Write
+					if path[0] == 'a' {
+						access = workspace.Read
+					}
+					ws.Closed = append(ws.Closed, workspace.Place{Path: ws.Dir + "/" + path, Access: access})
+				}
+				h := started(t, ws, in)
+				refuses(t, h, "cat a/hidden", "ls a/vault", "cat a/vault/key", "ln a/hidden open/link", "mv a open/", "mv b z", "echo >b/frozen", "rm b/frozen")
+				if len(closed) > 3 {
+					refuses(t, h, "echo >c/later")
+				} else if in.Namespaces {
+					expect(t, h, map[string]string{"touch new a/new b/new && ls b": "frozen\nnew"})
+				}
+				expect(t, h, map[string]string{"cp b/frozen open/copy && cat open/copy": "kept"})
+
+				must(t, os.Rename(ws.Dir+"/open/copy", ws.Dir+"/a/hidden"))
+				if h.Serves(ws, false) {
+					t.Error("the helper serves on, though a hidden file was replaced")
+				}
+			})
+		})
+	}
+}
+
+func TestTheHomeDirectoryStaysClosedToItsOwnSession(t *testing.T) {
+	inEachTier(t, func(t *testing.T, in tier) {
+		ws := workspacetest.New(t, map[string]string{"file": "opened\n"})
+		ws.Dir, ws.Opened = workspace.Home(), []workspace.Place{{Path: ws.Dir, Access: workspace.Read}}
+		h := started(t, ws, in)
+		refuses(t, h, "ls", "cat notes.txt", "touch new", "touch project/new")
+		expect(t, h, map[string]string{"pwd": ws.Dir, "cat project/file": "opened"})
+	})
+}
+
+func TestNamespacesShowOnlyThePolicy(t *testing.T) {
+	need(t, "python3")
+	ws := workspacetest.New(t, nil)
+	h := started(t, ws, tier{landlockABI(), true})
+	refuses(t, h, "stat ~/notes.txt", "chmod 777 ~/notes.txt", "chmod 700 "+ws.Files, "chmod 666 /proc/self/fd/0", "umount /tmp")
+	expect(t, h, map[string]string{
+		"echo private >/tmp/file && cat $TMPDIR/file": "private",
+		"set -- /proc/[0-9]*; echo $#":                "2", // The helper and the shell.
+		`python3 -c 'import multiprocessing as m, os; os.openpty(); print(m.Pool(2).map(abs, [-1]))'`: "[1]",
+	})
+}
+
+func TestNamespacesFreezeWhatSteersGit(t *testing.T) {
+	ws := repository(t, map[string]string{
+		".gitconfig":                          "[user]\nname = x\nemail = x@example.com\n",
+		"project/.git/config":                 "[core]\nhooksPath = .githooks\n[include]\npath = ../shared\n",
+		"project/.git/modules/lib/sub/config": "[core]\nworktree = ../../../../lib/sub\n",
+		"project/lib/sub/.git":                "gitdir: ../../.git/modules/lib/sub\n",
+		"project/.githooks/README":            "", "project/shared": "",
+	})
+	h := started(t, ws, tier{landlockABI(), true})
+	refuses(t, h, "git config core.fsmonitor x", "touch .git/hooks/pre-commit", "mv .git old", "mv .git/hooks .git/old", "echo >shared", "touch .githooks/pre-commit",
+		"echo >.git/modules/lib/sub/config", "mv .git/modules .git/old", "echo >lib/sub/.git", "mv lib old")
+	expect(t, h, map[string]string{"git add code && git commit -qm done && git log --format=%s": "done"})
+
+	run(t, h, "echo ../other >.git/commondir")
+	if h.SetAside(); workspacetest.Read(t, ws.Dir, ".git/commondir.refused") == "" || mountable(ws.Dir+"/.git/commondir") {
+		t.Error("a new commondir stays in force")
+	}
+}
