@@ -88,7 +88,7 @@ func (c *confinement) restrictPaths() error {
 func allowPath(ruleset int, path string, access uint64) error {
 	fd, err := unix.Openat2(unix.AT_FDCWD, path, &unix.OpenHow{Flags: unix.O_PATH | unix.O_CLOEXEC, Resolve: unix.RESOLVE_NO_SYMLINKS})
 	if err != nil {
-		return nil //nolint:nilerr // As above.
+		return nil
 	}
 	defer unix.Close(fd)
 	var stat unix.Stat_t

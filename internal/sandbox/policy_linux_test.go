@@ -88,3 +88,20 @@ func TestNamespacesFreezeWhatSteersGit(t *testing.T) {
 		t.Error("a new commondir stays in force")
 	}
 }
+
+func TestModesAndTimesChangeOnlyInside(t *testing.T) {
+	need(t, "python3")
+	inEachTier(t, func(t *testing.T, in tier) {
+		ws := workspacetest.New(t, map[string]string{"dir/file": ""})
+		workspacetest.Write(t, ws.Files, map[string]string{"result": ""})
+		h := started(t, ws, in)
+		readable := `python3 -c 'import os; f = os.open("` + ws.Files + `/result", 0); `
+		refuses(t, h, "chmod 600 ~/notes.txt", "touch -c -d 2001-01-01 "+ws.Files+"/result", "ln -s ~/notes.txt link && chmod 600 link", "chmod 666 /dev/null",
+			readable+`os.fchmod(f, 0o600)'`, readable+`os.utime(f)'`, readable+`os.chmod(f"/proc/self/fd/{f}", 0o600)'`, readable+`os.setxattr(f, "user.x", b"")'`)
+		expect(t, h, map[string]string{
+			"chmod -R 750 dir && touch -d @86400 dir/file && cp -a dir copy && stat -c '%a %Y' copy/file":                   "750 86400",
+			"ln -s nowhere loose && touch -h -d @7 loose && tar c loose dir | tar x -C $TMPDIR && stat -c %Y $TMPDIR/loose": "7",
+			`touch x && python3 -c 'import os; os.chmod("x", 0o711)' && stat -c %a x`:                                       "711",
+		})
+	})
+}

@@ -68,15 +68,21 @@ func (t tier) filter(brokered bool) program {
 		// Keyrings hold other programs' data, under no path.
 		among(verdict(deny), unix.SYS_KEYCTL, unix.SYS_ADD_KEY, unix.SYS_REQUEST_KEY),
 	)
-	if !t.Namespaces {
-		rules = slices.Concat(rules,
-			// So do System V objects.
-			among(verdict(deny), unix.SYS_SHMAT, unix.SYS_MSGSND, unix.SYS_MSGRCV),
-			// To lower another process's limits is a way to kill it.
-			among(slices.Concat(argument(0), among(verdict(allow), 0), verdict(deny)), unix.SYS_PRLIMIT64),
-		)
+	if t.Namespaces {
+		return slices.Concat(rules, among(signalRule(0, allow), unix.SYS_KILL), verdict(allow))
 	}
-	return slices.Concat(rules, signalRules(brokered && !t.Namespaces && t.ABI < abiSignals), verdict(allow))
+	if brokered {
+		rules = slices.Concat(rules, attributeRules())
+	}
+	signals := uint32(allow)
+	if brokered && t.ABI < abiSignals {
+		signals = ask
+	}
+	return slices.Concat(rules,
+		among(verdict(deny), unix.SYS_SHMAT, unix.SYS_MSGSND, unix.SYS_MSGRCV), // As do System V objects.
+		signalRules(signals),
+		verdict(allow),
+	)
 }
 
 // socketRules allow only streams, whose every connection the broker sees. A
@@ -117,25 +123,37 @@ func socketRules(brokered bool) program {
 	)
 }
 
-// signalRules keep a careless kill from the helper, which has to sweep, and from
-// Keel. If nothing else keeps signals in, the broker is asked about the rest.
-func signalRules(brokered bool) program {
-	helper, others := os.Getpid(), uint32(allow)
-	if brokered {
-		others = ask
-	}
-	target := func(i uint32) program {
-		return slices.Concat(argument(i), among(verdict(allow), 0), among(verdict(deny), helper, -helper, os.Getppid(), -1), verdict(others))
-	}
-	rules := among(target(0), unix.SYS_KILL, unix.SYS_TKILL, unix.SYS_TGKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO)
-	if !brokered {
-		return rules
-	}
-	return slices.Concat(rules,
-		// These name their target where it could change after the broker's look.
+// signalRule keeps a signal from the helper, which has to sweep, and from Keel.
+// An argument names the target.
+func signalRule(i, others uint32) program {
+	helper := os.Getpid()
+	return slices.Concat(argument(i), among(verdict(allow), 0), among(verdict(deny), helper, -helper, unix.Gettid(), os.Getppid(), -1), verdict(others))
+}
+
+// signalRules apply signalRule to every way of sending a signal.
+func signalRules(others uint32) program {
+	return slices.Concat(
+		among(signalRule(0, others), unix.SYS_KILL, unix.SYS_TKILL, unix.SYS_TGKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO),
+		among(slices.Concat(argument(1), among(signalRule(2, others), unix.F_SETOWN), among(verdict(deny), unix.F_SETOWN_EX), verdict(allow)), unix.SYS_FCNTL),
+		// These name their target where no filter sees it.
 		among(verdict(unknown), unix.SYS_PIDFD_SEND_SIGNAL),
 		among(slices.Concat(argument(1), among(verdict(deny), fioSetOwn, unix.SIOCSPGRP), verdict(allow)), unix.SYS_IOCTL),
-		among(slices.Concat(argument(1), among(verdict(deny), unix.F_SETOWN_EX), among(target(2), unix.F_SETOWN), verdict(allow)), unix.SYS_FCNTL),
+		// To lower another process's limits is a way to kill it.
+		among(slices.Concat(argument(0), among(verdict(allow), 0), verdict(deny)), unix.SYS_PRLIMIT64),
+	)
+}
+
+// attributeRules leave a file's mode and times to the broker.
+func attributeRules() program {
+	// Only older architectures have chmod, and calls for times that libraries do without.
+	chmod := map[string][]int{"amd64": {90}, "arm": {15}}[runtime.GOARCH]
+	times := map[string][]int{"amd64": {132, 235, 261}, "arm": {269, 326, 412}}[runtime.GOARCH]
+	return slices.Concat(
+		among(verdict(ask), append(chmod, unix.SYS_FCHMOD, unix.SYS_FCHMODAT, unix.SYS_FCHMODAT2, unix.SYS_UTIMENSAT)...),
+		among(verdict(unknown), times...),
+		// An access list, which is an extended attribute, sets the mode too.
+		among(verdict(noOption), unix.SYS_SETXATTR, unix.SYS_LSETXATTR, unix.SYS_FSETXATTR, unix.SYS_SETXATTRAT,
+			unix.SYS_REMOVEXATTR, unix.SYS_LREMOVEXATTR, unix.SYS_FREMOVEXATTR, unix.SYS_REMOVEXATTRAT),
 	)
 }
 

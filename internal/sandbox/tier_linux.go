@@ -102,14 +102,16 @@ func (t tier) start(ws workspace.Workspace, network *Network) (*Helper, error) {
 	}
 	h, err := launch(ws, process)
 	far.Close()
-	if err == nil {
-		err = h.setUp(t.confine(h)) // It is worked out while the helper loads.
-	}
 	if err != nil {
 		line.Close()
 		return nil, err
 	}
-	if b, err := network.Add(process.Process.Pid, line); err == nil { // Else its filter allows no socket.
+	c := t.confine(h) // While the helper loads.
+	if err := h.setUp(c); err != nil {
+		line.Close()
+		return nil, err
+	}
+	if b, err := network.Add(process.Process.Pid, line, c.Write); err == nil { // Else its filter allows no socket.
 		h.link = b
 	}
 	return h, nil
@@ -173,12 +175,12 @@ func (t tier) describe(h *Helper) string {
 	if t.Namespaces {
 		parts = append(parts, lang.T("Namespaces, Landlock (ABI %d) and seccomp: commands see only the system and the workspace, and reach the network only through Keel's proxy.", t.ABI))
 	} else {
-		parts = append(parts, lang.T("Landlock (ABI %d) and seccomp: commands read only the system and the workspace, and reach the network only through Keel's proxy. Namespaces are refused here (%v). Not enforced: seeing files outside the workspace and changing their modes and times, and listing your processes. A change to git's hooks or settings is reported, not blocked. Commands have no /tmp, /dev/shm or terminals.", t.ABI, h.lesser))
+		parts = append(parts, lang.T("Landlock (ABI %d) and seccomp: commands read only the system and the workspace, and reach the network only through Keel's proxy. Namespaces are refused here (%v). Not enforced: seeing that files outside the workspace exist, changing their group, and listing your processes. A change to git's hooks or settings is reported, not blocked. Commands have no /tmp, /dev/shm or terminals.", t.ABI, h.lesser))
 	}
 	if h.Offline() {
 		parts = append(parts, lang.T("Commands have no network at all, because something else already supervises Keel's system calls."))
-		if !t.Namespaces && t.ABI < abiSignals {
-			parts = append(parts, lang.T("They can send signals to your other processes (to stop that takes Linux 6.12)."))
+		if !t.Namespaces {
+			parts = append(parts, lang.T("They can also change the modes and times of your files and, before Linux 6.12, send signals to your other processes."))
 		}
 	}
 	return strings.Join(parts, " ")

@@ -26,6 +26,7 @@ type Group struct {
 type Broker struct {
 	group    *Group
 	helper   int // Its process id.
+	writable []string
 	listener *os.File
 	factory  *factory
 	sockets  sockets
@@ -42,15 +43,16 @@ type command struct {
 }
 
 // Add starts a broker for a helper, which has called [Offer] on the other end of
-// line. The broker owns line.
-func (g *Group) Add(helper int, line *net.UnixConn) (*Broker, error) {
+// line. The broker owns line. Commands may change the modes and times of files
+// in the writable trees.
+func (g *Group) Add(helper int, line *net.UnixConn, writable []string) (*Broker, error) {
 	fd, err := receive(line)
 	if err != nil {
 		line.Close()
 		return nil, err
 	}
 	_ = unix.SetNonblock(fd, true) // So that waiting takes no thread. It is open.
-	b := &Broker{group: g, helper: helper, listener: os.NewFile(uintptr(fd), "seccomp"), factory: &factory{line: line}}
+	b := &Broker{group: g, helper: helper, writable: writable, listener: os.NewFile(uintptr(fd), "seccomp"), factory: &factory{line: line}}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.brokers = append(g.brokers, b)
@@ -116,8 +118,12 @@ func (b *Broker) answer(c *call) (int, error) {
 		return 0, b.connect(c, command)
 	case unix.SYS_FCNTL:
 		return 0, b.signal(c.int(2))
+	case unix.SYS_KILL, unix.SYS_TKILL, unix.SYS_TGKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO:
+		return 0, b.signal(c.int(0))
+	case unix.SYS_UTIMENSAT:
+		return 0, b.changeTimes(c)
 	}
-	return 0, b.signal(c.int(0))
+	return 0, b.changeMode(c)
 }
 
 // socket gives a command a new socket, and keeps a copy to connect later.

@@ -147,12 +147,8 @@ func (c *call) flags() (flags int, err error) {
 	return flags, err
 }
 
-// address copies the address that the caller wants to connect to.
-func (c *call) address() ([]byte, error) {
-	size := c.int(2)
-	if size < 2 || size > 128 {
-		return nil, unix.EINVAL
-	}
+// read copies some of the caller's memory: less, if that ends sooner.
+func (c *call) read(address uint64, size int) ([]byte, error) {
 	memory, err := os.Open(c.proc("mem"))
 	if err != nil {
 		return nil, err
@@ -162,9 +158,9 @@ func (c *call) address() ([]byte, error) {
 	if _, err := c.ioctl(unix.SECCOMP_IOCTL_NOTIF_ID_VALID, unsafe.Pointer(&c.ID)); err != nil {
 		return nil, err
 	}
-	address := make([]byte, size)
-	if _, err := memory.ReadAt(address, int64(c.Args[1])); err != nil {
+	copied := make([]byte, size)
+	if size, _ = memory.ReadAt(copied, int64(address)); size == 0 {
 		return nil, unix.EFAULT
 	}
-	return address, nil
+	return copied[:size], nil
 }

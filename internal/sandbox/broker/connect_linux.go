@@ -1,6 +1,7 @@
 package broker
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"net"
@@ -18,13 +19,20 @@ import (
 // nobody else can use it: a broker takes the address as a request for a relay.
 const ProxyAddress = "127.75.69.76:3128"
 
-// patience bounds a wait on the loopback device, where nothing should take time.
-const patience = 10 * time.Second
+const (
+	// patience bounds a wait on the loopback device, where nothing should take time.
+	patience = 10 * time.Second
+	// maxAddress is the size of a sockaddr_storage.
+	maxAddress = 128
+)
 
 func (b *Broker) connect(c *call, command command) error {
-	address, err := c.address()
-	if err != nil {
-		return err
+	if c.int(2) < 2 || c.int(2) > maxAddress {
+		return unix.EINVAL
+	}
+	address, err := c.read(c.Args[1], c.int(2))
+	if err != nil || len(address) < c.int(2) {
+		return cmp.Or(err, error(unix.EFAULT))
 	}
 	s, err := b.claim(c)
 	if err != nil {

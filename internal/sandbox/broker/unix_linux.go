@@ -59,7 +59,7 @@ func (b *Broker) connectUnix(c *call, s *socket, address []byte, command command
 		id := c.identify(file)
 		if slices.ContainsFunc(b.session(), func(owner *Broker) bool { return owner.servesUnix(subjectFile, id, s.kind) }) {
 			// The descriptor holds the file that was judged, wherever the path now leads.
-			return unix.Connect(s.fd, &unix.SockaddrUnix{Name: fmt.Sprint("/proc/self/fd/", file)})
+			return unix.Connect(s.fd, &unix.SockaddrUnix{Name: own(file)})
 		}
 		err = unix.ECONNREFUSED
 	}

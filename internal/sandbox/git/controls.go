@@ -49,6 +49,8 @@ func (c *controls) worktree(top string) {
 	case err != nil:
 	case info.IsDir():
 		c.directory(dotGit, top)
+	case read(dotGit) == nil: // A link to a directory.
+		c.directory(Directory(top), top)
 	case c.add(dotGit):
 		c.directory(Directory(top), top)
 	}
@@ -92,7 +94,11 @@ func (c *controls) submodules(dir string) {
 // settings lists what a file of settings points to.
 func (c *controls) settings(file, dir, top string) {
 	for line := range bytes.Lines(read(file)) {
-		switch key, value := setting(string(line)); key {
+		key, value := setting(string(line))
+		if value == "" {
+			continue
+		}
+		switch key {
 		case "worktree":
 			top = resolve(dir, value)
 			if dotGit := filepath.Join(top, ".git"); dotGit != dir {

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"crypto/sha256"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,15 +15,16 @@ import (
 var plainKeys = []string{
 	"", "repositoryformatversion", "filemode", "bare", "logallrefupdates", "ignorecase", "precomposeunicode", "symlinks",
 	"objectformat", "refstorage", "url", "fetch", "tagopt", "promisor", "partialclonefilter", "remote", "merge", "active",
-	"name", "email", "worktree",
+	"name", "email",
 }
 
 // A Snapshot holds the controls of some repositories, by path.
 type Snapshot map[string]state
 
 type state struct {
-	mode    os.FileMode
-	content string
+	mode  os.FileMode
+	sum   [sha256.Size]byte
+	plain bool
 }
 
 // Snap records the repositories that a workspace's commands can write to: at the
@@ -42,10 +44,14 @@ func Snap(ws workspace.Workspace) Snapshot {
 		if !s.record(path) {
 			continue
 		}
-		for _, hook := range list(path) {
+		hooks := list(path)
+		for _, hook := range hooks {
 			if !strings.HasSuffix(hook.Name(), ".sample") {
 				s.record(filepath.Join(path, hook.Name()))
 			}
+		}
+		if len(hooks) == maxEntries { // A crowd could hide one.
+			s[path] = state{}
 		}
 	}
 	return s
@@ -71,7 +77,8 @@ func Trees(ws workspace.Workspace) (trees []string) {
 func (s Snapshot) record(path string) (dir bool) {
 	info, err := os.Stat(path)
 	if err == nil && !info.IsDir() {
-		s[path] = state{info.Mode(), string(read(path))}
+		content := read(path)
+		s[path] = state{info.Mode(), sha256.Sum256(content), plain(path, string(content))}
 	}
 	return err == nil && info.IsDir()
 }
@@ -80,7 +87,8 @@ func (s Snapshot) record(path string) (dir bool) {
 // repository that holds nothing unusual, and of one that is gone.
 func (s Snapshot) Changes(before Snapshot) (paths []string) {
 	for path, now := range s {
-		if then, existed := before[path]; now != then && (existed || !plain(path, now.content, before)) {
+		_, replaces := before[filepath.Join(path, "config")] // A file where .git was a directory.
+		if then, existed := before[path]; existed && now != then || !existed && (replaces || !now.plain) {
 			paths = append(paths, path)
 		}
 	}
@@ -95,18 +103,19 @@ func (s Snapshot) Changes(before Snapshot) (paths []string) {
 
 // plain reports whether a new control is as git makes it for a new repository,
 // submodule or worktree.
-func plain(path, content string, before Snapshot) bool {
+func plain(path, content string) bool {
 	switch dir := filepath.Dir(path); filepath.Base(path) {
-	case ".git": // It must not have replaced a directory.
-		_, replaced := before[filepath.Join(path, "config")]
-		return !replaced
+	case ".git":
+		return true
 	case "commondir":
 		return filepath.Base(filepath.Dir(dir)) == "worktrees" && strings.TrimSpace(content) == "../.."
 	case "config":
 		for line := range strings.Lines(content) {
 			text := strings.TrimSpace(line)
 			header := strings.HasPrefix(text, "[") && strings.Index(text, "]") == len(text)-1
-			if key, _ := setting(text); !header && !slices.Contains(plainKeys, key) {
+			key, _ := setting(text)
+			submodules := key == "worktree" && strings.Contains(path, "/.git/modules/")
+			if !header && !submodules && !slices.Contains(plainKeys, key) {
 				return false
 			}
 		}

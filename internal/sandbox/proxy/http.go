@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"log"
+	"math"
 	"net"
 	"net/http"
 	"net/http/httputil"
@@ -40,15 +41,15 @@ func (p *Proxy) Serve(ctx context.Context, conn net.Conn, login *url.Userinfo) {
 
 func (p *Proxy) handle(ctx context.Context, w http.ResponseWriter, r *http.Request) error {
 	host := strings.TrimSuffix(strings.ToLower(r.URL.Hostname()), ".")
-	port, err := strconv.ParseUint(cmp.Or(r.URL.Port(), "80"), 10, 16)
+	port, _ := strconv.Atoi(cmp.Or(r.URL.Port(), "80")) // It holds only digits.
 	switch {
-	case err != nil || port == 0 || host == "" || r.Method != http.MethodConnect && r.URL.Scheme != "http":
+	case port < 1 || port > math.MaxUint16 || host == "" || r.Method != http.MethodConnect && r.URL.Scheme != "http":
 		http.Error(w, "This is Keel's proxy. It takes CONNECT, or a whole http:// URL.", http.StatusBadRequest)
 		return nil
 	case r.Method == http.MethodConnect:
-		return p.connect(ctx, w, host, int(port))
+		return p.connect(ctx, w, host, port)
 	}
-	return p.forward(w, r, host, int(port))
+	return p.forward(w, r, host, port)
 }
 
 func (p *Proxy) connect(ctx context.Context, w http.ResponseWriter, host string, port int) error {

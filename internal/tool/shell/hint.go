@@ -62,7 +62,7 @@ func (f failure) says(phrases []string) bool {
 }
 
 // paths lists the parts of a line that may be paths. A path with a space in it is
-// known by its quotes or colons, and a bare name by being in the command.
+// known by its quotes or colons, and a relative one by being in the command.
 func (f failure) paths(line string) (paths []string) {
 	ends := func(r rune) bool { return strings.ContainsRune("'\"`‘’:\n", r) }
 	for i, part := range strings.FieldsFunc(line, ends) {
@@ -70,7 +70,7 @@ func (f failure) paths(line string) (paths []string) {
 		if i == 0 && strings.HasPrefix(line, part+":") && !strings.Contains(part, " ") { // The program's own name.
 			continue
 		}
-		if filepath.IsAbs(part) || part != "" && strings.Contains(f.command, part) && !strings.Contains(part, " ") || part == "." {
+		if filepath.IsAbs(part) || part == "." || part != "" && strings.Contains(f.command, part) {
 			paths = append(paths, part)
 			continue
 		}
@@ -111,7 +111,7 @@ func (f failure) hint(path string) string {
 	case readable || f.writes(path):
 		kind = permission.Write
 		_, err = f.ws.Resolve(abs, workspace.Write)
-	case !exists(abs):
+	case askable(unreadable) && !exists(abs): // What is in a place that nobody can open stays unsaid.
 		return ""
 	}
 	if !errors.Is(err, workspace.ErrOutside) {

@@ -84,23 +84,17 @@ func (f *fixture) expect(result tool.Result, failed bool, parts ...string) {
 	}
 }
 
-// processes lists those that run in the workspace. A command's own ids may mean
-// nothing outside its sandbox.
-func (f *fixture) processes() (found []process.Status) {
+// alive reports whether "sleep 4242" runs in the workspace. A command's own
+// process ids may mean nothing outside its sandbox.
+func (f *fixture) alive() bool {
 	for p := range process.All() {
-		if dir, _ := os.Readlink(fmt.Sprintf("/proc/%d/cwd", p.ID)); dir == f.env.Workspace.Dir {
-			found = append(found, p)
+		dir, _ := os.Readlink(fmt.Sprintf("/proc/%d/cwd", p.ID))
+		line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", p.ID))
+		if dir == f.env.Workspace.Dir && strings.Contains(string(line), "4242") {
+			return true
 		}
 	}
-	return found
-}
-
-// alive reports whether a process in the workspace has an argument.
-func (f *fixture) alive(argument string) bool {
-	return slices.ContainsFunc(f.processes(), func(p process.Status) bool {
-		line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", p.ID))
-		return strings.Contains(string(line), argument)
-	})
+	return false
 }
 
 // helpers lists the running helpers.
@@ -160,7 +154,7 @@ func TestATimeoutKillsOnlyItsOwnTree(t *testing.T) {
 	id := f.background("until [ -e go ]; do sleep 0.01; done; echo survived")
 	result := f.bash(bashArgs{Command: "setsid sleep 4242 & echo $!; sleep 1000", Timeout: 1})
 	f.expect(result, true, "timed out after 1 s")
-	if f.alive("4242") {
+	if f.alive() {
 		t.Error("the child lives on")
 	}
 	f.expect(f.job(jobArgs{ID: id}), false, "Still running")
@@ -178,7 +172,7 @@ func TestAStopKillsItsRunsCommandsAndNoOthers(t *testing.T) {
 	f.env.Output = func(string) { f.end(tool.ErrStopped) }
 	result := f.bash(bashArgs{Command: "echo $$; sleep 4242"})
 	f.expect(result, true, "stopped by the user")
-	if f.alive("4242") {
+	if f.alive() {
 		t.Error("the command lives on")
 	}
 	f.expect(f.job(jobArgs{ID: own, Wait: maxWait}), true, "stopped by the user")
@@ -194,10 +188,10 @@ func TestWhatACommandLeavesBecomesAJob(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := setUp(t)
 			result := f.bash(bashArgs{Command: "sleep 4242 & echo $!"})
-			if result.Failed || !f.alive("4242") {
+			if result.Failed || !f.alive() {
 				t.Fatalf("got %+v, want a live job", result)
 			}
-			if end(f, f.jobID(result)); f.alive("4242") {
+			if end(f, f.jobID(result)); f.alive() {
 				t.Error("the job lives on")
 			}
 		})
@@ -214,7 +208,7 @@ func TestJobsAreLimitedAndPrivate(t *testing.T) {
 		t.Error("one job too many started")
 	}
 	result := f.bash(bashArgs{Command: "sleep 4242 & echo $!"})
-	if f.expect(result, true, "the limit"); f.alive("4242") {
+	if f.expect(result, true, "the limit"); f.alive() {
 		t.Error("& got round the limit")
 	}
 	if _, err := f.shell.job(f.ctx, tool.Env{Session: "two"}, jobArgs{ID: id, Stop: true}); err == nil {
@@ -242,7 +236,7 @@ func TestAHelperThatIsToldToQuitSweepsAndIsReplaced(t *testing.T) {
 	f := setUp(t)
 	f.env.Output = func(string) { _ = syscall.Kill(helpers()[0], syscall.SIGTERM) }
 	result := f.bash(bashArgs{Command: "setsid sleep 4242 & echo $!; wait"})
-	if f.expect(result, true, "helper process is gone"); f.alive("4242") {
+	if f.expect(result, true, "helper process is gone"); f.alive() {
 		t.Error("the child lives on")
 	}
 	f.env.Output = nil
