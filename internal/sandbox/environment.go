@@ -46,6 +46,7 @@ func environment(ws workspace.Workspace, proxy *url.URL, direct ...string) []str
 		"GRADLE_USER_HOME=" + scratch("cache/gradle"),
 		"npm_config_cache=" + scratch("cache/npm"),
 		"npm_config_userconfig=" + scratch("config/npmrc"),
+		"npm_config_update_notifier=false",
 		"GIT_CONFIG_GLOBAL=" + git.LentConfig(ws),
 		"PYTHONUNBUFFERED=1", // Or a script's progress shows only when it ends.
 		"NODE_USE_ENV_PROXY=1",

@@ -31,6 +31,7 @@ func (t tier) confine(h *Helper) *confinement {
 	ws, c := h.workspace, &confinement{tier: t}
 	p := ws.Policy()
 	p.Read = append(p.Read, kernelPaths...)
+	c.List = []string{"/etc"}            // Under root it is granted entry by entry.
 	hidden, frozen := p.Hidden, p.Frozen // Those that fall to Landlock.
 
 	if t.Namespaces {

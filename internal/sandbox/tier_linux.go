@@ -77,6 +77,9 @@ func startConfined(ws workspace.Workspace, network *Network) (*Helper, error) {
 			namespacesWork.Store(true)
 			return h, nil
 		}
+		if failure, ok := errors.AsType[*os.PathError](err); ok && failure.Op == "fork/exec" {
+			err = os.NewSyscallError("clone", failure.Err)
+		}
 		refusal = &err
 	}
 	h, err := tier{landlockABI(), false}.start(ws, network)
