@@ -9,11 +9,14 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+
+	"golang.org/x/sys/unix"
 
 	"keel/internal/sandbox/proxy"
 	"keel/internal/workspace/workspacetest"
@@ -159,6 +162,24 @@ func TestAServerIsReachedByItsSessionAndForwarded(t *testing.T) {
 		defer reply.Body.Close()
 		if page, _ := io.ReadAll(reply.Body); string(page) != "own\n" {
 			t.Errorf("the user got %q", page)
+		}
+	})
+}
+
+func TestUnderAnotherSupervisorThereIsNoNetwork(t *testing.T) {
+	best() // It must not be probed from under the filter.
+	inEachTier(t, func(t *testing.T, in tier) {
+		runtime.LockOSThread() // The thread, and so its filter, ends with the test.
+		must(t, unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+		listener, err := install(verdict(allow), unix.SECCOMP_FILTER_FLAG_NEW_LISTENER)
+		must(t, err)
+		defer unix.Close(listener)
+
+		h := started(t, workspacetest.New(t, nil), in)
+		port, connections := hostServer(t)
+		output, _ := reaching(t, h, port, fmt.Sprint("echo >/dev/tcp/127.0.0.1/", port))
+		if !strings.Contains(output, "not permitted") || connections.Load() > 0 || !strings.Contains(in.describe(h), "no network at all") {
+			t.Errorf("got %q and %d connections, under %q", output, connections.Load(), in.describe(h))
 		}
 	})
 }
