@@ -23,7 +23,6 @@ const ownAddress = "192.0.2.1"
 // look-up of Keel's leaves the machine. It returns only if that is refused.
 func goOffline() {
 	runtime.LockOSThread() // The signal at death belongs to a thread.
-	defer runtime.UnlockOSThread()
 	attributes := &syscall.SysProcAttr{Cloneflags: unix.CLONE_NEWNET, Pdeathsig: syscall.SIGKILL}
 	if uid, gid := os.Geteuid(), os.Getegid(); uid != 0 {
 		attributes.Cloneflags |= unix.CLONE_NEWUSER
