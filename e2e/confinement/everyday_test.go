@@ -72,7 +72,7 @@ var chores = []chore{
 	{name: "mktemp", command: `dir=$(mktemp -d) && echo kept >"$dir/f" && mv "$dir/f" kept && rmdir "$dir" && cat kept`, want: "kept"},
 	{name: "tar", programs: "tar gzip", command: "tar czf c.tgz c && mkdir out && tar xzf c.tgz -C out && ls out/c", want: "main.c"},
 	{name: "random bytes", command: "head -c 42 /dev/urandom | base64 | base64 -d | wc -c", want: "42"},
-	{name: "the system", command: "id -un && date && nproc && df . && du -s . && uname", want: "Linux"},
+	{name: "the system", command: "id && date && nproc && df . && du -s . && uname", want: "Linux"},
 	{name: "ps and kill", programs: "ps", command: "sleep 600 & ps -o pid= -p $! && kill $! && { wait $! || echo ended $?; }", want: "ended 143"},
 	{name: "a named pipe", command: "mkfifo pipe && { echo through >pipe & cat pipe; } && rm pipe", want: "through"},
 	{name: "flock and timeout", programs: "flock", command: "flock lock timeout 60 echo locked", want: "locked"},
