@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -180,6 +181,9 @@ func TestRestartAfterEveryEvent(t *testing.T) {
 				again.Write(name, text)
 			}
 			writeJournal(t, again, session, events[:cut])
+			if err := os.CopyFS(again.Home+"/blobs", os.DirFS(k.Home+"/blobs")); err != nil {
+				t.Fatal(err)
+			}
 			s := again.Serve()
 
 			equal(t, "run", s.Await(run.ID), run)
@@ -192,6 +196,8 @@ func TestRestartAfterEveryEvent(t *testing.T) {
 				}
 				equal(t, "call", c.Arguments, calls(whole)[i].Arguments)
 			}
+			harness.Call[object](s, "POST /api/runs/"+run.ID+"/undo", nil)
+			equal(t, "the files once undone", again.Read("a.txt")+again.Read("b.txt"), "old\n")
 		})
 	}
 	equal(t, "calls with an intent", effects, 3)

@@ -26,7 +26,13 @@ type progress struct {
 
 func (p *progress) tell(u transcript.Update) {
 	p.story.Apply(u)
+	if u.Verdict != "" {
+		p.say(p.page.Output(u.Verdict))
+	}
 	for _, step := range p.story.Settled() {
+		if step.Call != nil {
+			step.Call.Verdict = "" // It was told when it came.
+		}
 		if step.Kind == transcript.StepProgress || step.Kind == transcript.StepNote || step.Call != nil && step.Call.Status != transcript.CallDone {
 			p.say(p.page.Step(step))
 		}

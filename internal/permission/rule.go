@@ -69,8 +69,11 @@ func (t Target) Check(effect Effect) error {
 	if err := t.checkKind(); err != nil {
 		return err
 	}
+	if t.Value() != strings.TrimSpace(t.Value()) {
+		return fault.Invalid.Mark(lang.Errorf("%q has a space after its colon or at its end; remove that", t))
+	}
 	var err error
-	switch kind := t.Kind(); kind {
+	switch t.Kind() {
 	case Read, Write:
 		if strings.ContainsAny(t.Value(), "*?") {
 			err = lang.Errorf("%q has a wildcard; name one file or folder, and the rule covers all that is in it", t)

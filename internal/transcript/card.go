@@ -45,7 +45,7 @@ func CardOf(w journal.Wait) Card {
 		for i, grant := range w.Grants {
 			grants[i] = oneLine(string(grant))
 		}
-		card.Lasting = lang.T("Allowing it for the session or always also allows: %s", strings.Join(grants, ", "))
+		card.Lasting = lang.T("Allowed for the session or always, it grants: %s", strings.Join(grants, ", "))
 	}
 	return card
 }

@@ -40,7 +40,7 @@ func (t *Turn) Apply(u Update) {
 	}
 	if u.Progress != nil {
 		if call := t.Call(u.Progress.Index); call != nil {
-			call.Progress = *u.Progress
+			call.Progress, call.Verdict = *u.Progress, cmp.Or(u.Verdict, call.Verdict)
 		}
 		for _, change := range u.Progress.Changes {
 			if !slices.Contains(t.Changed, change.Path) {

@@ -41,6 +41,7 @@ type Update struct {
 	Usage    model.Usage      `json:"usage,omitzero" doc:"To be added to the turn's."`
 	Progress *Progress        `json:"progress,omitempty" doc:"News of a call in the turn's latest reply."`
 	Wait     *journal.Wait    `json:"wait,omitempty" doc:"What the run now waits for, until its status next changes."`
+	Verdict  string           `json:"verdict,omitempty" doc:"How the wait ended, for the call in progress."`
 	Undone   *journal.Undone  `json:"undone,omitempty"`
 	Answer   string           `json:"answer,omitempty" doc:"The whole answer, when the run ends."`
 	Error    string           `json:"error,omitempty"`
@@ -81,6 +82,7 @@ type Call struct {
 	Tool      string `json:"tool"`
 	Subject   string `json:"subject" doc:"What it acts on, such as a command or a path, in one line."`
 	Arguments string `json:"arguments" doc:"JSON, as the model wrote it; shortened when long."`
+	Verdict   string `json:"verdict,omitempty" doc:"How its approval or question ended, in words."`
 	Progress
 }
 
@@ -156,7 +158,7 @@ func describe(body journal.Body) Update {
 	case journal.Wait:
 		return Update{Status: journal.Waiting, Wait: &body, Progress: &Progress{Index: body.Call, Status: CallWaiting}}
 	case journal.Answer:
-		return Update{Status: journal.Running, Steps: textStep(StepNote, Verdict(body.Decision, body.Text)), Progress: &Progress{Index: body.Call, Status: CallPending}}
+		return Update{Status: journal.Running, Verdict: Verdict(body.Decision, body.Text), Progress: &Progress{Index: body.Call, Status: CallPending}}
 	case journal.Receipt:
 		return describeReceipt(body)
 	case journal.Halted:

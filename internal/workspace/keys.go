@@ -41,3 +41,7 @@ func keys() []string {
 	}
 	return list.paths
 }
+
+func isKey(path string) bool {
+	return slices.ContainsFunc(keys(), func(tree string) bool { return closes(tree, path) })
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -37,7 +38,7 @@ var kernelTrees = []string{"/proc", "/sys", "/dev"}
 // permit returns the directory through which a resolved path may be used.
 func (w Workspace) permit(abs string, a Access) (top string, err error) {
 	switch {
-	case slices.ContainsFunc(w.Closed, func(p Place) bool { return Contains(p.Path, abs) && a >= p.Access }):
+	case slices.ContainsFunc(w.Closed, func(p Place) bool { return closes(p.Path, abs) && a >= p.Access }):
 		return "", refuse("a rule of the user's denies this use of %s", abs)
 	case Contains(w.Scratch, abs):
 		return w.Scratch, nil
@@ -62,7 +63,7 @@ func (w Workspace) forbid(abs string, a Access) error {
 	switch {
 	case w.isData(abs):
 		return refuse("%s is outside the workspace: it is Keel's own data, which no approval opens", abs)
-	case inAny(keys(), abs):
+	case isKey(abs):
 		return refuse("%s is outside the workspace: it holds the user's keys, which no approval opens", abs)
 	case a == Read:
 		return nil
@@ -140,6 +141,15 @@ func nearestDir(path string) string {
 func isDir(path string) bool {
 	info, err := os.Lstat(path)
 	return err == nil && info.IsDir()
+}
+
+// closes is [Contains] for a tree that is closed, which no other spelling of its
+// name may open where the file system is likely to ignore case.
+func closes(tree, path string) bool {
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+		tree, path = strings.ToLower(tree), strings.ToLower(path)
+	}
+	return Contains(tree, path)
 }
 
 func inAny(trees []string, path string) bool {

@@ -66,7 +66,7 @@ func (w Workspace) Check() error {
 		return lang.Errorf("Keel has no blanket access to %s, because that would open its own data (%s) to the model. It asks for each folder that it needs; start it in another folder, or move the data with KEEL_HOME, to be asked less.", w.Dir, w.Data)
 	case w.isData(w.Dir):
 		return lang.Errorf("Keel has no access to %s, because that is part of its own data. Start it in a project's folder instead.", w.Dir)
-	case inAny(keys(), w.Dir):
+	case isKey(w.Dir):
 		return lang.Errorf("Keel has no access to %s, because that holds your keys. Start it in a project's folder instead.", w.Dir)
 	}
 	return nil
@@ -74,7 +74,7 @@ func (w Workspace) Check() error {
 
 // isData reports whether a path is Keel's own. The default workspace is the user's.
 func (w Workspace) isData(path string) bool {
-	return Contains(w.Data, path) && !Contains(filepath.Join(w.Data, "workspace"), path)
+	return closes(w.Data, path) && !Contains(filepath.Join(w.Data, "workspace"), path)
 }
 
 // Private lists the trees that are never opened in passing: Keel's data and the

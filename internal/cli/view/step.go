@@ -42,7 +42,7 @@ func (p Page) Step(step transcript.Step) string {
 		text := p.inset(2).Text(strings.ReplaceAll(strings.TrimSpace(step.Text), "\n\n", "\n"))
 		return p.Paint(Dim, prefix("┆ ", p.inset(2).abridge(p.Paint(italic, text), reasoningLines)))
 	case transcript.StepCall:
-		return Stack(p.Call(p.mark(step.Call.Status), step.Call), p.result(step.Call))
+		return Stack(p.Call(p.mark(step.Call.Status), step.Call), p.Output(step.Call.Verdict), p.result(step.Call))
 	case transcript.StepNote:
 		return hang(p.Paint(warning, "! "), p.inset(2).Text(step.Text))
 	}
@@ -74,14 +74,15 @@ func (p Page) mark(status transcript.CallStatus) string {
 	return p.Paint(Dim, "·")
 }
 
-// result shows what a person cannot guess: a read that worked speaks for itself.
+// result shows what a person cannot guess: a read that worked speaks for itself,
+// and a question has its verdict.
 func (p Page) result(call *transcript.Call) string {
 	if call.Status == transcript.CallDone {
 		var edit struct{ Old, New string }
 		if json.Unmarshal([]byte(call.Arguments), &edit) == nil && edit.Old != "" && len(call.Changes) > 0 {
 			return prefix("  ", p.inset(2).diff(edit.Old, edit.New))
 		}
-		if call.Tool == "read" {
+		if call.Tool == "read" || call.Tool == "ask_user" {
 			return ""
 		}
 	}
