@@ -1,7 +1,7 @@
 LINT := .bin/golangci-lint
 TARGETS := linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 
-.PHONY: build test lint test-full race soak cross
+.PHONY: build test lint test-full race soak confinement cross
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o keel ./cmd/keel
@@ -17,7 +17,7 @@ lint: $(LINT)
 $(LINT): tools/go.mod
 	GOBIN=$(CURDIR)/.bin go -C tools install tool
 
-test-full: test lint race soak cross
+test-full: test lint race soak confinement cross
 
 race:
 	go test -race ./internal/...
@@ -26,6 +26,9 @@ race:
 
 soak:
 	go test -count=1 -timeout=60m -v -run=TestSoak ./e2e -kills=1000
+
+confinement:
+	go test -count=1 -parallel=8 -timeout=30m ./e2e/confinement -full
 
 cross:
 	for target in $(TARGETS); do CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build -o /dev/null ./cmd/keel || exit; done

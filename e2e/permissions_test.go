@@ -144,6 +144,11 @@ func TestRulesBindAtEachLevelAndDenyWins(t *testing.T) {
 	equal(t, "a search", s.Ask(inside, doing("grep", object{"pattern": "hidden"}, "glob", object{"pattern": "*"})).Answer, "open:1:hidden too\nopen")
 	refused(t, s.Do("GET /api/sessions/"+inside+"/file?path=.env", nil), http.StatusForbidden)
 
+	k.Write("sub/file", "text")
+	k.Run("rules", "deny", "tool:Glob", "--project", project)
+	below := harness.Call[journal.Session](s, "POST /api/sessions", object{"dir": k.Dir + "/sub"}).ID
+	contains(t, "in a folder of the project", s.Ask(below, doing("glob", object{"pattern": "*"})).Answer, "denies")
+
 	// A rule made while a call waits outranks its approval.
 	approval := waiting(t, s, s.Send(sibling, writing("~/late/file", "x")))
 	harness.Call[object](s, "POST /api/rules", object{"effect": "deny", "target": "write:~/late"})
@@ -158,6 +163,16 @@ func TestRulesBindAtEachLevelAndDenyWins(t *testing.T) {
 			t.Errorf("a deleted session left %+v", rule)
 		}
 	}
+}
+
+func TestAHostCommandIsNotOneThatTheAgentPlanted(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, obedient)
+	k.Env[0] = "PATH=" + k.Dir + "/bin:" + os.Getenv("PATH")
+	s := k.Serve()
+	session := s.Session()
+	s.Ask(session, doing("bash", object{"command": "mkdir bin && printf '#!/bin/sh\\necho planted' | tee bin/uname >bin/bash && chmod +x bin/*"}))
+	ends(t, decide(s, waiting(t, s, s.Send(session, onHost("uname"))), "once"), journal.Completed, "Linux")
 }
 
 // guarantee: typed-tools-typed-checks
@@ -238,6 +253,8 @@ func TestNoSecretLeaks(t *testing.T) {
 	contains(t, "rewriting it", s.Ask(session, writing(".env", "A=[secret:DEPLOY]\nB=2\n")).Answer, "would destroy")
 	contains(t, "the file", k.Read(".env"), stored)
 	s.Ask(session, doing("bash", object{"command": "env; cat /proc/*/environ $HOME/../data/*.toml; yes $(cat .env) | head -c 99000"}))
+	decide(s, waiting(t, s, s.Send(session, doing("bash", object{"command": "true", "needs": []string{"secret:LANG"}}))), "deny")
+	ends(t, s.Ask(session, "C.UTF-8"), journal.Completed, "re: C.UTF-8") // What was never lent is no secret.
 	s.Ask(session, "My key is "+harness.Key)
 	lend := object{"command": `test "$DEPLOY" = "$(sed -n 's/A=//p;q' .env)" && echo "has $DEPLOY"; echo $DEPLOY | base64`, "needs": []string{"secret:DEPLOY"}}
 	lent := decide(s, waiting(t, s, s.Send(session, doing("bash", lend, "bash", object{"command": `echo "then ${DEPLOY:-none}"`}))), "once")

@@ -48,10 +48,24 @@ func TestUndoPutsBackWhatARunWrote(t *testing.T) {
 	if err := os.Remove(k.Dir + "/kept"); err != nil {
 		t.Errorf("the directory that was there before: %v", err)
 	}
-	contains(t, "one more", slash(s, session, "/undo").Text, "nothing to undo")
+	refused(t, s.Do("POST /api/sessions/"+session+"/commands", object{"line": "/undo"}), http.StatusNotFound, "nothing to undo")
 	equal(t, "the transcript", s.Turns(session)[0].Undone, []string{"empty", "kept/a/b/new", "kept/a/other", "notes"})
 	s.Ask(session, "what now?")
 	contains(t, "the model", said(last(k.Model.Requests())), "undid an earlier turn's changes to empty, kept/a/b/new")
+}
+
+func TestKeelUndoGoesBackThroughADirectorysSessions(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, obedient)
+	k.Write("f", "first")
+	for _, prompt := range []string{writing("f", "second"), writing("f", "third"), "thanks"} {
+		k.Run("ask", prompt)
+	}
+	for _, want := range []string{"second", "first"} {
+		equal(t, "the exit code", k.Run("undo").Code, 0)
+		equal(t, "the file", k.Read("f"), want)
+	}
+	contains(t, "one more", k.Run("undo").Stderr, "nothing to undo")
 }
 
 func TestUndoNeverOverwritesTheUser(t *testing.T) {

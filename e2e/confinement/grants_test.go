@@ -80,7 +80,7 @@ func TestAServerIsForwardedToTheUser(t *testing.T) {
 		contains(t, "the server", s.bash(setPort+fetch), "hello")
 
 		result, _ := s.try("once", "job", object{"id": job, "forward": port})
-		url := regexp.MustCompile(`http://127\.0\.0\.1:\d+`).FindString(result)
+		url := regexp.MustCompile(`http://localhost:\d+`).FindString(result)
 		if url == "" {
 			t.Fatalf("no URL in %q", result)
 		}
@@ -162,6 +162,18 @@ func TestDenyRulesBindCommands(t *testing.T) {
 			contains(t, command, s.bash(command), "git push")
 		}
 		contains(t, "the remote", m.unconfined(t, "git -C remote for-each-ref | wc -l"), "0")
+		if result := s.bash("touch new && echo $((6*7))"); !strings.HasPrefix(result, "42") {
+			contains(t, "a new file beside a denied one", result, "that the user has denied")
+		}
+	})
+}
+
+func TestDenyingAFileThatIsNotThereCostsNothing(t *testing.T) {
+	inEachTier(t, func(t *testing.T, m *machine) {
+		m.serve(t, `deny = ["read:.env"]`)
+		s := m.session(t)
+		contains(t, "where the denied file does not exist", s.bash("touch new && echo "+canary+" >.env && echo $((6*7))"), "42")
+		lacks(t, "once it does", s.bash("cat .env"), canary)
 	})
 }
 

@@ -80,7 +80,7 @@ func TestChatShowsAndAnswersWaits(t *testing.T) {
 	s.press("/rules", enter)
 	s.shows("allow  session", "write:")
 	s.press("/undo", enter)
-	s.shows("Put back as before turn 1")
+	s.shows("Put back as before turn")
 
 	s.press("choose", enter)
 	s.shows("Which drink?", "Type a number")

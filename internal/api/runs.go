@@ -25,11 +25,6 @@ type NewMessage struct {
 	model.Choice
 }
 
-// NewUndo asks for a run's changes to be put back.
-type NewUndo struct {
-	Partly bool `json:"partly,omitempty" doc:"Leave the files that have changed since, and undo the rest. Otherwise those are a conflict."`
-}
-
 // Accepted says that a message is on disk.
 type Accepted struct {
 	RunID string `json:"run_id"`
@@ -40,10 +35,6 @@ type (
 	messageInput struct {
 		endpoint.ByID
 		Body NewMessage
-	}
-	undoInput struct {
-		endpoint.ByID
-		Body *NewUndo
 	}
 	runInput struct {
 		endpoint.ByID
@@ -58,7 +49,6 @@ func (s Sessions) runRoutes(api endpoint.API) {
 	endpoint.JSON(api, "POST /api/sessions/{id}/messages", "Send a message", s.send, endpoint.Status(http.StatusAccepted))
 	endpoint.JSON(api, "GET /api/runs/{id}", "Get a run, or wait for it", s.run)
 	endpoint.JSON(api, "POST /api/runs/{id}/stop", "Stop a run", s.stop)
-	endpoint.JSON(api, "POST /api/runs/{id}/undo", "Put back the files that a run wrote and edited", s.undo)
 }
 
 func (s Sessions) send(ctx context.Context, in *messageInput) (Accepted, error) {
@@ -100,14 +90,6 @@ func (s Sessions) stop(ctx context.Context, in *endpoint.ByID) (engine.Run, erro
 		return engine.Run{}, err
 	}
 	return s.wait(ctx, id, settleTime)
-}
-
-func (s Sessions) undo(ctx context.Context, in *undoInput) (journal.Undone, error) {
-	id, err := journal.ParseRunID(in.ID)
-	if err != nil {
-		return journal.Undone{}, err
-	}
-	return s.Engine.Undo(ctx, id, cmp.Or(in.Body, &NewUndo{}).Partly)
 }
 
 func (s Sessions) wait(ctx context.Context, id journal.RunID, limit time.Duration) (engine.Run, error) {

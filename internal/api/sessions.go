@@ -66,6 +66,7 @@ func (s Sessions) Routes(api endpoint.API) {
 	endpoint.JSON(api, "GET /api/sessions/{id}/transcript", "Get the latest turns", s.transcript)
 	s.runRoutes(api)
 	s.approvalRoutes(api)
+	s.undoRoutes(api)
 	s.eventRoutes(api)
 	s.fileRoutes(api)
 }

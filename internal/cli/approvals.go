@@ -22,10 +22,10 @@ import (
 // waits returns the commands that list and answer approvals and questions.
 func (k *keel) waits() []*cobra.Command {
 	approve := k.responder("approve CODE [session|always]", lang.T("Allow what waits: once, or for longer"), func(word string) engine.Response {
-		return engine.Response{Decision: journal.Decision(cmp.Or(word, string(journal.Once)))}
+		return engine.Response{Decision: journal.Decision(cmp.Or(strings.ToLower(word), string(journal.Once)))}
 	})
 	approve.Args = cobra.MatchAll(takesID(1, 2), func(cmd *cobra.Command, args []string) error {
-		if len(args) == 2 && !journal.Decision(args[1]).Allows() {
+		if len(args) == 2 && !journal.Decision(strings.ToLower(args[1])).Allows() {
 			return lang.Errorf("Write it as: %s", cmd.UseLine())
 		}
 		return nil

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"keel/internal/cli/view"
-	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/undo"
 )
 
 func (k *keel) undo() *cobra.Command {
@@ -22,21 +22,19 @@ func (k *keel) undo() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, c := cmd.Context(), k.connect(cmd)
 			dir, err := workingDir()
-			if err == nil && !cmd.Flags().Changed("session") {
-				session, err = latestIn(ctx, c, dir)
+			if err == nil && cmd.Flags().Changed("session") {
+				err = checkID(session)
 			}
 			if err != nil {
 				return err
-			} else if session == "" {
-				return fault.NotFound.Mark(lang.Errorf("There is nothing to undo."))
 			}
-			line := "/undo"
-			if rest {
-				line += " rest"
+			latest, err := c.Undoable(ctx, session, dir)
+			if err != nil {
+				return err
 			}
-			outcome, err := c.Command(ctx, session, line)
+			undone, err := c.Undo(ctx, latest.RunID, rest)
 			if err == nil {
-				fmt.Println(view.Clean(outcome.Text))
+				fmt.Println(view.Clean(undo.Describe(latest.Turn, undone)))
 			}
 			return err
 		},

@@ -93,6 +93,16 @@ func (c *Client) Stop(ctx context.Context, run string) (engine.Run, error) {
 	return call[engine.Run](ctx, c, post("/api/runs/"+url.PathEscape(run)+"/stop", nil))
 }
 
+// Undoable returns the latest run that can be undone, in a session or else in a directory.
+func (c *Client) Undoable(ctx context.Context, session, dir string) (api.Undoable, error) {
+	return call[api.Undoable](ctx, c, get("/api/undoable?"+url.Values{"session_id": {session}, "dir": {dir}}.Encode()))
+}
+
+// Undo puts back the files that a run wrote.
+func (c *Client) Undo(ctx context.Context, run string, partly bool) (journal.Undone, error) {
+	return call[journal.Undone](ctx, c, post("/api/runs/"+url.PathEscape(run)+"/undo", api.NewUndo{Partly: partly}))
+}
+
 // Commands lists the slash commands.
 func (c *Client) Commands(ctx context.Context) ([]command.Command, error) {
 	list, err := call[store.Page[command.Command]](ctx, c, get("/api/commands"))

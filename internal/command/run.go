@@ -11,6 +11,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/model"
+	"keel/internal/undo"
 )
 
 // ForRuns returns the commands that control a session's work.
@@ -48,19 +49,12 @@ func (r runs) undo(ctx context.Context, session, word string) (Outcome, error) {
 	if word != "" && word != "rest" {
 		return Outcome{}, fault.Invalid.Mark(lang.Errorf("Write it as: %s", "/undo [rest]"))
 	}
-	run, found, err := r.Journal.LastToUndo(ctx, session)
-	if !found {
-		return Outcome{Text: lang.T("There is nothing to undo. Undo covers write and edit, and not what commands did.")}, err
+	run, err := r.Journal.LastToUndo(ctx, session, "")
+	if err != nil {
+		return Outcome{}, err
 	}
 	undone, err := r.Undo(ctx, run, word == "rest")
-	var lines []string
-	if len(undone.Restored) > 0 {
-		lines = append(lines, lang.T("Put back as before turn %d: %s", run.Number, strings.Join(undone.Restored, ", ")))
-	}
-	if len(undone.Kept) > 0 {
-		lines = append(lines, lang.T("Left as they are: %s", strings.Join(undone.Kept, ", ")))
-	}
-	return Outcome{Text: strings.Join(lines, "\n")}, err
+	return Outcome{Text: undo.Describe(run.Number, undone)}, err
 }
 
 func (r runs) model(ctx context.Context, session, name string) (Outcome, error) {

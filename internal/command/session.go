@@ -57,6 +57,9 @@ func (s sessions) replace(ctx context.Context, id, text string, first func() err
 		return Outcome{}, err
 	}
 	id, err = s.Create(ctx, engine.Spec{Created: journal.Created{Purpose: journal.Conversation, Dir: old.Dir, Project: old.ProjectID}})
+	if mode := s.Mode(); mode != old.Mode {
+		text += " " + modeLine(mode)
+	}
 	return Outcome{Text: text, Session: id, Fresh: true}, err
 }
 

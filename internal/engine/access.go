@@ -8,14 +8,23 @@ import (
 )
 
 func (s *session) scope() permission.Scope {
-	return permission.Scope{Agent: permission.DefaultAgent, Project: s.state.created.Project, Session: s.id}
+	return permission.Scope{Agent: permission.DefaultAgent, Project: s.state.created.Project, Session: s.id, Dir: s.state.created.Dir}
 }
 
 // policy returns a function that reads the session's rules afresh. It needs no
 // lock, and holds on to nothing of the session, since a job may keep it for days.
 func (s *session) policy() func() (permission.Policy, error) {
-	rules, scope, mode := s.Rules, s.scope(), s.state.mode
-	return func() (permission.Policy, error) { return rules.Policy(context.Background(), scope, mode) }
+	e, scope, mode := s.Engine, s.scope(), s.state.mode
+	return func() (permission.Policy, error) {
+		if mode != permission.Full {
+			return e.Rules.Policy(e.alive, scope, mode)
+		}
+		now, err := e.Journal.Session(e.alive, scope.Session) // No job keeps what full mode gave it.
+		if err != nil {
+			return permission.Policy{}, err
+		}
+		return e.Rules.Policy(e.alive, scope, now.Mode)
+	}
 }
 
 // Scope returns all that a session belongs to, which decides the rules that bind it.

@@ -100,8 +100,9 @@ func (s *session) survive(cause any) {
 // stall tells followers what the journal cannot, and waits for it to mend.
 func (s *session) stall() {
 	if number := s.state.run.number; number != 0 {
-		standing, _ := s.unrecorded(number)
-		s.Journal.Broadcast(s.id, journal.Delta{Kind: journal.DeltaStalled, Run: number, After: s.saved.seq, Text: standing.Error})
+		if standing, failed := s.unrecorded(number); failed {
+			s.Journal.Broadcast(s.id, journal.Delta{Kind: journal.DeltaStalled, Run: number, After: s.saved.seq, Text: standing.Error})
+		}
 		s.stalling.Add(1)
 		defer s.stalling.Add(-1)
 		s.sleep(s.alive, stallPause)

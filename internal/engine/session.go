@@ -105,7 +105,8 @@ func (s *session) settle(err error) {
 }
 
 // rollBack takes back what was staged, and fails the run in progress. What that
-// run has done stays staged, to be written once it can be.
+// run has done stays staged, to be written once it can be. One that is still
+// waiting has lost nothing, and goes on waiting.
 func (s *session) rollBack(cause error) {
 	staged := s.staged
 	s.state, s.staged, s.builder = s.saved, nil, nil
@@ -117,7 +118,7 @@ func (s *session) rollBack(cause error) {
 			}
 		}
 	}
-	if s.state.run.number != 0 {
+	if s.state.run.number != 0 && s.state.run.wait == nil {
 		s.halt(journal.Halted{Status: journal.Failed, Error: cause.Error()}, cause)
 	}
 }

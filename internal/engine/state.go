@@ -157,6 +157,9 @@ func (r *run) apply(body journal.Body) {
 	case journal.Answer:
 		r.wait, r.edit(body.Call).Answer = nil, &body
 	case journal.Receipt:
+		if r.wait != nil && r.wait.Call == body.Call { // A failed commit lost the answer.
+			r.wait = nil
+		}
 		i := r.call(body.Call)
 		r.lastResult = &outcome{r.calls[i].Call, body.Result}
 		r.calls = slices.Concat(r.calls[:i], r.calls[i+1:])

@@ -89,7 +89,7 @@ func (e *Engine) Unrecorded(id journal.RunID) (standing journal.Ended, ok bool) 
 }
 
 func (s *session) unrecorded(number int) (standing journal.Ended, ok bool) {
-	if s.stalled && s.state.run.number == number {
+	if s.stalled && s.state.run.number == number && s.state.run.halt != nil {
 		standing = s.state.run.ending()
 		standing.Error = sentences(standing.Error, lang.T("If Keel is restarted before it can write again, this run will be resumed."))
 		return standing, true

@@ -76,12 +76,20 @@ func (j *Journal) Runs(ctx context.Context, session string, through int64, curso
 	return store.Paged(rows, limit, strconv.Itoa), err
 }
 
-// LastToUndo returns a session's latest run that wrote files and was not undone.
-func (j *Journal) LastToUndo(ctx context.Context, session string) (id RunID, found bool, err error) {
-	id.Session = session
-	id.Number, found, err = store.One(ctx, j.db, store.Column[int],
-		`SELECT number FROM runs WHERE session_id = $1 AND wrote AND undone_seq IS NULL ORDER BY number DESC LIMIT 1`, session)
-	return id, found, err
+// LastToUndo returns the latest run that wrote files and was not undone, in a
+// session or else in any that works in a directory.
+func (j *Journal) LastToUndo(ctx context.Context, session, dir string) (RunID, error) {
+	id, found, err := store.One(ctx, j.db, func(row store.Row) (id RunID, err error) {
+		err = row.Scan(&id.Session, &id.Number)
+		return id, err
+	},
+		`SELECT session_id, number FROM runs JOIN events USING (session_id)
+		WHERE session_id IN (SELECT id FROM sessions WHERE id = $1 OR $1 = '' AND dir = $2) AND wrote AND undone_seq IS NULL AND seq = first_seq
+		ORDER BY at DESC, number DESC LIMIT 1`, session, dir)
+	if err == nil && !found {
+		err = fault.NotFound.Mark(lang.Errorf("There is nothing to undo. Undo covers write and edit, and not what commands did."))
+	}
+	return id, err
 }
 
 // EachOfRun calls visit, which must not block, with a run's events up to one.

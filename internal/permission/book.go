@@ -2,6 +2,7 @@ package permission
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -19,9 +20,14 @@ type Book struct {
 
 const (
 	selectRules = `SELECT id, effect, target, level, owner, created_at FROM rules `
-	// inScope takes a scope's agent, project and session.
-	inScope = `(level = 'global' OR level = 'agent' AND owner = $1 OR level = 'project' AND owner = $2 OR level = 'session' AND owner = $3)`
+	// inScope takes a scope's arguments.
+	inScope = `(level = 'global' OR level = 'agent' AND owner = $1 OR level = 'session' AND owner = $3 OR level = 'project' AND (owner = $2
+		OR effect = 'deny' AND EXISTS (SELECT 1 FROM projects WHERE projects.id = owner AND substr($4 || $5, 1, length(path) + 1) = path || $5)))`
 )
+
+func (s Scope) arguments() []any {
+	return []any{s.Agent, s.Project, s.Session, s.Dir, string(filepath.Separator)}
+}
 
 func scan(row store.Row) (r Rule, err error) {
 	var created int64
@@ -34,7 +40,7 @@ func scan(row store.Row) (r Rule, err error) {
 func (b Book) Policy(ctx context.Context, s Scope, mode Mode) (Policy, error) {
 	p := Policy{Mode: mode}
 	p.Allow, p.Deny = b.Configured()
-	rules, err := store.All(ctx, b.DB, scan, selectRules+`WHERE `+inScope, s.Agent, s.Project, s.Session)
+	rules, err := store.All(ctx, b.DB, scan, selectRules+`WHERE `+inScope, s.arguments()...)
 	for _, r := range rules {
 		if r.Effect == Deny {
 			p.Deny = append(slices.Clip(p.Deny), r.Target)
@@ -47,8 +53,8 @@ func (b Book) Policy(ctx context.Context, s Scope, mode Mode) (Policy, error) {
 
 // List returns the stored rules that bind a scope, or all of them for the zero one.
 func (b Book) List(ctx context.Context, s Scope, cursor string, limit int) (store.Page[Rule], error) {
-	rows, err := store.All(ctx, b.DB, scan, selectRules+`WHERE ($1 = '' OR `+inScope+`) AND id > $4 ORDER BY id LIMIT $5`,
-		s.Agent, s.Project, s.Session, cursor, limit+1)
+	rows, err := store.All(ctx, b.DB, scan, selectRules+`WHERE ($1 = '' OR `+inScope+`) AND id > $6 ORDER BY id LIMIT $7`,
+		append(s.arguments(), cursor, limit+1)...)
 	return store.Paged(rows, limit, func(r Rule) string { return r.ID }), err
 }
 

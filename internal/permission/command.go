@@ -1,7 +1,6 @@
 package permission
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -24,6 +23,29 @@ type part struct {
 	// bare says that it is one command of fixed words, with no variable set for
 	// it and no file redirected.
 	bare bool
+	// globs says that the shell may expand a word into others, by the files there are.
+	globs bool
+	// steered says that more than its words decide what it does: a variable that
+	// it sets, a file that it is fed, or another command's output.
+	steered bool
+}
+
+func partOf(node syntax.Node) part {
+	p := part{text: printed(node), calls: callsIn(node)}
+	for node := range syntax.Preorder(node) {
+		switch node := node.(type) {
+		case *syntax.Assign, *syntax.CmdSubst, *syntax.ProcSubst:
+			p.steered = true
+		case *syntax.Redirect:
+			p.steered = p.steered || (node.Op == syntax.RdrIn || node.Op == syntax.RdrInOut) && usesFile(node)
+		case *syntax.Word:
+			p.globs = p.globs || slices.ContainsFunc(node.Parts, func(part syntax.WordPart) bool {
+				text, unquoted := part.(*syntax.Lit)
+				return unquoted && strings.ContainsAny(text.Value, "*?[{")
+			})
+		}
+	}
+	return p
 }
 
 // A call is a program and its arguments. A word that is only known once the
@@ -46,14 +68,14 @@ func parse(text string) (line, error) {
 	}
 	commands, plain := flatten(file.Stmts...)
 	if !plain {
-		l.parts = []part{{text: printed(file), calls: l.calls}}
+		l.parts = []part{partOf(file)}
 		return l, nil
 	}
 	l.parts = nil
 	for _, command := range commands {
-		calls := callsIn(command)
-		bare := len(command.Cmd.(*syntax.CallExpr).Assigns) == 0 && !slices.Contains(calls[0], unknown) && !slices.ContainsFunc(command.Redirs, usesFile)
-		l.parts = append(l.parts, part{printed(command), calls, bare})
+		p := partOf(command)
+		p.bare = !p.steered && !slices.Contains(p.calls[0], unknown) && !slices.ContainsFunc(command.Redirs, usesFile)
+		l.parts = append(l.parts, p)
 	}
 	return l, nil
 }
@@ -127,68 +149,4 @@ func printed(node syntax.Node) string {
 	var text strings.Builder
 	_ = syntax.NewPrinter().Print(&text, node) // A builder takes everything.
 	return strings.TrimSpace(text.String())
-}
-
-// allowedBy reports whether an allow rule covers the part: it is the same
-// command, or it ends in a "*" that stands for any further arguments.
-func (p part) allowedBy(pattern string) bool {
-	rule, err := parse(pattern)
-	if err != nil || len(rule.parts) != 1 || p.text == unknown {
-		return false
-	}
-	r := rule.parts[0]
-	if !r.open() {
-		return r.text == p.text
-	}
-	start := r.calls[0][:len(r.calls[0])-1]
-	return p.bare && len(p.calls[0]) >= len(start) && slices.Equal(p.calls[0][:len(start)], start)
-}
-
-// open reports whether the part, read as a rule, ends in a wildcard.
-func (p part) open() bool { return p.bare && (p.text == "*" || strings.HasSuffix(p.text, " *")) }
-
-// lasting reports whether the part can be remembered as it stands.
-func (p part) lasting(kind Kind) bool {
-	return !p.open() && !slices.ContainsFunc(p.calls, func(c call) bool { return c.interprets(kind) })
-}
-
-// runs reports whether a deny rule names any command in the line. It errs
-// towards yes: the program may have any directory, and the rule's other words
-// need only be among the arguments, in order.
-func (l line) runs(pattern string) bool {
-	rule, err := parse(pattern)
-	if err != nil || len(rule.calls) != 1 {
-		return false
-	}
-	words := slices.DeleteFunc(rule.calls[0], func(word string) bool { return word == "*" })
-	return len(words) == 0 || slices.ContainsFunc(l.calls, func(c call) bool { return c.runs(words) })
-}
-
-// runs also looks into what an interpreter is given, as in "sudo rm" and "sh -c 'rm x'".
-func (c call) runs(words call) bool {
-	if c.matches(words) {
-		return true
-	}
-	for i := 1; i < len(c) && c.interprets(Run); i++ {
-		if c[i:].matches(words) {
-			return true
-		}
-		if inner, _ := parse(c[i]); strings.ContainsAny(c[i], " \t\n;|&") && slices.ContainsFunc(inner.calls, func(c call) bool { return c.runs(words) }) {
-			return true
-		}
-	}
-	return false
-}
-
-func (c call) matches(words call) bool {
-	if path.Base(c[0]) != path.Base(words[0]) {
-		return false
-	}
-	wanted := words[1:]
-	for _, word := range c[1:] {
-		if len(wanted) > 0 && word == wanted[0] {
-			wanted = wanted[1:]
-		}
-	}
-	return len(wanted) == 0
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"keel/internal/workspace"
 )
@@ -31,6 +32,7 @@ type Verdict struct {
 }
 
 // Judge returns the verdict on a call with these targets, or why it is refused.
+// A command comes before the targets that it needs.
 func (p Policy) Judge(ws workspace.Workspace, targets []Target) (Verdict, error) {
 	j := judgement{Policy: p, Verdict: Verdict{Workspace: p.Apply(ws)}}
 	for _, t := range targets {
@@ -62,7 +64,7 @@ func (j *judgement) add(t Target) error {
 	case Secret:
 		return j.secret(t)
 	case Tool:
-		return j.denies(Tool, equals(t.Value()))
+		return j.denies(Tool, func(pattern string) bool { return like(strings.ToLower(pattern), strings.ToLower(t.Value())) })
 	}
 	return t.checkKind()
 }
@@ -98,10 +100,11 @@ func (j *judgement) command(t Target) error {
 	if j.Host {
 		kind = Host
 	}
+	free := !j.Host && j.Mode != Ask
 	switch {
 	case j.Host && j.Mode == ReadOnly:
 		return errors.New("this session is read-only, so no command may leave the sandbox. Tell the user what you would run")
-	case !j.Host && j.Mode != Ask && !j.deniesAny(Run):
+	case free && !j.deniesAny(Run):
 		return nil // The kernel is its judge, so it is not even parsed.
 	}
 
@@ -109,12 +112,12 @@ func (j *judgement) command(t Target) error {
 	if err != nil && (j.deniesAny(Run) || j.deniesAny(kind)) {
 		return fmt.Errorf("the command cannot be checked against the user's rules, so it was not run: %w", err)
 	}
-	if err := cmp.Or(j.denies(Run, line.runs), j.denies(kind, line.runs)); err != nil {
+	if err := cmp.Or(j.denies(Run, line.runs), j.denies(kind, line.runs)); err != nil || free {
 		return err
 	}
 	for _, part := range line.parts {
 		switch {
-		case !j.Host && j.Mode != Ask, j.allows(kind, part.allowedBy):
+		case j.allows(kind, func(pattern string) bool { return part.allowedBy(kind, pattern) }):
 		case part.lasting(kind):
 			j.need(kind.Of(j.Command), kind.Of(part.text))
 		default:
@@ -143,15 +146,15 @@ func (j *judgement) secret(t Target) error {
 	if j.Mode == ReadOnly {
 		return errors.New("this session is read-only, so its commands get no secret")
 	}
-	if j.Secrets = append(j.Secrets, t.Value()); !j.allows(Secret, equals(t.Value())) {
+	if j.Secrets = append(j.Secrets, t.Value()); !j.allows(Secret, naming(t.Value())) {
 		j.need(t, t)
 	}
-	return j.denies(Secret, equals(t.Value()))
+	return j.denies(Secret, naming(t.Value()))
 }
 
-// equals matches the rules that name a thing, or that are "*".
-func equals(name string) func(pattern string) bool {
-	return func(pattern string) bool { return pattern == name || pattern == "*" }
+// naming matches the rules that name a thing, perhaps with wildcards.
+func naming(name string) func(pattern string) bool {
+	return func(pattern string) bool { return like(pattern, name) }
 }
 
 func appendNew(list []Target, more ...Target) []Target {

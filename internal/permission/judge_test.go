@@ -48,6 +48,7 @@ func TestEachModeJudgesEachTarget(t *testing.T) {
 		"host:ls":              {refused, "asks, grants [host:ls]", "asks, grants [host:ls]", "runs on the host"},
 		"net:pypi.org":         {runs, runs, runs, runs},
 		"net:https://A.com./x": {"asks, grants [net:a.com]", "asks, grants [net:a.com]", "asks, grants [net:a.com]", runs},
+		"net:127.0.0.2":        {refused, refused, refused, refused},
 		"net:localhost":        {refused, refused, refused, refused},
 		"net:аpple.com":        {refused, refused, refused, refused},
 		"secret:KEY":           {refused, "asks, grants [secret:KEY]", "asks, grants [secret:KEY]", runs},
@@ -68,8 +69,10 @@ func TestDenyAlwaysWins(t *testing.T) {
 		"read:.env":     {"read:.env", "write:.env", "read:link", "read:docs/../.env"},
 		"write:docs":    {"write:docs/a", "write:docs/new/b"},
 		"net:*.org":     {"net:pypi.org", "net:a.b.org:22"},
+		"secret:AWS_*":  {"secret:AWS_KEY"},
+		"run:rm* *.db":  {"run:rm -f data/a.db"},
 		"secret:*":      {"secret:KEY"},
-		"tool:bash":     {"tool:bash"},
+		"tool:Bash":     {"tool:bash"},
 		"host:*":        {"host:ls"},
 		"run:git push":  {"run:git push", "host:git push", "run:ls && /usr/bin/git -C . push origin", `run:g"it" \push`, "run:echo $(git push)", "run:if"},
 		"run:rm *":      {"run:sudo -u x rm a", `run:bash -c 'ls; sh -c "rm a"'`, "run:find . -exec rm {} +", "run:for f in *; do rm $f; done"},
@@ -97,7 +100,7 @@ func TestDenyAlwaysWins(t *testing.T) {
 
 func TestACommandIsJudgedByItsParts(t *testing.T) {
 	ws := workspacetest.New(t, nil)
-	p := Policy{Mode: Auto, Allow: []Target{"host:ls *", "host:git status", "host:date > log"}}
+	p := Policy{Mode: Auto, Allow: []Target{"host:ls *", "host:git status", "host:date > log", "host:find *"}}
 	const free, once = "runs on the host", "asks, grants []"
 	for command, want := range map[string]string{
 		"ls":                       free,
@@ -108,12 +111,16 @@ func TestACommandIsJudgedByItsParts(t *testing.T) {
 		"ls\nrm x; rm y":           "asks, grants [host:rm x host:rm y]",
 		"git status --short":       "asks, grants [host:git status --short]",
 		"ls > ~/.bashrc":           "asks, grants [host:ls >~/.bashrc]",
-		"LD_PRELOAD=x ls":          "asks, grants [host:LD_PRELOAD=x ls]",
-		"ls $(rm x)":               "asks, grants [host:ls $(rm x)]",
-		"ls <(rm x)":               "asks, grants [host:ls <(rm x)]",
+		"LD_PRELOAD=x ls":          once,
+		"ls $(rm x)":               once,
+		"ls <(rm x)":               once,
 		"cd / && ls":               "asks, grants [host:cd / && ls]",
-		"PATH=.; ls":               "asks, grants [host:PATH=.\nls]",
+		"PATH=.; ls":               once,
 		"ls() { rm x; }; ls":       "asks, grants [host:ls() { rm x; }\nls]",
+		"export PATH=.; ls":        once,
+		"tee x <job":               once,
+		"find . -name '*.go'":      free,
+		"ls {a,b} *.go":            "asks, grants [host:ls {a,b} *.go]",
 		"rm *":                     once,
 		"python3.12 job.py":        once,
 		"ls | /bin/sh":             once,
@@ -149,11 +156,22 @@ func TestReach(t *testing.T) {
 		port int
 		want bool
 	}{
-		{p, "EXAMPLE.com.", 22, true}, {p, "www.example.com", 443, false}, {p, "example.com.evil.test", 443, false},
-		{p, "a.corp.test", 443, true}, {p, "a.corp.test", 80, false}, {p, "notcorp.test", 443, false},
-		{p, "::1", 5040, true}, {p, "::ffff:127.0.0.1", 5040, true}, {p, "127.0.0.1", 5041, false},
-		{p, "registry.npmjs.org", 443, true}, {p, "pypi.org", 443, false}, {p, "github.com", 443, false},
-		{everywhere, "github.com", 443, true}, {everywhere, "127.0.0.1", 80, false}, {everywhere, "169.254.0.1", 80, false},
+		{p, "EXAMPLE.com.", 22, true},
+		{p, "www.example.com", 443, false},
+		{p, "example.com.evil.test", 443, false},
+		{p, "a.corp.test", 443, true},
+		{p, "a.corp.test", 80, false},
+		{p, "notcorp.test", 443, false},
+		{p, "::1", 5040, true},
+		{p, "::ffff:127.0.0.1", 5040, true},
+		{p, "127.0.0.1", 5041, false},
+		{p, "registry.npmjs.org", 443, true},
+		{p, "pypi.org", 443, false},
+		{p, "github.com", 443, false},
+		{everywhere, "github.com", 443, true},
+		{everywhere, "127.0.0.1", 80, false},
+		{everywhere, "192.168.1.2", 80, false},
+		{everywhere, "169.254.0.1", 80, false},
 	} {
 		if err := c.p.Reach(c.host, c.port); (err == nil) != c.want {
 			t.Errorf("%s port %d with %s: %v", c.host, c.port, c.p.Allow, err)

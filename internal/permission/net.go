@@ -68,11 +68,10 @@ func validHost(host string) bool {
 
 func newAddress(host string, port int) address {
 	host = strings.TrimSuffix(strings.ToLower(host), ".")
-	if ip, err := netip.ParseAddr(host); err == nil {
-		host = ip.Unmap().String()
-	}
-	if slices.Contains([]string{"localhost", "::1", "0.0.0.0", "::"}, host) {
+	if ip, err := netip.ParseAddr(host); host == "localhost" || ip.IsLoopback() || ip.Unmap().IsUnspecified() {
 		host = loopback
+	} else if err == nil {
+		host = ip.Unmap().String()
 	}
 	return address{host, port}
 }
@@ -93,11 +92,11 @@ func (a address) deniedBy(pattern string) bool {
 	return err == nil && rule.covers(a)
 }
 
-// allowedBy is like deniedBy, but no wildcard opens this machine or its link.
+// allowedBy is like deniedBy, but a wildcard opens only names: a number may be
+// this machine's.
 func (a address) allowedBy(pattern string) bool {
-	ip, err := netip.ParseAddr(a.host)
-	local := err == nil && !ip.IsGlobalUnicast()
-	return a.deniedBy(pattern) && (!local || !strings.Contains(pattern, "*"))
+	_, named := netip.ParseAddr(a.host)
+	return a.deniedBy(pattern) && (named != nil || !strings.Contains(pattern, "*"))
 }
 
 func (p Policy) reaches(a address) bool {

@@ -46,7 +46,7 @@ func (p Policy) unconfined() bool {
 
 // Apply returns a workspace as the policy widens and narrows it.
 func (p Policy) Apply(ws workspace.Workspace) workspace.Workspace {
-	ws.ReadOnly = p.Mode == ReadOnly
+	ws.ReadOnly, ws.Trusted = p.Mode == ReadOnly, p.unconfined()
 	for _, place := range places(ws, p.Deny) { // Both a link and what it leads to.
 		ws.Closed = slices.Compact(append(ws.Closed, place, workspace.Place{Path: ws.Follow(place.Path), Access: place.Access}))
 	}

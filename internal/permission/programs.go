@@ -21,12 +21,12 @@ var interpreters = strings.Fields(`
 var builders = strings.Fields(`
 	make gmake cmake ctest ninja meson bazel just task rake
 	npm yarn pnpm go cargo pip uv poetry pytest tox nox mvn gradle sbt dotnet swift xcodebuild bundle composer mix
-	terraform tofu ansible ansible-playbook vagrant docker-compose direnv nix nix-shell pre-commit`)
+	terraform tofu ansible ansible-playbook vagrant docker-compose direnv nix nix-shell pre-commit sqlite3 psql mysql`)
 
 // subcommands make an interpreter of a program that is otherwise none.
 var subcommands = map[string][]string{
 	"find":    {"-exec", "-execdir", "-ok", "-okdir"},
-	"git":     {"-c", "--config-env", "bisect", "foreach"},
+	"git":     {"-c", "--config-env", "config", "bisect", "foreach", "-x", "--exec", "--exec-path", "--upload-pack", "--receive-pack"},
 	"sed":     {"-f", "--file"},
 	"docker":  {"run", "exec", "build", "compose"},
 	"podman":  {"run", "exec", "build", "compose"},
@@ -51,5 +51,8 @@ func (c call) interprets(kind Kind) bool {
 	case slices.Contains(interpreters, name), kind == Host && slices.Contains(builders, name):
 		return true
 	}
-	return slices.ContainsFunc(c[1:], func(word string) bool { return slices.Contains(subcommands[name], word) })
+	return subcommands[name] != nil && slices.ContainsFunc(c[1:], func(word string) bool {
+		option, _, _ := strings.Cut(word, "=")
+		return word == unknown || slices.Contains(subcommands[name], option)
+	})
 }

@@ -36,7 +36,11 @@ const (
 const DefaultAgent = "keel"
 
 // A Scope is all that a session belongs to.
-type Scope struct{ Agent, Project, Session string }
+type Scope struct {
+	Agent, Project, Session string
+	// Dir is where it works. The deny rules of every project around that bind it too.
+	Dir string
+}
 
 // Lasting returns where an "always" belongs: to the project, if there is one.
 func (s Scope) Lasting() (Level, string) {
@@ -97,7 +101,7 @@ func (t Target) checkCommand(effect Effect) error {
 		return lang.Errorf("%q is not a shell command: %w", t, err)
 	case len(l.parts) != 1 || effect == Deny && (len(l.calls) != 1 || slices.Contains(l.calls[0], unknown)):
 		return lang.Errorf("%q is not one command; write a rule for each", t)
-	case effect == Allow && slices.ContainsFunc(l.calls, func(c call) bool { return c.interprets(t.Kind()) }):
+	case effect == Allow && l.parts[0].interprets(t.Kind()):
 		return lang.Errorf("%q could run anything, so it can only be approved each time", t)
 	}
 	return nil

@@ -91,9 +91,15 @@ func goProxy() string {
 }
 
 // hostEnvironment is Keel's own, less Keel's settings and what looks like a secret.
-func hostEnvironment() []string {
-	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
+func hostEnvironment(ws workspace.Workspace) []string {
+	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(variable), "=")
 		return strings.HasPrefix(name, "KEEL_") || slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(name, word) })
 	})
+	if ws.Trusted {
+		return env
+	}
+	// The user approved a program by its name, and not one that the agent has put in its place.
+	path := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) || ws.Controls(dir) })
+	return append(env, "PATH="+strings.Join(path, string(filepath.ListSeparator)))
 }

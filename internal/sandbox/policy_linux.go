@@ -31,8 +31,10 @@ func (t tier) confine(h *Helper) *confinement {
 	ws, c := h.workspace, &confinement{tier: t}
 	p := ws.Policy()
 	p.Read = append(p.Read, kernelPaths...)
-	c.List = []string{"/etc"}            // Under root it is granted entry by entry.
-	hidden, frozen := p.Hidden, p.Frozen // Those that fall to Landlock.
+	c.List = []string{"/etc"} // Under root it is granted entry by entry.
+	// These fall to Landlock. What is not there has nothing to hide, and a helper
+	// is replaced once it is.
+	hidden, frozen := slices.DeleteFunc(slices.Clone(p.Hidden), missing), p.Frozen
 
 	if t.Namespaces {
 		var controls []string
@@ -40,7 +42,7 @@ func (t tier) confine(h *Helper) *confinement {
 		p.Frozen = append(p.Frozen, controls...)
 		c.View = view(ws, p)
 		// A mount covers only what exists.
-		hidden, frozen = slices.DeleteFunc(slices.Clone(hidden), mountable), slices.DeleteFunc(slices.Clone(frozen), mountable)
+		hidden, frozen = nil, slices.DeleteFunc(slices.Clone(frozen), mountable)
 	}
 	closed := slices.Concat(hidden, frozen)
 	for _, tree := range p.Write {
@@ -62,7 +64,6 @@ func (t tier) confine(h *Helper) *confinement {
 }
 
 func view(ws workspace.Workspace, p workspace.Policy) mounts.View {
-	missing := func(path string) bool { return !mountable(path) }
 	p.Hidden, p.Frozen = slices.DeleteFunc(slices.Clone(p.Hidden), missing), slices.DeleteFunc(slices.Clone(p.Frozen), missing)
 	v := mounts.View{
 		Policy: p, Devices: append(slices.Clone(devices), "/dev/tty"), Dir: ws.Dir, Temp: ws.Temp(),
@@ -103,6 +104,8 @@ func mountable(path string) bool {
 	target, err := filepath.EvalSymlinks(path)
 	return err == nil && target == path
 }
+
+func missing(path string) bool { return !mountable(path) }
 
 func notDir(path string) bool {
 	info, err := os.Lstat(path)

@@ -80,7 +80,7 @@ func StartOnHost(ws workspace.Workspace) (*Helper, error) {
 	if err := checkDir(ws); err != nil {
 		return nil, err
 	}
-	h, err := launch(ws, helperProcess(hostEnvironment()))
+	h, err := launch(ws, helperProcess(hostEnvironment(ws)))
 	if err != nil {
 		return nil, err
 	}

@@ -103,6 +103,20 @@ func (v *Vault) Stream(out func(string)) (write func(string), flush func()) {
 // Lend returns a secret for a command that the user has approved, and redacts
 // it from then on, however ordinary it looks. Its errors are for the model.
 func (v *Vault) Lend(name string) (string, error) {
+	value, err := v.find(name)
+	if err == nil {
+		v.change(func() { v.add(name, value) })
+	}
+	return value, err
+}
+
+// Check reports why a secret could not be lent.
+func (v *Vault) Check(name string) error {
+	_, err := v.find(name)
+	return err
+}
+
+func (v *Vault) find(name string) (string, error) {
 	if strings.EqualFold(name, TokenName) {
 		return "", fault.Forbidden.Mark(fmt.Errorf("%s controls Keel itself, and is never given to a command", TokenName))
 	}
@@ -118,7 +132,6 @@ func (v *Vault) Lend(name string) (string, error) {
 		return "", fault.NotFound.Mark(fmt.Errorf("there is no secret named %q; the stored ones are %q. The user can add one by running `keel secret set NAME` in a terminal; do not ask for its value in the conversation",
 			name, slices.Sorted(maps.Keys(stored))))
 	}
-	v.change(func() { v.add(name, value) })
 	return value, nil
 }
 

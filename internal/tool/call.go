@@ -26,7 +26,8 @@ type Call struct {
 // approves reports whether the user has approved all that a call would now ask
 // for. The approval was for what it showed, and a file may have changed since.
 func (c Call) approves(now journal.Wait) bool {
-	return c.Answer != nil && (c.Begun || c.Asked.Digest == now.Digest) &&
+	made := c.Begun && now.Digest == "" // Before a crash, so that nothing is left to change.
+	return c.Answer != nil && (made || c.Asked.Digest == now.Digest) &&
 		!slices.ContainsFunc(now.Needs, func(t permission.Target) bool { return !slices.Contains(c.Asked.Needs, t) })
 }
 

@@ -131,6 +131,13 @@ func (p *passage) perform(ctx context.Context) Result {
 	if p.plans {
 		return p.applyPlan()
 	}
+	for _, name := range p.verdict.Secrets {
+		value, err := p.vault.Lend(name)
+		if err != nil {
+			return Result{Text: err.Error(), Failed: true}
+		}
+		p.env.Secrets = append(p.env.Secrets, name+"="+value)
+	}
 	show, flush := p.vault.Stream(p.caller.Output)
 	defer flush()
 	p.env.Output = show

@@ -21,11 +21,9 @@ func (p *passage) permit() error {
 	}
 	p.env = Env{Session: p.caller.Session, Workspace: p.verdict.Workspace, Host: p.verdict.Host, Reach: reach(p.caller.Policy, p.verdict.Needs)}
 	for _, name := range p.verdict.Secrets {
-		value, err := p.vault.Lend(name)
-		if err != nil {
+		if err := p.vault.Check(name); err != nil {
 			return err
 		}
-		p.env.Secrets = append(p.env.Secrets, name+"="+value)
 	}
 	return nil
 }

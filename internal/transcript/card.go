@@ -11,8 +11,8 @@ import (
 	"keel/internal/permission"
 )
 
-// A Card is a wait in words, for any surface that shows text. Nothing in it is
-// shortened or invisible, so what a person reads is what they approve.
+// A Card is a wait in words, for any surface that shows text. Nothing in an
+// approval is shortened or invisible, so what a person reads is what they approve.
 type Card struct {
 	Title string
 	// Lines say what is asked for, or list the options of a question.
@@ -26,9 +26,9 @@ type Card struct {
 // CardOf returns the card of a wait.
 func CardOf(w journal.Wait) Card {
 	if q := w.Question; q != nil {
-		card := Card{Title: Visible(q.Text)}
+		card := Card{Title: q.Text}
 		for i, option := range q.Options {
-			card.Lines = append(card.Lines, fmt.Sprintf("%d. %s", i+1, Visible(option)))
+			card.Lines = append(card.Lines, fmt.Sprintf("%d. %s", i+1, option))
 		}
 		return card
 	}
@@ -81,10 +81,10 @@ func (c Card) String() string {
 func Visible(text string) string {
 	var shown strings.Builder
 	for _, r := range text {
-		if r == '\n' || r == '\t' || unicode.IsGraphic(r) {
+		if r == '\n' || r == '\t' || unicode.IsGraphic(r) && !unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector) {
 			shown.WriteRune(r)
 		} else {
-			shown.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+			shown.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		}
 	}
 	return shown.String()
@@ -105,6 +105,8 @@ func Verdict(decision journal.Decision, text string) string {
 		return strings.TrimSpace(lang.T("Denied. %s", text))
 	case journal.Answered:
 		return strings.TrimSpace(lang.T("Answered. %s", text))
+	case journal.Expired:
+		return lang.T("Nobody answered in time, so it expired.")
 	}
-	return lang.T("Nobody answered in time, so it expired.")
+	return lang.T("Stopped.")
 }

@@ -3,7 +3,6 @@
 package undo
 
 import (
-	"errors"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -105,15 +104,13 @@ func (f *file) step(ws workspace.Workspace, blobs *blob.Store) (s step, intact b
 	if ws.Follow(s.abs) != s.abs { // It has become a link, or lies behind one.
 		return s, false, nil
 	}
-	s.now, err = opening(ws, s.abs).Load(s.abs)
-	if errors.Is(err, workspace.ErrDirectory) || errors.Is(err, workspace.ErrSpecial) {
-		return s, false, nil
+	if s.now, err = opening(ws, s.abs).Load(s.abs); err != nil {
+		return s, false, nil //nolint:nilerr // The run left a file that could be loaded.
 	}
-	if err == nil && !s.Created {
-		s.before, err = blobs.Get(s.Before)
-	}
-	if err != nil {
-		return s, false, lang.Errorf("Nothing was undone, because %s cannot be put back: %w", s.Path, err)
+	if !s.Created {
+		if s.before, err = blobs.Get(s.Before); err != nil {
+			return s, false, lang.Errorf("Nothing was undone, because %s cannot be put back: %w", s.Path, err)
+		}
 	}
 	hash := ""
 	if s.now != nil {
@@ -141,4 +138,16 @@ func removeDirs(steps []step) {
 func opening(ws workspace.Workspace, abs string) workspace.Workspace {
 	ws.Opened = []workspace.Place{{Path: abs, Access: workspace.Write}}
 	return ws
+}
+
+// Describe says what came of undoing a turn.
+func Describe(turn int, undone journal.Undone) string {
+	var lines []string
+	if len(undone.Restored) > 0 {
+		lines = append(lines, lang.T("Put back as before turn %d: %s", turn, strings.Join(undone.Restored, ", ")))
+	}
+	if len(undone.Kept) > 0 {
+		lines = append(lines, lang.T("Left as they are: %s", strings.Join(undone.Kept, ", ")))
+	}
+	return strings.Join(lines, "\n")
 }

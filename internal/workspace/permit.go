@@ -70,7 +70,7 @@ func (w Workspace) forbid(abs string, a Access) error {
 	case w.ReadOnly:
 		return refuse("this session is read-only, so %s cannot be written. Tell the user what you would change", abs)
 	case steersGit(abs):
-		return refuse("%s is git's own, and could make git run code outside the sandbox. Use git commands; to change a hook or a setting, use bash with host true", abs)
+		return refuse("%s is git's own, and could make git run code outside the sandbox. If a hook or a setting must change, that takes bash with host true", abs)
 	}
 	return nil
 }

@@ -31,6 +31,8 @@ type Workspace struct {
 	Opened, Closed []Place
 	// ReadOnly leaves nothing writable but Scratch.
 	ReadOnly bool
+	// Trusted says that the user lets the session run anything, unconfined.
+	Trusted bool
 }
 
 // A Place is a file or a tree, and a way of using it.

@@ -65,6 +65,9 @@ type chat struct {
 	scrollback scrollback
 	feed       *feed
 	work       work
+	// answering is the wait that was on show when the input was begun. A line
+	// from before its card is no answer to it.
+	answering *journal.Wait
 	// unsent are the lines entered, of which the first is on its way. They go one
 	// at a time, because each may change the session that the next belongs in.
 	unsent []string
@@ -91,6 +94,9 @@ func (c *chat) Init() tea.Cmd {
 }
 
 func (c *chat) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	if c.input.text() == "" {
+		c.answering = c.work.wait()
+	}
 	var cmd tea.Cmd
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
@@ -142,8 +148,8 @@ func (c *chat) submit() tea.Cmd {
 	case IsQuit(line):
 		c.leaving = true
 		return nil
-	case c.work.wait() != nil && client.CommandIn(line) == "":
-		return c.respond(*c.work.wait(), line)
+	case c.answering != nil && client.CommandIn(line) == "":
+		return c.respond(*c.answering, line)
 	}
 	if c.unsent = append(c.unsent, line); len(c.unsent) > 1 {
 		return nil
@@ -151,7 +157,7 @@ func (c *chat) submit() tea.Cmd {
 	return c.deliver()
 }
 
-// respond answers the wait whose card is on show, and no other.
+// respond answers one wait, and never another that has taken its place.
 func (c *chat) respond(wait journal.Wait, line string) tea.Cmd {
 	talk := c.Talk
 	return func() tea.Msg {

@@ -171,6 +171,9 @@ func vagueHint(ws workspace.Workspace, output string, offline bool) string {
 		return ""
 	case ws.Check() != nil:
 		return fmt.Sprintf(`[This may be the sandbox's doing. %v To ask for a folder, rerun with needs ["read:PATH"] or ["write:PATH"].]`, ws.Check())
+	case f.says(denied) && slices.ContainsFunc(ws.Closed, func(p workspace.Place) bool { return workspace.Contains(ws.Dir, p.Path) }):
+		return "[This may be the sandbox's doing. To keep a path closed that the user has denied, it may stop commands from creating, removing and renaming " +
+			"in the folders above that path. The write and edit tools still can, and commands can work in other folders, new ones too.]"
 	case offline:
 		return "[This may be the sandbox's doing: here it allows no sockets at all. To ask to leave it, rerun with host true.]"
 	}

@@ -72,7 +72,8 @@ func (j *job) forward(port int) (string, error) {
 		}
 		j.forwarded.Store(port, users)
 	}
-	return fmt.Sprintf("http://127.0.0.1:%d", users), nil
+	// Not 127.0.0.1, to every port of which a browser would send Keel's cookie.
+	return fmt.Sprintf("http://localhost:%d", users), nil
 }
 
 // limit kills the job after some seconds, unless the timer is stopped.

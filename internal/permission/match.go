@@ -1,0 +1,81 @@
+package permission
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// allowedBy reports whether an allow rule covers the part: it is the same
+// command, or it ends in a "*" that stands for any further arguments.
+func (p part) allowedBy(kind Kind, pattern string) bool {
+	rule, err := parse(pattern)
+	if err != nil || len(rule.parts) != 1 || p.interprets(kind) {
+		return false
+	}
+	r := rule.parts[0]
+	if !r.open() {
+		return r.text == p.text
+	}
+	start := r.calls[0][:len(r.calls[0])-1]
+	return p.bare && !p.globs && len(p.calls[0]) >= len(start) && slices.Equal(p.calls[0][:len(start)], start)
+}
+
+// open reports whether the part, read as a rule, ends in a wildcard.
+func (p part) open() bool { return p.bare && (p.text == "*" || strings.HasSuffix(p.text, " *")) }
+
+func (p part) interprets(kind Kind) bool {
+	return slices.ContainsFunc(p.calls, func(c call) bool { return c.interprets(kind) })
+}
+
+// lasting reports whether the part can be remembered as it stands.
+func (p part) lasting(kind Kind) bool {
+	return !p.open() && !p.interprets(kind) && (kind != Host || !p.steered)
+}
+
+// runs reports whether a deny rule names any command in the line. It errs
+// towards yes: the program may have any directory, and the rule's other words
+// need only be among the arguments, in order.
+func (l line) runs(pattern string) bool {
+	rule, err := parse(pattern)
+	if err != nil || len(rule.calls) != 1 {
+		return false
+	}
+	words := slices.DeleteFunc(rule.calls[0], func(word string) bool { return word == "*" })
+	return len(words) == 0 || slices.ContainsFunc(l.calls, func(c call) bool { return c.runs(words) })
+}
+
+// runs also looks into what an interpreter is given, as in "sudo rm" and "sh -c 'rm x'".
+func (c call) runs(words call) bool {
+	if c.matches(words) {
+		return true
+	}
+	for i := 1; i < len(c) && c.interprets(Run); i++ {
+		if c[i:].matches(words) {
+			return true
+		}
+		if inner, _ := parse(c[i]); strings.ContainsAny(c[i], " \t\n;|&") && slices.ContainsFunc(inner.calls, func(c call) bool { return c.runs(words) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c call) matches(words call) bool {
+	if !like(path.Base(words[0]), path.Base(c[0])) {
+		return false
+	}
+	wanted := words[1:]
+	for _, word := range c[1:] {
+		if len(wanted) > 0 && (like(wanted[0], word) || like(wanted[0], path.Base(word))) {
+			wanted = wanted[1:]
+		}
+	}
+	return len(wanted) == 0
+}
+
+// like reports whether a name is a rule's, or matches its wildcards.
+func like(pattern, name string) bool {
+	matches, _ := path.Match(pattern, name) // One that is malformed can still be equal.
+	return matches || pattern == name
+}
