@@ -21,7 +21,7 @@ type responseInput struct {
 	Body engine.Response
 }
 
-func (s Sessions) approvalRoutes(api endpoint.API) {
+func (s Sessions) approvalRoutes(api *endpoint.API) {
 	endpoint.JSON(api, "GET /api/approvals", "List the approvals and questions that wait, oldest first", s.approvals)
 	endpoint.JSON(api, "GET /api/approvals/{id}", "Get an approval or a question by its id or code, decided or not", s.approval)
 	endpoint.JSON(api, "POST /api/approvals/{id}", "Decide an approval, or answer a question", s.respond)

@@ -18,10 +18,10 @@ type eventsInput struct {
 	LastEventID int64 `header:"Last-Event-ID" minimum:"0" doc:"Outranks after, so that a reconnect misses and repeats nothing."`
 }
 
-func (s Sessions) eventRoutes(api endpoint.API) {
-	update := api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[transcript.Update](), true, "")
+func (s Sessions) eventRoutes(api *endpoint.API) {
+	api.Describe(func(d *huma.OpenAPI) { d.Components.Schemas.Schema(reflect.TypeFor[transcript.Update](), true, "") })
 	endpoint.Raw(api, "GET /api/sessions/{id}/events", "Follow a session; the data of each event is an Update", s.events,
-		endpoint.Produces("text/event-stream", update))
+		endpoint.Produces("text/event-stream", &huma.Schema{Ref: "#/components/schemas/Update"}))
 }
 
 func (s Sessions) events(ctx context.Context, in *eventsInput) (*huma.StreamResponse, error) {

@@ -29,7 +29,7 @@ type fileInput struct {
 	Path string `query:"path" required:"true" doc:"As a tool takes it, or a receipt gives it."`
 }
 
-func (s Sessions) fileRoutes(api endpoint.API) {
+func (s Sessions) fileRoutes(api *endpoint.API) {
 	binary := endpoint.Produces("application/octet-stream", &huma.Schema{Type: "string", Format: "binary"})
 	endpoint.Raw(api, "GET /api/sessions/{id}/file", "Read a file that the session can read", s.file, binary)
 	endpoint.JSON(api, "POST /api/blobs", "Store an image, to send with a message", s.upload, endpoint.Upload, endpoint.Status(http.StatusCreated))

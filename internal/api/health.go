@@ -17,8 +17,8 @@ type Health struct {
 }
 
 // HealthRoute returns the route of the health check, which needs no token.
-func HealthRoute(e *engine.Engine, version string) func(endpoint.API) {
-	return func(api endpoint.API) {
+func HealthRoute(e *engine.Engine, version string) func(*endpoint.API) {
+	return func(api *endpoint.API) {
 		endpoint.JSON(api, "GET /healthz", "Check that a turn could run and be recorded", func(ctx context.Context, _ *struct{}) (Health, error) {
 			return Health{"ok", version}, fault.Unavailable.Mark(e.Check(ctx))
 		}, func(op *huma.Operation) { op.Security = []map[string][]string{{}} })

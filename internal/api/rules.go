@@ -20,7 +20,7 @@ type Rules struct {
 }
 
 // Routes adds the rules to the API.
-func (r Rules) Routes(api endpoint.API) {
+func (r Rules) Routes(api *endpoint.API) {
 	endpoint.JSON(api, "GET /api/rules", "List the grants and other stored rules, or those that bind one session", r.list)
 	endpoint.JSON(api, "POST /api/rules", "Allow or deny something", r.add, endpoint.Status(http.StatusCreated))
 	endpoint.Action(api, "DELETE /api/rules/{id}", "Revoke a grant or a rule", func(_ context.Context, in *endpoint.ByID) error {

@@ -45,7 +45,7 @@ type (
 // settleTime is how long a stop waits for its run to end before it answers.
 const settleTime = 10 * time.Second
 
-func (s Sessions) runRoutes(api endpoint.API) {
+func (s Sessions) runRoutes(api *endpoint.API) {
 	endpoint.JSON(api, "POST /api/sessions/{id}/messages", "Send a message", s.send, endpoint.Status(http.StatusAccepted))
 	endpoint.JSON(api, "GET /api/runs/{id}", "Get a run, or wait for it", s.run)
 	endpoint.JSON(api, "POST /api/runs/{id}/stop", "Stop a run", s.stop)

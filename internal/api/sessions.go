@@ -1,3 +1,5 @@
+// Package api is the HTTP way in to sessions and runs. It has no rules of its
+// own: it turns requests into calls on the engine, and the journal into replies.
 package api
 
 import (
@@ -55,7 +57,7 @@ type (
 )
 
 // Routes adds sessions, runs and files to the API.
-func (s Sessions) Routes(api endpoint.API) {
+func (s Sessions) Routes(api *endpoint.API) {
 	created := endpoint.Status(http.StatusCreated)
 	endpoint.JSON(api, "POST /api/sessions", "Create a session", s.create, created)
 	endpoint.JSON(api, "GET /api/sessions", "List conversations, newest first", s.list)

@@ -30,7 +30,7 @@ type (
 	}
 )
 
-func (s Sessions) undoRoutes(api endpoint.API) {
+func (s Sessions) undoRoutes(api *endpoint.API) {
 	endpoint.JSON(api, "GET /api/undoable", "Find the latest run that wrote files and was not undone", s.undoable)
 	endpoint.JSON(api, "POST /api/runs/{id}/undo", "Put back the files that a run wrote and edited", s.undo)
 }

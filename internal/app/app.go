@@ -20,6 +20,7 @@ import (
 	"keel/internal/command"
 	"keel/internal/config"
 	"keel/internal/doctor"
+	"keel/internal/endpoint"
 	"keel/internal/engine"
 	"keel/internal/home"
 	"keel/internal/journal"
@@ -156,7 +157,7 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 	counts.Gauge("keel_sessions_running", a.engine.Driving)
 
 	a.door = auth.New(db, settings)
-	a.handler = api.New(Version(),
+	a.handler = endpoint.New(Version(),
 		a.door.Routes,
 		api.HealthRoute(a.engine, Version()),
 		api.Sessions{Engine: a.engine, Place: projects.Place}.Routes,

@@ -22,12 +22,14 @@ type signedOut struct {
 }
 
 // Routes adds links and signing out to the API, and describes the ways in.
-func (d *Door) Routes(api endpoint.API) {
-	api.OpenAPI().Components.SecuritySchemes = map[string]*huma.SecurityScheme{
-		"token":  {Type: "http", Scheme: "bearer"},
-		"cookie": {Type: "apiKey", In: "cookie", Name: "keel_7420", Description: "Set by a sign-in link. The name ends with the port."},
-	}
-	api.OpenAPI().Security = []map[string][]string{{"token": {}}, {"cookie": {}}}
+func (d *Door) Routes(api *endpoint.API) {
+	api.Describe(func(description *huma.OpenAPI) {
+		description.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
+			"token":  {Type: "http", Scheme: "bearer"},
+			"cookie": {Type: "apiKey", In: "cookie", Name: "keel_7420", Description: "Set by a sign-in link. The name ends with the port."},
+		}
+		description.Security = []map[string][]string{{"token": {}}, {"cookie": {}}}
+	})
 
 	endpoint.JSON(api, "POST /api/sign-in/links", "Make a link that signs one browser in", func(context.Context, *struct{}) (Link, error) {
 		g := d.guard.Load()

@@ -90,7 +90,7 @@ func (r *Registry) help(context.Context, string, string) (Outcome, error) {
 }
 
 // Routes adds the commands to the API.
-func (r *Registry) Routes(api endpoint.API) {
+func (r *Registry) Routes(api *endpoint.API) {
 	endpoint.JSON(api, "GET /api/commands", "List the slash commands", func(_ context.Context, in *endpoint.Paging) (store.Page[Command], error) {
 		return store.Paged(r.commands[r.find(in.Cursor)+1:], in.Limit, func(c Command) string { return c.Name }), nil
 	})

@@ -62,7 +62,7 @@ type Doctor struct {
 }
 
 // Routes adds the doctor to the API.
-func (d Doctor) Routes(api endpoint.API) {
+func (d Doctor) Routes(api *endpoint.API) {
 	endpoint.JSON(api, "POST /api/doctor", "Check the config, the store, the sandbox and each model", func(ctx context.Context, _ *struct{}) (Report, error) {
 		return report(d.Vault, slices.Concat(checkConfig(d.Home), []Check{d.checkStore(ctx), checkSandbox()}, d.checkModels(ctx))...), nil
 	})

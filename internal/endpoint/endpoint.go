@@ -19,9 +19,6 @@ const (
 	MaxUpload = 32 << 20
 )
 
-// An API is what routes are added to.
-type API = huma.API
-
 // An Option adjusts a route.
 type Option func(*huma.Operation)
 
@@ -45,7 +42,7 @@ type ByID struct {
 type body[T any] struct{ Body T }
 
 // JSON adds a route, such as "GET /api/things/{id}", that answers with JSON.
-func JSON[In, Out any](api API, route, summary string, handle func(context.Context, *In) (Out, error), options ...Option) {
+func JSON[In, Out any](api *API, route, summary string, handle func(context.Context, *In) (Out, error), options ...Option) {
 	Raw(api, route, summary, func(ctx context.Context, in *In) (*body[Out], error) {
 		out, err := handle(ctx, in)
 		return &body[Out]{out}, err
@@ -53,27 +50,28 @@ func JSON[In, Out any](api API, route, summary string, handle func(context.Conte
 }
 
 // Action adds a route that answers with no content.
-func Action[In any](api API, route, summary string, handle func(context.Context, *In) error) {
+func Action[In any](api *API, route, summary string, handle func(context.Context, *In) error) {
 	Raw(api, route, summary, func(ctx context.Context, in *In) (*struct{}, error) { return nil, handle(ctx, in) })
 }
 
 // Raw adds a route whose output sets its own headers and body.
-func Raw[In, Out any](api API, route, summary string, handle func(context.Context, *In) (*Out, error), options ...Option) {
-	op := Operation(route, summary)
-	for _, option := range options {
-		option(&op)
-	}
-	huma.Register(api, op, func(ctx context.Context, in *In) (*Out, error) {
-		out, err := handle(ctx, in)
-		if err != nil {
-			return nil, ProblemOf(err)
+func Raw[In, Out any](api *API, route, summary string, handle func(context.Context, *In) (*Out, error), options ...Option) {
+	api.add(route, func(api huma.API) {
+		op := operation(route, summary)
+		for _, option := range options {
+			option(&op)
 		}
-		return out, nil
+		huma.Register(api, op, func(ctx context.Context, in *In) (*Out, error) {
+			out, err := handle(ctx, in)
+			if err != nil {
+				return nil, ProblemOf(err)
+			}
+			return out, nil
+		})
 	})
 }
 
-// Operation describes a route.
-func Operation(route, summary string) huma.Operation {
+func operation(route, summary string) huma.Operation {
 	method, path, _ := strings.Cut(route, " ")
 	id := strings.ToLower(method) + strings.NewReplacer("/api/", "-", "/", "-", "{", "by-", "}", "").Replace(path)
 	return huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, MaxBodyBytes: MaxBody, BodyReadTimeout: 5 * time.Minute}

@@ -86,9 +86,9 @@ func WriteProblem(w http.ResponseWriter, r *http.Request, problem *huma.ErrorMod
 	_ = json.NewEncoder(w).Encode(answer) // The client has gone.
 }
 
-// Plain is a [huma.Transformer] that redacts a problem, puts what failed
+// plain is a [huma.Transformer] that redacts a problem, puts what failed
 // validation into its one sentence, and drops the values, which may be huge or secret.
-func Plain(ctx huma.Context, _ string, value any) (any, error) {
+func plain(ctx huma.Context, _ string, value any) (any, error) {
 	problem, ok := value.(*huma.ErrorModel)
 	if !ok {
 		return value, nil

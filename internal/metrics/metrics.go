@@ -53,7 +53,7 @@ func (m Metrics) Gauge(name string, read func() int) {
 }
 
 // Routes adds the metrics to the API.
-func (m Metrics) Routes(api endpoint.API) {
+func (m Metrics) Routes(api *endpoint.API) {
 	const mediaType = "text/plain; version=0.0.4"
 	metrics.ExposeMetadata(true)
 	endpoint.Raw(api, "GET /metrics", "Get metrics in Prometheus's text format", func(context.Context, *struct{}) (*huma.StreamResponse, error) {

@@ -18,7 +18,7 @@ type NewProject struct {
 }
 
 // Routes adds the projects to the API.
-func (r *Registry) Routes(api endpoint.API) {
+func (r *Registry) Routes(api *endpoint.API) {
 	endpoint.JSON(api, "POST /api/projects", "Register a directory", func(ctx context.Context, in *struct{ Body NewProject }) (Project, error) {
 		return r.Add(ctx, in.Body)
 	}, endpoint.Status(http.StatusCreated))

@@ -40,7 +40,7 @@ type revealed struct {
 	Body         SecretValue
 }
 
-func (s Setup) secretRoutes(api endpoint.API) {
+func (s Setup) secretRoutes(api *endpoint.API) {
 	endpoint.JSON(api, "GET /api/secrets", "List the names of the secrets", func(_ context.Context, in *endpoint.Paging) (store.Page[Secret], error) {
 		rest := []Secret{}
 		for _, name := range slices.Sorted(maps.Keys(s.Config.Secrets())) {

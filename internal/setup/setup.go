@@ -61,7 +61,7 @@ type Setup struct {
 }
 
 // Routes adds the setup to the API.
-func (s Setup) Routes(api endpoint.API) {
+func (s Setup) Routes(api *endpoint.API) {
 	s.secretRoutes(api)
 	endpoint.JSON(api, "GET /api/setup", "Get the default model and the known providers", func(context.Context, *struct{}) (Options, error) {
 		return s.options(), nil

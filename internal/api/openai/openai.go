@@ -48,7 +48,7 @@ type modelInfo struct {
 }
 
 // Routes adds /v1 to the API.
-func (e Endpoint) Routes(api endpoint.API) {
+func (e Endpoint) Routes(api *endpoint.API) {
 	endpoint.JSON(api, "GET /v1/models", "List the agents, as OpenAI models", func(context.Context, *struct{}) (modelList, error) {
 		return modelList{"list", []modelInfo{{ID: agentModel, Object: "model", OwnedBy: "keel"}}}, nil
 	})
