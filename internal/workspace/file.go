@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -16,24 +17,25 @@ import (
 var (
 	ErrDirectory = errors.New("is a directory")
 	ErrSpecial   = errors.New("is a pipe, socket or device, not a regular file")
+	errSwapped   = errors.New("is a link, or was replaced just as it was opened")
 )
 
 // Open opens a regular file for reading.
 func (w Workspace) Open(path string) (file *os.File, err error) {
-	err = w.inside(path, Read, func(root *os.Root, name string) (err error) {
-		file, err = OpenIn(root, name)
+	err = w.inside(path, Read, OpenDirIn, func(dir *os.Root, name string) (err error) {
+		file, err = OpenIn(dir, name)
 		return err
 	})
 	return file, err
 }
 
 // OpenDir opens a directory, from which no name or link can lead out.
-func (w Workspace) OpenDir(path string) (dir *os.Root, err error) {
-	err = w.inside(path, Read, func(root *os.Root, name string) (err error) {
-		dir, err = OpenDirIn(root, name)
+func (w Workspace) OpenDir(path string) (opened *os.Root, err error) {
+	err = w.inside(path, Read, OpenDirIn, func(dir *os.Root, name string) (err error) {
+		opened, err = OpenDirIn(dir, name)
 		return err
 	})
-	return dir, err
+	return opened, err
 }
 
 // WriteFile replaces or creates a regular file, and the directories above it.
@@ -41,14 +43,15 @@ func (w Workspace) OpenDir(path string) (dir *os.Root, err error) {
 // content is on disk. A file that exists keeps its mode and, if possible, its
 // owner.
 func (w Workspace) WriteFile(path string, content []byte) error {
-	return w.inside(path, Write, func(root *os.Root, name string) error {
-		return replace(root, name, content)
+	return w.inside(path, Write, makeDirIn, func(dir *os.Root, name string) error {
+		return replace(dir, name, content)
 	})
 }
 
-// inside resolves a path and uses it through an [os.Root], so that a link
-// swapped in after the check cannot lead out of the workspace.
-func (w Workspace) inside(path string, a Access, use func(root *os.Root, name string) error) error {
+// inside resolves a path, enters the directories above it one by one, and uses
+// its name in the last. A resolved path has no link, so one that is met has been
+// swapped in since the check, and is never followed: it could lead to what is closed.
+func (w Workspace) inside(path string, a Access, enter func(*os.Root, string) (*os.Root, error), use func(dir *os.Root, name string) error) error {
 	abs, top, err := w.locate(path, a)
 	if err != nil {
 		return err
@@ -58,24 +61,47 @@ func (w Workspace) inside(path string, a Access, use func(root *os.Root, name st
 			return err
 		}
 	}
-	root, err := os.OpenRoot(top)
+	dir, err := w.openTop(top)
 	if err != nil {
 		return err
 	}
-	defer root.Close()
 	if Contains(w.Temp(), abs) {
-		_ = root.Mkdir(tempName, 0o700) // As for a command. Mostly it is there already.
+		_ = dir.Mkdir(tempName, 0o700) // As for a command. Mostly it is there already.
 	}
-	if err := use(root, relative(top, abs)); err != nil {
+	names := strings.Split(relative(top, abs), string(filepath.Separator))
+	for ; err == nil && len(names) > 1; names = names[1:] {
+		parent := dir
+		dir, err = enter(parent, names[0])
+		parent.Close()
+	}
+	if err == nil {
+		defer dir.Close()
+		err = use(dir, names[0])
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %w", w.Show(abs), cause(err))
 	}
 	return nil
 }
 
-// OpenIn opens a regular file under root for reading. It never waits, as
-// opening a named pipe otherwise would.
-func OpenIn(root *os.Root, name string) (*os.File, error) {
-	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+// openTop opens the directory that permits a path. One that lies in a tree which
+// the session can write is entered from there, like any other.
+func (w Workspace) openTop(top string) (*os.Root, error) {
+	if top == w.Scratch || top == w.Dir && len(w.Opened) == 0 || !w.Controls(filepath.Dir(top)) || filepath.Dir(top) == top {
+		return os.OpenRoot(top)
+	}
+	parent, err := w.openTop(filepath.Dir(top))
+	if err != nil {
+		return nil, err
+	}
+	defer parent.Close()
+	return OpenDirIn(parent, filepath.Base(top))
+}
+
+// OpenIn opens a regular file in a directory for reading, unless its name is a
+// link. It never waits, as opening a named pipe otherwise would.
+func OpenIn(dir *os.Root, name string) (*os.File, error) {
+	file, err := dir.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if errors.Is(err, syscall.ENXIO) {
 		return nil, ErrSpecial
 	} else if err != nil {
@@ -83,7 +109,7 @@ func OpenIn(root *os.Root, name string) (*os.File, error) {
 	}
 	info, err := file.Stat()
 	if err == nil {
-		err = regular(info)
+		err = cmp.Or(isItself(dir, name, info), regular(info))
 	}
 	if err != nil {
 		file.Close()
@@ -92,10 +118,32 @@ func OpenIn(root *os.Root, name string) (*os.File, error) {
 	return file, nil
 }
 
-// OpenDirIn opens a directory under root. Like [OpenIn] it never waits: the
-// final dot makes the kernel refuse anything else before it opens it.
-func OpenDirIn(root *os.Root, name string) (*os.Root, error) {
-	return root.OpenRoot(name + "/.")
+// OpenDirIn is [OpenIn] for a directory. The final dot makes the kernel refuse
+// anything else before it opens it.
+func OpenDirIn(dir *os.Root, name string) (*os.Root, error) {
+	opened, err := dir.OpenRoot(name + "/.")
+	if err != nil {
+		return nil, err
+	}
+	info, err := opened.Stat(".")
+	if err == nil {
+		err = isItself(dir, name, info)
+	}
+	if err != nil {
+		opened.Close()
+		return nil, err
+	}
+	return opened, nil
+}
+
+// isItself checks that what was opened by a name is what has that name, since a
+// root follows the links that stay inside it.
+func isItself(dir *os.Root, name string, opened fs.FileInfo) error {
+	named, err := dir.Lstat(name)
+	if err == nil && !os.SameFile(named, opened) {
+		return errSwapped
+	}
+	return err
 }
 
 // List returns the entries of a directory, sorted by name. Only their names and
@@ -122,11 +170,10 @@ func regular(info fs.FileInfo) error {
 }
 
 func replace(root *os.Root, name string, content []byte) error {
-	dir := filepath.Dir(name)
 	old, err := root.Lstat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		err = makeDir(root, dir)
+		err = nil
 	case err != nil:
 	case old.Mode().Perm()&0o222 == 0:
 		err = fmt.Errorf("%w: the file is read-only", fs.ErrPermission) // A rename would not notice.
@@ -137,7 +184,7 @@ func replace(root *os.Root, name string, content []byte) error {
 		return err
 	}
 
-	temp := filepath.Join(dir, ".keel-"+rand.Text())
+	temp := ".keel-" + rand.Text()
 	err = create(root, temp, content, old)
 	if err == nil {
 		err = root.Rename(temp, name)
@@ -146,7 +193,7 @@ func replace(root *os.Root, name string, content []byte) error {
 		_ = root.Remove(temp) // It may never have existed.
 		return err
 	}
-	return syncDir(root, dir)
+	return syncDir(root)
 }
 
 // create writes a new file to disk, in the likeness of old if there is one.
@@ -170,17 +217,16 @@ func create(root *os.Root, name string, content []byte, old fs.FileInfo) error {
 	return file.Sync()
 }
 
-// makeDir is [os.Root.MkdirAll] with each new entry on disk.
-func makeDir(root *os.Root, dir string) error {
-	if _, err := root.Stat(dir); !errors.Is(err, fs.ErrNotExist) || dir == "." {
-		return err
+// makeDirIn is [OpenDirIn] for a directory that may have to be made, durably.
+func makeDirIn(dir *os.Root, name string) (*os.Root, error) {
+	if opened, err := OpenDirIn(dir, name); !errors.Is(err, fs.ErrNotExist) {
+		return opened, err
 	}
-	parent := filepath.Dir(dir)
-	if err := makeDir(root, parent); err != nil {
-		return err
+	if err := dir.Mkdir(name, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, err
 	}
-	if err := root.Mkdir(dir, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
-		return err
+	if err := syncDir(dir); err != nil {
+		return nil, err
 	}
-	return syncDir(root, parent)
+	return OpenDirIn(dir, name)
 }

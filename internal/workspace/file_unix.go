@@ -18,8 +18,8 @@ func keepOwner(file *os.File, old fs.FileInfo) {
 	}
 }
 
-func syncDir(root *os.Root, name string) error {
-	dir, err := root.OpenFile(name, os.O_RDONLY|syscall.O_DIRECTORY, 0)
+func syncDir(root *os.Root) error {
+	dir, err := root.Open(".")
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,6 @@ import (
 func keepOwner(*os.File, fs.FileInfo) {}
 
 // syncDir has nothing to do: Windows cannot flush a directory.
-func syncDir(*os.Root, string) error { return nil }
+func syncDir(*os.Root) error { return nil }
 
 func openListing(root *os.Root) (*os.File, error) { return root.Open(".") }

@@ -77,11 +77,11 @@ func (w Workspace) Replace(abs string, before, after []byte) error {
 func same(a, b []byte) bool { return bytes.Equal(a, b) && (a == nil) == (b == nil) }
 
 func (w Workspace) remove(path string) error {
-	return w.inside(path, Write, func(root *os.Root, name string) error {
+	return w.inside(path, Write, OpenDirIn, func(root *os.Root, name string) error {
 		if err := root.Remove(name); err != nil {
 			return err
 		}
-		return syncDir(root, filepath.Dir(name))
+		return syncDir(root)
 	})
 }
 

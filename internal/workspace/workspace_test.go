@@ -139,10 +139,17 @@ func TestUnreadableIsNotAbsent(t *testing.T) {
 	}
 }
 
-func TestASwappedLinkNeverLeadsOut(t *testing.T) {
-	ws := workspacetest.New(t, map[string]string{"real/notes.txt": "public"})
+func TestASwappedLinkNeverLeadsToWhatIsClosed(t *testing.T) {
+	for _, target := range []string{"..", "denied"} {
+		t.Run(target, func(t *testing.T) { raceALink(t, target) })
+	}
+}
+
+func raceALink(t *testing.T, target string) {
+	ws := workspacetest.New(t, map[string]string{"real/notes.txt": "public", "denied/notes.txt": "secret"})
 	at := func(name string) string { return filepath.Join(ws.Dir, name) }
-	must(t, os.Symlink("..", at("link")))
+	ws.Closed = []workspace.Place{{Path: at("denied")}}
+	must(t, os.Symlink(target, at("link")))
 	swapped := make(chan error)
 	go func() {
 		var err error
