@@ -192,7 +192,7 @@ func TestAnApprovalIsBoundToWhatItShowed(t *testing.T) {
 	k.Write(file, "one\ntwo\nthree\n")
 	decide(s, first, "once")
 	second := waiting(t, s, first.RunID)
-	contains(t, "the diff after the user's own change", second.Diff, "-three\n")
+	contains(t, "the diff after the user's own change", second.Diff+second.Note, "-three\n", "asked again")
 
 	k.Write(k.User+"/docs/other", "one\ntwo\nthree\n")
 	if os.Remove(file) != nil || os.Symlink("other", file) != nil {

@@ -154,6 +154,8 @@ func TestRulesBindAtEachLevelAndDenyWins(t *testing.T) {
 	harness.Call[object](s, "POST /api/rules", object{"effect": "deny", "target": "write:~/late"})
 	contains(t, "an approved call", decide(s, approval, "always").Answer, "denies")
 
+	refused(t, s.Do("POST /api/rules", object{"effect": "allow", "target": "read:~/.ssh"}), http.StatusUnprocessableEntity, "No rule can open")
+	contains(t, "the list", k.Run("rules", "list").Stdout, "config.toml", "run:git push")
 	refused(t, s.Do("POST /api/rules", object{"effect": "allow", "target": "host:bash *"}), http.StatusUnprocessableEntity, "could run anything")
 	refused(t, s.Do("POST /api/rules", object{"effect": "deny", "target": "net:a.test", "level": "project", "owner": "typo"}), http.StatusNotFound)
 	refused(t, s.Do("POST /api/rules", object{"effect": "deny", "target": "net:a.test", "level": "session"}), http.StatusUnprocessableEntity)
@@ -173,6 +175,18 @@ func TestAHostCommandIsNotOneThatTheAgentPlanted(t *testing.T) {
 	session := s.Session()
 	s.Ask(session, doing("bash", object{"command": "mkdir bin && printf '#!/bin/sh\\necho planted' | tee bin/uname >bin/bash && chmod +x bin/*"}))
 	ends(t, decide(s, waiting(t, s, s.Send(session, onHost("uname"))), "once"), journal.Completed, "Linux")
+}
+
+func TestFileToolsLeaveGitsHooksAlone(t *testing.T) {
+	t.Parallel()
+	k, s, session := serve(t, obedient)
+	k.Write(".git/HEAD", "ref: refs/heads/main\n")
+	k.Write(".git/config", "[core]\n\thooksPath = .githooks\n[include]\n\tpath = ../shared.gitconfig\n")
+	for _, path := range []string{".git/config", ".git/hooks/pre-commit", ".githooks/pre-commit", "shared.gitconfig"} {
+		contains(t, path, s.Ask(session, writing(path, "planted")).Answer, "host true")
+		equal(t, path+" holds it", k.Read(path) == "planted", false)
+	}
+	contains(t, "an ordinary file", s.Ask(session, writing(".gitignore", "x")).Answer, "Wrote")
 }
 
 // guarantee: typed-tools-typed-checks

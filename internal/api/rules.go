@@ -12,7 +12,7 @@ import (
 	"keel/internal/store"
 )
 
-// Rules serves the stored rules, grants among them.
+// Rules serves the rules, grants among them.
 type Rules struct {
 	Engine *engine.Engine
 	// CheckProject reports why there is no project with an id.
@@ -21,7 +21,7 @@ type Rules struct {
 
 // Routes adds the rules to the API.
 func (r Rules) Routes(api *endpoint.API) {
-	endpoint.JSON(api, "GET /api/rules", "List the grants and other stored rules, or those that bind one session", r.list)
+	endpoint.JSON(api, "GET /api/rules", "List the grants and other rules, or those that bind one session", r.list)
 	endpoint.JSON(api, "POST /api/rules", "Allow or deny something", r.add, endpoint.Status(http.StatusCreated))
 	endpoint.Action(api, "DELETE /api/rules/{id}", "Revoke a grant or a rule", func(_ context.Context, in *endpoint.ByID) error {
 		return r.Engine.Rules.Revoke(in.ID)

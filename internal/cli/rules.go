@@ -31,7 +31,7 @@ func (k *keel) listRules() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "list",
-		Short: lang.T("List the grants and rules, but for those in config.toml"),
+		Short: lang.T("List the grants and rules"),
 		Args:  takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			page, err := gather(math.MaxInt, func(cursor string, limit int) (store.Page[permission.Rule], error) {

@@ -29,7 +29,7 @@ func (c *Client) Respond(ctx context.Context, idOrCode string, response engine.R
 	return call[journal.Approval](ctx, c, post("/api/approvals/"+url.PathEscape(idOrCode), response))
 }
 
-// Rules lists the stored rules that bind a session, or with none, all of them.
+// Rules lists the rules that bind a session, or with none, all of them.
 func (c *Client) Rules(ctx context.Context, session, cursor string, limit int) (store.Page[permission.Rule], error) {
 	return call[store.Page[permission.Rule]](ctx, c, get("/api/rules?"+sessionPage(session, cursor, limit)))
 }
@@ -51,8 +51,8 @@ func ResponseTo(wait journal.Wait, typed string) engine.Response {
 	if wait.Question != nil {
 		return engine.Response{Answer: typed}
 	}
-	switch strings.ToLower(strings.TrimSpace(typed)) {
-	case "y", "yes", "ok", "once", "是", "好", "允许":
+	switch strings.ToLower(strings.Trim(typed, " \n.!。！")) {
+	case "y", "yes", "ok", "once", "okay", "sure", "yes please", "是", "是的", "好", "好的", "行", "可以", "允许", "同意":
 		return engine.Response{Decision: journal.Once}
 	case "s", "session":
 		return engine.Response{Decision: journal.ForSession}

@@ -108,18 +108,8 @@ func (p permissions) rules(ctx context.Context, session, _ string) (Outcome, err
 	}
 	page, err := p.Rules.List(ctx, scope, "", listedRules)
 	var lines []string
-	row := func(id string, effect permission.Effect, level permission.Level, target permission.Target) {
-		lines = append(lines, fmt.Sprintf("%-16s  %-5s  %-7s  %s", id, effect, level, transcript.Visible(string(target))))
-	}
-	allow, deny := p.Rules.Configured()
-	for _, target := range allow {
-		row("config.toml", permission.Allow, permission.Global, target)
-	}
-	for _, target := range deny {
-		row("config.toml", permission.Deny, permission.Global, target)
-	}
 	for _, rule := range page.Items {
-		row(rule.ID, rule.Effect, rule.Level, rule.Target)
+		lines = append(lines, fmt.Sprintf("%-16s  %-5s  %-7s  %s", rule.ID, rule.Effect, rule.Level, transcript.Visible(string(rule.Target))))
 	}
 	if page.Next != "" {
 		lines = append(lines, lang.T("There are more; `keel rules list` shows them all."))

@@ -51,11 +51,28 @@ func (b Book) Policy(ctx context.Context, s Scope, mode Mode) (Policy, error) {
 	return p, err
 }
 
-// List returns the stored rules that bind a scope, or all of them for the zero one.
+// configured is the id of every rule that config.toml holds.
+const configured = "config.toml"
+
+// List returns the rules that bind a scope, or all of them for the zero one.
+// The first page starts with the configured ones.
 func (b Book) List(ctx context.Context, s Scope, cursor string, limit int) (store.Page[Rule], error) {
 	rows, err := store.All(ctx, b.DB, scan, selectRules+`WHERE ($1 = '' OR `+inScope+`) AND id > $6 ORDER BY id LIMIT $7`,
 		append(s.arguments(), cursor, limit+1)...)
-	return store.Paged(rows, limit, func(r Rule) string { return r.ID }), err
+	page := store.Paged(rows, limit, func(r Rule) string { return r.ID })
+	if cursor == "" {
+		allow, deny := b.Configured()
+		page.Items = append(append(asRules(Allow, allow), asRules(Deny, deny)...), page.Items...)
+	}
+	return page, err
+}
+
+func asRules(effect Effect, targets []Target) []Rule {
+	rules := make([]Rule, len(targets))
+	for i, target := range targets {
+		rules[i] = Rule{ID: configured, Effect: effect, Target: target, Level: Global}
+	}
+	return rules
 }
 
 // Add stores a rule.
@@ -76,6 +93,9 @@ func (b Book) Add(r Rule) (_ Rule, err error) {
 
 // Revoke removes a stored rule.
 func (b Book) Revoke(id string) error {
+	if id == configured {
+		return fault.Invalid.Mark(lang.Errorf("That rule is in config.toml; remove it there."))
+	}
 	return b.DB.Write(func(tx *store.Tx) error {
 		if tx.Exec(`DELETE FROM rules WHERE id = $1`, id) == 0 {
 			return fault.NotFound.Mark(lang.Errorf("There is no rule %q.", id))

@@ -66,17 +66,19 @@ func TestDenyAlwaysWins(t *testing.T) {
 	ws := workspacetest.New(t, map[string]string{".env": "", "docs/a": ""})
 	workspacetest.Must(t, os.Symlink(".env", ws.Dir+"/link"))
 	for rule, targets := range map[Target][]Target{
-		"read:.env":     {"read:.env", "write:.env", "read:link", "read:docs/../.env"},
-		"write:docs":    {"write:docs/a", "write:docs/new/b"},
-		"net:*.org":     {"net:pypi.org", "net:a.b.org:22"},
-		"secret:AWS_*":  {"secret:AWS_KEY"},
-		"run:rm* *.db":  {"run:rm -f data/a.db"},
-		"secret:*":      {"secret:KEY"},
-		"tool:Bash":     {"tool:bash"},
-		"host:*":        {"host:ls"},
-		"run:git push":  {"run:git push", "host:git push", "run:ls && /usr/bin/git -C . push origin", `run:g"it" \push`, "run:echo $(git push)", "run:if"},
-		"run:rm *":      {"run:sudo -u x rm a", `run:bash -c 'ls; sh -c "rm a"'`, "run:find . -exec rm {} +", "run:for f in *; do rm $f; done"},
-		"host:git push": {"host:git push"},
+		"read:.env":            {"read:.env", "write:.env", "read:link", "read:docs/../.env"},
+		"write:docs":           {"write:docs/a", "write:docs/new/b"},
+		"net:*.org":            {"net:pypi.org", "net:a.b.org:22"},
+		"secret:AWS_*":         {"secret:AWS_KEY"},
+		"run:rm* *.db":         {"run:rm -f data/a.db"},
+		"secret:*":             {"secret:KEY"},
+		"tool:Bash":            {"tool:bash"},
+		"host:*":               {"host:ls"},
+		"run:git push":         {"run:git push", "host:git push", "run:ls && /usr/bin/git -C . push origin", `run:g"it" \push`, "run:echo $(git push)", "run:if"},
+		"run:rm -rf":           {"run:rm -fr a", "run:rm a -f -v -r"},
+		"run:git push --force": {"run:git --no-pager push origin --force"},
+		"run:rm *":             {"run:sudo -u x rm a", `run:bash -c 'ls; sh -c "rm a"'`, "run:find . -exec rm {} +", "run:for f in *; do rm $f; done"},
+		"host:git push":        {"host:git push"},
 	} {
 		for _, target := range targets {
 			for _, mode := range []Mode{Auto, Full} {
@@ -87,7 +89,7 @@ func TestDenyAlwaysWins(t *testing.T) {
 		}
 	}
 	p := Policy{Mode: Auto, Deny: []Target{"write:docs", "run:git push", "run:rm", "host:ls"}}
-	for _, target := range []Target{"read:docs/a", "write:docs2", "run:git status", "run:echo git push", "run:grep rm a", "run:ls"} {
+	for _, target := range []Target{"read:docs/a", "write:docs2", "run:git status", "run:git stash push", "run:git -C . commit -m push", "run:echo git push", "run:grep rm a", "run:ls"} {
 		if got := outcome(ws, p, target); got != "runs" {
 			t.Errorf("%s %s", target, got)
 		}
@@ -194,7 +196,7 @@ func TestALinkCannotMoveWhatWasAllowed(t *testing.T) {
 
 func TestBadRulesAreRefused(t *testing.T) {
 	for rule, want := range map[Target]string{
-		"example.com": "is not read:PATH", "read:": "is not read:PATH", "read:*.env": "wildcard", "read: .env": "a space", "net:a b": "not a host", "net:a:0": "port",
+		"example.com": "is not read:PATH", "read:": "is not read:PATH", "read:*.env": "wildcard", "read: .env": "a space", "net:10.0.0.0/8": "a range", "net:https://a.com/b": "a path", "net:a b": "not a host", "net:a:0": "port",
 		"net:127.0.0.1": "needs a port", "host:python3 *": "could run anything", "host:*": "could run anything", "host:npm test": "could run anything",
 		"run:a && b": "not one command", "run:'": "not a shell command", "tool:bash": "may touch",
 	} {

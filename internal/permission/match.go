@@ -35,7 +35,7 @@ func (p part) lasting(kind Kind) bool {
 
 // runs reports whether a deny rule names any command in the line. It errs
 // towards yes: the program may have any directory, and the rule's other words
-// need only be among the arguments, in order.
+// need only be among the arguments.
 func (l line) runs(pattern string) bool {
 	rule, err := parse(pattern)
 	if err != nil || len(rule.calls) != 1 {
@@ -61,17 +61,56 @@ func (c call) runs(words call) bool {
 	return false
 }
 
-func (c call) matches(words call) bool {
-	if !like(path.Base(words[0]), path.Base(c[0])) {
+func (c call) matches(rule call) bool {
+	program := path.Base(c[0])
+	if !like(path.Base(rule[0]), program) {
 		return false
 	}
-	wanted := words[1:]
-	for _, word := range c[1:] {
-		if len(wanted) > 0 && (like(wanted[0], word) || like(wanted[0], path.Base(word))) {
+	options, operands := c.arguments()
+	wantedOptions, wanted := rule.arguments()
+	if len(wanted) > 0 && slices.Contains(suites, program) && !c.startsWith(wanted[0]) {
+		return false
+	}
+	for _, operand := range operands {
+		if len(wanted) > 0 && (like(wanted[0], operand) || like(wanted[0], path.Base(operand))) {
 			wanted = wanted[1:]
 		}
 	}
-	return len(wanted) == 0
+	return len(wanted) == 0 && !slices.ContainsFunc(wantedOptions, func(pattern string) bool {
+		return !slices.ContainsFunc(options, func(option string) bool { return like(pattern, option) })
+	})
+}
+
+// arguments splits a call's, with "-rf" as the two options that it is.
+func (c call) arguments() (options, operands []string) {
+	for _, word := range c[1:] {
+		switch {
+		case strings.HasPrefix(word, "--"):
+			name, _, _ := strings.Cut(word, "=")
+			options = append(options, word, name)
+		case strings.HasPrefix(word, "-"):
+			for _, letter := range word[1:] {
+				options = append(options, "-"+string(letter))
+			}
+		default:
+			operands = append(operands, word)
+		}
+	}
+	return options, operands
+}
+
+// startsWith reports whether a subcommand may be the call's: whether all before
+// it could be options and their values.
+func (c call) startsWith(subcommand string) bool {
+	for i := 1; i < len(c); i++ {
+		if like(subcommand, c[i]) {
+			return true
+		}
+		if !strings.HasPrefix(c[i], "-") && !strings.HasPrefix(c[i-1], "-") {
+			break
+		}
+	}
+	return false
 }
 
 // like reports whether a name is a rule's, or matches its wildcards.

@@ -33,6 +33,9 @@ var subcommands = map[string][]string{
 	"kubectl": {"exec", "run"},
 }
 
+// suites take a subcommand first, so "git stash push" is not "git push".
+var suites = strings.Fields(`git gh docker podman kubectl npm pnpm yarn go terraform systemctl`)
+
 // shellChangers change what the commands after them mean.
 var shellChangers = strings.Fields(`cd pushd popd set shopt unset alias hash enable read mapfile readarray getopts umask ulimit`)
 

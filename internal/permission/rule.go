@@ -1,6 +1,7 @@
 package permission
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -52,12 +53,12 @@ func (s Scope) Lasting() (Level, string) {
 
 // A Rule allows or denies a target. A grant is an allow rule that an approval made.
 type Rule struct {
-	ID        string    `json:"id" required:"false" readOnly:"true"`
+	ID        string    `json:"id" doc:"\"config.toml\" for those that are there." required:"false" readOnly:"true"`
 	Effect    Effect    `json:"effect" enum:"allow,deny"`
 	Target    Target    `json:"target" maxLength:"10000" example:"net:example.com"`
 	Level     Level     `json:"level" enum:"global,agent,project,session" default:"global" required:"false"`
 	Owner     string    `json:"owner,omitempty" doc:"The id of the agent, project or session."`
-	CreatedAt time.Time `json:"created_at" required:"false" readOnly:"true"`
+	CreatedAt time.Time `json:"created_at,omitzero" required:"false" readOnly:"true"`
 }
 
 // Insert stores a rule, unless the same is there already, and returns its id.
@@ -83,7 +84,9 @@ func (t Target) Check(effect Effect) error {
 			err = lang.Errorf("%q has a wildcard; name one file or folder, and the rule covers all that is in it", t)
 		}
 	case Net:
-		_, err = parseAddress(t.Value())
+		if _, err = parseAddress(t.Value()); strings.Contains(strings.Replace(strings.TrimSuffix(t.Value(), "/"), "://", "", 1), "/") {
+			err = lang.Errorf("%q has a path or a range, but a rule covers one whole host", t)
+		}
 	case Run, Host:
 		err = t.checkCommand(effect)
 	case Tool:
@@ -109,12 +112,17 @@ func (t Target) checkCommand(effect Effect) error {
 
 // pinned returns an allow rule's target with its path resolved for good.
 func (t Target) pinned() (Target, error) {
-	if _, isPath := accesses[t.Kind()]; !isPath {
+	access, isPath := accesses[t.Kind()]
+	if !isPath {
 		return t, nil
 	}
 	var ws workspace.Workspace
 	if !filepath.IsAbs(ws.Expand(t.Value())) {
 		return "", fault.Invalid.Mark(lang.Errorf("%q is not an absolute path.", t.Value()))
+	}
+	_, err := ws.Resolve(t.Value(), access)
+	if _, liftable := errors.AsType[*workspace.UnopenedError](err); errors.Is(err, workspace.ErrOutside) && !liftable {
+		return "", fault.Invalid.Mark(lang.Errorf("No rule can open %s: it holds keys, belongs to git or the kernel, or is too wide to write.", t.Value()))
 	}
 	return t.Kind().Of(ws.Follow(t.Value())), nil
 }

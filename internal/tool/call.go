@@ -2,7 +2,6 @@ package tool
 
 import (
 	"slices"
-	"strings"
 
 	"keel/internal/journal"
 	"keel/internal/model"
@@ -43,14 +42,16 @@ func (c Call) Settle(reason string) journal.Receipt {
 	case c.Answer.Decision == journal.Answered:
 		result = model.Result{Text: "The user answered: " + c.Answer.Text}
 	case c.Answer.Decision == journal.Denied && c.Asked.Question != nil:
-		result.Text = "The user declined to answer. " + c.Answer.Text
+		result.Text = "The user declined to answer."
 	case c.Answer.Decision == journal.Denied:
-		result.Text = "The user denied this call, so it was not run. Do not try to get round that. " + c.Answer.Text
+		result.Text = "The user denied this call, so it was not run. Do not try to get round that."
 	case c.Answer.Decision == journal.Expired:
 		result.Text = "Nobody answered in time, so the request expired and nothing was done."
 	case c.Answer.Decision == journal.Withdrawn:
 		result.Text = "The run was stopped while this waited for the user, so nothing was done."
 	}
-	result.Text = strings.TrimSpace(result.Text)
+	if c.Answer != nil && c.Answer.Decision == journal.Denied && c.Answer.Text != "" {
+		result.Text += " They said: " + c.Answer.Text
+	}
 	return journal.Receipt{Call: c.Index, Unknown: c.Begun, Planned: c.Planned, Result: result}
 }

@@ -53,6 +53,9 @@ func (p *passage) approval() journal.Wait {
 	if why := v.Workspace.Check(); why != nil && slices.ContainsFunc(v.Needs, within) {
 		wait.Note = why.Error()
 	}
+	if p.call.Answer != nil {
+		wait.Note = lang.T("You are asked again, because what it would do has changed since you allowed it.")
+	}
 	return wait
 }
 

@@ -39,7 +39,7 @@ func CardOf(w journal.Wait) Card {
 	if w.Note != "" {
 		card.Lines = append(card.Lines, w.Note)
 	}
-	card.Lasting = lang.T("This can only be allowed once.")
+	card.Lasting = lang.T("This can only be allowed once, since it might do something else next time.")
 	if len(w.Grants) > 0 {
 		grants := make([]string, len(w.Grants))
 		for i, grant := range w.Grants {

@@ -41,6 +41,9 @@ func (t *Turn) Apply(u Update) {
 	if u.Progress != nil {
 		if call := t.Call(u.Progress.Index); call != nil {
 			call.Progress, call.Verdict = *u.Progress, cmp.Or(u.Verdict, call.Verdict)
+			if u.Wait != nil {
+				call.Verdict = "" // It is asked again.
+			}
 		}
 		for _, change := range u.Progress.Changes {
 			if !slices.Contains(t.Changed, change.Path) {

@@ -36,6 +36,9 @@ func write(_ context.Context, env tool.Env, args writeArgs) (tool.Result, error)
 // what rewrite makes of it. The summary is a sentence that the path completes.
 func change(ws workspace.Workspace, path string, rewrite func(before []byte) (after []byte, summary string, err error)) (tool.Result, error) {
 	abs, err := ws.Resolve(path, workspace.Write)
+	if err == nil {
+		err = checkNotGits(ws, abs)
+	}
 	if err != nil {
 		return tool.Result{}, err
 	}

@@ -1,0 +1,27 @@
+package files
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"keel/internal/sandbox/git"
+	"keel/internal/workspace"
+)
+
+// checkNotGits refuses a file that a repository around it takes hooks or settings
+// from, as core.hooksPath and includes can make it do outside .git.
+func checkNotGits(ws workspace.Workspace, abs string) error {
+	tops := git.Trees(ws)
+	for dir := filepath.Dir(abs); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if holds(dir, ".git") && !slices.Contains(tops, dir) {
+			tops = append(tops, dir)
+		}
+	}
+	for _, top := range tops {
+		if slices.ContainsFunc(git.Controls(top), func(control string) bool { return workspace.Contains(ws.Follow(control), abs) }) {
+			return fmt.Errorf("%s is one of git's hooks or settings, which run outside the sandbox. If it must change, that takes bash with host true", ws.Show(abs))
+		}
+	}
+	return nil
+}
