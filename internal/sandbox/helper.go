@@ -20,6 +20,7 @@ import (
 // A Helper runs commands in one workspace, one at a time.
 type Helper struct {
 	workspace workspace.Workspace
+	pid       int
 	confined  bool
 	// lesser is why the best tier was not to be had.
 	lesser  error
@@ -77,7 +78,7 @@ func launch(ws workspace.Workspace, process *exec.Cmd) (*Helper, error) {
 		replies.Close()
 		return nil, err
 	}
-	h := &Helper{workspace: ws, requests: requests, replies: replies, events: json.NewDecoder(replies), gone: make(chan struct{})}
+	h := &Helper{workspace: ws, pid: process.Process.Pid, requests: requests, replies: replies, events: json.NewDecoder(replies), gone: make(chan struct{})}
 	go func() {
 		_ = process.Wait() // Its events say how it fared.
 		close(h.gone)
@@ -87,7 +88,6 @@ func launch(ws workspace.Workspace, process *exec.Cmd) (*Helper, error) {
 
 // setUp confines a new helper, unless c is nil. On failure the helper is closed.
 func (h *Helper) setUp(c *confinement) error {
-	defer time.AfterFunc(patience, func() { h.replies.Close() }).Stop()
 	h.confined = c != nil
 	lent := make(chan error, 1)
 	if h.confined {
@@ -95,11 +95,17 @@ func (h *Helper) setUp(c *confinement) error {
 	} else {
 		lent <- nil
 	}
-	err := errors.Join(h.exchange(plan{h.workspace.Dir, c}, func(event) {}), <-lent)
+	err := errors.Join(h.sendPlan(c), <-lent)
 	if err != nil {
 		h.Close()
 	}
 	return err
+}
+
+// sendPlan waits until the helper has confined itself.
+func (h *Helper) sendPlan(c *confinement) error {
+	defer time.AfterFunc(patience, func() { h.replies.Close() }).Stop()
+	return h.exchange(plan{h.workspace.Dir, c}, func(event) {})
 }
 
 // Run runs a command in the workspace's Dir with no input, and returns when all

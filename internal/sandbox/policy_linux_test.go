@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"keel/internal/workspace"
@@ -84,9 +85,57 @@ func TestNamespacesFreezeWhatSteersGit(t *testing.T) {
 	expect(t, h, map[string]string{"git add code && git commit -qm done && git log --format=%s": "done"})
 
 	run(t, h, "echo ../other >.git/commondir")
-	if h.SetAside(); workspacetest.Read(t, ws.Dir, ".git/commondir.refused") == "" || mountable(ws.Dir+"/.git/commondir") {
+	if h.SetAside(); workspacetest.Read(t, ws.Dir, ".git/commondir.refused") == "" || workspace.Unlinked(ws.Dir+"/.git/commondir") {
 		t.Error("a new commondir stays in force")
 	}
+}
+
+func TestAPlantedCommondirThawsNothing(t *testing.T) {
+	ws := repository(t, map[string]string{"project/.git/config": "", "project/.git/commondir": "../other\n", "project/other/config": ""})
+	refuses(t, started(t, ws, tier{landlockABI(), true}), "touch .git/hooks/pre-commit", "echo >>.git/config", "echo >>other/config")
+}
+
+func TestAWorkspaceCannotLowerItsTier(t *testing.T) {
+	if !best().Namespaces {
+		t.Skip("this machine has no namespaces")
+	}
+	long, big := repository(t, nil), repository(t, map[string]string{"project/.git/config": strings.Repeat("\n", 2<<20)})
+	// This path is too long to mount, once the new root's name stands before it.
+	dir := long.Dir + "/.git/modules"
+	for len(dir) < 3850 {
+		dir += "/" + strings.Repeat("d", 200)
+	}
+	workspacetest.Write(t, dir, map[string]string{strings.Repeat("e", 4085-len(dir)) + "/config": ""})
+	for want, ws := range map[string]workspace.Workspace{"file name too long": long, "too many parts": big} {
+		namespacesWork.Store(false) // As when Keel has just started.
+		h, err := Start(ws, new(Network))
+		if h.Close(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %.300v, want %q", err, want)
+		}
+	}
+}
+
+func TestAFolderAboveAClosedPathCannotMove(t *testing.T) {
+	inEachTier(t, func(t *testing.T, in tier) {
+		for name, access := range map[string]workspace.Access{".env": workspace.Read, "kept": workspace.Write, "absent": workspace.Write} {
+			ws := workspacetest.New(t, map[string]string{"app/config/.env": "secret", "app/config/kept": ""})
+			ws.Closed = []workspace.Place{{Path: ws.Dir + "/app/config/" + name, Access: access}}
+			refuses(t, started(t, ws, in), "mv app/config app/other", "mv app other")
+		}
+	})
+}
+
+func TestALinkLeftOnPathOpensNothing(t *testing.T) {
+	inEachTier(t, func(t *testing.T, in tier) {
+		ws := workspacetest.New(t, map[string]string{"venv/bin/x": "", "../.local/share/app": "secret"})
+		home := workspace.Home()
+		must(t, os.Symlink(ws.Dir, home+"/alias"))
+		must(t, os.Symlink(home+"/.local/share", ws.Dir+"/venv/share"))
+		t.Setenv("PATH", os.Getenv("PATH")+":"+home+"/alias/venv/bin")
+		h := started(t, ws, in)
+		refuses(t, h, "cat ~/.local/share/app")
+		expect(t, h, map[string]string{"ls ~/alias/venv/bin": "x"})
+	})
 }
 
 func TestModesAndTimesChangeOnlyInside(t *testing.T) {

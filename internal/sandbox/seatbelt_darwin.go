@@ -49,7 +49,13 @@ func startConfined(ws workspace.Workspace, _ *Network) (*Helper, error) {
 	go d.run()
 
 	policy := ws.Policy()
-	h.link, h.footing = d, footingOf(ws, policy, nil)
+	h.link = d
+	if err := h.freezeGit(&policy); err != nil {
+		h.Close()
+		return nil, err
+	}
+	policy.Frozen = append(policy.Frozen, h.redirects...) // Its rules go by name, so they need not exist.
+	h.footing = footingOf(ws, policy, nil)
 	profile, params := seatbelt.Profile(policy, listener.Addr().(*net.TCPAddr).Port)
 	prefix := []string{sandboxExec, "-p", profile}
 	for _, param := range params {

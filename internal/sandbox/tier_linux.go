@@ -17,6 +17,7 @@ import (
 
 	"keel/internal/lang"
 	"keel/internal/sandbox/broker"
+	"keel/internal/sandbox/mounts"
 	"keel/internal/workspace"
 )
 
@@ -68,7 +69,8 @@ var (
 	namespacesRefused atomic.Pointer[error]
 )
 
-// startConfined starts a helper in the best tier that works.
+// startConfined starts a helper in the best tier that this system has. Nothing in
+// a workspace has a say in that, or a command could choose the next one's tier.
 func startConfined(ws workspace.Workspace, network *Network) (*Helper, error) {
 	refusal := namespacesRefused.Load()
 	if refusal == nil {
@@ -77,52 +79,82 @@ func startConfined(ws workspace.Workspace, network *Network) (*Helper, error) {
 			namespacesWork.Store(true)
 			return h, nil
 		}
-		if failure, ok := errors.AsType[*os.PathError](err); ok && failure.Op == "fork/exec" {
-			err = os.NewSyscallError("clone", failure.Err)
+		if refusal = new(probeNamespaces()); *refusal == nil {
+			return nil, lang.Errorf("namespaces work here, but failed for this workspace, and Keel does not settle for less. If a path is at fault, move or remove it on the host: %w", err)
 		}
-		refusal = &err
 	}
 	h, err := tier{landlockABI(), false}.start(ws, network)
 	if err != nil {
 		return nil, err
 	}
-	if !namespacesWork.Load() { // Else the fault was this workspace's, or will pass.
-		namespacesRefused.Store(refusal)
-	}
+	namespacesRefused.Store(refusal)
 	h.lesser = *refusal
 	return h, nil
 }
 
+// probeNamespaces reports why namespaces are refused, if they are. It tries them
+// on a helper that has no workspace.
+func probeNamespaces() error {
+	if namespacesWork.Load() {
+		return nil
+	}
+	t := tier{landlockABI(), true}
+	h, line, err := t.launch(workspace.Workspace{}, []string{})
+	if failure, ok := errors.AsType[*os.PathError](err); ok && failure.Op == "fork/exec" {
+		return os.NewSyscallError("clone", failure.Err)
+	} else if err != nil {
+		return err
+	}
+	defer line.Close()
+	defer h.Close()
+	bare := mounts.View{Devices: devices, Dir: "/", Listed: []string{"/tmp"}}
+	return h.sendPlan(&confinement{tier: t, View: bare, Write: devices})
+}
+
 func (t tier) start(ws workspace.Workspace, network *Network) (*Helper, error) {
-	line, far, err := brokerLine()
+	h, line, err := t.launch(ws, t.environment(ws))
 	if err != nil {
 		return nil, err
 	}
-	process := helperProcess(t.environment(ws))
-	process.ExtraFiles = []*os.File{far}
-	if t.Namespaces {
-		isolate(process.SysProcAttr)
+	c, err := t.confine(h) // While the helper loads.
+	if err == nil {
+		err = h.setUp(c)
 	}
-	h, err := launch(ws, process)
-	far.Close()
 	if err != nil {
+		h.Close()
 		line.Close()
 		return nil, err
 	}
-	c := t.confine(h) // While the helper loads.
-	if err := h.setUp(c); err != nil {
-		line.Close()
-		return nil, err
-	}
-	if b, err := network.Add(process.Process.Pid, line, c.Write); err == nil { // Else its filter allows no socket.
+	if b, err := network.Add(h.pid, line, c.Write); err == nil { // Else its filter allows no socket.
 		h.link = b
 	}
 	return h, nil
 }
 
+// launch starts a helper's process, and returns Keel's end of its broker's line.
+func (t tier) launch(ws workspace.Workspace, env []string) (*Helper, *net.UnixConn, error) {
+	line, far, err := brokerLine()
+	if err != nil {
+		return nil, nil, err
+	}
+	defer far.Close()
+	process := helperProcess(env)
+	process.ExtraFiles = []*os.File{far}
+	if t.Namespaces {
+		isolate(process.SysProcAttr)
+	}
+	h, err := launch(ws, process)
+	if err != nil {
+		line.Close()
+		return nil, nil, err
+	}
+	return h, line, nil
+}
+
 func (t tier) environment(ws workspace.Workspace) []string {
-	// That option sends glibc's look-ups over TCP, where the broker answers them.
-	env := append(environment(ws, &url.URL{Scheme: "http", Host: broker.ProxyAddress}, "localhost", "127.0.0.1", "::1", "0.0.0.0"), "RES_OPTIONS=use-vc")
+	// Those options send glibc's look-ups over TCP, where the broker answers them,
+	// and with no search domain added, since it has an answer for every name.
+	env := append(environment(ws, &url.URL{Scheme: "http", Host: broker.ProxyAddress}, "localhost", "127.0.0.1", "::1", "0.0.0.0"), "RES_OPTIONS=use-vc ndots:0")
 	if _, err := os.Stat(workspace.Home() + "/.gitconfig"); err == nil && !t.Namespaces {
 		env = append(env, "CARGO_CARGO_NEW_VCS=none") // Its git gives up on a file that it can see and not read.
 	}

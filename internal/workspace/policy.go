@@ -27,12 +27,12 @@ func (w Workspace) Policy() Policy {
 		read = append(read, w.Dir)
 	}
 	for _, tree := range w.writable() {
-		if unlinked(tree) && !inAny(hidden, tree) && !inAny(frozen, tree) {
+		if Unlinked(tree) && !inAny(hidden, tree) && !inAny(frozen, tree) {
 			p.Write = append(p.Write, tree)
 		}
 	}
 	for _, tree := range read {
-		if unlinked(tree) && !inAny(hidden, tree) && !inAny(p.Write, tree) {
+		if Unlinked(tree) && !inAny(hidden, tree) && !inAny(p.Write, tree) {
 			p.Read = append(p.Read, Without(tree, hidden)...)
 		}
 	}
@@ -50,8 +50,8 @@ func (w Workspace) writable() []string {
 	return trees
 }
 
-// unlinked reports whether a path exists, and is still what it was resolved to.
-func unlinked(path string) bool {
+// Unlinked reports whether a path exists, and is still what it was resolved to.
+func Unlinked(path string) bool {
 	target, err := filepath.EvalSymlinks(path)
 	return err == nil && target == path
 }

@@ -58,15 +58,15 @@ func (w Workspace) system() (trees []string) {
 	if os.Geteuid() == 0 { // Even with no capabilities, root owns /etc/shadow and the host's keys.
 		secrets = append(secrets, restricted("/etc")...)
 	}
-	private, writable := w.Private(), w.writable()
+	private := w.Private()
 
 	var readable []string
 	for _, path := range slices.Concat(systemPaths, toolchains(Home())) {
 		// PATH may lead through a workspace, this session's or another's, where a
 		// command could have left a link to anything of the user's.
 		target, err := filepath.EvalSymlinks(path)
-		misleads := inAny(writable, path) || inAny(private, target) && filepath.Base(target) != filepath.Base(path)
-		if err == nil && filepath.IsAbs(path) && !misleads && !inAny(secrets, target) {
+		misleads := inAny(private, target) && filepath.Base(target) != filepath.Base(path)
+		if err == nil && filepath.IsAbs(path) && !misleads && !inAny(secrets, target) && !w.Controls(path) {
 			readable = append(readable, target)
 		}
 	}
@@ -90,7 +90,7 @@ func toolchains(home string) []string {
 		case prefix == filepath.Clean(home), !slices.Contains([]string{"bin", "shims"}, filepath.Base(dir)):
 		case prefix == filepath.Join(home, ".local"): // Its share holds every application's data.
 			paths = append(paths, filepath.Join(prefix, "lib"))
-		case exists(filepath.Join(prefix, "go.env")): // Go needs its whole tree.
+		case resolved(filepath.Join(prefix, "go.env")) != nil: // Go needs its whole tree.
 			paths = append(paths, resolved(prefix)...)
 		default:
 			paths = append(paths, under(prefix, toolchainParts)...)
@@ -148,9 +148,4 @@ func under(dir string, names []string) []string {
 		paths[i] = filepath.Join(dir, name)
 	}
 	return paths
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -3,9 +3,9 @@ package git
 import (
 	"bytes"
 	"io"
+	"iter"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -14,101 +14,146 @@ import (
 )
 
 const (
-	// maxFile bounds what is read of a file, and maxEntries of a directory.
-	maxFile, maxEntries = 1 << 20, 512
-	// maxControls bounds a search that a repository could make endless.
-	maxControls = 4096
+	// maxFile bounds what is read of a file at once.
+	maxFile = 1 << 20
+	// budget bounds a search, which a command could make endless. It is a time,
+	// since links can make any one step dear. Most searches take a millisecond.
+	budget = 2 * time.Second
 )
 
 // Controls lists the files and directories that decide what the user's git runs
 // in the repository at the top of a tree, if there is one. Not all of them exist.
 func Controls(tree string) []string {
-	var c controls
-	c.worktree(tree)
-	return c.paths
+	paths, _ := Find(tree)
+	return paths
 }
 
-type controls struct{ paths []string }
+// Find is [Controls], and says whether there was too much to look through.
+func Find(tree string) (paths []string, partial bool) {
+	s := newSearch(budget)
+	s.found = func(path string) { paths = append(paths, path) }
+	s.worktree(tree)
+	return paths, s.partial
+}
 
-// add lists a path and, if that is a link, where it leads. It reports whether the
+// A search finds controls, a repository's own before those of its parts.
+type search struct {
+	found    func(path string)
+	seen     map[string]bool
+	deadline time.Time
+	partial  bool
+}
+
+func newSearch(budget time.Duration) *search {
+	return &search{seen: map[string]bool{}, deadline: time.Now().Add(budget)}
+}
+
+// spent reports whether the budget is, and so the next step must be left out.
+func (s *search) spent() bool {
+	late := !time.Now().Before(s.deadline)
+	s.partial = s.partial || late
+	return late
+}
+
+// add finds a path and, if that is a link, where it leads. It reports whether the
 // path is new.
-func (c *controls) add(path string) bool {
-	if len(c.paths) >= maxControls || slices.Contains(c.paths, path) {
+func (s *search) add(path string) bool {
+	if s.seen[path] || s.spent() {
 		return false
 	}
-	c.paths = append(c.paths, path)
+	s.seen[path] = true
+	s.found(path)
 	if target, err := os.Readlink(path); err == nil {
-		c.add(resolve(filepath.Dir(path), target))
+		s.add(resolve(filepath.Dir(path), target))
 	}
 	return true
 }
 
-func (c *controls) worktree(top string) {
+func (s *search) worktree(top string) {
 	dotGit := filepath.Join(top, ".git")
 	switch info, err := os.Lstat(dotGit); {
 	case err != nil:
 	case info.IsDir():
-		c.directory(dotGit, top)
+		s.directory(dotGit, top)
 	case read(dotGit) == nil: // A link to a directory.
-		c.directory(Directory(top), top)
-	case c.add(dotGit):
-		c.directory(Directory(top), top)
+		s.directory(Directory(top), top)
+	case s.add(dotGit):
+		s.directory(Directory(top), top)
 	}
 }
 
-// directory lists the controls of a repository's own directory. Its working tree
-// is at top, unless its settings say otherwise.
-func (c *controls) directory(dir, top string) {
-	if !c.add(filepath.Join(dir, "commondir")) {
+// directory finds the controls of a repository's own directory. Its working tree
+// is at top, unless its settings say otherwise. They count even while a commondir
+// points elsewhere, since that can be taken away again.
+func (s *search) directory(dir, top string) {
+	if !s.add(filepath.Join(dir, "commondir")) {
 		return
 	}
-	if path := filepath.Join(dir, "config.worktree"); c.add(path) {
-		c.settings(path, dir, top)
+	files := []string{filepath.Join(dir, "config"), filepath.Join(dir, "config.worktree")}
+	for _, path := range append(files, filepath.Join(dir, "hooks")) {
+		s.add(path)
 	}
-	if common := Common(dir); common != dir {
-		c.directory(common, top)
-		return
+	for _, file := range files {
+		s.settings(file, dir, top)
 	}
-	c.add(filepath.Join(dir, "hooks"))
-	c.add(filepath.Join(dir, "config"))
-	c.settings(filepath.Join(dir, "config"), dir, top)
-	for _, entry := range list(filepath.Join(dir, "worktrees")) {
-		c.directory(filepath.Join(dir, "worktrees", entry.Name()), top)
+	s.directory(Common(dir), top)
+	for entry := range s.list(filepath.Join(dir, "worktrees")) {
+		s.directory(filepath.Join(dir, "worktrees", entry.Name()), top)
 	}
-	c.submodules(filepath.Join(dir, "modules"))
+	s.submodules(filepath.Join(dir, "modules"))
 }
 
 // submodules searches a directory of them, whose names may hold slashes.
-func (c *controls) submodules(dir string) {
-	for _, entry := range list(dir) {
-		switch path := filepath.Join(dir, entry.Name()); {
-		case !entry.IsDir():
-		case exists(filepath.Join(path, "config")):
-			c.directory(path, path)
-		default:
-			c.submodules(path)
+func (s *search) submodules(dir string) {
+	for entry := range s.list(dir) {
+		path := filepath.Join(dir, entry.Name())
+		if !entry.IsDir() {
+			continue
+		}
+		if _, err := os.Lstat(filepath.Join(path, "config")); err == nil {
+			s.directory(path, path)
+		} else {
+			s.submodules(path)
 		}
 	}
 }
 
-// settings lists what a file of settings points to.
-func (c *controls) settings(file, dir, top string) {
-	for line := range bytes.Lines(read(file)) {
+// settings finds what a file of settings points to.
+func (s *search) settings(file, dir, top string) {
+	content, including := read(file), false
+	s.partial = s.partial || len(content) == maxFile
+	for line := range bytes.Lines(content) {
 		key, value := setting(string(line))
-		if value == "" {
-			continue
-		}
-		switch key {
-		case "worktree":
+		switch {
+		case strings.HasPrefix(key, "["):
+			including = strings.Contains(key, "[include")
+		case value == "" || s.spent():
+		case key == "worktree":
 			top = resolve(dir, value)
 			if dotGit := filepath.Join(top, ".git"); dotGit != dir {
-				c.add(dotGit)
+				s.add(dotGit)
 			}
-		case "hookspath":
-			c.add(resolve(top, value))
-		case "path": // Of an include.
-			if path := resolve(filepath.Dir(file), value); c.add(path) {
-				c.settings(path, dir, top)
+		case key == "hookspath":
+			s.add(resolve(top, value))
+		case key == "path" && including:
+			if path := resolve(filepath.Dir(file), value); s.add(path) {
+				s.settings(path, dir, top)
+			}
+		}
+	}
+}
+
+// list yields the entries of a directory, while the budget lasts.
+func (s *search) list(path string) iter.Seq[os.DirEntry] {
+	return func(yield func(os.DirEntry) bool) {
+		dir, err := os.Open(path + "/.") // The dot refuses anything else.
+		if err != nil {
+			return
+		}
+		defer dir.Close()
+		for !s.spent() {
+			if next, err := dir.ReadDir(1); err != nil || !yield(next[0]) {
+				return
 			}
 		}
 	}
@@ -138,8 +183,19 @@ func Common(dir string) string {
 
 func resolve(dir, path string) string { return workspace.Workspace{Dir: dir}.Follow(path) }
 
-// read returns the start of a regular file, or else nil. It waits for no pipe.
+// read returns the start of a regular file, or else nil.
 func read(path string) []byte {
+	file := open(path)
+	if file == nil {
+		return nil
+	}
+	defer file.Close()
+	content, _ := io.ReadAll(io.LimitReader(file, maxFile))
+	return content
+}
+
+// open opens a regular file, or else returns nil. It waits for no pipe.
+func open(path string) *os.File {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
@@ -147,19 +203,6 @@ func read(path string) []byte {
 	if err != nil {
 		return nil
 	}
-	defer file.Close()
 	_ = file.SetReadDeadline(time.Now()) // Only a pipe that has just been put there takes one.
-	content, _ := io.ReadAll(io.LimitReader(file, maxFile))
-	return content
-}
-
-// list returns the first entries of a directory. The dot refuses anything else.
-func list(path string) []os.DirEntry {
-	dir, err := os.Open(path + "/.")
-	if err != nil {
-		return nil
-	}
-	defer dir.Close()
-	entries, _ := dir.ReadDir(maxEntries)
-	return entries
+	return file
 }

@@ -41,7 +41,10 @@ const drivers = `^(filter\..*\.(clean|smudge|process|required)|(diff|merge)\..*\
 // that a repository's settings name; it has no network, and does not look into
 // submodules. The first argument is the subcommand.
 func Command(ctx context.Context, ws workspace.Workspace, dir string, args ...string) (*exec.Cmd, error) {
-	found := slices.IndexFunc(programs, func(path string) bool { return exists(path) && !ws.Controls(path) })
+	found := slices.IndexFunc(programs, func(path string) bool {
+		_, err := os.Lstat(path)
+		return err == nil && !ws.Controls(path)
+	})
 	if found < 0 {
 		return nil, ErrMissing
 	}
@@ -93,9 +96,4 @@ func matches(search *exec.Cmd) ([]string, error) {
 	}
 	fields := strings.Split(string(output), "\x00")
 	return fields[:len(fields)-1], nil
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

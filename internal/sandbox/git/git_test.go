@@ -53,11 +53,15 @@ func TestChanges(t *testing.T) {
 		{"", firstCommit + " && git clone -q . copy && git worktree add -q tree", ""},
 		{firstCommit, "echo b >file && git commit -qam second && git checkout -qb other && git gc -q", ""},
 		{firstCommit, "rm -rf .git", ""},
+		{firstCommit + " && git config difftool.x.path ../file", "echo b >file", ""},
 		{firstCommit + " && mv .git real && ln -s real .git", "echo b >file && git commit -qam second", ""},
 		{"", "git init -q && git config core.fsmonitor x", ".git/config"},
 		{"", "git init -q && echo '[core] pager = x' >>.git/config", ".git/config"},
 		{"", "git init -q sub && touch sub/.git/hooks/pre-push", "sub/.git/hooks/pre-push"},
 		{firstCommit, "git config alias.x y", ".git/config"},
+		{firstCommit, "for r in 1 2 3 4 5; do seq -f $r/.git/worktrees/%g 500; done | xargs mkdir -p; git config alias.x y", ".git/config"},
+		{firstCommit + " && git init -q --bare other && echo ../other >.git/commondir", "touch .git/hooks/pre-commit", ".git/hooks/pre-commit"},
+		{firstCommit + " && truncate -s 2M .git/hooks/pre-push", "echo >>.git/hooks/pre-push", ".git/hooks/pre-push"},
 		{firstCommit, "echo ../other >.git/commondir", ".git/commondir"},
 		{firstCommit, "mv .git old && echo gitdir: old >.git", ".git"},
 		{firstCommit, "mkfifo .git/hooks/pre-commit", ".git/hooks/pre-commit"},
@@ -73,5 +77,13 @@ func TestChanges(t *testing.T) {
 		if got := strings.ReplaceAll(strings.Join(Snap(ws).Changes(before), " "), ws.Dir+"/", ""); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.line, got, c.want)
 		}
+	}
+}
+
+func TestASearchSaysWhenItsBudgetRanOut(t *testing.T) {
+	ws := workspacetest.New(t, map[string]string{".git/hooks/pre-commit": ""})
+	whole, cut := Snap(ws), newSearch(0).snap(Trees(ws))
+	if whole.Partial || !cut.Partial || len(cut.files) > 0 || cut.Changes(whole) != nil {
+		t.Errorf("got %v with a budget, and %v with none", whole, cut)
 	}
 }

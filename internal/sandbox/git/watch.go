@@ -2,6 +2,7 @@ package git
 
 import (
 	"crypto/sha256"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,43 +19,64 @@ var plainKeys = []string{
 	"name", "email",
 }
 
-// A Snapshot holds the controls of some repositories, by path.
-type Snapshot map[string]state
+// A Snapshot holds the controls of some repositories.
+type Snapshot struct {
+	// Partial says that there was too much to look through, so a change could hide.
+	Partial bool
+	files   map[string]state
+}
 
 type state struct {
 	mode  os.FileMode
-	sum   [sha256.Size]byte
+	sum   string
 	plain bool
 }
 
 // Snap records the repositories that a workspace's commands can write to: at the
-// top of each of its trees, and one level down, where a clone goes.
-func Snap(ws workspace.Workspace) Snapshot {
-	var c controls
-	for _, tree := range Trees(ws) {
-		for _, entry := range list(tree) {
-			if entry.IsDir() && entry.Name() != ".git" {
-				c.worktree(filepath.Join(tree, entry.Name()))
-			}
+// top of each of its trees, and then one level down, where a clone goes.
+func Snap(ws workspace.Workspace) Snapshot { return newSearch(budget).snap(Trees(ws)) }
+
+func (s *search) snap(trees []string) Snapshot {
+	files := map[string]state{}
+	record := func(path string) {
+		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+			files[path] = state{info.Mode(), s.sum(path), plain(path)}
 		}
-		c.worktree(tree)
 	}
-	s := Snapshot{}
-	for _, path := range c.paths {
-		if !s.record(path) {
-			continue
-		}
-		hooks := list(path)
-		for _, hook := range hooks {
+	s.found = func(path string) {
+		record(path)
+		for hook := range s.list(path) {
 			if !strings.HasSuffix(hook.Name(), ".sample") {
-				s.record(filepath.Join(path, hook.Name()))
+				record(filepath.Join(path, hook.Name()))
 			}
 		}
-		if len(hooks) == maxEntries { // A crowd could hide one.
-			s[path] = state{}
+	}
+	for _, tree := range trees {
+		s.worktree(tree)
+	}
+	for _, tree := range trees {
+		for entry := range s.list(tree) {
+			if entry.IsDir() && entry.Name() != ".git" {
+				s.worktree(filepath.Join(tree, entry.Name()))
+			}
 		}
 	}
-	return s
+	return Snapshot{s.partial, files}
+}
+
+// sum hashes all of a file, while the budget lasts.
+func (s *search) sum(path string) string {
+	file, hash := open(path), sha256.New()
+	if file == nil {
+		return ""
+	}
+	defer file.Close()
+	for !s.spent() {
+		if _, err := io.CopyN(hash, file, maxFile); err != nil {
+			break
+		}
+	}
+	return string(hash.Sum(nil))
 }
 
 // Trees lists where a workspace's commands may write, and the user may run git.
@@ -73,27 +95,18 @@ func Trees(ws workspace.Workspace) (trees []string) {
 	return trees
 }
 
-// record notes a file, or reports that the path is a directory.
-func (s Snapshot) record(path string) (dir bool) {
-	info, err := os.Stat(path)
-	if err == nil && !info.IsDir() {
-		content := read(path)
-		s[path] = state{info.Mode(), sha256.Sum256(content), plain(path, string(content))}
-	}
-	return err == nil && info.IsDir()
-}
-
 // Changes lists the controls that differ from before, but for those of a new
 // repository that holds nothing unusual, and of one that is gone.
 func (s Snapshot) Changes(before Snapshot) (paths []string) {
-	for path, now := range s {
-		_, replaces := before[filepath.Join(path, "config")] // A file where .git was a directory.
-		if then, existed := before[path]; existed && now != then || !existed && (replaces || !now.plain) {
+	for path, now := range s.files {
+		_, replaces := before.files[filepath.Join(path, "config")] // A file where .git was a directory.
+		if then, existed := before.files[path]; existed && now != then || !existed && (replaces || !now.plain) {
 			paths = append(paths, path)
 		}
 	}
-	for path := range before {
-		if _, still := s[path]; !still && filepath.Base(filepath.Dir(path)) == "hooks" && exists(filepath.Dir(filepath.Dir(path))) {
+	for path := range before.files {
+		hooks := filepath.Dir(path)
+		if _, still := s.files[path]; !still && !s.Partial && filepath.Base(hooks) == "hooks" && workspace.Unlinked(filepath.Dir(hooks)) {
 			paths = append(paths, path)
 		}
 	}
@@ -103,13 +116,14 @@ func (s Snapshot) Changes(before Snapshot) (paths []string) {
 
 // plain reports whether a new control is as git makes it for a new repository,
 // submodule or worktree.
-func plain(path, content string) bool {
+func plain(path string) bool {
 	switch dir := filepath.Dir(path); filepath.Base(path) {
 	case ".git":
 		return true
 	case "commondir":
-		return filepath.Base(filepath.Dir(dir)) == "worktrees" && strings.TrimSpace(content) == "../.."
+		return filepath.Base(filepath.Dir(dir)) == "worktrees" && strings.TrimSpace(string(read(path))) == "../.."
 	case "config":
+		content := string(read(path))
 		for line := range strings.Lines(content) {
 			text := strings.TrimSpace(line)
 			header := strings.HasPrefix(text, "[") && strings.Index(text, "]") == len(text)-1

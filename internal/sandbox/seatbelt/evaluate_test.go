@@ -89,8 +89,6 @@ func (s sandbox) matches(filter form, subject string) bool {
 	name, args := filter.list[0].atom, filter.list[1:]
 	path := "/" + strings.Trim(subject, "/")
 	switch name {
-	case "require-all":
-		return !slices.ContainsFunc(args, func(f form) bool { return !s.matches(f, subject) })
 	case "literal":
 		return path == s.value(args[0])
 	case "subpath":
@@ -99,8 +97,6 @@ func (s sandbox) matches(filter form, subject string) bool {
 		return strings.HasPrefix(s.value(args[0]), path+"/")
 	case "regex":
 		return regexp.MustCompile(s.value(args[0])).MatchString(path)
-	case "vnode-type":
-		return args[0].atom == "DIRECTORY" && strings.HasSuffix(subject, "/")
 	case "remote":
 		return subject == args[0].atom+" "+s.value(args[1])
 	case "sysctl-name-prefix", "ipc-posix-name-prefix":
@@ -115,19 +111,8 @@ func (s sandbox) value(f form) string {
 	if f.list == nil {
 		return strings.Trim(f.atom, `"`)
 	}
-	var joined strings.Builder
-	for _, arg := range f.list[1:] {
-		joined.WriteString(s.value(arg))
-	}
-	switch f.list[0].atom {
-	case "string-append":
-		return joined.String()
-	case "regex-quote":
-		return regexp.QuoteMeta(joined.String())
-	case "param":
-		if value, ok := s.params[joined.String()]; ok {
-			return value
-		}
+	if value, ok := s.params[s.value(f.list[1])]; ok && f.list[0].atom == "param" {
+		return value
 	}
 	panic(fmt.Sprint("cannot evaluate ", f))
 }

@@ -18,10 +18,7 @@ package seatbelt
 import (
 	_ "embed" // For the base profile.
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
-	"unicode"
 
 	"keel/internal/workspace"
 )
@@ -38,7 +35,7 @@ const (
 )
 
 // Profile returns the arguments of "sandbox-exec -p PROFILE -D PARAM…". With no
-// proxyPort there is no network. It looks on the disk for repositories.
+// proxyPort there is no network.
 func Profile(p workspace.Policy, proxyPort int) (profile string, params []string) {
 	var b builder
 	b.text.WriteString(base)
@@ -54,7 +51,6 @@ func Profile(p workspace.Policy, proxyPort int) (profile string, params []string
 
 	for _, tree := range p.Write {
 		b.rule("deny", "file-write-unlink", "(literal %s)", b.param(tree))
-		b.protectGit(tree)
 	}
 	for _, path := range p.Frozen {
 		b.close(writing, path)
@@ -87,34 +83,4 @@ func (b *builder) close(operations, tree string) {
 	path := b.param(tree)
 	b.rule("deny", operations, "(subpath %s)", path)
 	b.rule("deny", moving, "(path-ancestors %s)", path)
-}
-
-// protectGit freezes what makes git run code, in the repository at the top of a
-// tree and in its submodules and worktrees. Other repositories are left open, as
-// a rule cannot tell "git init" and "git clone" from tampering.
-func (b *builder) protectGit(tree string) {
-	git := filepath.Join(tree, ".git")
-	if _, err := os.Lstat(git); err != nil {
-		return
-	}
-	path := b.param(git)
-	below := func(pattern string) string {
-		return fmt.Sprintf(`(regex (string-append "^" (regex-quote %s) "/%s"))`, path, anyCase(pattern))
-	}
-	b.rule("deny", writing, "(literal %s) %s", path, below("((modules|worktrees)/.+/)?(hooks|config|config[.]worktree|commondir)(/|$)"))
-	b.rule("deny", "file-write-unlink", "(require-all (vnode-type DIRECTORY) %s)", below("(modules|worktrees)(/|$)"))
-	b.rule("deny", moving, "(path-ancestors %s)", path)
-}
-
-// anyCase makes a pattern ignore case, as the usual file system of a Mac does.
-func anyCase(pattern string) string {
-	var folded strings.Builder
-	for _, r := range pattern {
-		if unicode.IsLower(r) {
-			fmt.Fprintf(&folded, "[%c%c]", r, unicode.ToUpper(r))
-		} else {
-			folded.WriteRune(r)
-		}
-	}
-	return folded.String()
 }

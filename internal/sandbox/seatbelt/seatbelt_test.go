@@ -3,7 +3,6 @@
 package seatbelt
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,7 +10,7 @@ import (
 	"keel/internal/workspace"
 )
 
-// verdicts has a line for each case. $W is the workspace, which is a repository,
+// verdicts has a line for each case. $W is the workspace,
 // $S the scratch directory, and $R a tree to read.
 const verdicts = `
 allow file-read-data $W/main.go
@@ -41,25 +40,6 @@ deny file-write-mode $W/site/docs/a.md
 deny file-link $W/site/docs/a.md
 deny file-write-unlink $W/site/
 deny file-write-create $W/site/
-
-allow file-read-data $W/.git/config
-deny file-write-data $W/.git/config
-deny file-write-unlink $W/.git/config
-deny file-link $W/.git/config
-deny file-write-create $W/.git/hooks/pre-commit
-deny file-write-create $W/.git/HOOKS/
-deny file-write-create $W/.git/commondir
-deny file-write-create $W/.git/worktrees/fix/config.worktree
-deny file-write-data $W/.git/modules/vendor/lib/config
-deny file-write-create $W/.git/modules/lib/hooks/post-merge
-deny file-write-unlink $W/.git/modules/lib/
-deny file-write-unlink $W/.git/
-allow file-write-create $W/.git/index.lock
-allow file-write-create $W/.git/refs/heads/config
-allow file-write-create $W/.git/objects/ab/
-allow file-write-unlink $W/.git/modules/lib/index.lock
-allow file-write-create $W/clone/.git/config
-allow file-write-create $S/.git/config
 
 allow file-read-data /
 allow file-read-metadata /Users/ann/
@@ -107,9 +87,6 @@ func TestProfileEnforcesThePolicy(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			top := filepath.Join(t.TempDir(), name)
 			work, scratch, read := top+"/work", top+"/scratch", top+"/read"
-			if err := os.MkdirAll(work+"/.git", 0o700); err != nil {
-				t.Fatal(err)
-			}
 			policy := workspace.Policy{
 				Read: []string{read}, Write: []string{work, scratch},
 				Hidden: []string{work + "/deploy/.env"}, Frozen: []string{work + "/site/docs"},

@@ -31,6 +31,7 @@ type guard struct {
 	connections  []string // A hint for each that was refused.
 	repositories git.Snapshot
 	changed      []string
+	unwatched    bool // A change could have gone unseen.
 }
 
 func newGuard(helper *sandbox.Helper, ws workspace.Workspace, command string) *guard {
@@ -64,6 +65,7 @@ func (g *guard) inspect() {
 	for _, path := range now.Changes(g.repositories) {
 		g.changed = add(g.changed, fmt.Sprintf("%q", g.workspace.Show(path)))
 	}
+	g.unwatched = g.unwatched || g.repositories.Partial || now.Partial
 	g.repositories = now
 	g.helper.SetAside()
 }
@@ -75,8 +77,8 @@ func (g *guard) explain(output string, failed bool) (hints, notice string) {
 		return "", ""
 	}
 	g.mu.Lock()
-	found, changed := g.connections, strings.Join(g.changed, ", ")
-	g.connections, g.changed = nil, nil
+	found, changed, unwatched := g.connections, strings.Join(g.changed, ", "), g.unwatched
+	g.connections, g.changed, g.unwatched = nil, nil, false
 	g.mu.Unlock()
 
 	const recent = 16 << 10
@@ -88,6 +90,10 @@ func (g *guard) explain(output string, failed bool) (hints, notice string) {
 	if changed != "" {
 		found = append(found, fmt.Sprintf("[Git's hooks or settings changed while this ran: %s. They can make the user's git run code outside the sandbox, so the user is told.]", changed))
 		notice = lang.T("Git's hooks or settings changed while this command ran: %s. They can run code outside the sandbox, so look at them before you use git there.", changed)
+	}
+	if unwatched {
+		found = append(found, "[The git repositories here hold too much to check for changed hooks or settings, so the user is told.]")
+		notice = lines(notice, lang.T("The git repositories here hold too much to check, so this command may have changed hooks or settings unseen. Look at them before you use git there."))
 	}
 	return lines(found...), notice
 }

@@ -80,6 +80,15 @@ func TestANewHookIsReportedOnce(t *testing.T) {
 	}
 }
 
+func TestARepositoryTooBigToWatchIsReported(t *testing.T) {
+	f := setUp(t)
+	for _, command := range []string{"mkdir -p sub/.git && truncate -s 2M sub/.git/config", "true"} {
+		if result := f.bash(bashArgs{Command: command}); !strings.Contains(result.Notice, "too much to check") {
+			t.Errorf("%s: the user is told %q", command, result.Notice)
+		}
+	}
+}
+
 func TestWhatOneCommandGotGoesWithIt(t *testing.T) {
 	f := setUp(t)
 	show := bashArgs{Command: `echo "[$TOKEN]"; cat ~/notes.txt`}
