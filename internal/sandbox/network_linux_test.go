@@ -98,7 +98,58 @@ func TestARefusedHostIsKnownByName(t *testing.T) {
 				t.Errorf("%s: refused %q, printed %q", line, refused, output)
 			}
 		}
+		if _, refused := reaching(t, h, 0, "LOCALDOMAIN=corp.invalid bash -c 'echo >/dev/tcp/closed/443'"); !slices.Contains(refused, "closed 443") {
+			t.Errorf("with a search domain: refused %q", refused)
+		}
 	})
+}
+
+func TestSocketsBehaveAsProgramsExpect(t *testing.T) {
+	need(t, "python3")
+	const polled = `import select
+l = create_server(("127.0.0.1", 0), backlog=200); e = select.epoll(); many = [socket() for _ in range(100)]; many[0].bind(("127.0.0.2", 0))
+for s in many: s.setblocking(0); s.setsockopt(6, TCP_NODELAY, 1); e.register(s, select.EPOLLOUT)
+for s in many: s.connect_ex(l.getsockname()); l.accept()
+print(len(e.poll()), many[0].getsockname()[0], many[1].getsockopt(6, TCP_NODELAY))`
+	const connect = `l = create_server((%q, 0)); print(create_connection((%q, l.getsockname()[1])).getpeername()[0])`
+	inEachTier(t, func(t *testing.T, in tier) {
+		expect(t, started(t, workspacetest.New(t, nil), in), map[string]string{
+			python(polled): "100 127.0.0.2 1",
+			python(fmt.Sprintf(connect, "127.0.0.2", "127.0.0.2")): "127.0.0.2",
+			python(fmt.Sprintf(connect, "0.0.0.0", "127.0.0.3")):   "127.0.0.1",
+			python(fmt.Sprintf(connect, "127.0.0.2", "127.0.0.3")): "ConnectionRefusedError: [Errno 111] Connection refused",
+			// A socket that has moved to another descriptor outlives the broker's copy.
+			python(`l = create_server(("127.0.0.1", 0)); s = socket().dup(); [socket().close() for _ in range(100)]; print(s.connect_ex(l.getsockname()))`): "0",
+			python(`import ctypes; c = ctypes.CDLL(None); print(c.prctl(4, 0, 0, 0, 0), c.prctl(3, 0, 0, 0, 0))`):                                           "0 1", // It stays dumpable.
+		})
+	})
+}
+
+func TestANonBlockingConnectDoesNotWaitForASlowHost(t *testing.T) {
+	need(t, "python3")
+	const client = `python3 -c 'import errno, select, socket
+s = socket.socket(); s.setblocking(0); connect = lambda: errno.errorcode[s.connect_ex(("127.0.0.1", %d))]
+print(connect(), connect()); select.select([], [s], []); print(connect())'`
+	for _, in := range []tier{{landlockABI(), true}, {landlockABI(), false}} {
+		for last, verdict := range map[string]error{"EISCONN": nil, "ECONNREFUSED": errors.New("not granted")} {
+			port, connections := hostServer(t)
+			printed, release := context.WithCancel(t.Context())
+			var output string
+			c := command(fmt.Sprintf(client, port), writerFunc(func(p []byte) {
+				if output += string(p); strings.Contains(output, "\n") {
+					release()
+				}
+			}), func(int) {})
+			c.Proxy.Reach = func(string, int) error { // The host is as slow as that.
+				<-printed.Done()
+				return verdict
+			}
+			must(t, started(t, workspacetest.New(t, nil), in).Run(t.Context(), c))
+			if output != "EINPROGRESS EALREADY\n"+last+"\n" || verdict != nil && connections.Load() > 0 {
+				t.Errorf("%v: got %q, want it to end in %s", in, output, last)
+			}
+		}
+	}
 }
 
 func TestOnlyStreamsAndOwnUnixSocketsWork(t *testing.T) {
@@ -121,6 +172,7 @@ func TestOnlyStreamsAndOwnUnixSocketsWork(t *testing.T) {
 			python(`NAME = "own"; ` + own):                                                      "own",
 			python(`NAME = "\0own-` + abstract + `"; ` + own):                                   "own",
 			python(`socket(AF_INET, SOCK_DGRAM)`):                                               denied,
+			python(`socket(AF_INET, SOCK_SEQPACKET)`):                                           denied,
 			python(`socketpair(AF_UNIX, SOCK_DGRAM)`):                                           denied,
 			python(`socket(AF_INET, SOCK_STREAM, 262)`):                                         "OSError: [Errno 93] Protocol not supported",
 			python(`socket().setsockopt(SOL_SOCKET, SO_BINDTODEVICE, b"")`):                     denied,

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -150,7 +151,17 @@ func TestModesAndTimesChangeOnlyInside(t *testing.T) {
 		expect(t, h, map[string]string{
 			"chmod -R 750 dir && touch -d @86400 dir/file && cp -a dir copy && stat -c '%a %Y' copy/file":                   "750 86400",
 			"ln -s nowhere loose && touch -h -d @7 loose && tar c loose dir | tar x -C $TMPDIR && stat -c %Y $TMPDIR/loose": "7",
+			"touch y && chmod 751 /dev/fd/99 99<y && chmod 750 /dev/fd/9/y 9<. && stat -c %a y":                             "750",
 			`touch x && python3 -c 'import os; os.chmod("x", 0o711)' && stat -c %a x`:                                       "711",
 		})
 	})
+}
+
+func TestNoLinkLeadsToKeelsDescriptors(t *testing.T) {
+	ws := workspacetest.New(t, map[string]string{"keels": ""})
+	file, err := os.Open(ws.Dir + "/keels")
+	must(t, err)
+	defer file.Close()
+	name := fmt.Sprint("/dev/fd/", file.Fd())
+	refuses(t, started(t, ws, tier{landlockABI(), false}), fmt.Sprintf("touch own && ln -s %s link && chmod 751 link %d<own", name, file.Fd()))
 }

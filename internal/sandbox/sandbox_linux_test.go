@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -179,6 +180,31 @@ func TestCommandsInheritNothing(t *testing.T) {
 		checks["exec 2>&-; set -m; sleep 1000 & kill -- -$!; wait $!; echo $?"] = "143"
 		checks["unshare -U true 2>/dev/null || echo refused"] = "refused"
 		expect(t, h, checks)
+	})
+}
+
+func TestOthersObjectsAndPrioritiesAreOutOfReach(t *testing.T) {
+	need(t, "ipcrm")
+	inEachTier(t, func(t *testing.T, in tier) {
+		ws := workspacetest.New(t, nil)
+		segment, err := unix.SysvShmGet(unix.IPC_PRIVATE, 4096, unix.IPC_CREAT|0o600)
+		must(t, err)
+		defer func() { _, _ = unix.SysvShmCtl(segment, unix.IPC_RMID, nil) }()
+		neighbour := exec.CommandContext(t.Context(), "sleep", "1000")
+		h := started(t, ws, in)
+		runtime.LockOSThread() // The thread ends with the test. The kernel itself shields a process with capabilities.
+		must(t, errors.Join(unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), dropCapabilities(), neighbour.Start()))
+		t.Cleanup(func() { _ = neighbour.Wait() })
+
+		pid := fmt.Sprint(neighbour.Process.Pid)
+		refuses(t, h, fmt.Sprint("ipcrm -m ", segment), "renice -n 19 -p "+pid, "ionice -c3 -p "+pid, "taskset -p 1 "+pid, "chrt -i -p 0 "+pid)
+		expect(t, h, map[string]string{
+			"nice -n 19 ionice -c3 chrt -b 0 nice":                         "19",
+			"sleep 1000 & renice -n 19 -p $! >/dev/null; echo $?; kill $!": "0",
+		})
+		if in.Namespaces {
+			expect(t, h, map[string]string{"ipcmk -M 4096 >/dev/null; echo $?": "0"})
+		}
 	})
 }
 

@@ -25,6 +25,7 @@ const (
 
 	allow   = unix.SECCOMP_RET_ALLOW
 	ask     = unix.SECCOMP_RET_USER_NOTIF // Of the broker.
+	ignore  = unix.SECCOMP_RET_ERRNO      // With none, the call seems to succeed.
 	deny    = unix.SECCOMP_RET_ERRNO | uint32(unix.EPERM)
 	unknown = unix.SECCOMP_RET_ERRNO | uint32(unix.ENOSYS)
 	// Programs do without a protocol or an option that the kernel seems to lack.
@@ -33,6 +34,8 @@ const (
 
 	// fioSetOwn is FIOSETOWN.
 	fioSetOwn = 0x8901
+	// ioprioProcess is IOPRIO_WHO_PROCESS.
+	ioprioProcess = 1
 )
 
 // auditArch is the kernel's name for this architecture. It is zero for those
@@ -71,16 +74,20 @@ func (t tier) filter(brokered bool) program {
 	if t.Namespaces {
 		return slices.Concat(rules, among(signalRule(0, allow), unix.SYS_KILL), verdict(allow))
 	}
+	signals, priorities := uint32(allow), deny
 	if brokered {
-		rules = slices.Concat(rules, attributeRules())
+		rules, priorities = slices.Concat(rules, attributeRules()), ask
 	}
-	signals := uint32(allow)
 	if brokered && t.ABI < abiSignals {
 		signals = ask
 	}
 	return slices.Concat(rules,
-		among(verdict(deny), unix.SYS_SHMAT, unix.SYS_MSGSND, unix.SYS_MSGRCV), // As do System V objects.
+		// Shared memory, semaphores and queues are the whole machine's, under no path.
+		among(verdict(deny), unix.SYS_SHMGET, unix.SYS_SHMAT, unix.SYS_SHMCTL, unix.SYS_SEMGET, unix.SYS_SEMOP, unix.SYS_SEMTIMEDOP, unix.SYS_SEMCTL,
+			unix.SYS_MSGGET, unix.SYS_MSGSND, unix.SYS_MSGRCV, unix.SYS_MSGCTL, unix.SYS_MQ_OPEN, unix.SYS_MQ_UNLINK),
+		among(verdict(unknown), map[string][]int{"arm": {420}}[runtime.GOARCH]...), // A second semtimedop.
 		signalRules(signals),
+		priorityRules(priorities),
 		verdict(allow),
 	)
 }
@@ -88,16 +95,16 @@ func (t tier) filter(brokered bool) program {
 // socketRules allow only streams, whose every connection the broker sees. A
 // datagram can be sent anywhere.
 func socketRules(brokered bool) program {
-	streams := func(then uint32) program {
+	types := func(then uint32, allowed ...int) program {
 		return slices.Concat(
 			argument(1),
 			program{bpf.ALUOpConstant{Op: bpf.ALUOpAnd, Val: socketType}},
-			among(verdict(then), unix.SOCK_STREAM, unix.SOCK_SEQPACKET),
+			among(verdict(then), allowed...),
 			verdict(deny),
 		)
 	}
 	// A connected pair is only a pipe.
-	pairs := among(slices.Concat(argument(0), among(streams(allow), unix.AF_UNIX), verdict(deny)), unix.SYS_SOCKETPAIR)
+	pairs := among(slices.Concat(argument(0), among(types(allow, unix.SOCK_STREAM, unix.SOCK_SEQPACKET), unix.AF_UNIX), verdict(deny)), unix.SYS_SOCKETPAIR)
 	if !brokered {
 		return slices.Concat(pairs, among(verdict(deny), unix.SYS_SOCKET))
 	}
@@ -105,13 +112,16 @@ func socketRules(brokered bool) program {
 		pairs,
 		among(slices.Concat(
 			argument(0),
-			among(streams(ask), unix.AF_UNIX),
-			among(slices.Concat(argument(2), among(streams(ask), 0, unix.IPPROTO_TCP), verdict(noProtocol)), unix.AF_INET, unix.AF_INET6),
+			among(types(ask, unix.SOCK_STREAM, unix.SOCK_SEQPACKET), unix.AF_UNIX),
+			among(slices.Concat(argument(2), among(types(ask, unix.SOCK_STREAM), 0, unix.IPPROTO_TCP), verdict(noProtocol)), unix.AF_INET, unix.AF_INET6),
 			// Servers list the interfaces. To change one takes a capability.
 			among(slices.Concat(argument(2), among(verdict(allow), unix.NETLINK_ROUTE), verdict(noProtocol)), unix.AF_NETLINK),
 			verdict(deny),
 		), unix.SYS_SOCKET),
 		among(verdict(ask), unix.SYS_CONNECT, unix.SYS_BIND, unix.SYS_LISTEN),
+		// The broker could not read the calls of a program that made itself
+		// undumpable, as ssh-agent does.
+		among(slices.Concat(argument(0), among(verdict(ignore), unix.PR_SET_DUMPABLE), verdict(allow)), unix.SYS_PRCTL),
 		// TCP Fast Open connects without connect.
 		among(unless(3, unix.MSG_FASTOPEN, noOption), unix.SYS_SENDTO, unix.SYS_SENDMMSG),
 		among(unless(2, unix.MSG_FASTOPEN, noOption), unix.SYS_SENDMSG),
@@ -140,6 +150,19 @@ func signalRules(others uint32) program {
 		among(slices.Concat(argument(1), among(verdict(deny), fioSetOwn, unix.SIOCSPGRP), verdict(allow)), unix.SYS_IOCTL),
 		// To lower another process's limits is a way to kill it.
 		among(slices.Concat(argument(0), among(verdict(allow), 0), verdict(deny)), unix.SYS_PRLIMIT64),
+	)
+}
+
+// priorityRules let a command change how a process is scheduled, one at a time
+// and only if it may signal it. Landlock sees none of these.
+func priorityRules(others uint32) program {
+	ofProcess := func(kind int) program {
+		return slices.Concat(argument(0), among(signalRule(1, others), kind), verdict(deny))
+	}
+	return slices.Concat(
+		among(ofProcess(unix.PRIO_PROCESS), unix.SYS_SETPRIORITY),
+		among(ofProcess(ioprioProcess), unix.SYS_IOPRIO_SET),
+		among(signalRule(0, others), unix.SYS_SCHED_SETAFFINITY, unix.SYS_SCHED_SETSCHEDULER, unix.SYS_SCHED_SETPARAM, unix.SYS_SCHED_SETATTR),
 	)
 }
 

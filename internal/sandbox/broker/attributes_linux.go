@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -110,20 +111,35 @@ func (c *call) file(dir int, address uint64, flags int) (int, error) {
 	if flags&unix.AT_SYMLINK_NOFOLLOW != 0 {
 		how |= unix.O_NOFOLLOW
 	}
-	switch rest, self := strings.CutPrefix(path, "/proc/self/"); {
-	case !ended:
+	if !ended {
 		return 0, unix.ENAMETOOLONG
-	case path == "" && flags&unix.AT_EMPTY_PATH != 0:
+	}
+	number, rest, named := descriptorIn(path)
+	if named {
+		dir, path = number, rest
+	}
+	if path == "" && (named || flags&unix.AT_EMPTY_PATH != 0) {
 		return c.descriptor(dir)
-	case self:
-		return unix.Open(c.proc(rest), how, 0)
-	case filepath.IsAbs(path):
-		return unix.Open(path, how, 0)
 	}
-	start, err := c.descriptor(dir)
-	if err != nil {
-		return 0, err
+	start := unix.AT_FDCWD
+	if !filepath.IsAbs(path) {
+		if start, err = c.descriptor(dir); err != nil {
+			return 0, err
+		}
+		defer unix.Close(start)
 	}
-	defer unix.Close(start)
-	return unix.Openat(start, path, how, 0)
+	// Any other link of /proc's would be followed as Keel, to what Keel has open.
+	return unix.Openat2(start, path, &unix.OpenHow{Flags: uint64(how), Resolve: unix.RESOLVE_NO_MAGICLINKS})
+}
+
+// descriptorIn splits a path that starts at one of the caller's own descriptors.
+func descriptorIn(path string) (number int, rest string, ok bool) {
+	for _, dir := range []string{"/dev/fd/", "/proc/self/fd/", "/proc/thread-self/fd/"} {
+		if below, ok := strings.CutPrefix(path, dir); ok {
+			name, rest, _ := strings.Cut(below, "/")
+			number, err := strconv.Atoi(name)
+			return number, strings.TrimLeft(rest, "/"), err == nil
+		}
+	}
+	return 0, "", false
 }

@@ -65,6 +65,7 @@ func (g *Group) Add(helper int, line *net.UnixConn, writable []string) (*Broker,
 func (b *Broker) Use(ctx context.Context, p *proxy.Proxy) {
 	p.Own = b.dialSession
 	b.sockets.forget()
+	context.AfterFunc(ctx, b.sockets.freeAddresses)
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.command = command{ctx, p}
@@ -105,8 +106,15 @@ func (b *Broker) answer(c *call) (int, error) {
 	switch c.Number {
 	case unix.SYS_SOCKET:
 		return b.socket(c)
-	case unix.SYS_BIND, unix.SYS_LISTEN:
-		// These need no judging. Landlock decides where a socket's file may be.
+	case unix.SYS_BIND: // It needs no judging. Landlock decides where a socket's file may be.
+		for _, owner := range b.session() {
+			owner.sockets.freeAddresses()
+		}
+		if inode, err := c.socket(); err == nil {
+			b.sockets.bind(inode)
+		}
+		return 0, errProceed
+	case unix.SYS_LISTEN:
 		if inode, err := c.socket(); err == nil {
 			b.sockets.serve(inode)
 		}
@@ -118,8 +126,11 @@ func (b *Broker) answer(c *call) (int, error) {
 		return 0, b.connect(c, command)
 	case unix.SYS_FCNTL:
 		return 0, b.signal(c.int(2))
-	case unix.SYS_KILL, unix.SYS_TKILL, unix.SYS_TGKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO:
+	case unix.SYS_KILL, unix.SYS_TKILL, unix.SYS_TGKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO,
+		unix.SYS_SCHED_SETAFFINITY, unix.SYS_SCHED_SETSCHEDULER, unix.SYS_SCHED_SETPARAM, unix.SYS_SCHED_SETATTR:
 		return 0, b.signal(c.int(0))
+	case unix.SYS_SETPRIORITY, unix.SYS_IOPRIO_SET:
+		return 0, b.signal(c.int(1))
 	case unix.SYS_UTIMENSAT:
 		return 0, b.changeTimes(c)
 	}
@@ -138,6 +149,7 @@ func (b *Broker) socket(c *call) (int, error) {
 		s.release()
 		return 0, err
 	}
+	s.holder = c.proc("fd/", number)
 	b.sockets.hold(s)
 	return number, nil
 }

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"slices"
 	"time"
 	"unsafe"
 
@@ -34,19 +35,23 @@ func (b *Broker) connect(c *call, command command) error {
 	if err != nil || len(address) < c.int(2) {
 		return cmp.Or(err, error(unix.EFAULT))
 	}
-	s, err := b.claim(c)
+	family := int(binary.NativeEndian.Uint16(address))
+	s, err := b.claim(c, family)
 	if err != nil {
 		return err
 	}
 	switch {
-	case int(binary.NativeEndian.Uint16(address)) != s.domain:
+	case family != s.domain:
 		err = unix.EAFNOSUPPORT
 	case s.domain == unix.AF_UNIX:
 		err = b.connectUnix(c, s, address, command)
 	default:
 		err = b.connectTCP(s, address, command)
 	}
-	if s.release(); err != nil && !errors.Is(err, unix.EINPROGRESS) {
+	if err == nil || errors.Is(err, unix.EINPROGRESS) {
+		s.release()
+	} else {
+		s.holder = c.proc("fd/", c.int(0))
 		b.sockets.hold(s) // The command may try again.
 	}
 	return err
@@ -54,15 +59,18 @@ func (b *Broker) connect(c *call, command command) error {
 
 // claim returns a copy of the socket that a call is to connect. If the broker
 // has let its copy go, a new socket takes the place of the caller's.
-func (b *Broker) claim(c *call) (*socket, error) {
+func (b *Broker) claim(c *call, family int) (*socket, error) {
 	inode, err := c.socket()
 	if err != nil {
 		return nil, err
 	}
 	s := b.sockets.take(inode)
-	if s == nil {
+	switch {
+	case s == nil && family == unix.AF_UNIX:
 		return nil, unix.EISCONN
-	} else if s.fd != released {
+	case s == nil:
+		return nil, network(b.factory.socket).progress(inode)
+	case s.fd != released:
 		return s, nil
 	}
 
@@ -85,82 +93,42 @@ func (b *Broker) connectTCP(s *socket, address []byte, command command) error {
 	if !ok {
 		return unix.EINVAL
 	}
-	host, port := b.names.of(to.Addr()), int(to.Port())
-	switch local := proxy.Loopback(host); {
+	switch {
 	case to.String() == ProxyAddress:
 		return b.relay(s, func(near net.Conn) { command.proxy.Serve(command.ctx, near, nil) })
-	case local && len(b.servers(port)) > 0:
-		return connectTo(s.fd, address)
-	case port == dnsPort:
+	case to.Port() == dnsPort:
 		return b.relay(s, b.names.serve)
-	case local && !b.taken(port):
-		// To blame the sandbox would mislead one who waits for a server to start.
+	}
+	host, port := b.names.of(to.Addr()), int(to.Port())
+	if proxy.Loopback(host) {
+		if servers := b.servers(port); len(servers) > 0 {
+			return connectOwn(s, to, servers)
+		}
+		if !b.taken(port) { // To blame the sandbox would mislead one who waits for a server to start.
+			return unix.ECONNREFUSED
+		}
+	}
+	return b.connectFar(s, host, port, command)
+}
+
+// connectOwn connects to the command's own server, and to no other address with
+// its port, which a firewall rule may lead elsewhere.
+func connectOwn(s *socket, to netip.AddrPort, servers []netip.Addr) error {
+	address, usual := to.Addr(), netip.IPv6Loopback()
+	if address.Is4() {
+		usual = netip.AddrFrom4([4]byte{127, 0, 0, 1})
+	}
+	if !address.IsLoopback() { // It is 0.0.0.0, or stands in for a name.
+		address = usual
+	}
+	switch {
+	case slices.Contains(servers, address):
+	case slices.ContainsFunc(servers, netip.Addr.IsUnspecified):
+		address = usual
+	default:
 		return unix.ECONNREFUSED
 	}
-
-	far, err := command.proxy.Dial(command.ctx, host, port)
-	if _, refused := errors.AsType[*proxy.Refusal](err); refused {
-		return unix.EACCES
-	} else if err != nil {
-		return err
-	}
-	err = b.relay(s, func(near net.Conn) { proxy.Splice(command.ctx, near, far) })
-	if err != nil {
-		far.Close()
-	}
-	return err
-}
-
-// relay connects a command's socket to Keel, through a listener that serves only
-// that once, and has a goroutine use Keel's end.
-func (b *Broker) relay(s *socket, use func(net.Conn)) error {
-	listener, err := b.listen()
-	if err != nil {
-		return err
-	}
-	defer listener.Close()
-	to := listener.Addr().(*net.TCPAddr).AddrPort()
-	if s.domain == unix.AF_INET6 {
-		_ = unix.SetsockoptInt(s.fd, unix.IPPROTO_IPV6, unix.IPV6_V6ONLY, 0) // Or else the connection fails.
-	}
-	if err := unix.Connect(s.fd, sockaddr(s.domain, to)); err != nil && !errors.Is(err, unix.EINPROGRESS) {
-		return err
-	}
-	_ = listener.SetDeadline(time.Now().Add(patience)) // It is open.
-	from, err := unix.Getsockname(s.fd)
-	for err == nil {
-		var near *net.TCPConn
-		if near, err = listener.AcceptTCP(); err != nil {
-			break
-		}
-		if near.RemoteAddr().(*net.TCPAddr).AddrPort() == addrPort(from) {
-			go use(near)
-			return nil
-		}
-		near.Close() // A stranger was quicker.
-	}
-	return err
-}
-
-// listen listens on a free port in the helper's network.
-func (b *Broker) listen() (*net.TCPListener, error) {
-	fd, err := b.factory.socket(unix.AF_INET, unix.SOCK_STREAM, 0)
-	if err != nil {
-		return nil, err
-	}
-	file := os.NewFile(uintptr(fd), "relay")
-	defer file.Close()
-	if err := unix.Bind(fd, &unix.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}}); err != nil {
-		return nil, err
-	}
-	if err := unix.Listen(fd, unix.SOMAXCONN); err != nil {
-		return nil, err
-	}
-	listener, err := net.FileListener(file)
-	if err != nil {
-		return nil, err
-	}
-	return listener.(*net.TCPListener), nil
+	return unix.Connect(s.fd, sockaddr(s.domain, netip.AddrPortFrom(address, to.Port())))
 }
 
 // dial connects to the server that the helper's command has on a port.

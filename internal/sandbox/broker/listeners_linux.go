@@ -10,8 +10,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// listening selects the sockets in the state TCP_LISTEN.
-const listening = 1 << 10
+// These select sockets by their state.
+const (
+	listening  = 1 << unix.BPF_TCP_LISTEN
+	connecting = 1 << unix.BPF_TCP_SYN_SENT
+	connected  = 1<<unix.BPF_TCP_ESTABLISHED | 1<<unix.BPF_TCP_CLOSE_WAIT | 1<<unix.BPF_TCP_FIN_WAIT1 | 1<<unix.BPF_TCP_FIN_WAIT2
+)
 
 // These are the kernel's inet_diag_sockid, inet_diag_req_v2 and inet_diag_msg.
 type (
@@ -27,8 +31,10 @@ type (
 		_                      inetID
 	}
 	inetAnswer struct {
-		_ uint32
+		Family, State, _, _ uint8
 		inetID
+		_     [4]uint32
+		Inode uint32
 	}
 )
 
@@ -71,11 +77,10 @@ func (n network) ask(query any) (answers [][]byte, err error) {
 	}
 }
 
-// listeners returns the address of each socket that listens on a TCP port, by cookie.
-func (n network) listeners(port int) (map[uint64]netip.Addr, error) {
-	found := map[uint64]netip.Addr{}
-	for family, size := range map[uint8]int{unix.AF_INET: 4, unix.AF_INET6: 16} {
-		answers, err := n.ask(inetQuery{Family: family, Protocol: unix.IPPROTO_TCP, States: listening})
+// tcp lists the TCP sockets that are in some states.
+func (n network) tcp(states uint32) (found []inetAnswer, err error) {
+	for _, family := range []uint8{unix.AF_INET, unix.AF_INET6} {
+		answers, err := n.ask(inetQuery{Family: family, Protocol: unix.IPPROTO_TCP, States: states})
 		if err != nil {
 			return nil, err
 		}
@@ -84,13 +89,38 @@ func (n network) listeners(port int) (map[uint64]netip.Addr, error) {
 			if _, err := binary.Decode(answer, binary.NativeEndian, &a); err != nil {
 				return nil, err
 			}
-			if int(binary.BigEndian.Uint16(a.Port[:])) == port {
-				address, _ := netip.AddrFromSlice(a.Address[:size])
-				found[a.Cookie] = address.Unmap()
-			}
+			found = append(found, a)
 		}
 	}
 	return found, nil
+}
+
+// listeners lists the sockets that listen on a TCP port.
+func (n network) listeners(port int) ([]inetAnswer, error) {
+	found, err := n.tcp(listening)
+	return slices.DeleteFunc(found, func(a inetAnswer) bool { return int(binary.BigEndian.Uint16(a.Port[:])) != port }), err
+}
+
+func (a inetAnswer) address() netip.Addr {
+	if a.Family == unix.AF_INET {
+		return netip.AddrFrom4([4]byte(a.Address[:]))
+	}
+	return netip.AddrFrom16(a.Address).Unmap()
+}
+
+// progress is the answer to connecting a TCP socket a second time, which is how
+// some programs ask what came of the first.
+func (n network) progress(inode uint64) error {
+	found, err := n.tcp(connecting | connected)
+	switch i := slices.IndexFunc(found, func(a inetAnswer) bool { return uint64(a.Inode) == inode }); {
+	case err != nil:
+		return err
+	case i < 0:
+		return unix.ECONNREFUSED
+	case found[i].State == unix.BPF_TCP_SYN_SENT:
+		return unix.EALREADY
+	}
+	return unix.EISCONN
 }
 
 // servers returns the addresses on which the helper's command serves a port.
@@ -99,11 +129,12 @@ func (b *Broker) servers(port int) []netip.Addr { return b.serversIn(b.factory.s
 
 func (b *Broker) serversIn(n network, port int) (addresses []netip.Addr) {
 	found, _ := n.listeners(port) // What is not known to be the command's is not.
-	for cookie, address := range found {
-		if !b.sockets.isServer(cookie) {
+	for _, server := range found {
+		// A container's resolver takes that port by a firewall rule, whoever listens.
+		if !b.sockets.isServer(server.Cookie) || port == dnsPort {
 			return nil
 		}
-		addresses = append(addresses, address)
+		addresses = append(addresses, server.address())
 	}
 	slices.SortFunc(addresses, netip.Addr.Compare)
 	return addresses

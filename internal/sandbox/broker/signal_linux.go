@@ -6,8 +6,9 @@ import (
 	"keel/internal/sandbox/process"
 )
 
-// signal judges the target of a signal, on a kernel whose Landlock cannot: it
-// must be a process or thread below the helper or, if negative, a group there.
+// signal judges the target of a signal, on a kernel whose Landlock cannot, or of a
+// change of priority: it must be a process or thread below the helper or, if
+// negative, a group there.
 func (b *Broker) signal(target int) error {
 	if target < 0 {
 		// A group lies within one session, and commands have their own. So any

@@ -1,14 +1,17 @@
 package broker
 
 import (
+	"fmt"
+	"os"
+	"slices"
 	"sync"
 
 	"golang.org/x/sys/unix"
 )
 
-// maxHeld bounds the copies of sockets that a command has not used yet. Nothing
-// tells a broker when the command closes one.
-const maxHeld = 64
+// Nothing tells a broker when a command closes a socket. So after every sweepEvery
+// new ones it looks, and keeps copies of maxHeld and a note of maxKnown at most.
+const sweepEvery, maxHeld, maxKnown = 64, 1 << 10, 8 << 10
 
 // released stands for a copy that has been closed.
 const released = -1
@@ -19,6 +22,9 @@ type socket struct {
 	domain, kind int
 	// A command's descriptor shows the inode. The cookie is never used twice.
 	inode, cookie uint64
+	// holder names the descriptor that the command was given, under /proc.
+	holder string
+	bound  bool
 }
 
 func (s *socket) release() {
@@ -28,35 +34,89 @@ func (s *socket) release() {
 	}
 }
 
+// releaseIfClosed lets a copy go once the command's descriptor is gone. The socket
+// may live on under another, so the note of it stays.
+func (s *socket) releaseIfClosed() {
+	if s.fd == released {
+		return
+	}
+	if target, _ := os.Readlink(s.holder); target != fmt.Sprintf("socket:[%d]", s.inode) {
+		s.release()
+	}
+}
+
 // sockets is what a broker knows of a command's sockets.
 type sockets struct {
 	mu          sync.Mutex
-	unconnected map[uint64]*socket // By inode.
-	held        []*socket          // The latest of those.
-	servers     map[uint64]bool    // By cookie.
+	unconnected []*socket // The oldest first.
+	count       int
+	servers     map[uint64]bool // By cookie.
 }
 
 func (t *sockets) hold(s *socket) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.unconnected == nil {
-		t.unconnected, t.servers = map[uint64]*socket{}, map[uint64]bool{}
-	}
-	t.unconnected[s.inode] = s
-	if t.held = append(t.held, s); len(t.held) > maxHeld {
-		t.held[0].release()
-		t.held = t.held[1:]
+	t.unconnected = append(t.unconnected, s)
+	if t.count++; t.count%sweepEvery == 0 {
+		t.sweep()
 	}
 }
 
-// serve notes that a socket may become a server. The copy has to go, or the
-// port would stay taken when the command closes its own.
+func (t *sockets) sweep() {
+	held := 0
+	for _, s := range slices.Backward(t.unconnected) {
+		if s.releaseIfClosed(); held == maxHeld {
+			s.release()
+		} else if s.fd != released {
+			held++
+		}
+	}
+	excess := len(t.unconnected) - maxKnown
+	t.unconnected = slices.DeleteFunc(t.unconnected, func(s *socket) bool {
+		if s.fd != released {
+			return false
+		}
+		excess--
+		return excess >= 0
+	})
+}
+
+// find returns a socket's place among the unconnected, or -1.
+func (t *sockets) find(inode uint64) int {
+	return slices.IndexFunc(t.unconnected, func(s *socket) bool { return s.inode == inode })
+}
+
+// bind notes that a socket is getting an address, which its copy keeps taken.
+func (t *sockets) bind(inode uint64) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if i := t.find(inode); i >= 0 {
+		t.unconnected[i].bound = true
+	}
+}
+
+// freeAddresses frees those of the sockets that the command has bound and closed.
+func (t *sockets) freeAddresses() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, s := range t.unconnected {
+		if s.bound {
+			s.releaseIfClosed()
+		}
+	}
+}
+
+// serve notes that a socket is a server. The copy has to go, or it would still
+// listen when the command has closed its own.
 func (t *sockets) serve(inode uint64) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if s := t.unconnected[inode]; s != nil {
-		s.release()
-		t.servers[s.cookie] = true
+	if t.servers == nil {
+		t.servers = map[uint64]bool{}
+	}
+	if i := t.find(inode); i >= 0 {
+		t.unconnected[i].release()
+		t.servers[t.unconnected[i].cookie] = true
 	}
 }
 
@@ -70,21 +130,20 @@ func (t *sockets) isServer(cookie uint64) bool {
 func (t *sockets) take(inode uint64) *socket {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	s := t.unconnected[inode]
-	if s == nil {
+	i := t.find(inode)
+	if i < 0 {
 		return nil
 	}
-	delete(t.unconnected, inode)
-	taken := *s
-	s.fd = released
-	return &taken
+	s := t.unconnected[i]
+	t.unconnected = slices.Delete(t.unconnected, i, i+1)
+	return s
 }
 
 func (t *sockets) forget() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for _, s := range t.held {
+	for _, s := range t.unconnected {
 		s.release()
 	}
-	t.unconnected, t.held, t.servers = nil, nil, nil
+	t.unconnected, t.servers = nil, nil
 }
