@@ -92,6 +92,9 @@ func TestAGrantUnlocksItsLikeAndNothingWider(t *testing.T) {
 	for line := range strings.Lines(k.Run("grants", "list", "--session", session).Stdout) {
 		equal(t, "revoking "+line, k.Run("rules", "revoke", strings.Fields(line)[0]).Code, 0)
 	}
+	for _, older := range harness.Call[store.Page[journal.Session]](s, "GET /api/sessions", nil).Items {
+		slash(s, older.ID, "/fork") // A copy of an approval must not grant again.
+	}
 	equal(t, "once revoked", asks(t, s, session, reading("~/docs/a")), true)
 }
 
