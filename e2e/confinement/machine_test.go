@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"keel/e2e/harness"
@@ -82,6 +83,8 @@ func (m *machine) path(name string) string {
 // put writes a file of the user's, and returns its path.
 func (m *machine) put(name, text string) string {
 	path := m.path(name)
+	syscall.ForkLock.RLock() // A child of another test would hold it open, and it could not be run.
+	defer syscall.ForkLock.RUnlock()
 	m.Write(path, text)
 	check(os.Chmod(path, 0o700))
 	m.give(path)

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"io"
 	"os"
@@ -15,7 +16,7 @@ import (
 // section does one of them name a program.
 var plainKeys = []string{
 	"", "repositoryformatversion", "filemode", "bare", "logallrefupdates", "ignorecase", "precomposeunicode", "symlinks",
-	"objectformat", "refstorage", "url", "fetch", "tagopt", "promisor", "partialclonefilter", "remote", "merge", "active",
+	"objectformat", "refstorage", "url", "fetch", "tagopt", "promisor", "partialclonefilter", "remote", "merge", "rebase", "active",
 	"name", "email",
 }
 
@@ -40,7 +41,7 @@ func (s *search) snap(trees []string) Snapshot {
 	files := map[string]state{}
 	record := func(path string) {
 		if info, err := os.Stat(path); err == nil && !info.IsDir() {
-			files[path] = state{info.Mode(), s.sum(path), plain(path)}
+			files[path] = state{info.Mode(), cmp.Or(gist(path), s.sum(path)), plain(path)}
 		}
 	}
 	s.found = func(path string) {
@@ -93,6 +94,32 @@ func Trees(ws workspace.Workspace) (trees []string) {
 		trees = append(trees, ws.Dir)
 	}
 	return trees
+}
+
+// gist hashes a repository's settings less what branches track, which everyday
+// commands change. It is empty for another file, or one whose lines run on.
+func gist(path string) string {
+	if filepath.Base(path) != "config" {
+		return ""
+	}
+	content := string(read(path))
+	if len(content) == maxFile || strings.Contains(content, "\\\n") || strings.Contains(content, "\\\r") {
+		return ""
+	}
+	hash, section, ofBranch := sha256.New(), [sha256.Size]byte{}, false
+	for line := range strings.Lines(content) {
+		header := strings.HasPrefix(strings.TrimSpace(line), "[")
+		if header {
+			section = sha256.Sum256([]byte(line))
+			ofBranch = strings.HasPrefix(line, `[branch "`) && strings.HasSuffix(line, "\"]\n") && strings.Count(line, `"`) == 2
+		}
+		key, value := setting(line)
+		tracks := key == "merge" || key == "rebase" || key == "remote" && !strings.ContainsAny(value, `/:\`)
+		if !ofBranch || !header && !tracks {
+			hash.Write(append(section[:], line...))
+		}
+	}
+	return string(hash.Sum(nil))
 }
 
 // Changes lists the controls that differ from before, but for those of a new

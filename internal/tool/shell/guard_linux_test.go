@@ -50,6 +50,24 @@ func TestHintsNameTheNeed(t *testing.T) {
 	f.expect(f.bash(bashArgs{Command: "ls"}), true, "no blanket access")
 }
 
+func TestHintsComeFromTheOutputAlone(t *testing.T) {
+	ws := workspacetest.New(t, map[string]string{".git/config": "[core]\nhooksPath = .githooks\n", "../other/origin/HEAD": ""})
+	ws.Closed = []workspace.Place{{Path: ws.Dir + "/migrations", Access: workspace.Write}}
+	other := workspace.Home() + "/other"
+	for output, want := range map[string]string{
+		"error: unable to unlink old '.githooks/pre-commit': Read-only file system":                                         frozenGitHint,
+		"rm: cannot remove '.git/hooks/a': Read-only file system\nrm: cannot remove '.git/config': Device or resource busy": frozenGitHint,
+		"sed: couldn't open temporary file ./sedAbc: Permission denied":                                                     "has denied (migrations)",
+		"fatal: could not create leading directories of '../other/new/.git': Permission denied":                             `needs ["write:` + other + `"]`,
+		"fatal: '../other/origin' does not appear to be a git repository":                                                   `needs ["read:` + other + `/origin"]`,
+		"npm error ENOENT: no such file or directory, mkdir '/usr/lib/node_modules/x'":                                      "lets no command write /usr/lib/node_modules/x",
+	} {
+		if hints := pathHints(ws, "true", output); len(hints) != 1 || !strings.Contains(hints[0], want) {
+			t.Errorf("%s: got %q, want %q", output, hints, want)
+		}
+	}
+}
+
 func TestGitBeyondTheWorkspaceWorksWithTheHintedNeed(t *testing.T) {
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip(err)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"keel/internal/permission"
@@ -17,11 +18,11 @@ import (
 // The kernel does not tell Keel which paths it refused. These are how programs
 // word it, in lower case. They only ever choose a hint, and permit nothing.
 var (
-	missing  = []string{"no such file", "enoent", "not found", "does not exist", "cannot find", "can't cd", "cannot open", "nonexistent"}
+	missing  = []string{"no such file", "enoent", "not found", "does not exist", "cannot find", "can't cd", "cannot open", "nonexistent", "does not appear to be"}
 	denied   = []string{"permission denied", "operation not permitted", "eacces", "eperm"}
 	frozen   = []string{"read-only file system", "erofs", "resource busy", "ebusy"}
 	writing  = []string{"cannot create", "cannot touch", "cannot remove", "cannot move", "cannot make", "could not create", "unable to create", "failed to create", "mkdir", "tee:", "write"}
-	isolated = []string{"eai_again", "could not resolve", "name resolution", "network is unreachable", "protocol not supported"}
+	isolated = []string{"eai_again", "could not resolve", "name resolution", "network is unreachable", "protocol not supported", "out of pty devices"}
 )
 
 // maxPaths bounds the paths that are looked up for one result.
@@ -35,10 +36,14 @@ func pathHints(ws workspace.Workspace, command, output string) (hints []string) 
 			return []string{hint}
 		}
 	}
-	budget := maxPaths
+	budget, controls := maxPaths, sync.OnceValue(func() []string { return gitControls(ws) })
 	for line := range strings.Lines(output) {
 		f := failure{ws, command, strings.ToLower(line)}
 		if !f.says(missing) && !f.says(denied) && !f.says(frozen) {
+			continue
+		}
+		if f.says(frozen) && slices.ContainsFunc(controls(), func(name string) bool { return strings.Contains(line, name) }) {
+			hints = add(hints, frozenGitHint)
 			continue
 		}
 		for _, path := range f.paths(line) {
@@ -49,6 +54,19 @@ func pathHints(ws workspace.Workspace, command, output string) (hints []string) 
 		}
 	}
 	return hints
+}
+
+const frozenGitHint = "[The sandbox keeps git's hooks and settings read-only, so those are as they were. Whatever else the command did has happened. " +
+	"If they must change, rerun with host true.]"
+
+// gitControls lists the hooks and settings that may be frozen, as git names them.
+func gitControls(ws workspace.Workspace) (names []string) {
+	for _, tree := range git.Trees(ws) {
+		for _, path := range git.Controls(tree) {
+			names = append(names, ws.Show(path))
+		}
+	}
+	return names
 }
 
 // A failure is a line of a command's output, in lower case, that tells of one.
@@ -103,10 +121,13 @@ func (f failure) hint(path string) string {
 	if slices.ContainsFunc([]string{"/proc", "/sys", "/dev"}, func(tree string) bool { return workspace.Contains(tree, abs) }) {
 		return ""
 	}
+	if filepath.Base(abs) == ".git" && !exists(filepath.Dir(abs)) { // It is a new checkout that has no place.
+		abs = filepath.Dir(abs)
+	}
 	_, unreadable := f.ws.Resolve(abs, workspace.Read)
 	kind, err := permission.Read, unreadable
 	switch readable := !errors.Is(unreadable, workspace.ErrOutside); {
-	case readable && !f.says(frozen) && !f.says(denied):
+	case readable && !f.says(frozen) && !f.says(denied) && !strings.Contains(f.line, "mkdir"): // Node words that as ENOENT.
 		return ""
 	case readable || f.writes(path):
 		kind = permission.Write
@@ -114,7 +135,9 @@ func (f failure) hint(path string) string {
 	case askable(unreadable) && !exists(abs): // What is in a place that nobody can open stays unsaid.
 		return ""
 	}
-	if !errors.Is(err, workspace.ErrOutside) {
+	if err == nil && f.says(denied) {
+		return closedHint(f.ws, filepath.Dir(abs))
+	} else if !errors.Is(err, workspace.ErrOutside) {
 		return ""
 	}
 
@@ -136,6 +159,21 @@ func (f failure) hint(path string) string {
 		return fmt.Sprintf("[%s Use $TMPDIR or the workspace, or rerun with host true.]", hint)
 	}
 	return fmt.Sprintf("[%s %s]", hint, rerun(kind.Of(place)))
+}
+
+// closedHint explains what a denied path costs in a folder above it, if it has one.
+func closedHint(ws workspace.Workspace, dir string) string {
+	var paths []string
+	for _, place := range ws.Closed {
+		if workspace.Contains(dir, place.Path) {
+			paths = add(paths, ws.Show(place.Path))
+		}
+	}
+	if paths == nil {
+		return ""
+	}
+	return fmt.Sprintf("[This may be the sandbox's doing. To keep a path closed that the user has denied (%s), it may stop commands from creating, removing and renaming "+
+		"in the folders above that path. The write and edit tools still can, and commands can work in other folders, new ones too.]", strings.Join(paths, ", "))
 }
 
 // repositoryHint explains why git cannot use the repository that Dir belongs to.
@@ -171,9 +209,8 @@ func vagueHint(ws workspace.Workspace, output string, offline bool) string {
 		return ""
 	case ws.Check() != nil:
 		return fmt.Sprintf(`[This may be the sandbox's doing. %v To ask for a folder, rerun with needs ["read:PATH"] or ["write:PATH"].]`, ws.Check())
-	case f.says(denied) && slices.ContainsFunc(ws.Closed, func(p workspace.Place) bool { return workspace.Contains(ws.Dir, p.Path) }):
-		return "[This may be the sandbox's doing. To keep a path closed that the user has denied, it may stop commands from creating, removing and renaming " +
-			"in the folders above that path. The write and edit tools still can, and commands can work in other folders, new ones too.]"
+	case f.says(denied) && closedHint(ws, ws.Dir) != "":
+		return closedHint(ws, ws.Dir)
 	case offline:
 		return "[This may be the sandbox's doing: here it allows no sockets at all. To ask to leave it, rerun with host true.]"
 	}
