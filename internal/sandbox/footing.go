@@ -19,7 +19,7 @@ type footing struct {
 func footingOf(ws workspace.Workspace, p workspace.Policy, subtracted []string) footing {
 	f := footing{files: map[string]os.FileInfo{}}
 	for _, path := range subtracted {
-		for dir := filepath.Dir(path); inAny(p.Write, dir); dir = filepath.Dir(dir) {
+		for dir := filepath.Dir(path); workspace.InAny(p.Write, dir); dir = filepath.Dir(dir) {
 			f.split = append(f.split, dir)
 		}
 	}
@@ -44,8 +44,4 @@ func (f footing) holds() bool {
 		}
 	}
 	return true
-}
-
-func inAny(trees []string, path string) bool {
-	return slices.ContainsFunc(trees, func(tree string) bool { return workspace.Contains(tree, path) })
 }

@@ -16,12 +16,12 @@ import (
 // helper's trees, and notes those that do not exist and must not come to.
 func (h *Helper) freezeGit(p *workspace.Policy) error {
 	for _, tree := range git.Trees(h.workspace) {
-		controls, partial := git.Find(tree)
+		controls, partial := git.Controls(tree)
 		if partial {
 			return lang.Errorf("the git repository in %s has too many parts or settings to protect. Remove what does not belong in its .git, on the host", tree)
 		}
 		for _, path := range controls {
-			if !inAny(p.Write, path) || slices.Contains(p.Write, path) || !workspace.Unlinked(filepath.Dir(path)) {
+			if !workspace.InAny(p.Write, path) || slices.Contains(p.Write, path) || !workspace.Unlinked(filepath.Dir(path)) {
 				continue
 			}
 			switch filepath.Base(path) {

@@ -61,7 +61,7 @@ func (w Workspace) Controls(path string) (controls bool) {
 	w.ReadOnly = false // They may have written before.
 	writable := w.writable()
 	_, _ = follow(w.Dir, w.Expand(path), func(place string) { // As far as it can be followed.
-		controls = controls || inAny(writable, place)
+		controls = controls || InAny(writable, place)
 	})
 	return controls
 }

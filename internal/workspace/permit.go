@@ -84,11 +84,11 @@ func steersGit(abs string) bool {
 
 // permitBeyond is permit for a path outside the session's own directories.
 func (w Workspace) permitBeyond(abs string, a Access) (top string, err error) {
-	if inAny(kernelTrees, abs) {
+	if InAny(kernelTrees, abs) {
 		return "", refuse("%s is closed to file tools. Use bash", abs)
 	}
 	trees := w.opened(a)
-	if a == Read && !inAny(trees, abs) {
+	if a == Read && !InAny(trees, abs) {
 		trees = w.system()
 	}
 	if i := slices.IndexFunc(trees, func(tree string) bool { return Contains(tree, abs) }); i >= 0 {
@@ -108,7 +108,7 @@ func (w Workspace) permitBeyond(abs string, a Access) (top string, err error) {
 // opened lists the paths that the user has opened for an access.
 func (w Workspace) opened(a Access) (paths []string) {
 	for _, p := range w.Opened {
-		if p.Access >= a && w.forbid(p.Path, a) == nil && !inAny(kernelTrees, p.Path) && (a == Read || !w.wide(p.Path)) {
+		if p.Access >= a && w.forbid(p.Path, a) == nil && !InAny(kernelTrees, p.Path) && (a == Read || !w.wide(p.Path)) {
 			paths = append(paths, p.Path)
 		}
 	}
@@ -152,7 +152,8 @@ func closes(tree, path string) bool {
 	return Contains(tree, path)
 }
 
-func inAny(trees []string, path string) bool {
+// InAny reports whether a path lies in one of some trees.
+func InAny(trees []string, path string) bool {
 	return slices.ContainsFunc(trees, func(tree string) bool { return Contains(tree, path) })
 }
 

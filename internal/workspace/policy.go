@@ -27,17 +27,17 @@ func (w Workspace) Policy() Policy {
 		read = append(read, w.Dir)
 	}
 	for _, tree := range w.writable() {
-		if Unlinked(tree) && !inAny(hidden, tree) && !inAny(frozen, tree) {
+		if Unlinked(tree) && !InAny(hidden, tree) && !InAny(frozen, tree) {
 			p.Write = append(p.Write, tree)
 		}
 	}
 	for _, tree := range read {
-		if Unlinked(tree) && !inAny(hidden, tree) && !inAny(p.Write, tree) {
+		if Unlinked(tree) && !InAny(hidden, tree) && !InAny(p.Write, tree) {
 			p.Read = append(p.Read, Without(tree, hidden)...)
 		}
 	}
-	p.Hidden = slices.DeleteFunc(hidden, func(path string) bool { return !inAny(p.Write, path) })
-	p.Frozen = slices.DeleteFunc(frozen, func(path string) bool { return !inAny(p.Write, path) })
+	p.Hidden = slices.DeleteFunc(hidden, func(path string) bool { return !InAny(p.Write, path) })
+	p.Frozen = slices.DeleteFunc(frozen, func(path string) bool { return !InAny(p.Write, path) })
 	return p
 }
 

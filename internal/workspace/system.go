@@ -65,8 +65,8 @@ func (w Workspace) system() (trees []string) {
 		// PATH may lead through a workspace, this session's or another's, where a
 		// command could have left a link to anything of the user's.
 		target, err := filepath.EvalSymlinks(path)
-		misleads := inAny(private, target) && filepath.Base(target) != filepath.Base(path)
-		if err == nil && filepath.IsAbs(path) && !misleads && !inAny(secrets, target) && !w.Controls(path) {
+		misleads := InAny(private, target) && filepath.Base(target) != filepath.Base(path)
+		if err == nil && filepath.IsAbs(path) && !misleads && !InAny(secrets, target) && !w.Controls(path) {
 			readable = append(readable, target)
 		}
 	}

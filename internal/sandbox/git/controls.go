@@ -23,13 +23,8 @@ const (
 
 // Controls lists the files and directories that decide what the user's git runs
 // in the repository at the top of a tree, if there is one. Not all of them exist.
-func Controls(tree string) []string {
-	paths, _ := Find(tree)
-	return paths
-}
-
-// Find is [Controls], and says whether there was too much to look through.
-func Find(tree string) (paths []string, partial bool) {
+// The list is partial if there was too much to look through.
+func Controls(tree string) (paths []string, partial bool) {
 	s := newSearch(budget)
 	s.found = func(path string) { paths = append(paths, path) }
 	s.worktree(tree)

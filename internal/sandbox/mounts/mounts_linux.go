@@ -74,7 +74,7 @@ func (v View) trees() map[string]uint64 {
 	trees := map[string]uint64{}
 	mark := func(attributes uint64, paths ...string) {
 		for _, path := range paths {
-			if !inAny(v.Frozen, path) || attributes == readOnly {
+			if !workspace.InAny(v.Frozen, path) || attributes == readOnly {
 				trees[path] = attributes
 			}
 		}
@@ -85,7 +85,7 @@ func (v View) trees() map[string]uint64 {
 	// A mount point cannot be renamed. If a directory above a closed path could
 	// be, the next helper would close the wrong place.
 	for _, path := range slices.Concat(v.Hidden, v.Frozen) {
-		for dir := filepath.Dir(path); inAny(v.Write, dir); dir = filepath.Dir(dir) {
+		for dir := filepath.Dir(path); workspace.InAny(v.Write, dir); dir = filepath.Dir(dir) {
 			mark(writable, dir)
 		}
 	}
@@ -97,7 +97,7 @@ func (v View) trees() map[string]uint64 {
 func (v View) mountTrees(trees map[string]uint64) error {
 	for _, path := range slices.Sorted(maps.Keys(trees)) { // Each after those above it.
 		err := bind(path, stage+path, trees[path])
-		if err != nil && (!errors.Is(err, unix.ENOENT) || inAny(v.Write, path)) { // What is only read may be missing.
+		if err != nil && (!errors.Is(err, unix.ENOENT) || workspace.InAny(v.Write, path)) { // What is only read may be missing.
 			return err
 		}
 	}
@@ -122,7 +122,7 @@ func (v View) hide() error {
 
 // mountTemp mounts Temp on /tmp, and then brings back what the view has there.
 func (v View) mountTemp(trees map[string]uint64) error {
-	if _, granted := trees["/tmp"]; granted || inAny(v.Listed, "/tmp") {
+	if _, granted := trees["/tmp"]; granted || workspace.InAny(v.Listed, "/tmp") {
 		return nil
 	}
 	covered, err := os.Open(stage + "/tmp")
@@ -217,10 +217,6 @@ func bindAt(dir int, source, target string, attributes uint64) (err error) {
 		return err
 	}
 	return unix.MoveMount(tree, "", to, "", unix.MOVE_MOUNT_F_EMPTY_PATH|unix.MOVE_MOUNT_T_EMPTY_PATH)
-}
-
-func inAny(trees []string, path string) bool {
-	return slices.ContainsFunc(trees, func(tree string) bool { return workspace.Contains(tree, path) })
 }
 
 func isDir(path string) bool {

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"golang.org/x/sys/unix"
+
+	"keel/internal/workspace"
 )
 
 // deviceLinks complete /dev.
@@ -39,7 +41,7 @@ func (v View) outline(trees map[string]uint64) error {
 
 	// Such links as /bin and /etc/localtime lie beside the mounts.
 	for _, dir := range slices.Collect(maps.Keys(o.made)) {
-		if _, covered := trees[dir]; !covered && (dir == "/" || inAny(v.Listed, dir)) {
+		if _, covered := trees[dir]; !covered && (dir == "/" || workspace.InAny(v.Listed, dir)) {
 			o.copyLinks(dir)
 		}
 	}
@@ -68,7 +70,7 @@ func (o *outline) dir(path string) {
 	}
 	o.dir(filepath.Dir(path))
 	mode := uint32(0o111)
-	if inAny(o.listed, path) {
+	if workspace.InAny(o.listed, path) {
 		mode = 0o555
 	}
 	o.made[path] = true

@@ -19,7 +19,11 @@ func checkNotGits(ws workspace.Workspace, abs string) error {
 		}
 	}
 	for _, top := range tops {
-		if slices.ContainsFunc(git.Controls(top), func(control string) bool { return workspace.Contains(ws.Follow(control), abs) }) {
+		controls, partial := git.Controls(top)
+		if partial {
+			return fmt.Errorf("the repository in %s has too many parts to tell whether this file is one of its hooks. Ask the user to look at its .git", top)
+		}
+		if slices.ContainsFunc(controls, func(control string) bool { return workspace.Contains(ws.Follow(control), abs) }) {
 			return fmt.Errorf("%s is one of git's hooks or settings, which run outside the sandbox. If it must change, that takes bash with host true", ws.Show(abs))
 		}
 	}

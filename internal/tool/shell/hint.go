@@ -62,7 +62,8 @@ const frozenGitHint = "[The sandbox keeps git's hooks and settings read-only, so
 // gitControls lists the hooks and settings that may be frozen, as git names them.
 func gitControls(ws workspace.Workspace) (names []string) {
 	for _, tree := range git.Trees(ws) {
-		for _, path := range git.Controls(tree) {
+		controls, _ := git.Controls(tree) // Only a hint depends on them.
+		for _, path := range controls {
 			names = append(names, ws.Show(path))
 		}
 	}
