@@ -281,15 +281,16 @@ func TestFailuresGiveOnePlainSentence(t *testing.T) {
 	t.Parallel()
 	fake := fakemodel.Start(fakemodel.Config{Key: harness.Key})
 	t.Cleanup(fake.Close)
-	closed, err := net.Listen("tcp", "127.0.0.1:0")
+	// Nothing listens on a client's port, and no other test's server is given it.
+	client, err := net.Dial("tcp", strings.TrimSuffix(strings.TrimPrefix(fake.URL, "http://"), "/v1"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	closed.Close()
+	t.Cleanup(func() { client.Close() })
 	for name, c := range map[string]struct{ model, url, key, remedy string }{
 		"a wrong key":      {"m", fake.URL, "sk-wrong", "api_key"},
 		"an unknown model": {"mm", fake.URL, harness.Key, "mm"},
-		"a dead endpoint":  {"m", "http://" + closed.Addr().String() + "/v1", harness.Key, "base_url"},
+		"a dead endpoint":  {"m", "http://" + client.LocalAddr().String() + "/v1", harness.Key, "base_url"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
