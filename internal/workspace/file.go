@@ -17,7 +17,8 @@ import (
 var (
 	ErrDirectory = errors.New("is a directory")
 	ErrSpecial   = errors.New("is a pipe, socket or device, not a regular file")
-	errSwapped   = errors.New("is a link, or was replaced just as it was opened")
+	errLink      = errors.New("is a link")
+	errReplaced  = errors.New("was replaced just as it was opened")
 )
 
 // Open opens a regular file for reading.
@@ -100,7 +101,17 @@ func (w Workspace) openTop(top string) (*os.Root, error) {
 
 // OpenIn opens a regular file in a directory for reading, unless its name is a
 // link. It never waits, as opening a named pipe otherwise would.
-func OpenIn(dir *os.Root, name string) (*os.File, error) {
+func OpenIn(dir *os.Root, name string) (file *os.File, err error) {
+	const tries = 100
+	for range tries { // To save a file is mostly to replace it.
+		if file, err = openOnce(dir, name); !errors.Is(err, errReplaced) {
+			break
+		}
+	}
+	return file, err
+}
+
+func openOnce(dir *os.Root, name string) (*os.File, error) {
 	file, err := dir.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if errors.Is(err, syscall.ENXIO) {
 		return nil, ErrSpecial
@@ -139,11 +150,13 @@ func OpenDirIn(dir *os.Root, name string) (*os.Root, error) {
 // isItself checks that what was opened by a name is what has that name, since a
 // root follows the links that stay inside it.
 func isItself(dir *os.Root, name string, opened fs.FileInfo) error {
-	named, err := dir.Lstat(name)
-	if err == nil && !os.SameFile(named, opened) {
-		return errSwapped
+	switch named, err := dir.Lstat(name); {
+	case err != nil || os.SameFile(named, opened):
+		return err
+	case named.Mode()&fs.ModeSymlink != 0:
+		return errLink
 	}
-	return err
+	return errReplaced
 }
 
 // List returns the entries of a directory, sorted by name. Only their names and

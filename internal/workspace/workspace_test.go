@@ -176,6 +176,29 @@ func raceALink(t *testing.T, target string) {
 	}
 }
 
+func TestAFileThatIsBeingSavedCanAlwaysBeRead(t *testing.T) {
+	ws := workspacetest.New(t, map[string]string{"f": "saved"})
+	saved := make(chan error)
+	go func() {
+		var err error
+		for i := 0; i < 2000 && err == nil; i++ {
+			err = errors.Join(os.WriteFile(ws.Dir+"/draft", []byte("saved"), 0o600), os.Rename(ws.Dir+"/draft", ws.Dir+"/f"))
+		}
+		saved <- err
+	}()
+	for {
+		select {
+		case err := <-saved:
+			must(t, err)
+			return
+		default:
+		}
+		if content, err := ws.Load("f"); string(content) != "saved" {
+			t.Errorf("read %q (%v)", content, err)
+		}
+	}
+}
+
 func TestWriteFile(t *testing.T) {
 	ws := linked(t)
 	must(t, os.Chmod(filepath.Join(ws.Dir, "top"), 0o777))
