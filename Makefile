@@ -28,7 +28,7 @@ soak:
 	go test -count=1 -timeout=60m -v -run=TestSoak ./e2e -kills=1000
 
 confinement:
-	go test -count=1 -parallel=8 -timeout=30m ./e2e/confinement -full
+	go test -count=1 -parallel=2 -timeout=30m ./e2e/confinement -full
 
 cross:
 	for target in $(TARGETS); do CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build -o /dev/null ./cmd/keel || exit; done
