@@ -66,12 +66,17 @@ func TestEveryRouteButHealthNeedsTheToken(t *testing.T) {
 
 func TestTheDocsListEveryRoute(t *testing.T) {
 	t.Parallel()
-	docs, err := os.ReadFile("../docs/api.md")
-	if err != nil {
-		t.Fatal(err)
+	pages, _ := filepath.Glob("../docs/*.md")
+	var docs []byte
+	for _, page := range pages {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		docs = append(docs, text...)
 	}
 	for route := range routes(harness.New(t, echo).Serve()) {
-		contains(t, "docs/api.md", string(docs), "`"+route)
+		contains(t, "the docs", string(docs), "`"+route)
 	}
 }
 

@@ -112,10 +112,10 @@ func Fake(t testing.TB, config fakemodel.Config) *fakemodel.Server {
 	return server
 }
 
-// Configure writes a config with the default model, and more lines between its
+// Configure writes a config with the default model and no titles, and more lines between its
 // top-level keys and its provider.
 func (k *Keel) Configure(more string) {
-	k.WriteConfig(fmt.Sprintf("model = \"fake/m\"\n%s\n%s", more, Provider("fake", k.Model)))
+	k.WriteConfig(fmt.Sprintf("model = \"fake/m\"\ntitles = false\n%s\n%s", more, Provider("fake", k.Model)))
 }
 
 // Provider returns the table for a plain Chat server.

@@ -60,7 +60,7 @@ func TestScripts(t *testing.T) {
 			home := t.TempDir()
 			env.Setenv("KEEL_HOME", home)
 			env.Setenv("PATH", filepath.Dir(harness.Binary())+":"+env.Getenv("PATH"))
-			config := "model = \"fake/m\"\n" + harness.Provider("fake", model)
+			config := "model = \"fake/m\"\ntitles = false\n" + harness.Provider("fake", model)
 			return os.WriteFile(filepath.Join(home, "config.toml"), []byte(config), 0o600)
 		},
 	})

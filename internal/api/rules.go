@@ -50,8 +50,8 @@ func (r Rules) checkOwner(ctx context.Context, rule permission.Rule) (err error)
 	switch {
 	case (rule.Level == permission.Global) != (rule.Owner == ""):
 		err = fault.Invalid.Mark(lang.Errorf("A global rule has no owner, and every other needs one."))
-	case rule.Level == permission.Agent && rule.Owner != permission.DefaultAgent:
-		err = fault.NotFound.Mark(lang.Errorf("There is no agent %q; the default one is %q.", rule.Owner, permission.DefaultAgent))
+	case rule.Level == permission.Agent:
+		err = r.Engine.Agents.Check(rule.Owner)
 	case rule.Level == permission.Project:
 		err = r.CheckProject(ctx, rule.Owner)
 	case rule.Level == permission.Session:

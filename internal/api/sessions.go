@@ -25,6 +25,7 @@ type Sessions struct {
 // NewSession asks for a session.
 type NewSession struct {
 	Key       string `json:"key,omitempty" maxLength:"200" doc:"Makes a retry safe: the same key gives the same session."`
+	Agent     string `json:"agent,omitempty" maxLength:"64" doc:"It keeps this for good. The default is keel."`
 	ProjectID string `json:"project_id,omitempty"`
 	Dir       string `json:"dir,omitempty" doc:"An absolute path to work in, for a session with no project."`
 	journal.Changed
@@ -79,7 +80,7 @@ func (s Sessions) create(ctx context.Context, in *struct{ Body *NewSession }) (j
 	if err != nil {
 		return journal.Session{}, err
 	}
-	place.Key = wanted.Key
+	place.Key, place.Agent = wanted.Key, wanted.Agent
 	id, err := s.Engine.Create(ctx, engine.Spec{Created: place, Settings: wanted.Changed})
 	return s.after(ctx, id, err)
 }

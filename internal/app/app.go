@@ -3,6 +3,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"keel/internal/agent"
 	"keel/internal/api"
 	"keel/internal/api/openai"
 	"keel/internal/auth"
@@ -33,8 +35,6 @@ import (
 	"keel/internal/setup"
 	"keel/internal/store"
 	"keel/internal/tool"
-	"keel/internal/tool/files"
-	"keel/internal/tool/question"
 	"keel/internal/tool/shell"
 )
 
@@ -48,6 +48,9 @@ type Options struct {
 	Command string
 	// Patience is how long to wait for another process to let go.
 	Patience time.Duration
+	// Brief says that the process will leave as soon as its work is done, so it
+	// starts nothing that nobody waits for.
+	Brief bool
 	// Terminal gets a copy of the log.
 	Terminal io.Writer
 }
@@ -131,19 +134,22 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 	}
 	commands := shell.New()
 	a.closers = append(a.closers, func() error { commands.Close(); return nil })
-	projects := &project.Registry{DB: db, Fallback: o.Home.DefaultWorkspace(), CheckModel: func(name string) error { return a.engine.CheckModel(name) }}
-	models := router.New(settings, blobs, projects.Choice)
+	p := &parts{App: a, home: o.Home, db: db, agents: &agent.Roster{Config: settings, Home: o.Home}}
+	p.projects = &project.Registry{DB: db, Fallback: o.Home.DefaultWorkspace(), CheckModel: func(name string) error { return a.engine.CheckModel(name) }}
+	p.models = router.New(settings, blobs, p.projects.Choice)
+	p.addCoreTools(commands)
 
 	a.engine = engine.New(engine.Options{
 		Journal:   events,
 		Blobs:     blobs,
-		Gate:      tool.NewGate(blobs, a.vault, slices.Concat(files.Tools(), commands.Tools(), []tool.Tool{question.Tool()})...),
+		Gate:      &tool.Gate{Blobs: blobs, Vault: a.vault},
 		Owner:     epoch,
-		Models:    models,
+		Models:    p.models,
 		Budget:    func() engine.Budget { return engine.Budget(settings.Config().Budget) },
-		Rules:     permission.Book{DB: db, Configured: func() (allow, deny []permission.Target) { return settings.Config().Permissions.Rules() }},
+		Agents:    p.agents,
+		Rules:     permission.Book{DB: db, Configured: p.agents.Rules},
 		Vault:     a.vault,
-		Mode:      func() permission.Mode { return settings.Config().Permissions.NewMode() },
+		Titles:    func() bool { return !o.Brief && *cmp.Or(settings.Config().Titles, new(true)) },
 		Patience:  func() time.Duration { return settings.Config().Permissions.Patience() },
 		Workspace: o.Home.Workspace,
 		Quiet:     os.Getenv("KEEL_QUIET") == "1",
@@ -156,19 +162,23 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 	})
 	counts.Gauge("keel_sessions_running", a.engine.Driving)
 
+	p.commands = command.NewRegistry(slices.Concat(command.ForRuns(a.engine), command.ForPermissions(a.engine), command.ForSessions(a.engine))...)
+	for _, add := range features {
+		add(p)
+	}
 	a.door = auth.New(db, settings)
-	a.handler = endpoint.New(Version(),
+	a.handler = endpoint.New(Version(), append(p.routes,
 		a.door.Routes,
 		api.HealthRoute(a.engine, Version()),
-		api.Sessions{Engine: a.engine, Place: projects.Place}.Routes,
-		api.Rules{Engine: a.engine, CheckProject: projects.Check}.Routes,
-		openai.Endpoint{Engine: a.engine, Place: projects.Place}.Routes,
-		command.NewRegistry(slices.Concat(command.ForRuns(a.engine), command.ForPermissions(a.engine), command.ForSessions(a.engine))...).Routes,
-		projects.Routes,
+		api.Sessions{Engine: a.engine, Place: p.projects.Place}.Routes,
+		api.Rules{Engine: a.engine, CheckProject: p.projects.Check}.Routes,
+		openai.Endpoint{Engine: a.engine, Place: p.projects.Place}.Routes,
+		p.commands.Routes,
+		p.projects.Routes,
 		setup.Setup{Config: settings, Vault: a.vault}.Routes,
-		doctor.Doctor{Home: o.Home, DB: db, Models: models, Vault: a.vault, Writable: a.engine.Check}.Routes,
+		doctor.Doctor{Home: o.Home, DB: db, Models: p.models, Vault: a.vault, Writable: a.engine.Check, Examiners: p.checks}.Routes,
 		counts.Routes,
-	)
+	)...)
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -92,8 +93,7 @@ func (k *keel) root() *cobra.Command {
 	}
 	root.Flags().AddFlagSet(serve.Flags())
 	root.AddCommand(k.chat(), k.ask(), serve, k.setup(), k.doctor(), k.session(), k.project(), k.undo(), k.rules())
-	root.AddCommand(k.waits()...)
-	root.AddCommand(k.access()...)
+	root.AddCommand(slices.Concat(k.waits(), k.agentCommands(), k.skillCommands(), k.mcpCommands(), k.access())...)
 	translateHelp(root)
 	return root
 }

@@ -59,7 +59,7 @@ func (k *keel) own(ctx context.Context, cmd *cobra.Command, terminal io.Writer, 
 	if k.unusable != nil {
 		return nil, k.unusable
 	}
-	return app.Open(ctx, app.Options{Home: k.home, Command: cmd.CommandPath(), Terminal: terminal, Patience: patience})
+	return app.Open(ctx, app.Options{Home: k.home, Command: cmd.CommandPath(), Terminal: terminal, Patience: patience, Brief: cmd.HasParent() && cmd.Name() != "serve" && cmd.Name() != "chat"})
 }
 
 // connect returns a client of the owner, whoever that is at each request.

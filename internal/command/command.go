@@ -58,6 +58,9 @@ func NewRegistry(commands ...Command) *Registry {
 	return r
 }
 
+// Add adds commands.
+func (r *Registry) Add(commands ...Command) { r.commands = append(r.commands, commands...) }
+
 // Run runs a line in a session.
 func (r *Registry) Run(ctx context.Context, session, line string) (Outcome, error) {
 	name, args, ok := Parse(line)

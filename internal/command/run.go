@@ -21,6 +21,7 @@ func ForRuns(e *engine.Engine) []Command {
 		{"stop", "", lang.T("Stop the run in progress"), r.stop},
 		{"queue", "TEXT", lang.T("Send a message that waits for the run in progress"), r.send(false)},
 		{"steer", "TEXT", lang.T("Send a message into the run in progress"), r.send(true)},
+		{"compact", "[FOCUS]", lang.T("Summarise the conversation so far, to free the model's window"), r.compact},
 		{"undo", "[rest]", lang.T("Put back the files that the latest run wrote"), r.undo},
 		{"model", "[PROVIDER/MODEL]", lang.T("Show or change this session's model; \"default\" resets it"), r.model},
 		{"thinking", "[LEVEL]", lang.T("Show or change how hard it thinks: off, low, medium, high or default"), r.thinking},
@@ -43,6 +44,11 @@ func (r runs) send(steer bool) func(context.Context, string, string) (Outcome, e
 		accepted, err := r.Submit(ctx, session, journal.Input{Source: "command", Text: text, Steer: steer})
 		return Outcome{RunID: accepted.Run.String()}, err
 	}
+}
+
+func (r runs) compact(ctx context.Context, session, focus string) (Outcome, error) {
+	accepted, err := r.Submit(ctx, session, journal.Input{Source: "command", Text: strings.TrimSpace("/compact " + focus), Compact: true, ForModel: focus})
+	return Outcome{RunID: accepted.Run.String(), Seq: accepted.Seq}, err
 }
 
 func (r runs) undo(ctx context.Context, session, word string) (Outcome, error) {
@@ -95,7 +101,7 @@ func (r runs) status(ctx context.Context, id, _ string) (Outcome, error) {
 
 func (r runs) route(ctx context.Context, id string) (session journal.Session, route model.Route, err error) {
 	if session, err = r.Journal.Session(ctx, id); err == nil {
-		route, err = r.Models.Route(ctx, model.Choice{}, session.Choice, session.ProjectID)
+		route, err = r.Models.Route(ctx, model.Choice{}, session.Choice, session.ProjectID, session.Agent)
 	}
 	return session, route, err
 }

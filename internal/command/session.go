@@ -56,8 +56,8 @@ func (s sessions) replace(ctx context.Context, id, text string, first func() err
 	if err != nil {
 		return Outcome{}, err
 	}
-	id, err = s.Create(ctx, engine.Spec{Created: journal.Created{Purpose: journal.Conversation, Dir: old.Dir, Project: old.ProjectID}})
-	if mode := s.Mode(); mode != old.Mode {
+	id, err = s.Create(ctx, engine.Spec{Created: journal.Created{Purpose: journal.Conversation, Dir: old.Dir, Project: old.ProjectID, Agent: old.Agent}})
+	if mode := s.Agents.Mode(old.Agent); mode != old.Mode {
 		text += " " + modeLine(mode)
 	}
 	return Outcome{Text: text, Session: id, Fresh: true}, err

@@ -34,7 +34,12 @@ type Config struct {
 	TrustedProxies Networks                     `toml:"trusted_proxies"`
 	Permissions    Permissions                  `toml:"permissions"`
 	Providers      map[string]provider.Settings `toml:"providers"`
-	Budget         Budget                       `toml:"budget"`
+	Routes         Routes                       `toml:"routes"`
+	// Titles is false to keep a model from naming conversations.
+	Titles *bool                `toml:"titles"`
+	Agents map[string]Agent     `toml:"agents"`
+	MCP    map[string]MCPServer `toml:"mcp"`
+	Budget Budget               `toml:"budget"`
 }
 
 // A Budget limits one run.
@@ -53,8 +58,11 @@ type Budget struct {
 func (c Config) validate() error {
 	return cmp.Or(
 		c.validateProviders(),
-		c.validateModels("model", c.Model),
-		c.validateModels("fallback", c.Fallback...),
+		c.validateModel(key{"model"}, c.Model),
+		c.validateFallbacks(),
+		c.validateRoutes(),
+		c.validateAgents(),
+		c.validateMCP(),
 		oneOf("thinking", c.Thinking, model.ThinkingLevels...),
 		oneOf("language", c.Language, "en", "zh"),
 		validateListen(c.Listen),
@@ -78,18 +86,28 @@ func (c Config) validateProviders() error {
 	return nil
 }
 
-func (c Config) validateModels(setting string, models ...string) error {
-	for _, full := range models {
-		if full == "" && setting == "model" {
-			continue
-		}
-		name, id, _ := strings.Cut(full, "/")
-		if name == "" || id == "" {
-			return key{setting}.blame(lang.Errorf("%s takes provider/model, such as \"ollama/qwen3\", not %q", setting, full))
-		}
-		if err := c.checkProviderName(name); err != nil {
-			return key{setting}.blame(err)
-		}
+// validateModel accepts "provider/model", or nothing.
+func (c Config) validateModel(setting key, full string) error {
+	if full == "" {
+		return nil
+	}
+	return c.requireModel(setting, full)
+}
+
+func (c Config) validateFallbacks() (err error) {
+	for _, full := range c.Fallback {
+		err = cmp.Or(err, c.requireModel(key{"fallback"}, full))
+	}
+	return err
+}
+
+func (c Config) requireModel(setting key, full string) error {
+	name, id, _ := strings.Cut(full, "/")
+	if name == "" || id == "" {
+		return setting.blame(lang.Errorf("%s takes provider/model, such as \"ollama/qwen3\", not %q", setting, full))
+	}
+	if err := c.checkProviderName(name); err != nil {
+		return setting.blame(err)
 	}
 	return nil
 }

@@ -57,7 +57,7 @@ func fill(t *testing.T, v reflect.Value, field reflect.StructField, round int) {
 		"public_url": "http://a:1 https://b/", "trusted_proxies": "::1 10.0.0.0/8",
 		"model": "openai/a env/b", "fallback": "ollama/c kimi/d", "thinking": "low high", "language": "en zh",
 		"listen": ":1 [::1]:2", "preset": "glm qwen", "api": "gemini openai", "base_url": "http://a/v1 https://b",
-		"session_header": "x-a x-b", "mode": "ask read-only", "allow_hosts": "a.com [::1]:2", "allow": "read:/a net:b",
+		"session_header": "x-a x-b", "vision": "openai/v env/w", "helper": "openai/h env/i", "mode": "ask read-only", "allow_hosts": "a.com [::1]:2", "allow": "read:/a net:b",
 		"deny": "run:rm tool:bash", "expire_after": "1h 90m",
 	}
 	switch v.Kind() {

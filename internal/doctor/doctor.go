@@ -58,13 +58,21 @@ type Doctor struct {
 	Models router.Router
 	Vault  *secret.Vault
 	// Writable reports whether a turn could be recorded.
-	Writable func(context.Context) error
+	Writable  func(context.Context) error
+	Examiners []Examiner
 }
+
+// An Examiner checks a feature.
+type Examiner func(context.Context) []Check
 
 // Routes adds the doctor to the API.
 func (d Doctor) Routes(api *endpoint.API) {
 	endpoint.JSON(api, "POST /api/doctor", "Check the config, the store, the sandbox and each model", func(ctx context.Context, _ *struct{}) (Report, error) {
-		return report(d.Vault, slices.Concat(checkConfig(d.Home), []Check{d.checkStore(ctx), checkSandbox()}, d.checkModels(ctx))...), nil
+		checks := slices.Concat(checkConfig(d.Home), []Check{d.checkStore(ctx), checkSandbox()}, d.checkModels(ctx))
+		for _, examine := range d.Examiners {
+			checks = append(checks, examine(ctx)...)
+		}
+		return report(d.Vault, checks...), nil
 	})
 }
 
@@ -107,7 +115,7 @@ func checkSandbox() Check {
 }
 
 func (d Doctor) checkModels(ctx context.Context) []Check {
-	route, err := d.Models.Route(ctx, model.Choice{}, model.Choice{}, "")
+	route, err := d.Models.Route(ctx, model.Choice{}, model.Choice{}, "", "")
 	if err != nil {
 		return []Check{check("model", "", err)}
 	}

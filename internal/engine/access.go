@@ -8,13 +8,13 @@ import (
 )
 
 func (s *session) scope() permission.Scope {
-	return permission.Scope{Agent: permission.DefaultAgent, Project: s.state.created.Project, Session: s.id, Dir: s.state.created.Dir}
+	return permission.Scope{Agent: s.state.created.Agent, Project: s.state.created.Project, Session: s.id, Dir: s.state.created.Dir}
 }
 
 // policy returns a function that reads the session's rules afresh. It needs no
 // lock, and holds on to nothing of the session, since a job may keep it for days.
 func (s *session) policy() func() (permission.Policy, error) {
-	e, scope, mode := s.Engine, s.scope(), s.state.mode
+	e, scope, mode := s.Engine, s.scope(), s.state.Mode
 	return func() (permission.Policy, error) {
 		if mode != permission.Full {
 			return e.Rules.Policy(e.alive, scope, mode)
@@ -41,7 +41,7 @@ func (e *Engine) Files(ctx context.Context, id string) (ws workspace.Workspace, 
 	err = e.with(ctx, id, func(s *session) error {
 		policy, err := s.policy()()
 		ws = policy.Apply(s.Workspace(s.state.created))
-		for _, path := range s.state.wroteOutside {
+		for _, path := range s.state.WroteOutside {
 			ws.Opened = append(ws.Opened, workspace.Place{Path: path})
 		}
 		return err

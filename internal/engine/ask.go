@@ -11,29 +11,37 @@ import (
 	"keel/internal/prompt"
 )
 
-// ask makes one request of one model. Retries and fallbacks are later steps,
+// ask makes one request of one model. Compactions, retries and fallbacks are steps of their own,
 // so each is recorded, and each sees the steers that came in meanwhile.
 func (s *session) ask(ctx context.Context) error {
-	m, body, ready := s.prepare(ctx)
+	p, ready := s.prepare(ctx)
 	if !ready {
 		return nil
 	}
+	if fits, err := s.makeRoom(ctx, p); !fits {
+		return err
+	}
+	r, m := &s.state.run, p.Model
+	body, request, err := s.builder.Build(m, s.state.history, prompt.Options{Thinking: p.route.Thinking, NoTools: r.windDown != "", NoReasoning: r.noReasoning})
+	if err != nil {
+		s.stage(r.number, s.failed(m.Name(), err, &draft{}))
+		return nil
+	}
+	request.Room = m.Traits().Room()
+	s.stage(r.number, request)
 	if err := s.commit(); err != nil {
 		return err
 	}
 
-	var (
-		reply model.Reply
-		err   error
-	)
-	name, number := m.Name(), s.state.run.number
+	var reply model.Reply
+	name, number := m.Name(), r.number
 	d := &draft{journal: s.Journal, session: s.id, run: number, request: s.state.seq}
 	s.unlocked(func() { reply, err = d.stream(ctx, m, body) })
 
-	switch r := &s.state.run; {
+	switch {
 	case err == nil:
 		reply.Message.Origin = name
-		event := journal.Reply{Reply: reply, Use: r.use(reply, s.Gate.Specs()), Took: d.took}
+		event := journal.Reply{Reply: reply, Use: r.use(reply, p.tools), Charge: s.charge(m, reply.Usage), Took: d.took}
 		var reaction []journal.Body
 		if r.halt == nil {
 			reaction = r.react(event)
@@ -46,41 +54,6 @@ func (s *session) ask(ctx context.Context) error {
 		s.stage(number, d.asReply(name)) // The user has read it, so it stays.
 	}
 	return nil
-}
-
-// prepare stages the record of the next request, or else why there can be none.
-func (s *session) prepare(ctx context.Context) (m model.Model, body []byte, ready bool) {
-	r := &s.state.run
-	route, err := s.Models.Route(ctx, r.choice, s.state.choice, s.state.created.Project)
-	name := r.candidate(route.Models)
-	switch {
-	case err != nil:
-		s.stage(r.number, fail(err.Error())...)
-	case name == "":
-		s.stage(r.number, fail(r.whyNoModel())...)
-	default:
-		if m, body, err = s.build(model.Choice{Model: name, Thinking: route.Thinking}); err == nil {
-			return m, body, true
-		}
-		s.stage(r.number, s.failed(name, err, &draft{}))
-	}
-	return nil, nil, false
-}
-
-func (s *session) build(choice model.Choice) (model.Model, []byte, error) {
-	m, err := s.Models.Open(choice.Model)
-	if err == nil && s.builder == nil {
-		s.builder, err = prompt.NewBuilder(s.Blobs, s.id, s.state.created, s.Gate.Specs())
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	r := &s.state.run
-	body, request, err := s.builder.Build(m, s.state.history, prompt.Options{Thinking: choice.Thinking, NoTools: r.windDown != "", NoReasoning: r.noReasoning})
-	if err == nil {
-		s.stage(r.number, request)
-	}
-	return m, body, err
 }
 
 func (s *session) failed(name string, err error, d *draft) journal.Failure {

@@ -19,6 +19,8 @@ type cache struct {
 	// drivers counts those that are running, and resting is closed while there are none.
 	drivers int
 	resting chan struct{}
+	// chores are work that nobody waits for but a shutdown, which ends it.
+	chores sync.WaitGroup
 }
 
 func newCache() *cache {
@@ -89,6 +91,22 @@ func (c *cache) removeDriver(s *session) {
 	if c.drivers--; c.drivers == 0 {
 		close(c.resting)
 	}
+}
+
+// addChore is addDriver for a chore.
+func (c *cache) addChore(s *session) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.sealed {
+		s.users++
+		c.chores.Add(1)
+	}
+	return !c.sealed
+}
+
+func (c *cache) removeChore(s *session) {
+	c.release(s)
+	c.chores.Done()
 }
 
 func (c *cache) seal() {

@@ -9,6 +9,7 @@ import (
 
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/tool"
 )
 
 // stallPause is how long a driver waits before it tries the journal again.
@@ -48,7 +49,7 @@ func (s *session) driveRun() (err error) {
 	defer func() { s.survive(recover()) }()
 
 	for err == nil && s.closed == nil {
-		step := next(&s.state, rules{time.Now(), s.Budget(), s.Gate.Effect})
+		step := next(&s.state, rules{time.Now(), s.Budget(), s.effect})
 		if takesTime(step) && (s.draining.Err() != nil || ctx.Err() != nil) {
 			return nil // The next owner, or the next context, goes on from here.
 		}
@@ -78,10 +79,19 @@ func (s *session) finish() error {
 	s.stage(r.number, r.ending())
 	for _, unread := range r.steers {
 		unread.ID, unread.Steer = "", false
-		s.stage(s.state.runs+1, unread)
+		s.stage(s.state.Runs+1, unread)
 	}
-	return s.commit()
+	s.snapshot(r.number)
+	if err := s.commit(); err != nil {
+		return err
+	}
+	if r.halt == nil && r.answered {
+		s.entitle()
+	}
+	return nil
 }
+
+func (s *session) effect(name string) tool.Effect { return s.Agents.Kit(s.state.created).Effect(name) }
 
 // survive turns a panic, if there was one, into the failure of one run.
 func (s *session) survive(cause any) {

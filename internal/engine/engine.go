@@ -22,6 +22,7 @@ import (
 	"keel/internal/lang"
 	"keel/internal/model"
 	"keel/internal/permission"
+	"keel/internal/prompt"
 	"keel/internal/secret"
 	"keel/internal/tool"
 	"keel/internal/workspace"
@@ -35,10 +36,24 @@ type Owner interface {
 
 // Models finds the model for a request.
 type Models interface {
-	// Route resolves the choices of a request, its session and its project.
-	Route(ctx context.Context, request, session model.Choice, project string) (model.Route, error)
+	// Route resolves the choices of a request, its session, its project and its agent.
+	Route(ctx context.Context, request, session model.Choice, project, agent string) (model.Route, error)
 	// Open returns the model with a "provider/model" name.
 	Open(name string) (model.Model, error)
+}
+
+// Agents says what a session's agent is, as of now. It is asked at every step.
+type Agents interface {
+	// Check reports why there is no agent with a name.
+	Check(agent string) error
+	// Mode returns that of an agent's new sessions.
+	Mode(agent string) permission.Mode
+	// Brief returns what a session's model is told before the history.
+	Brief(context.Context, journal.Created) (prompt.Brief, error)
+	// Kit returns all that it can call.
+	Kit(journal.Created) tool.Kit
+	// Expand adds to an input what its text invokes, such as a skill.
+	Expand(journal.Created, journal.Input) (journal.Input, error)
 }
 
 // Options are what an engine works with.
@@ -48,16 +63,18 @@ type Options struct {
 	Gate    *tool.Gate
 	Owner   Owner
 	Models  Models
+	Agents  Agents
 	Budget  func() Budget
 	Rules   permission.Book
 	Vault   *secret.Vault
-	// Mode returns that of new sessions, and Patience how long a wait stays open.
-	Mode     func() permission.Mode
+	// Patience returns how long a wait stays open.
 	Patience func() time.Duration
 	// Workspace returns the files that a session may use.
 	Workspace func(journal.Created) workspace.Workspace
 	// Forget lets go of whatever a deleted session held outside the journal.
 	Forget func(session, family string, lastOfFamily bool) error
+	// Titles reports whether conversations get their titles from a model.
+	Titles func() bool
 	// Quiet leaves interrupted runs alone until their session gets an input.
 	Quiet bool
 }
@@ -140,6 +157,7 @@ func (e *Engine) Close(grace time.Duration) {
 	}
 	e.kill(errors.New("Keel is shutting down"))
 	<-e.Idle()
+	e.sessions.chores.Wait()
 }
 
 // Idle returns a channel that is closed when no session is being driven.

@@ -15,6 +15,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/model"
 	"keel/internal/permission"
+	"keel/internal/prompt"
 	"keel/internal/store"
 	"keel/internal/tool"
 	"keel/internal/workspace"
@@ -31,10 +32,12 @@ type scripted struct {
 	requests []time.Time
 }
 
-func (*scripted) Route(context.Context, model.Choice, model.Choice, string) (model.Route, error) {
+func (*scripted) Route(context.Context, model.Choice, model.Choice, string, string) (model.Route, error) {
 	return model.Route{Models: []string{"test/m"}}, nil
 }
 func (m *scripted) Open(string) (model.Model, error) { return m, nil }
+func (*scripted) Recipe() []byte                     { return []byte("test") }
+func (*scripted) Traits() model.Traits               { return model.Traits{} }
 func (*scripted) Name() string                       { return "test/m" }
 
 func (*scripted) Encode(r model.Request, _ *model.Memo) ([]byte, error) {
@@ -68,6 +71,15 @@ func doing(name string, effect tool.Effect, work func()) tool.Tool {
 	})
 }
 
+// A kit is the one agent there is.
+type kit tool.Kit
+
+func (kit) Check(string) error                                                   { return nil }
+func (kit) Mode(string) permission.Mode                                          { return permission.Auto }
+func (k kit) Kit(journal.Created) tool.Kit                                       { return tool.Kit(k) }
+func (kit) Brief(context.Context, journal.Created) (prompt.Brief, error)         { return prompt.Brief{}, nil }
+func (kit) Expand(_ journal.Created, input journal.Input) (journal.Input, error) { return input, nil }
+
 const patience = 30 * 24 * time.Hour
 
 type agent struct {
@@ -89,10 +101,10 @@ func newAgent(t *testing.T, s script, tools ...tool.Tool) *agent {
 	db, blobs := must(store.Open(t.Context(), filepath.Join(dir, "db"))), must(blob.Open(dir))
 	a := &agent{t: t, model: &scripted{script: s}}
 	a.Engine = New(Options{
-		Journal: journal.New(db, func(string, journal.Event) {}), Blobs: blobs, Gate: tool.NewGate(blobs, nil, tools...),
+		Journal: journal.New(db, func(string, journal.Event) {}), Blobs: blobs, Gate: &tool.Gate{Blobs: blobs}, Agents: kit{Core: tools},
 		Owner: journal.Epoch(0), Models: a.model, Budget: func() Budget { return Budget{} },
-		Rules: permission.Book{DB: db, Configured: func() (_, _ []permission.Target) { return nil, nil }},
-		Mode:  func() permission.Mode { return permission.Auto }, Patience: func() time.Duration { return patience },
+		Rules:  permission.Book{DB: db, Configured: func(string) (_, _ []permission.Target) { return nil, nil }},
+		Titles: func() bool { return false }, Patience: func() time.Duration { return patience },
 		Workspace: func(journal.Created) workspace.Workspace { return workspace.Workspace{} },
 	})
 	t.Cleanup(func() {

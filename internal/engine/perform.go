@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 	"sync/atomic"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -13,22 +12,19 @@ import (
 	"keel/internal/tool"
 )
 
-const (
-	// parallelCalls is how many read-only calls of a session run at once.
-	parallelCalls = 8
-	// showCallsAfter is how long read-only calls may run before the reply that
-	// made them is committed by itself, so that the user sees them.
-	showCallsAfter = 100 * time.Millisecond
-)
+// parallelCalls is how many read-only calls of a session run at once.
+const parallelCalls = 8
 
 // perform takes calls through the gate, and stages each receipt as it comes. Of
 // those that must wait, only the first does: its answer may cover the rest.
 func (s *session) perform(ctx context.Context, calls []tool.Call) (err error) {
-	show := time.AfterFunc(showCallsAfter, func() { _ = s.locked(s.commit) }) // A failure halts the run.
-	defer show.Stop()
+	defer s.showIfSlow().Stop()
 
 	number := s.state.run.number
-	caller := tool.Caller{Session: s.id, Workspace: s.Workspace(s.state.created), Policy: s.policy(), Unattended: s.state.run.unattended}
+	caller := tool.Caller{
+		Session: s.id, Created: s.state.created, Workspace: s.Workspace(s.state.created), Kit: s.Agents.Kit(s.state.created),
+		Policy: s.policy(), Unattended: s.state.run.unattended,
+	}
 	waits := make([]*journal.Wait, len(calls))
 	var group errgroup.Group
 	group.SetLimit(parallelCalls)

@@ -37,9 +37,13 @@ func (e *Engine) Submit(ctx context.Context, id string, input journal.Input) (ac
 		case len(s.state.queue)+len(s.state.run.steers) >= maxWaiting:
 			return fault.Conflict.Mark(lang.Errorf("This session has %d messages waiting already; send this when some have run.", maxWaiting))
 		}
+		if input, err = s.Agents.Expand(s.state.created, input); err != nil {
+			return err
+		}
+		input.ForModel = e.Vault.Redact(input.ForModel)
 		number := s.state.run.number
-		if input.Steer = input.Steer && number != 0 && s.state.run.halt == nil; !input.Steer {
-			number = s.state.runs + 1
+		if input.Steer = input.Steer && number != 0 && s.state.run.halt == nil && !s.state.run.compacts; !input.Steer {
+			number = s.state.Runs + 1
 		}
 		s.stage(number, input)
 		accepted = Accepted{journal.RunID{Session: id, Number: number}, s.state.seq}
@@ -81,7 +85,7 @@ func (s *session) commitWithDriver() error {
 func (e *Engine) Stop(ctx context.Context, id journal.RunID) error {
 	return e.with(ctx, id.Session, func(s *session) error {
 		switch {
-		case id.Number > s.state.runs:
+		case id.Number > s.state.Runs:
 			return journal.NoRun(id.String())
 		case id.Number == s.state.run.number:
 			s.halt(journal.Halted{Status: journal.Stopped}, tool.ErrStopped)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"math"
 	"sync"
 	"time"
 
@@ -39,6 +38,8 @@ type session struct {
 	driver  chan struct{}
 	life    lifetime
 	builder *prompt.Builder
+	// titling says that a title is being asked for.
+	titling bool
 }
 
 // A batch is one attempt to commit.
@@ -53,12 +54,9 @@ func (s *session) load(ctx context.Context) (err error) {
 	if s.epoch, err = s.Owner.Claim(ctx, s.id); err != nil {
 		return err
 	}
-	var folded state
-	for event, err := range s.Journal.Events(ctx, s.id, 0, math.MaxInt64) {
-		if err != nil {
-			return err
-		}
-		folded.apply(event)
+	folded, err := fold(ctx, s.Journal, s.id)
+	if err != nil {
+		return err
 	}
 	s.saved, s.state = folded, folded
 	return nil
@@ -113,7 +111,7 @@ func (s *session) rollBack(cause error) {
 	for _, event := range staged {
 		switch event.Body.(type) {
 		case journal.Started, journal.Reply, journal.Receipt, journal.Failure, journal.Halted:
-			if event.Run <= s.saved.runs {
+			if event.Run <= s.saved.Runs {
 				s.stage(event.Run, event.Body)
 			}
 		}

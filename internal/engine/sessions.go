@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -31,7 +32,8 @@ type Exchange struct {
 
 // Create makes a session, and returns its id.
 func (e *Engine) Create(ctx context.Context, spec Spec) (string, error) {
-	if err := e.checkSpec(spec); err != nil {
+	spec.Created.Agent = cmp.Or(spec.Created.Agent, permission.DefaultAgent)
+	if err := cmp.Or(e.Agents.Check(spec.Created.Agent), e.checkSpec(spec)); err != nil {
 		return "", err
 	}
 	if spec.Created.Key == "" {
@@ -49,7 +51,7 @@ func (e *Engine) Create(ctx context.Context, spec Spec) (string, error) {
 func (e *Engine) create(ctx context.Context, spec Spec) (string, error) {
 	id := store.NewID()
 	return id, e.withAny(ctx, id, func(s *session) error {
-		spec.Created.Family, spec.Created.Mode = id, e.Mode()
+		spec.Created.Family, spec.Created.Mode = id, e.Agents.Mode(spec.Created.Agent)
 		spec.Created.Instructions = e.Vault.Redact(spec.Created.Instructions)
 		s.stage(0, spec.Created)
 		if spec.Settings != (journal.Changed{}) {
@@ -95,14 +97,20 @@ func (e *Engine) Fork(ctx context.Context, id string, turn int) (string, error) 
 			case journal.Created:
 				body.Key = ""
 				event.At, event.Body = time.Now(), body
+			case journal.Reply:
+				body.Charge = nil
+				event.Body = body
+			case journal.AsideDone:
+				body.Charge = nil
+				event.Body = body
 			case journal.Wait, journal.Answer: // The receipts say what came of them.
 				continue
 			}
 			s.stageAt(event.At, event.Run, event.Body)
 		}
 		settings := journal.Changed{Archived: new(false)}
-		if s.state.mode == permission.Full {
-			settings.Mode = new(e.Mode())
+		if s.state.Mode == permission.Full {
+			settings.Mode = new(e.Agents.Mode(s.state.created.Agent))
 		}
 		s.stage(0, settings)
 		return s.commit()

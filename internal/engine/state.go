@@ -1,13 +1,11 @@
 package engine
 
 import (
-	"path/filepath"
 	"slices"
 	"time"
 
 	"keel/internal/journal"
 	"keel/internal/model"
-	"keel/internal/permission"
 	"keel/internal/prompt"
 	"keel/internal/tool"
 )
@@ -17,14 +15,11 @@ import (
 type state struct {
 	seq     int64
 	created journal.Created
-	choice  model.Choice
-	mode    permission.Mode
+	facts
 	history prompt.History
-	// wroteOutside lists the files beyond its directory that the session changed.
-	wroteOutside []string
-	// runs counts the runs that were ever accepted.
-	runs  int
-	queue []run
+	// compacted says that the history has been, since the last snapshot.
+	compacted bool
+	queue     []run
 	// run is the one that has started. Its number is 0 when there is none.
 	run run
 	// lastRun ended with lastEnding.
@@ -39,6 +34,13 @@ type run struct {
 	spent  spending
 	// unattended says that nobody can be asked.
 	unattended bool
+	source     string
+	hasImages  bool
+	// compacts says that it is to summarise the conversation, with a focus, and do no more.
+	compacts bool
+	focus    string
+	// failedSummaries says why each one that it tried came to nothing.
+	failedSummaries []string
 
 	// steers are those that the model has not read.
 	steers []journal.Input
@@ -67,6 +69,14 @@ type run struct {
 	halt     *journal.Halted
 }
 
+func newRun(number int, input journal.Input) run {
+	r := run{number: number, choice: input.Choice, unattended: input.Unattended, source: input.Source, hasImages: len(input.Images) > 0}
+	if r.compacts = input.Compact; r.compacts && input.ForModel != "" {
+		r.focus = "\nThe user asks you to dwell on this: " + input.ForModel
+	}
+	return r
+}
+
 // An outcome is a call with its result.
 type outcome struct {
 	model.Call
@@ -76,40 +86,36 @@ type outcome struct {
 func (s *state) apply(event journal.Event) {
 	s.seq = event.Seq
 	s.history.Apply(event)
+	s.Gauge.apply(event.Body)
 
 	switch body := event.Body.(type) {
 	case journal.Created:
-		s.created, s.mode = body, body.Mode
+		s.created, s.Mode = body, body.Mode
 	case journal.Changed:
-		if body.Model != nil {
-			s.choice.Model, s.run.model = *body.Model, ""
-		}
-		if body.Thinking != nil {
-			s.choice.Thinking = *body.Thinking
-		}
-		if body.Mode != nil {
-			s.mode = *body.Mode
+		if s.change(body); body.Model != nil {
+			s.run.model = ""
 		}
 	case journal.Input:
 		if body.Steer {
 			s.run.steers = append(s.run.steers, body)
 		} else {
-			s.runs, s.queue = event.Run, append(s.queue, run{number: event.Run, choice: body.Choice, unattended: body.Unattended})
+			s.Runs, s.queue = event.Run, append(s.queue, newRun(event.Run, body))
 		}
 	case journal.Started:
 		s.run = s.dequeue(event.Run)
+		s.Source = s.run.source
 	case journal.Ended:
 		if s.dequeue(event.Run); s.run.number == event.Run {
 			s.run = run{}
 		}
 		s.lastRun, s.lastEnding = event.Run, body
 	case journal.Receipt:
-		for _, change := range body.Changes {
-			if filepath.IsAbs(change.Path) && !slices.Contains(s.wroteOutside, change.Path) {
-				s.wroteOutside = append(s.wroteOutside, change.Path)
-			}
-		}
+		s.learn(body)
 		s.run.apply(body)
+	case journal.Compacted:
+		s.compacted = true
+	case journal.Snapshot:
+		s.compacted = false
 	default:
 		s.run.apply(event.Body)
 	}
@@ -146,6 +152,10 @@ func (r *run) apply(body journal.Body) {
 			r.partial = body.Partial
 		}
 		r.spent.time += body.Took
+	case journal.AsideDone:
+		if body.Purpose == journal.ForSummary && body.Error != "" {
+			r.failedSummaries = append(r.failedSummaries, body.Error)
+		}
 	case journal.Intent:
 		call := r.edit(body.Call)
 		if call.Begun = true; len(body.Changes) > 0 {

@@ -15,7 +15,7 @@ import (
 func (e *Engine) Undo(ctx context.Context, id journal.RunID, partly bool) (undone journal.Undone, err error) {
 	err = e.with(ctx, id.Session, func(s *session) error {
 		switch {
-		case id.Number > s.state.runs:
+		case id.Number > s.state.Runs:
 			return journal.NoRun(id.String())
 		case s.state.busy():
 			return fault.Conflict.Mark(lang.Errorf("A run is in progress. Let it end, or stop it, and then undo."))

@@ -1,8 +1,8 @@
 package journal
 
 import (
+	"bytes"
 	"encoding/json"
-	"strings"
 	"time"
 
 	"keel/internal/lang"
@@ -16,21 +16,25 @@ const version = 1
 type decoder func(data []byte) (Body, error)
 
 var decoders = map[string]decoder{
-	Created{}.eventType(): decode[Created],
-	Changed{}.eventType(): decode[Changed],
-	Input{}.eventType():   decode[Input],
-	Started{}.eventType(): decode[Started],
-	Request{}.eventType(): decode[Request],
-	Reply{}.eventType():   decode[Reply],
-	Failure{}.eventType(): decode[Failure],
-	Intent{}.eventType():  decode[Intent],
-	Wait{}.eventType():    decode[Wait],
-	Answer{}.eventType():  decode[Answer],
-	Receipt{}.eventType(): decode[Receipt],
-	Note{}.eventType():    decode[Note],
-	Halted{}.eventType():  decode[Halted],
-	Ended{}.eventType():   decode[Ended],
-	Undone{}.eventType():  decode[Undone],
+	Created{}.eventType():   decode[Created],
+	Changed{}.eventType():   decode[Changed],
+	Input{}.eventType():     decode[Input],
+	Started{}.eventType():   decode[Started],
+	Request{}.eventType():   decode[Request],
+	Reply{}.eventType():     decode[Reply],
+	Failure{}.eventType():   decode[Failure],
+	Intent{}.eventType():    decode[Intent],
+	Wait{}.eventType():      decode[Wait],
+	Answer{}.eventType():    decode[Answer],
+	Receipt{}.eventType():   decode[Receipt],
+	Note{}.eventType():      decode[Note],
+	Aside{}.eventType():     decode[Aside],
+	AsideDone{}.eventType(): decode[AsideDone],
+	Compacted{}.eventType(): decode[Compacted],
+	Snapshot{}.eventType():  decode[Snapshot],
+	Halted{}.eventType():    decode[Halted],
+	Ended{}.eventType():     decode[Ended],
+	Undone{}.eventType():    decode[Undone],
 }
 
 func decode[B Body](data []byte) (Body, error) {
@@ -39,12 +43,14 @@ func decode[B Body](data []byte) (Body, error) {
 	return body, err
 }
 
-func encode(body Body) (string, error) {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
+// Marshal encodes a value as events are, so that what a provider must get back
+// verbatim stays so.
+func Marshal(value any) ([]byte, error) {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(body)
-	return strings.TrimSuffix(text.String(), "\n"), err
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(data.Bytes(), []byte("\n")), err
 }
 
 const selectEvents = `SELECT seq, run, at, type, version, body FROM events `

@@ -18,7 +18,7 @@ type Event struct {
 	Body Body
 }
 
-// A Body is what happened: one of the types in this file. Their JSON is a
+// A Body is what happened: one of the types here and in request.go. Their JSON is a
 // storage format.
 type Body interface{ eventType() string }
 
@@ -34,6 +34,7 @@ type Created struct {
 	// Dir is the resolved directory in which the session works.
 	Dir     string `json:"dir"`
 	Project string `json:"project,omitempty"`
+	Agent   string `json:"agent"`
 	// Family is the session that this one was first forked from, or its own
 	// id. A family shares the files that its journals refer to.
 	Family string `json:"family"`
@@ -64,6 +65,10 @@ type Input struct {
 	Text   string        `json:"text"`
 	Images []model.Image `json:"images,omitempty"`
 	Steer  bool          `json:"steer,omitempty"`
+	// ForModel goes to the model along with the text, and no transcript shows it.
+	ForModel string `json:"for_model,omitempty"`
+	// Compact makes its run summarise the conversation, and ForModel say what to dwell on.
+	Compact bool `json:"compact,omitempty"`
 	// Unattended says that nobody can be asked, so its run refuses instead.
 	Unattended bool `json:"unattended,omitempty"`
 	model.Choice
@@ -73,18 +78,6 @@ type Input struct {
 type Started struct {
 	// Clock is the local time, if the model is told it along with the input.
 	Clock string `json:"clock,omitempty"`
-}
-
-// Request records a request to a model, before it is sent.
-type Request struct {
-	model.Choice
-	// System and Tools are the hashes under which those parts are stored.
-	System string `json:"system"`
-	Tools  string `json:"tools"`
-	// Body is the hash of the bytes that were sent.
-	Body        string `json:"body"`
-	NoTools     bool   `json:"no_tools,omitempty"`
-	NoReasoning bool   `json:"no_reasoning,omitempty"`
 }
 
 // A Use says what the text of a reply is.
@@ -105,20 +98,26 @@ const (
 // Reply is the model's response to the last request.
 type Reply struct {
 	model.Reply
-	Use  Use           `json:"use"`
-	Took time.Duration `json:"took"`
+	Use    Use           `json:"use"`
+	Charge *Charge       `json:"charge,omitempty"`
+	Took   time.Duration `json:"took"`
 }
 
 // Failure says that the last request got no whole reply.
 type Failure struct {
 	model.Error
 	Model string `json:"model"`
+	// Unsent says that the request was never made.
+	Unsent bool `json:"unsent,omitempty"`
 	// RetryAt is when the same model is asked again. Zero gives it up.
 	RetryAt time.Time `json:"retry_at,omitzero"`
 	// Partial is the text that had arrived, if no call had begun.
 	Partial string        `json:"partial,omitempty"`
 	Took    time.Duration `json:"took"`
 }
+
+// Overflowed reports whether the provider refused the request as too long.
+func (f Failure) Overflowed() bool { return f.Class == model.ClassOverflow && !f.Unsent }
 
 // Intent says that a call which can have an effect is about to run.
 type Intent struct {
@@ -136,12 +135,13 @@ type Wait struct {
 	Call int    `json:"call" doc:"The call's position in its reply."`
 	Tool string `json:"tool"`
 
-	Needs   []permission.Target `json:"needs,omitempty" nullable:"false" doc:"What approving allows this call."`
-	Grants  []permission.Target `json:"grants,omitempty" nullable:"false" doc:"What session and always go on allowing. With none, they mean once."`
-	Command string              `json:"command,omitempty" doc:"The command that will run, whole."`
-	Diff    string              `json:"diff,omitempty" doc:"The change that will be made."`
-	Digest  string              `json:"digest,omitempty" doc:"Binds the approval to the bytes of that change."`
-	Note    string              `json:"note,omitempty" doc:"Why it is asked, if that is not plain."`
+	Needs     []permission.Target `json:"needs,omitempty" nullable:"false" doc:"What approving allows this call."`
+	Grants    []permission.Target `json:"grants,omitempty" nullable:"false" doc:"What session and always go on allowing. With none, they mean once."`
+	Command   string              `json:"command,omitempty" doc:"The command that will run, whole."`
+	Diff      string              `json:"diff,omitempty" doc:"The change that will be made."`
+	Arguments string              `json:"arguments,omitempty" doc:"Those of a tool from outside Keel, whole."`
+	Digest    string              `json:"digest,omitempty" doc:"Binds the approval to the bytes of that change."`
+	Note      string              `json:"note,omitempty" doc:"Why it is asked, if that is not plain."`
 
 	Question  *Question `json:"question,omitempty" doc:"Set for a question, which has no needs."`
 	ExpiresAt time.Time `json:"expires_at"`
@@ -193,6 +193,10 @@ type Receipt struct {
 	// Planned are the changes that a call with an unknown outcome may have made.
 	Planned []Change      `json:"planned,omitempty"`
 	Took    time.Duration `json:"took,omitempty"`
+	// Shown stands in for the text in transcripts.
+	Shown string `json:"shown,omitempty"`
+	// Loaded is the group of tools that the session is offered from now on.
+	Loaded string `json:"loaded,omitempty"`
 	// Notice is what the user must be told, whatever the model makes of it.
 	Notice string `json:"notice,omitempty"`
 }
@@ -239,7 +243,6 @@ func (Created) eventType() string { return "created" }
 func (Changed) eventType() string { return "changed" }
 func (Input) eventType() string   { return "input" }
 func (Started) eventType() string { return "started" }
-func (Request) eventType() string { return "request" }
 func (Reply) eventType() string   { return "reply" }
 func (Failure) eventType() string { return "failure" }
 func (Intent) eventType() string  { return "intent" }

@@ -61,10 +61,11 @@ func (j *Journal) Check(epoch Epoch) error {
 func (j *Journal) Append(session string, epoch Epoch, events []Event) error {
 	bodies := make([]string, len(events))
 	for i, event := range events {
-		var err error
-		if bodies[i], err = encode(event.Body); err != nil {
+		data, err := Marshal(event.Body)
+		if err != nil {
 			return err
 		}
+		bodies[i] = string(data)
 	}
 	first, last := events[0], events[len(events)-1]
 
@@ -110,6 +111,10 @@ func project(tx *store.Tx, session string, event Event) {
 		if !body.Steer {
 			tx.Exec(`INSERT INTO runs (session_id, number, first_seq) VALUES ($1, $2, $3)`, session, event.Run, event.Seq)
 		}
+	case Reply:
+		body.Charge.count(tx, event.At, body.Usage)
+	case AsideDone:
+		body.Charge.count(tx, event.At, body.Usage)
 	case Receipt:
 		if len(body.Changes)+len(body.Planned) > 0 {
 			tx.Exec(`UPDATE runs SET wrote = TRUE WHERE session_id = $1 AND number = $2`, session, event.Run)
@@ -149,6 +154,30 @@ func (j *Journal) Events(ctx context.Context, session string, after, through int
 			}
 			if len(page) < pageSize {
 				return
+			}
+		}
+	}
+}
+
+// Since yields all that is needed to fold a session up to an event: its first,
+// and then the rest from the latest [Snapshot] on.
+func (j *Journal) Since(ctx context.Context, session string, through int64) iter.Seq2[Event, error] {
+	return func(yield func(Event, error) bool) {
+		snapshot, found, err := store.One(ctx, j.db, store.Column[int64],
+			`SELECT seq FROM events WHERE session_id = $1 AND seq <= $2 AND type = 'snapshot' ORDER BY seq DESC LIMIT 1`, session, through)
+		if err != nil {
+			yield(Event{}, err)
+			return
+		}
+		spans := [][2]int64{{0, through}}
+		if found {
+			spans = [][2]int64{{0, 1}, {snapshot - 1, through}}
+		}
+		for _, span := range spans {
+			for event, err := range j.Events(ctx, session, span[0], span[1]) {
+				if !yield(event, err) || err != nil {
+					return
+				}
 			}
 		}
 	}

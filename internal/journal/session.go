@@ -21,6 +21,7 @@ type Session struct {
 	Title     string `json:"title" doc:"Until one is set, the start of the first message."`
 	Dir       string `json:"dir" doc:"The directory in which it works."`
 	ProjectID string `json:"project_id,omitempty"`
+	Agent     string `json:"agent"`
 	model.Choice
 	Mode      permission.Mode `json:"mode" enum:"read-only,ask,auto,full"`
 	Archived  bool            `json:"archived"`
@@ -32,7 +33,7 @@ type Session struct {
 	Family    string          `json:"-"`
 }
 
-const selectSessions = `SELECT id, COALESCE(NULLIF(title, ''), opening), dir, project_id, model, thinking, mode, archived,
+const selectSessions = `SELECT id, COALESCE(NULLIF(title, ''), opening), dir, project_id, agent, model, thinking, mode, archived,
 	EXISTS (SELECT 1 FROM runs WHERE session_id = id AND ended_seq IS NULL),
 	EXISTS (SELECT 1 FROM waits WHERE session_id = sessions.id AND outcome = ''), seq, created_at, active_at, family FROM sessions `
 
@@ -41,15 +42,15 @@ func scanSession(row store.Row) (Session, error) {
 		s               Session
 		created, active int64
 	)
-	err := row.Scan(&s.ID, &s.Title, &s.Dir, &s.ProjectID, &s.Model, &s.Thinking, &s.Mode, &s.Archived, &s.Busy, &s.Waiting, &s.Seq, &created, &active, &s.Family)
+	err := row.Scan(&s.ID, &s.Title, &s.Dir, &s.ProjectID, &s.Agent, &s.Model, &s.Thinking, &s.Mode, &s.Archived, &s.Busy, &s.Waiting, &s.Seq, &created, &active, &s.Family)
 	s.CreatedAt, s.ActiveAt = time.UnixMicro(created), time.UnixMicro(active)
 	return s, err
 }
 
 func insertSession(tx *store.Tx, id string, event Event, created Created) {
-	tx.Exec(`INSERT INTO sessions (id, seq, epoch, purpose, family, key, project_id, dir, mode, created_at, active_at)
-		VALUES ($1, 0, 0, $2, $3, NULLIF($4, ''), $5, $6, $7, $8, $8) ON CONFLICT DO NOTHING`,
-		id, string(created.Purpose), created.Family, created.Key, created.Project, created.Dir, string(created.Mode), event.At.UnixMicro())
+	tx.Exec(`INSERT INTO sessions (id, seq, epoch, purpose, family, key, project_id, dir, mode, agent, created_at, active_at)
+		VALUES ($1, 0, 0, $2, $3, NULLIF($4, ''), $5, $6, $7, $8, $9, $9) ON CONFLICT DO NOTHING`,
+		id, string(created.Purpose), created.Family, created.Key, created.Project, created.Dir, string(created.Mode), created.Agent, event.At.UnixMicro())
 }
 
 // opening returns the start of a message, as one short line.

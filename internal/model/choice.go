@@ -19,4 +19,7 @@ func (c Choice) Or(weaker Choice) Choice {
 type Route struct {
 	Models   []string
 	Thinking Thinking
+	// Vision is for images that the first of those cannot see, and Helper for
+	// titles and summaries. Either may be empty.
+	Vision, Helper string
 }

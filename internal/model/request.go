@@ -1,19 +1,29 @@
 package model
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 )
 
-// A Model is one provider's model, ready to be called.
-type Model interface {
+// An Encoder writes requests as one provider's model takes them.
+type Encoder interface {
 	// Name returns "provider/model".
 	Name() string
+	// Recipe returns all that decides how it writes, from which the same encoder
+	// can be made again whatever has become of the settings. It holds no secret.
+	Recipe() []byte
 	// Encode returns the body of a request. Equal requests give equal bytes,
 	// with or without a memo.
 	Encode(Request, *Memo) ([]byte, error)
+}
+
+// A Model is one provider's model, ready to be called.
+type Model interface {
+	Encoder
+	Traits() Traits
 	// Stream sends an encoded body once, on behalf of a session, and reports
-	// the reply's deltas as they arrive. Its error is an [*Error] unless the
+	// the reply's deltas, unless emit is nil. Its error is an [*Error] unless the
 	// context ended.
 	Stream(ctx context.Context, session string, body []byte, emit func(Delta)) (Reply, error)
 }
@@ -45,6 +55,11 @@ type ToolSpec struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description"`
 	Schema      json.RawMessage `json:"schema"`
+}
+
+// Equal reports whether two definitions are the same.
+func (t ToolSpec) Equal(other ToolSpec) bool {
+	return t.Name == other.Name && t.Description == other.Description && bytes.Equal(t.Schema, other.Schema)
 }
 
 // Thinking is how hard a model should reason. The empty level leaves that to

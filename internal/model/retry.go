@@ -16,6 +16,7 @@ var retries = map[Class]int{
 	ClassUnreachable: 2,
 	ClassReasoning:   1,
 	ClassImages:      1,
+	ClassOverflow:    1,
 }
 
 // Retry says whether to ask the same model again, and after how long, when
@@ -24,7 +25,7 @@ func Retry(err *Error, n int) (wait time.Duration, again bool) {
 	switch {
 	case n > retries[err.Class] || err.RetryAfter > longestWait:
 		return 0, false
-	case err.Class == ClassReasoning || err.Class == ClassImages: // The request will be another.
+	case err.Class == ClassReasoning || err.Class == ClassImages || err.Class == ClassOverflow: // The request will be another.
 		return 0, true
 	case err.RetryAfter > 0:
 		return err.RetryAfter, true

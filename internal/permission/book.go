@@ -14,8 +14,8 @@ import (
 // A Book holds the rules of every level.
 type Book struct {
 	DB *store.DB
-	// Configured returns the global rules that config.toml holds.
-	Configured func() (allow, deny []Target)
+	// Configured returns the rules that config.toml holds for all agents, and for one.
+	Configured func(agent string) (allow, deny []Target)
 }
 
 const (
@@ -39,7 +39,7 @@ func scan(row store.Row) (r Rule, err error) {
 // Policy returns all that binds a session now.
 func (b Book) Policy(ctx context.Context, s Scope, mode Mode) (Policy, error) {
 	p := Policy{Mode: mode}
-	p.Allow, p.Deny = b.Configured()
+	p.Allow, p.Deny = b.Configured(s.Agent)
 	rules, err := store.All(ctx, b.DB, scan, selectRules+`WHERE `+inScope, s.arguments()...)
 	for _, r := range rules {
 		if r.Effect == Deny {
@@ -61,7 +61,7 @@ func (b Book) List(ctx context.Context, s Scope, cursor string, limit int) (stor
 		append(s.arguments(), cursor, limit+1)...)
 	page := store.Paged(rows, limit, func(r Rule) string { return r.ID })
 	if cursor == "" {
-		allow, deny := b.Configured()
+		allow, deny := b.Configured(s.Agent)
 		page.Items = append(append(asRules(Allow, allow), asRules(Deny, deny)...), page.Items...)
 	}
 	return page, err

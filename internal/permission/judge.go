@@ -46,6 +46,11 @@ func (p Policy) Judge(ws workspace.Workspace, targets []Target) (Verdict, error)
 	return j.Verdict, nil
 }
 
+// CheckTool reports why a tool may not be called at all.
+func (p Policy) CheckTool(name string) error {
+	return p.denies(Tool, func(pattern string) bool { return like(strings.ToLower(pattern), strings.ToLower(name)) })
+}
+
 type judgement struct {
 	Policy
 	Verdict
@@ -64,7 +69,10 @@ func (j *judgement) add(t Target) error {
 	case Secret:
 		return j.secret(t)
 	case Tool:
-		return j.denies(Tool, func(pattern string) bool { return like(strings.ToLower(pattern), strings.ToLower(t.Value())) })
+		if (j.Mode == ReadOnly || j.Mode == Ask) && !j.allows(Tool, naming(t.Value())) {
+			j.need(t, t)
+		}
+		return j.CheckTool(t.Value())
 	}
 	return t.checkKind()
 }

@@ -90,7 +90,7 @@ func (t Target) Check(effect Effect) error {
 	case Run, Host:
 		err = t.checkCommand(effect)
 	case Tool:
-		if effect == Allow {
+		if effect == Allow && !strings.Contains(t.Value(), "__") { // Only those from outside Keel have it.
 			err = lang.Errorf("%q would not say what the tool may touch; allow a path, a host or a command", t)
 		}
 	}

@@ -23,7 +23,7 @@ const (
 	// Run takes a command line for the sandbox, and Host one for outside it.
 	Run  Kind = "run"
 	Host Kind = "host"
-	// Tool takes a tool's name. Every call has this target.
+	// Tool takes a tool's name. Any can be denied, and one from outside Keel allowed.
 	Tool Kind = "tool"
 )
 

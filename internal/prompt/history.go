@@ -16,6 +16,10 @@ const clockDrift = 5 * time.Minute
 // stays as it was while the original moves on.
 type History struct {
 	messages []*model.Message
+	// tokens is their size.
+	tokens int
+	// silent says that the present run is no part of the conversation.
+	silent bool
 	// queued holds the inputs whose runs have not started.
 	queued []journal.Event
 	// pending holds the steers and notes that the next request will bring. They
@@ -45,7 +49,7 @@ func (h *History) Apply(event journal.Event) {
 		h.refusals.note(body, len(h.messages))
 	case journal.Reply:
 		if h.refusals.accept(len(h.messages)); body.Use != journal.Empty {
-			h.messages = append(h.messages, &body.Message)
+			h.add(&body.Message)
 			h.results = make([]model.Part, len(body.Message.Calls()))
 		}
 	case journal.Receipt:
@@ -54,6 +58,8 @@ func (h *History) Apply(event journal.Event) {
 		if body.ForModel != "" {
 			h.pending = append(h.pending, fromKeel(body.ForModel))
 		}
+	case journal.Compacted:
+		h.compact(body)
 	case journal.Undone:
 		if len(body.Restored) > 0 {
 			h.pending = append(h.pending, fromKeel("The user undid an earlier turn's changes to "+strings.Join(body.Restored, ", ")+"."))
@@ -65,9 +71,24 @@ func (h *History) Apply(event journal.Event) {
 	}
 }
 
+// Len returns the number of messages.
+func (h *History) Len() int { return len(h.messages) }
+
+func (h *History) add(messages ...*model.Message) {
+	h.messages, h.tokens = append(h.messages, messages...), h.tokens+sum(messages)
+}
+
+func (h *History) replace(messages []*model.Message) { h.messages, h.tokens = messages, sum(messages) }
+
 func (h *History) end(ended journal.Ended) {
+	if h.silent {
+		h.silent = false
+		return
+	}
 	h.pending = nil // Notes lapse, and the engine gives each unread steer a run of its own.
-	h.messages = h.refusals.mend(h.messages)
+	if h.refusals.class != "" {
+		h.replace(h.refusals.mend(h.messages))
+	}
 
 	// A turn that is left open would be read as part of the next.
 	if n := len(h.messages); n > 0 && h.messages[n-1].Role != model.RoleAssistant {
@@ -75,18 +96,21 @@ func (h *History) end(ended journal.Ended) {
 		if ended.Status == journal.Stopped {
 			closing = "[The user stopped this turn.]"
 		}
-		h.messages = append(h.messages, forAssistant(closing))
+		h.add(forAssistant(closing))
 	}
 }
 
 func (h *History) start(event journal.Event, started journal.Started) {
 	input, _ := h.dequeue(event.Run)
+	if h.silent = input.Compact; h.silent {
+		return
+	}
 	message := fromUser(input)
 	if started.Clock != "" {
 		message.Parts = append(message.Parts, fromKeel("It is "+started.Clock+".").Parts...)
 		h.clock = event.At
 	}
-	h.messages = append(h.messages, message)
+	h.add(message)
 }
 
 // Start returns the event that starts a run now. It tells the model the time
@@ -109,14 +133,16 @@ func (h *History) dequeue(run int) (input journal.Input, found bool) {
 }
 
 func (h *History) admit() {
-	h.messages, h.pending = append(h.messages, h.pending...), nil
+	h.add(h.pending...)
+	h.pending = nil
 }
 
 func (h *History) fill(receipt journal.Receipt) {
 	h.results = slices.Clone(h.results)
 	h.results[receipt.Call] = model.Part{Kind: model.KindResult, Result: &receipt.Result}
 	if !slices.ContainsFunc(h.results, func(p model.Part) bool { return p.Result == nil }) {
-		h.messages, h.results = append(h.messages, &model.Message{Role: model.RoleTool, Parts: h.results}), nil
+		h.add(&model.Message{Role: model.RoleTool, Parts: h.results})
+		h.results = nil
 	}
 }
 
@@ -125,15 +151,18 @@ func fromUser(input journal.Input) *model.Message {
 	if input.Text != "" {
 		message.Parts = append(message.Parts, model.TextPart(input.Text))
 	}
+	if input.ForModel != "" {
+		message.Parts = append(message.Parts, model.TextPart(input.ForModel))
+	}
 	for _, image := range input.Images {
 		message.Parts = append(message.Parts, model.Part{Kind: model.KindImage, Image: &image})
 	}
 	return message
 }
 
-func fromKeel(text string) *model.Message {
-	return fromUser(journal.Input{Text: "[Keel: " + text + "]"})
-}
+func forUser(text string) *model.Message { return fromUser(journal.Input{Text: text}) }
+
+func fromKeel(text string) *model.Message { return forUser("[Keel: " + text + "]") }
 
 func forAssistant(text string) *model.Message {
 	return &model.Message{Role: model.RoleAssistant, Parts: []model.Part{model.TextPart(text)}}

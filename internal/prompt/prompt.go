@@ -1,47 +1,67 @@
 // Package prompt builds what a model is sent. A request is a function of the
 // journal, and each one extends the last: whatever changes, such as the time,
-// rides on the newest input, so that providers can cache the rest.
+// rides on the newest input, so that providers can cache the rest. All else that
+// goes into a request is stored by hash, so any of them can be made again.
 package prompt
 
 import (
-	_ "embed"
-	"encoding/json"
-	"fmt"
-	"runtime"
+	"bytes"
+	"slices"
 
 	"keel/internal/blob"
 	"keel/internal/journal"
 	"keel/internal/model"
 )
 
-//go:embed system.txt
-var system string
-
 // A Builder makes the requests of one session. It keeps what it has encoded,
 // so a request costs little more than its new messages.
 type Builder struct {
-	request model.Request
-	record  journal.Request
-	memo    model.Memo
+	blobs *blob.Store
+	// family keys the provider's cache, which a fork thus shares with its original.
+	family string
+
+	brief    Brief
+	system   string
+	examples []*model.Message
+	tools    []model.ToolSpec
+	recipe   []byte
+	// record has the hashes and sizes of those.
+	record journal.Request
+	memo   model.Memo
 }
 
-// NewBuilder returns a session's builder. It stores the system prompt and the
-// tools, to which the journal refers by hash.
-func NewBuilder(blobs *blob.Store, session string, created journal.Created, tools []model.ToolSpec) (*Builder, error) {
-	b := &Builder{request: model.Request{Session: session, Tools: tools}}
-	b.request.System = fmt.Sprintf("%s\nWorking directory: %s (%s)", system, created.Dir, runtime.GOOS)
-	if created.Instructions != "" {
-		b.request.System += "\n\n" + created.Instructions
+// NewBuilder returns the builder of a session in a family.
+func NewBuilder(blobs *blob.Store, family string) *Builder {
+	return &Builder{blobs: blobs, family: family}
+}
+
+// Frame sets what comes before the history, and returns its size in tokens.
+func (b *Builder) Frame(brief Brief, tools []model.ToolSpec) (tokens int, err error) {
+	if b.record.Brief == "" || !b.brief.equal(brief) {
+		b.brief, b.system, b.examples = brief, brief.System(), brief.messages()
+		b.record.Tokens.System, b.record.Tokens.Primer = model.Tokens(b.system), sum(b.examples)
+		if b.record.Brief, err = b.keep(brief); err != nil {
+			return 0, err
+		}
 	}
-	specs, err := json.Marshal(tools)
+	if b.record.Tools == "" || !slices.EqualFunc(b.tools, tools, model.ToolSpec.Equal) {
+		b.tools, b.record.Tokens.Tools = tools, sum(tools)
+		b.record.Tools, err = b.keep(tools)
+	}
+	return b.record.Tokens.Total(), err
+}
+
+// keep stores a value. It has no hash if that fails.
+func (b *Builder) keep(value any) (string, error) {
+	data, err := journal.Marshal(value)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	if b.record.System, err = blobs.Put([]byte(b.request.System)); err != nil {
-		return nil, err
+	hash, err := b.blobs.Put(data)
+	if err != nil {
+		return "", err
 	}
-	b.record.Tools, err = blobs.Put(specs)
-	return b, err
+	return hash, nil
 }
 
 // Options are the ways in which one request may differ from the next.
@@ -51,14 +71,39 @@ type Options struct {
 }
 
 // Build returns the next request's body, and the event that records it.
-func (b *Builder) Build(m model.Model, history History, o Options) ([]byte, journal.Request, error) {
-	request, record := b.request, b.record
+func (b *Builder) Build(m model.Encoder, history History, o Options) ([]byte, journal.Request, error) {
+	if recipe := m.Recipe(); !bytes.Equal(recipe, b.recipe) {
+		hash, err := b.blobs.Put(recipe)
+		if err != nil {
+			return nil, journal.Request{}, err
+		}
+		b.recipe, b.record.Recipe = recipe, hash
+	}
 	history.admit()
-	request.Messages = history.refusals.seenBy(m.Name(), history.messages)
-	request.Thinking, request.NoTools, request.NoReasoning = o.Thinking, o.NoTools, o.NoReasoning
-	body, err := m.Encode(request, &b.memo)
+	messages := history.refusals.seenBy(m.Name(), history.messages)
+	if len(b.examples) > 0 {
+		messages = slices.Concat(b.examples, messages)
+	}
+	body, err := m.Encode(model.Request{
+		Session: b.family, System: b.system, Tools: b.tools, Messages: messages,
+		Thinking: o.Thinking, NoTools: o.NoTools, NoReasoning: o.NoReasoning,
+	}, &b.memo)
 
-	record.Choice = model.Choice{Model: m.Name(), Thinking: o.Thinking}
+	record := b.record
+	record.Choice, record.Tokens.History = model.Choice{Model: m.Name(), Thinking: o.Thinking}, history.tokens
 	record.Body, record.NoTools, record.NoReasoning = blob.Hash(body), o.NoTools, o.NoReasoning
 	return body, record, err
+}
+
+// Aside returns a history of one message, as a request outside the conversation has.
+func Aside(text string) (h History) {
+	h.add(forUser(text))
+	return h
+}
+
+func sum[T interface{ Tokens() int }](all []T) (tokens int) {
+	for _, each := range all {
+		tokens += each.Tokens()
+	}
+	return tokens
 }

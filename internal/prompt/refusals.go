@@ -38,11 +38,20 @@ func (r *refusals) note(failure journal.Failure, messages int) {
 		blind := map[string]int{}
 		maps.Copy(blind, r.blind)
 		r.blind, blind[failure.Model] = blind, messages
-	case class == model.ClassOverflow:
+	case failure.Overflowed():
 		r.class = class
 	case class == model.ClassRejected || class == model.ClassImages:
 		r.class = cmp.Or(r.class, model.ClassRejected)
 	}
+}
+
+// shift follows a history that has lost so many of its first messages.
+func (r *refusals) shift(lost int) {
+	blind := map[string]int{}
+	for name, n := range r.blind {
+		blind[name] = max(n-lost, 0)
+	}
+	r.accepted, r.blind = max(r.accepted-lost, 1), blind // The first is the summary.
 }
 
 // seenBy returns the messages without the images that a model has refused.
@@ -58,9 +67,6 @@ func (r *refusals) seenBy(name string, messages []*model.Message) []*model.Messa
 // mend returns the messages with which to go on after a run. Those that no
 // provider has taken are first lightened and, if that is not enough, left out.
 func (r *refusals) mend(messages []*model.Message) []*model.Message {
-	if r.class == "" {
-		return messages
-	}
 	taken, rest := messages[:r.accepted], []*model.Message(nil)
 	if !r.lightened {
 		rest = lighten(messages[r.accepted:], r.class)

@@ -1,18 +1,17 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"time"
 
 	"keel/internal/blob"
 	"keel/internal/journal"
-	"keel/internal/model"
 	"keel/internal/permission"
 	"keel/internal/secret"
 	"keel/internal/workspace"
@@ -22,34 +21,17 @@ import (
 // validate, permit, record the intent, run, redact and bound the result. The
 // caller records the outcome.
 type Gate struct {
-	tools map[string]Tool
-	specs []model.ToolSpec
-	blobs *blob.Store
-	vault *secret.Vault
+	Blobs *blob.Store
+	Vault *secret.Vault
 }
-
-// NewGate returns a gate to the given tools.
-func NewGate(blobs *blob.Store, vault *secret.Vault, tools ...Tool) *Gate {
-	g := &Gate{tools: map[string]Tool{}, blobs: blobs, vault: vault}
-	for _, t := range tools {
-		g.tools[t.Name] = t
-		g.specs = append(g.specs, t.ToolSpec)
-	}
-	slices.SortFunc(g.specs, func(a, b model.ToolSpec) int { return strings.Compare(a.Name, b.Name) })
-	return g
-}
-
-// Specs returns the tools in an order that never changes, for the prompt cache.
-func (g *Gate) Specs() []model.ToolSpec { return g.specs }
-
-// Effect returns the effect of calling a tool by this name.
-func (g *Gate) Effect(name string) Effect { return g.tools[name].Effect }
 
 // A Caller is the session on whose behalf a call is made.
 type Caller struct {
 	Session string
+	Created journal.Created
 	// Workspace is the session's own, before any rule.
 	Workspace workspace.Workspace
+	Kit       Kit
 	// Policy returns the session's permissions as they stand.
 	Policy func() (permission.Policy, error)
 	// Unattended says that nobody is there to ask.
@@ -64,13 +46,13 @@ type Caller struct {
 // [journal.Wait] if somebody must answer first. Only Intend can make it fail: a
 // failed tool is a receipt.
 func (g *Gate) Run(ctx context.Context, caller Caller, call Call) (journal.Body, error) {
-	effect := g.Effect(call.Name)
+	effect := caller.Kit.Effect(call.Name)
 	if call.Begun && effect == Other || call.Answer != nil && !call.Answer.Decision.Allows() {
 		return call.Settle(""), nil
 	}
-	p, err := g.admit(caller, call)
+	p, err := g.admit(ctx, caller, call)
 	if err != nil {
-		return call.Settle(bound(caller.Workspace, g.vault.Redact(err.Error()))), nil
+		return call.Settle(bound(caller.Workspace, g.Vault.Redact(err.Error()))), nil
 	}
 	if p.plans {
 		defer workspace.Lock(p.verdict.Writes...)()
@@ -100,6 +82,8 @@ type passage struct {
 	*Gate
 	caller Caller
 	call   Call
+	// group is that of its tool, which a call loads.
+	group string
 
 	valid   validCall
 	verdict permission.Verdict
@@ -109,17 +93,13 @@ type passage struct {
 	plan  Result
 }
 
-// admit validates a call, and judges its targets.
-func (g *Gate) admit(caller Caller, call Call) (p *passage, err error) {
-	t, ok := g.tools[call.Name]
-	if !ok {
-		names := make([]string, len(g.specs))
-		for i, spec := range g.specs {
-			names[i] = spec.Name
-		}
-		return nil, fmt.Errorf("there is no tool named %q; the tools are %s", call.Name, strings.Join(names, ", "))
+// admit finds a call's tool, validates the call, and judges its targets.
+func (g *Gate) admit(ctx context.Context, caller Caller, call Call) (p *passage, err error) {
+	t, group, err := caller.Kit.find(ctx, call.Name)
+	if err != nil {
+		return nil, err
 	}
-	p = &passage{Gate: g, caller: caller, call: call, plans: t.plans}
+	p = &passage{Gate: g, caller: caller, call: call, group: group, plans: t.plans}
 	if p.valid, err = t.bind(call.Arguments); err != nil {
 		return nil, err
 	}
@@ -132,13 +112,13 @@ func (p *passage) perform(ctx context.Context) Result {
 		return p.applyPlan()
 	}
 	for _, name := range p.verdict.Secrets {
-		value, err := p.vault.Lend(name)
+		value, err := p.Vault.Lend(name)
 		if err != nil {
 			return Result{Text: err.Error(), Failed: true}
 		}
 		p.env.Secrets = append(p.env.Secrets, name+"="+value)
 	}
-	show, flush := p.vault.Stream(p.caller.Output)
+	show, flush := p.Vault.Stream(p.caller.Output)
 	defer flush()
 	p.env.Output = show
 	return p.run(ctx)
@@ -164,17 +144,17 @@ func (p *passage) run(ctx context.Context) (result Result) {
 
 // receipt redacts and bounds a result, and puts its large bytes aside.
 func (p *passage) receipt(result Result) journal.Receipt {
-	receipt := journal.Receipt{Call: p.call.Index, Changes: p.keep(result.Changes), Notice: p.vault.Redact(result.Notice)}
+	receipt := journal.Receipt{Call: p.call.Index, Changes: p.keep(result.Changes), Notice: p.Vault.Redact(result.Notice), Shown: result.Shown, Loaded: cmp.Or(result.loaded, p.group)}
 	if len(receipt.Changes) == 0 && !result.Failed {
 		receipt.Changes = p.call.Planned // It was made before a crash.
 	}
 	for _, data := range result.Images {
-		if image, err := p.blobs.PutImage(data); err != nil {
+		if image, err := p.Blobs.PutImage(data); err != nil {
 			result.Text += fmt.Sprintf("\n[An image was left out: %v]", err)
 		} else {
 			receipt.Images = append(receipt.Images, image)
 		}
 	}
-	receipt.Text, receipt.Failed = bound(p.env.Workspace, p.vault.Redact(result.Text)), result.Failed
+	receipt.Text, receipt.Failed = bound(p.env.Workspace, p.Vault.Redact(result.Text)), result.Failed
 	return receipt
 }

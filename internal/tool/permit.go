@@ -16,12 +16,15 @@ func (p *passage) permit() error {
 	if err != nil {
 		return fmt.Errorf("the user's rules could not be read, so nothing was done: %w", err)
 	}
-	if p.verdict, err = policy.Judge(p.caller.Workspace, append(p.valid.targets, permission.Tool.Of(p.call.Name))); err != nil {
+	if err := policy.CheckTool(p.call.Name); err != nil {
 		return err
 	}
-	p.env = Env{Session: p.caller.Session, Workspace: p.verdict.Workspace, Host: p.verdict.Host, Reach: reach(p.caller.Policy, p.verdict.Needs)}
+	if p.verdict, err = policy.Judge(p.caller.Workspace, p.valid.targets); err != nil {
+		return err
+	}
+	p.env = Env{Session: p.caller.Session, Created: p.caller.Created, kit: p.caller.Kit, Workspace: p.verdict.Workspace, Host: p.verdict.Host, Reach: reach(p.caller.Policy, p.verdict.Needs)}
 	for _, name := range p.verdict.Secrets {
-		if err := p.vault.Check(name); err != nil {
+		if err := p.Vault.Check(name); err != nil {
 			return err
 		}
 	}
@@ -48,6 +51,9 @@ func (p *passage) approval() journal.Wait {
 		return journal.Wait{}
 	}
 	wait := journal.Wait{Needs: v.Needs, Grants: v.Grants, Command: v.Command}
+	if slices.Contains(v.Needs, permission.Tool.Of(p.call.Name)) {
+		wait.Arguments = p.call.Arguments
+	}
 	wait.Diff, wait.Digest = p.describePlan()
 	within := func(t permission.Target) bool { return workspace.Contains(v.Workspace.Dir, t.Value()) }
 	if why := v.Workspace.Check(); why != nil && slices.ContainsFunc(v.Needs, within) {

@@ -24,7 +24,7 @@ func (p *passage) makePlan(ctx context.Context) {
 	for _, c := range p.plan.Changes {
 		// The model has only ever seen the file with its secrets left out.
 		marker := []byte(secret.Marker)
-		if bytes.Count(c.After, marker) > bytes.Count(c.Before, marker) && p.vault.Redact(string(c.Before)) != string(c.Before) {
+		if bytes.Count(c.After, marker) > bytes.Count(c.Before, marker) && p.Vault.Redact(string(c.Before)) != string(c.Before) {
 			p.plan = Result{Failed: true, Text: fmt.Sprintf("%s was not changed: %s…] only stands in for a secret, which this would destroy. "+
 				"Use edit on the other parts of the file.", p.env.Workspace.Show(c.Path), secret.Marker)}
 		}
@@ -54,7 +54,7 @@ func (p *passage) describePlan() (diff, digest string) {
 		diff += udiff.Unified(from, name, string(c.Before), string(c.After))
 		digest += from + "\x00" + blob.Hash(c.Before) + blob.Hash(c.After)
 	}
-	diff = strings.ToValidUTF8(p.vault.Redact(diff), "\uFFFD")
+	diff = strings.ToValidUTF8(p.Vault.Redact(diff), "\uFFFD")
 	return Shorten(diff, maxDiff, fmt.Sprintf("\n\n[… %d KB of this diff are not shown …]\n\n", (len(diff)-maxDiff)>>10+1)), blob.Hash([]byte(digest))
 }
 
@@ -72,7 +72,7 @@ func (p *passage) keep(changes []Change) (kept []journal.Change) {
 
 // keepVersion returns no hash if it fails. The change is a fact even so.
 func (g *Gate) keepVersion(content []byte) (hash string) {
-	hash, err := g.blobs.Put(content)
+	hash, err := g.Blobs.Put(content)
 	if err != nil {
 		slog.Error("cannot keep a version of a changed file", "error", err)
 		return ""

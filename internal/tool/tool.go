@@ -40,6 +40,7 @@ var ErrStopped = errors.New("stopped by the user")
 // An Env is the place in which a call runs.
 type Env struct {
 	Session   string
+	Created   journal.Created
 	Workspace workspace.Workspace
 	// Output shows the user what a running call prints. It is safe for
 	// concurrent use, and keeps nothing: the [Result] is the record.
@@ -51,6 +52,8 @@ type Env struct {
 	// Reach reports why the call may not connect to a host's port, if it may
 	// not. It follows later changes to the rules, so a job can keep it.
 	Reach func(host string, port int) error
+
+	kit Kit
 }
 
 // Args is the arguments of a call. Its fields' json, doc and validation tags
@@ -73,6 +76,10 @@ type Result struct {
 	Notice string
 	// Question makes the call wait. The answer is then its result.
 	Question *journal.Question
+	// Shown stands in for the text in transcripts.
+	Shown string
+
+	loaded string
 }
 
 // A Change is a file that a call writes.
@@ -110,10 +117,27 @@ func New[A Args](name, description string, effect Effect, run func(context.Conte
 	return Tool{ToolSpec: spec, Effect: effect, bind: func(arguments string) (validCall, error) {
 		var args A
 		if err := decode(registry, schema, arguments, &args); err != nil {
-			return validCall{}, fmt.Errorf("bad arguments, so nothing was done: %w. %s expects %s", err, name, spec.Schema)
+			return validCall{}, badArguments(spec, err)
 		}
 		return validCall{args.Targets(), func(ctx context.Context, env Env) (Result, error) { return run(ctx, env, args) }}, nil
 	}}
+}
+
+// NewForeign defines a tool that works outside Keel, and brings its own schema.
+// What it touches cannot be known, so the tool itself is its target. check
+// reports why arguments are not valid.
+func NewForeign(spec model.ToolSpec, check func(json.RawMessage) error, run func(context.Context, Env, json.RawMessage) (Result, error)) Tool {
+	return Tool{ToolSpec: spec, bind: func(text string) (validCall, error) {
+		arguments := json.RawMessage(text)
+		if err := check(arguments); err != nil {
+			return validCall{}, badArguments(spec, err)
+		}
+		return validCall{[]permission.Target{permission.Tool.Of(spec.Name)}, func(ctx context.Context, env Env) (Result, error) { return run(ctx, env, arguments) }}, nil
+	}}
+}
+
+func badArguments(spec model.ToolSpec, err error) error {
+	return fmt.Errorf("bad arguments, so nothing was done: %w. %s expects %s", err, spec.Name, spec.Schema)
 }
 
 // NewPlanner defines a tool that changes files. plan only says how, and the gate

@@ -32,7 +32,7 @@ func CardOf(w journal.Wait) Card {
 		}
 		return card
 	}
-	card := Card{Title: lang.T("%s needs your approval to:", w.Tool), Command: Visible(w.Command), Diff: Visible(strings.TrimSuffix(w.Diff, "\n"))}
+	card := Card{Title: lang.T("%s needs your approval to:", w.Tool), Command: Visible(w.Command + w.Arguments), Diff: Visible(strings.TrimSuffix(w.Diff, "\n"))}
 	for _, need := range w.Needs {
 		card.Lines = append(card.Lines, "- "+oneLine(inWords(need)))
 	}
@@ -64,6 +64,8 @@ func inWords(need permission.Target) string {
 		return lang.T("run this command in the sandbox")
 	case permission.Host:
 		return lang.T("run this command outside the sandbox, with all your rights")
+	case permission.Tool:
+		return lang.T("run with these arguments")
 	}
 	return string(need)
 }

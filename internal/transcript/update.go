@@ -4,6 +4,7 @@
 package transcript
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 	"time"
@@ -29,7 +30,7 @@ const Broken = "broken"
 type Update struct {
 	// ID is 0 for a delta, which cannot be resumed from.
 	ID    int64     `json:"id,omitempty"`
-	Type  string    `json:"type" enum:"created,changed,input,started,request,reply,failure,intent,wait,answer,receipt,note,halted,ended,undone,delta,broken"`
+	Type  string    `json:"type" enum:"created,changed,input,started,request,reply,failure,intent,wait,answer,receipt,note,halted,ended,undone,aside,aside_done,compacted,snapshot,delta,broken"`
 	RunID string    `json:"run_id,omitempty"`
 	At    time.Time `json:"at,omitzero"`
 
@@ -163,6 +164,14 @@ func describe(body journal.Body) Update {
 		return describeReceipt(body)
 	case journal.Halted:
 		return Update{Status: journal.Running} // If it was waiting, it no longer is.
+	case journal.Compacted:
+		return describeCompaction(body)
+	case journal.AsideDone:
+		u := Update{Usage: body.Usage}
+		if body.Error != "" && body.Purpose == journal.ForSummary {
+			u.Steps = textStep(StepNote, lang.T("A summary of the conversation failed, and nothing was lost. %s", body.Error))
+		}
+		return u
 	case journal.Undone:
 		return Update{Undone: &body}
 	case journal.Note:
@@ -189,8 +198,18 @@ func describeReply(reply journal.Reply) Update {
 	return u
 }
 
+func describeCompaction(c journal.Compacted) Update {
+	switch {
+	case c.Summarised > 0:
+		return Update{Steps: textStep(StepNote, lang.T("The model now gets the earlier conversation as a summary. All of it is still stored."))}
+	case c.CutTo > 0:
+		return Update{Steps: textStep(StepNote, lang.T("The latest message does not fit the model's window, so it gets only the start and the end."))}
+	}
+	return Update{}
+}
+
 func describeReceipt(r journal.Receipt) Update {
-	p := Progress{Index: r.Call, Status: CallDone, Result: shorten(r.Text, shownResult), Images: r.Images, Changes: r.Changes, TookMS: r.Took.Milliseconds()}
+	p := Progress{Index: r.Call, Status: CallDone, Result: shorten(cmp.Or(r.Shown, r.Text), shownResult), Images: r.Images, Changes: r.Changes, TookMS: r.Took.Milliseconds()}
 	u := Update{Progress: &p, Steps: textStep(StepNote, r.Notice)}
 	if r.Unknown {
 		p.Status = CallUnknown
@@ -205,7 +224,7 @@ func describeReceipt(r journal.Receipt) Update {
 func subject(call model.Call) string {
 	var arguments map[string]any
 	_ = json.Unmarshal([]byte(call.Arguments), &arguments) // Bad arguments have no subject.
-	for _, key := range []string{"command", "pattern", "path", "question", "action"} {
+	for _, key := range []string{"command", "pattern", "path", "question", "name", "group", "action"} {
 		if value, ok := arguments[key].(string); ok {
 			return strings.Join(strings.Fields(shorten(value, shownSubject)), " ")
 		}

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"keel/internal/model"
-	"keel/internal/model/wire"
 )
 
 // defaultIdleTimeout allows for a local model, which says nothing while it
@@ -23,7 +22,7 @@ type Client struct {
 	provider string
 	preset   Preset
 	api      api
-	encoder  wire.Encoder
+	encoder
 
 	http          *http.Client
 	base          *url.URL
@@ -52,7 +51,7 @@ func Open(name, modelID string, s Settings, readImage func(hash string) ([]byte,
 		provider:      name,
 		preset:        preset,
 		api:           spoken,
-		encoder:       wire.Encoder{Protocol: spoken.protocol, Target: target, ReadImage: readImage},
+		encoder:       newEncoder(target, readImage),
 		http:          httpClient(),
 		base:          base,
 		key:           strings.TrimSpace(s.APIKey),
@@ -77,12 +76,9 @@ func Open(name, modelID string, s Settings, readImage func(hash string) ([]byte,
 	return c, nil
 }
 
-// Name implements [model.Model].
-func (c *Client) Name() string { return c.encoder.Target.Origin }
-
-// Encode implements [model.Model]. The memo may be nil.
-func (c *Client) Encode(request model.Request, memo *model.Memo) ([]byte, error) {
-	return c.encoder.Encode(request, memo)
+// Traits implements [model.Model].
+func (c *Client) Traits() model.Traits {
+	return model.Traits{Window: c.contextWindow, MaxOutput: c.Target.MaxOutput, Vision: c.Target.Vision}
 }
 
 // Probe checks the endpoint, the key and the model with a tiny chat. It lists

@@ -40,18 +40,18 @@ func New(settings *config.Store, blobs *blob.Store, project ProjectChoice) Route
 }
 
 // Route returns the model and thinking level of the request, else the session,
-// else the project, else the config, followed by the fallbacks.
-func (r Router) Route(ctx context.Context, request, session model.Choice, project string) (model.Route, error) {
+// else the project, else the agent, else the config, followed by the fallbacks.
+func (r Router) Route(ctx context.Context, request, session model.Choice, project, agent string) (model.Route, error) {
 	ofProject, err := r.project(ctx, project)
 	if err != nil {
 		return model.Route{}, err
 	}
 	settings := r.config.Config()
-	choice := request.Or(session).Or(ofProject).Or(model.Choice{Model: r.config.DefaultModel(), Thinking: settings.Thinking})
+	choice := request.Or(session).Or(ofProject).Or(settings.Agents[agent].Choice()).Or(model.Choice{Model: r.config.DefaultModel(), Thinking: settings.Thinking})
 	if choice.Model == "" {
 		return model.Route{}, NoModel()
 	}
-	route := model.Route{Models: []string{choice.Model}, Thinking: choice.Thinking}
+	route := model.Route{Models: []string{choice.Model}, Thinking: choice.Thinking, Vision: settings.Routes.Vision, Helper: settings.Routes.Helper}
 	for _, name := range settings.Fallback {
 		if !slices.Contains(route.Models, name) {
 			route.Models = append(route.Models, name)

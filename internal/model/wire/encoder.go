@@ -119,7 +119,7 @@ func (e *Encoder) updateHead(m *memo, request model.Request) error {
 		options.CacheKey = request.Session[:min(len(request.Session), longestName)]
 	}
 	options.Unreasoned = m.unreasoned && options.Effort != ""
-	if m.head != nil && m.options == options && slices.EqualFunc(m.tools, request.Tools, sameTool) {
+	if m.head != nil && m.options == options && slices.EqualFunc(m.tools, request.Tools, model.ToolSpec.Equal) {
 		return nil
 	}
 	envelope := e.Protocol.Envelope(&e.Target, options, portableTools(request.Tools))
@@ -131,10 +131,6 @@ func (e *Encoder) updateHead(m *memo, request model.Request) error {
 	m.options, m.tools = options, slices.Clone(request.Tools)
 	m.head, err = appendElements(head, envelope.Lead...)
 	return err
-}
-
-func sameTool(a, b model.ToolSpec) bool {
-	return a.Name == b.Name && a.Description == b.Description && bytes.Equal(a.Schema, b.Schema)
 }
 
 // join makes the body, in the one copy that a request costs.

@@ -129,9 +129,10 @@ func TestEditsAtOnceAllLand(t *testing.T) {
 	env := envWith(t, map[string]string{"f": "01234567"})
 	blobs, err := blob.Open(t.TempDir())
 	must(t, err)
-	gate := tool.NewGate(blobs, nil, Tools()...)
+	gate := tool.Gate{Blobs: blobs}
 	caller := tool.Caller{
 		Workspace: env.Workspace,
+		Kit:       tool.Kit{Core: Tools()},
 		Policy:    func() (permission.Policy, error) { return permission.Policy{}, nil },
 		Intend:    func(journal.Intent) error { return nil },
 	}

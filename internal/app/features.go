@@ -1,0 +1,42 @@
+package app
+
+import (
+	"slices"
+
+	"keel/internal/agent"
+	"keel/internal/command"
+	"keel/internal/doctor"
+	"keel/internal/endpoint"
+	"keel/internal/home"
+	"keel/internal/journal"
+	"keel/internal/model/router"
+	"keel/internal/project"
+	"keel/internal/store"
+	"keel/internal/tool"
+	"keel/internal/tool/files"
+	"keel/internal/tool/question"
+	"keel/internal/tool/shell"
+)
+
+// parts are what features are built on, and what they add themselves to.
+type parts struct {
+	*App
+	home     home.Dir
+	db       *store.DB
+	models   router.Router
+	projects *project.Registry
+	agents   *agent.Roster
+
+	routes   []func(*endpoint.API)
+	commands *command.Registry
+	checks   []doctor.Examiner
+}
+
+// features are added in this order, which is also that of their tools and their
+// sections of the prompt. None may read a file or start anything to be added.
+var features = []func(*parts){addAgents, addSkills, addMCP, addInspector}
+
+func (p *parts) addCoreTools(commands *shell.Shell) {
+	kit := tool.Kit{Core: slices.Concat(files.Tools(), commands.Tools(), []tool.Tool{question.Tool()})}
+	p.agents.Abilities = append(p.agents.Abilities, agent.Ability{Kit: func(journal.Created) tool.Kit { return kit }})
+}

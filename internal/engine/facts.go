@@ -1,0 +1,53 @@
+package engine
+
+import (
+	"path/filepath"
+	"slices"
+
+	"keel/internal/journal"
+	"keel/internal/model"
+	"keel/internal/permission"
+)
+
+// facts are what a session knows between runs, besides its history. Their JSON
+// is a storage format.
+type facts struct {
+	Choice   model.Choice    `json:"choice"`
+	Mode     permission.Mode `json:"mode"`
+	Title    string          `json:"title,omitempty"`
+	Archived bool            `json:"archived,omitempty"`
+	// Runs counts those that were ever accepted.
+	Runs int `json:"runs"`
+	// Source is where the latest run's input came from.
+	Source string `json:"source"`
+	// Loaded lists the groups of tools that it is offered.
+	Loaded []string `json:"loaded,omitempty"`
+	// WroteOutside lists the files beyond its directory that it changed.
+	WroteOutside []string `json:"wrote_outside,omitempty"`
+	Gauge        gauge    `json:"gauge"`
+}
+
+func (f *facts) change(c journal.Changed) {
+	assign(&f.Choice.Model, c.Model)
+	assign(&f.Choice.Thinking, c.Thinking)
+	assign(&f.Mode, c.Mode)
+	assign(&f.Title, c.Title)
+	assign(&f.Archived, c.Archived)
+}
+
+func assign[T any](to, from *T) {
+	if from != nil {
+		*to = *from
+	}
+}
+
+func (f *facts) learn(receipt journal.Receipt) {
+	for _, change := range receipt.Changes {
+		if filepath.IsAbs(change.Path) && !slices.Contains(f.WroteOutside, change.Path) {
+			f.WroteOutside = append(f.WroteOutside, change.Path)
+		}
+	}
+	if receipt.Loaded != "" && !slices.Contains(f.Loaded, receipt.Loaded) {
+		f.Loaded = append(f.Loaded, receipt.Loaded)
+	}
+}

@@ -1,0 +1,68 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"strings"
+	"time"
+	"unicode"
+
+	"keel/internal/journal"
+	"keel/internal/model"
+)
+
+const (
+	titleInstructions = "Give this conversation a title of at most six words, in the user's language. Reply with the title alone."
+	// titleTokens is how much of a conversation is enough to name it.
+	titleTokens   = 800
+	titlePatience = 2 * time.Minute
+)
+
+// entitle starts to find a title for a conversation that has none. It is off the
+// path of the turn, and a failure waits for the next.
+func (s *session) entitle() {
+	st := &s.state
+	if st.Title != "" || st.Archived || st.created.Purpose != journal.Conversation || s.titling || s.Quiet || !s.Titles() || !s.sessions.addChore(s) {
+		return
+	}
+	s.titling = true
+	go func() {
+		defer s.sessions.removeChore(s)
+		ctx, cancel := context.WithTimeout(s.draining, titlePatience)
+		defer cancel()
+		if err := s.locked(func() error { return s.findTitle(ctx) }); err != nil {
+			slog.Warn("cannot find a title", "session", s.id, "error", err)
+		}
+	}()
+}
+
+func (s *session) findTitle(ctx context.Context) error {
+	defer func() { s.titling = false }()
+	route, err := s.route(ctx, model.Choice{})
+	if err != nil {
+		return err
+	}
+	m, err := s.Models.Open(cmp.Or(route.Helper, route.Models[0]))
+	if err != nil {
+		return err
+	}
+	account, _ := s.state.history.Account(s.state.history.Len(), titleTokens)
+	reply, err := s.aside(ctx, 0, m, journal.ForTitle, titleInstructions, account)
+	if err != nil {
+		return err
+	}
+	if title := asTitle(reply); title != "" && s.state.Title == "" { // The user may have set one meanwhile.
+		s.stage(0, journal.Changed{Title: &title})
+	}
+	return s.commit()
+}
+
+// asTitle takes the first line of a reply, without what models wrap it in.
+func asTitle(reply string) string {
+	line, _, _ := strings.Cut(reply, "\n")
+	line = strings.Join(strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	const wrapping = "#*`\"'“”「」《》.。 "
+	return fmt.Sprintf("%.80s", strings.Trim(strings.TrimPrefix(strings.Trim(line, wrapping), "Title:"), wrapping))
+}
