@@ -8,8 +8,17 @@ import (
 
 // An Agent is one [agents.NAME] table. What it leaves out is as for all agents.
 type Agent struct {
-	Model    string         `toml:"model"`
-	Thinking model.Thinking `toml:"thinking"`
+	// Name is for display. The table's own name is what commands and sessions use.
+	Name string `toml:"name"`
+	// Avatar is an emoji, or the name of an image in the agent's folder.
+	Avatar      string         `toml:"avatar"`
+	Description string         `toml:"description"`
+	Model       string         `toml:"model"`
+	Thinking    model.Thinking `toml:"thinking"`
+	// Tools names core tools and groups, and Skills names skills. For both, nil
+	// means all, and empty means none.
+	Tools  []string `toml:"tools" empty:"kept"`
+	Skills []string `toml:"skills" empty:"kept"`
 }
 
 // Choice returns the agent's own model and thinking level.

@@ -22,8 +22,9 @@ func untyped(v reflect.Value) any {
 	switch v.Kind() {
 	case reflect.Struct:
 		for field, member := range v.Fields() {
-			// An empty list or table is as absent as a zero.
-			if value := untyped(member); !member.IsZero() && (!isEmpty(value) || member.Kind() == reflect.Pointer) {
+			// An empty list or table is as absent as a zero, unless it has a meaning of its own.
+			meant := member.Kind() == reflect.Pointer || field.Tag.Get("empty") == "kept"
+			if value := untyped(member); !member.IsZero() && (meant || !isEmpty(value)) {
 				t[nameOf(field)] = value
 			}
 		}
