@@ -3,9 +3,9 @@
 package agent
 
 import (
-	"context"
-	"fmt"
-	"runtime"
+	"maps"
+	"path/filepath"
+	"slices"
 
 	"keel/internal/config"
 	"keel/internal/fault"
@@ -14,6 +14,7 @@ import (
 	"keel/internal/lang"
 	"keel/internal/permission"
 	"keel/internal/prompt"
+	"keel/internal/secret"
 	"keel/internal/tool"
 )
 
@@ -32,41 +33,84 @@ type Ability struct {
 type Roster struct {
 	Config    *config.Store
 	Home      home.Dir
+	Vault     *secret.Vault
 	Abilities []Ability
+
+	dossiers dossiers
 }
 
-// Check reports why there is no agent with a name.
-func (r *Roster) Check(agent string) error {
-	if _, ok := r.Config.Config().Agents[agent]; !ok && agent != permission.DefaultAgent {
+// Names returns the names of the agents, in order.
+func (r *Roster) Names() []string {
+	r.Config.Refresh()
+	names := append(slices.Collect(maps.Keys(r.Config.Config().Agents)), permission.DefaultAgent)
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func exists(settings config.Config, agent string) bool {
+	_, declared := settings.Agents[agent]
+	return declared || agent == permission.DefaultAgent
+}
+
+func mustExist(settings config.Config, agent string) error {
+	if !exists(settings, agent) {
 		return fault.NotFound.Mark(lang.Errorf("There is no agent %q; the default one is %q.", agent, permission.DefaultAgent))
 	}
 	return nil
 }
 
-// Mode returns that of an agent's new sessions.
-func (r *Roster) Mode(string) permission.Mode { return r.Config.Config().Permissions.NewMode() }
-
-// Rules returns those that config.toml holds for an agent's sessions.
-func (r *Roster) Rules(string) (allow, deny []permission.Target) {
-	return r.Config.Config().Permissions.Rules()
+// Check reports why there is no agent with a name.
+func (r *Roster) Check(agent string) error {
+	r.Config.Refresh()
+	return mustExist(r.Config.Config(), agent)
 }
 
-// Brief returns what a session's model is told before the history.
-func (r *Roster) Brief(_ context.Context, session journal.Created) (prompt.Brief, error) {
-	brief := prompt.Brief{Sections: []prompt.Section{{Name: "base", Text: prompt.Base}}}
-	for _, ability := range r.Abilities {
-		if ability.Sections != nil {
-			brief.Sections = append(brief.Sections, ability.Sections(session)...)
-		}
+// checkSession refuses a session whose agent is gone. To go on as the default
+// one would give it tools that it never had, and drop its deny rules.
+func (r *Roster) checkSession(session journal.Created) error {
+	if r.Check(session.Agent) != nil {
+		return fault.Conflict.Mark(lang.Errorf("This session's agent %[1]q has been removed. Bring it back with `keel agent add %[1]s`, or start a new session with `/agent keel`.", session.Agent))
 	}
-	brief.Sections = append(brief.Sections,
-		prompt.Section{Name: "place", Text: fmt.Sprintf("Working directory: %s (%s)", session.Dir, runtime.GOOS)},
-		prompt.Section{Name: "instructions", Text: session.Instructions})
-	return brief, nil
+	return nil
+}
+
+// folder returns where an agent's files are.
+func (r *Roster) folder(agent string) string { return filepath.Join(string(r.Home), "agents", agent) }
+
+// Mode returns that of an agent's new sessions.
+func (r *Roster) Mode(agent string) permission.Mode {
+	if settings := r.Config.Config(); exists(settings, agent) {
+		return settings.PermissionsOf(agent).NewMode()
+	}
+	return permission.ReadOnly
+}
+
+// Rules returns those that config.toml holds for an agent's sessions, or with no agent for all.
+func (r *Roster) Rules(agent string) (allow, deny []permission.Target) {
+	r.Config.Refresh()
+	settings := r.Config.Config()
+	allow, deny = settings.PermissionsOf(agent).Rules()
+	if agent != "" && !exists(settings, agent) { // A job may outlive its agent, and what was denied to it is no longer known.
+		return nil, append(deny, permission.Net.Of("*"), permission.Host.Of("*"), permission.Read.Of("/"))
+	}
+	return allow, deny
 }
 
 // Kit returns all that a session can call.
-func (r *Roster) Kit(session journal.Created) (kit tool.Kit) {
+func (r *Roster) Kit(session journal.Created) tool.Kit {
+	settings := r.Config.Config()
+	if !exists(settings, session.Agent) {
+		return tool.Kit{}
+	}
+	kit := r.offered(session)
+	if names := settings.Agents[session.Agent].Tools; names != nil {
+		return kit.Only(names)
+	}
+	return kit
+}
+
+// offered returns all that the features have for a session.
+func (r *Roster) offered(session journal.Created) (kit tool.Kit) {
 	for _, ability := range r.Abilities {
 		if ability.Kit != nil {
 			part := ability.Kit(session)
@@ -77,7 +121,8 @@ func (r *Roster) Kit(session journal.Created) (kit tool.Kit) {
 }
 
 // Expand adds to an input what its text invokes.
-func (r *Roster) Expand(session journal.Created, input journal.Input) (_ journal.Input, err error) {
+func (r *Roster) Expand(session journal.Created, input journal.Input) (journal.Input, error) {
+	err := r.checkSession(session)
 	for _, ability := range r.Abilities {
 		if ability.Expand != nil && err == nil {
 			input, err = ability.Expand(session, input)

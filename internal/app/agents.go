@@ -1,3 +1,20 @@
 package app
 
-func addAgents(*parts) {}
+import (
+	"keel/internal/agent"
+	"keel/internal/api/openai"
+	"keel/internal/config/configapi"
+	"keel/internal/lang"
+)
+
+func addAgents(p *parts) {
+	p.agents.Vault = p.vault
+	p.routes = append(p.routes,
+		agent.Endpoint{Roster: p.agents, Place: p.projects.Place}.Routes,
+		openai.Agents(p.agents.Names).Routes,
+		configapi.Endpoint{Config: p.Config, Vault: p.vault}.Routes,
+	)
+	p.commands.Add(p.agents.Command(p.engine))
+	p.checks = append(p.checks, p.agents.Examine)
+	p.Config.AfterChange(func() { lang.Set(p.Config.Config().Language) })
+}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"keel/internal/agent"
 	"keel/internal/client"
 	"keel/internal/fault"
 	"keel/internal/home"
@@ -18,10 +20,11 @@ import (
 	"keel/internal/permission"
 )
 
-// A target is the session to talk in, its mode, and the model to talk to.
+// A target is the session to talk in, its agent and mode, and the model to talk to.
 type target struct {
 	session string
 	latest  bool
+	agent   string
 	mode    mode
 	model.Choice
 }
@@ -30,6 +33,8 @@ func (k *keel) targetFlags(cmd *cobra.Command, t *target) {
 	cmd.Flags().StringVar(&t.session, "session", "", lang.T("go on in the session with this `ID`"))
 	cmd.Flags().BoolVarP(&t.latest, "continue", "c", false, lang.T("go on in this directory's latest session"))
 	completeFlag(cmd, "session", k.completeSessions)
+	cmd.Flags().StringVar(&t.agent, "agent", "", lang.T("talk to the agent with this `NAME`"))
+	completeFlag(cmd, "agent", k.completeAgents)
 	choiceFlags(cmd, &t.Choice)
 	cmd.Flags().Var(&t.mode, "mode", lang.T("what the session may do unasked: read-only, ask, auto or full"))
 	completeFlag(cmd, "mode", cobra.FixedCompletions([]string{"read-only", "ask", "auto", "full"}, cobra.ShellCompDirectiveNoFileComp))
@@ -41,11 +46,19 @@ func (k *keel) open(cmd *cobra.Command, t target) (talk client.Conversation, def
 	if err := checkID(t.session); err != nil && cmd.Flags().Changed("session") {
 		return talk, "", err
 	}
+	if err := checkID(t.agent); err != nil && cmd.Flags().Changed("agent") {
+		return talk, "", err
+	}
 	if t.session != "" && t.latest {
 		return talk, "", fault.Invalid.Mark(lang.Errorf("Give --session or --continue, not both."))
 	}
 	ctx, c := cmd.Context(), k.connect(cmd)
 	options, err := c.SetupOptions(ctx)
+	if err == nil && (t.agent != "" || options.Model == "") {
+		var own string
+		own, err = t.agentsModel(ctx, c)
+		options.Model = cmp.Or(own, options.Model)
+	}
 	if err == nil && options.Model == "" && t.Model == "" {
 		if err = router.NoModel(); isTerminal(os.Stdin) && isTerminal(os.Stderr) {
 			options, err = setUp(ctx, c, options)
@@ -55,14 +68,30 @@ func (k *keel) open(cmd *cobra.Command, t target) (talk client.Conversation, def
 		return talk, "", err
 	}
 	talk = client.Conversation{Client: c, ID: t.session}
-	talk.New.Changed = t.settings()
+	talk.New.Agent, talk.New.Changed = t.agent, t.settings()
 	if talk.New.Dir, err = workingDir(); err != nil || t.session != "" {
 		return talk, options.Model, err
 	}
 	if k.warnIfUnfit(talk.New.Dir); t.latest {
-		talk.ID, err = latestIn(ctx, c, talk.New.Dir)
+		talk.ID, err = latestIn(ctx, c, talk.New.Dir, t.agent)
 	}
 	return talk, options.Model, err
+}
+
+// agentsModel returns the model of the agent that will answer, if it has its own.
+func (t target) agentsModel(ctx context.Context, c *client.Client) (string, error) {
+	name := cmp.Or(t.agent, permission.DefaultAgent)
+	if t.session != "" {
+		session, err := c.Session(ctx, t.session)
+		if err != nil {
+			return "", err
+		}
+		if name = session.Agent; t.agent != "" && t.agent != name {
+			return "", fault.Invalid.Mark(lang.Errorf("This session's agent is %q, and a session keeps its agent; start another to talk to %q.", name, t.agent))
+		}
+	}
+	profile, err := c.Agent(ctx, name)
+	return profile.Model, err
 }
 
 // workingDir returns the current directory as sessions name it, with its links resolved.
@@ -74,11 +103,15 @@ func workingDir() (string, error) {
 	return filepath.EvalSymlinks(dir)
 }
 
-// warnIfUnfit says beforehand why the agent has no blanket access to a directory.
+// warnIfUnfit says beforehand why the agent has no blanket access to a directory,
+// or will not be told what its AGENTS.md says.
 func (k *keel) warnIfUnfit(dir string) {
 	data, _ := filepath.EvalSymlinks(string(k.home)) // Only a warning depends on it.
-	if err := home.Dir(data).Workspace(journal.Created{Dir: dir}).Check(); err != nil {
-		complain(err)
+	ws := home.Dir(data).Workspace(journal.Created{Dir: dir})
+	for _, err := range []error{ws.Check(), agent.CheckProjectFile(ws)} {
+		if err != nil {
+			complain(err)
+		}
 	}
 }
 
@@ -96,10 +129,14 @@ func (t target) settings() (changed journal.Changed) {
 }
 
 // latestIn returns the id of a directory's latest session that has had a message, or "".
-func latestIn(ctx context.Context, c *client.Client, dir string) (string, error) {
+// If an agent is named, only its sessions count.
+func latestIn(ctx context.Context, c *client.Client, dir, with string) (string, error) {
 	for filter := (journal.Filter{Dir: dir, Limit: offered}); ; {
 		page, err := c.Sessions(ctx, filter)
 		for _, session := range page.Items {
+			if with != "" && session.Agent != with {
+				continue
+			}
 			if had, err := hasHadMessage(ctx, c, session); had || err != nil {
 				return session.ID, err
 			}

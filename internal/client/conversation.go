@@ -72,7 +72,7 @@ func (c Conversation) run(ctx context.Context, line string) (next Conversation, 
 	if next.ID = outcome.Session; outcome.Fresh {
 		const empty = 1 // Its only event is its creation.
 		if fresh, gone := c.discard(ctx, next.ID, empty); gone {
-			next.ID, next.New = "", api.NewSession{Dir: fresh.Dir}
+			next.ID, next.New = "", api.NewSession{Dir: fresh.Dir, Agent: fresh.Agent}
 		}
 	}
 	return next, outcome, err

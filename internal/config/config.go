@@ -34,6 +34,7 @@ type Config struct {
 	TrustedProxies Networks                     `toml:"trusted_proxies"`
 	Permissions    Permissions                  `toml:"permissions"`
 	Providers      map[string]provider.Settings `toml:"providers"`
+	Primer         Primer                       `toml:"primer"`
 	Routes         Routes                       `toml:"routes"`
 	// Titles is false to keep a model from naming conversations.
 	Titles *bool                `toml:"titles"`
@@ -63,13 +64,14 @@ func (c Config) validate() error {
 		c.validateRoutes(),
 		c.validateAgents(),
 		c.validateMCP(),
-		oneOf("thinking", c.Thinking, model.ThinkingLevels...),
-		oneOf("language", c.Language, "en", "zh"),
+		c.Primer.validate(key{"primer"}),
+		oneOf(key{"thinking"}, c.Thinking, model.ThinkingLevels...),
+		oneOf(key{"language"}, c.Language, "en", "zh"),
 		validateListen(c.Listen),
 		c.PublicURL.validate(),
 		c.TrustedProxies.validate("trusted_proxies"),
 		c.Budget.validate(),
-		c.Permissions.validate(),
+		c.Permissions.validate(key{"permissions"}),
 	)
 }
 
@@ -112,11 +114,11 @@ func (c Config) requireModel(setting key, full string) error {
 	return nil
 }
 
-func oneOf[T ~string](setting string, value T, allowed ...T) error {
+func oneOf[T ~string](setting key, value T, allowed ...T) error {
 	if value == "" || slices.Contains(allowed, value) {
 		return nil
 	}
-	return key{setting}.blame(lang.Errorf("%s must be one of %q, not %q", setting, allowed, value))
+	return setting.blame(lang.Errorf("%s must be one of %q, not %q", setting, allowed, value))
 }
 
 func validateListen(address string) error {

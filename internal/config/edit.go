@@ -47,8 +47,11 @@ func (d *document) find(k key) *entry {
 	return nil
 }
 
-// splice parses again, so that no offset is ever stale.
+// splice keeps to the file's own line ending. It parses again, so that no offset is ever stale.
 func (d *document) splice(start, end int, with string) {
+	if strings.Contains(d.text, "\r\n") {
+		with = strings.ReplaceAll(with, "\n", "\r\n")
+	}
 	*d = *parse(d.text[:start] + with + d.text[end:])
 }
 
@@ -119,16 +122,11 @@ func (d *document) addSection(lines ...string) {
 	d.addLines(len(d.text), lines...)
 }
 
-// addLines inserts lines, with the file's own line ending.
 func (d *document) addLines(at int, lines ...string) {
-	newline := "\n"
-	if strings.Contains(d.text, "\r\n") {
-		newline = "\r\n"
-	}
 	if at != d.lineStart(at) { // The file ends in mid-line.
 		lines = append([]string{""}, lines...)
 	}
-	d.splice(at, at, strings.Join(lines, newline)+newline)
+	d.splice(at, at, strings.Join(lines, "\n")+"\n")
 }
 
 // remove deletes k and all inside it, but no comment beside or between them.

@@ -7,6 +7,7 @@ import (
 
 	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/stamp"
 )
 
 // contents are what a file holds.
@@ -18,27 +19,53 @@ type file[T contents] struct {
 	// private keeps the file from other users, and its text out of errors.
 	private bool
 	current atomic.Pointer[T]
-	saving  sync.Mutex
-	// leaving, if set, is called before current is replaced.
-	leaving func()
+	// last is how the file was when it was last read or saved.
+	last   atomic.Pointer[reading]
+	saving sync.Mutex
+	// leaving and arrived, if set, are called before and after current is replaced.
+	leaving, arrived func()
+}
+
+// A reading is a file's stamp, and why the file could not be used, if it could not.
+type reading struct {
+	stamp.Stamp
+	problem error
 }
 
 func (f *file[T]) set(value *T) {
 	if f.leaving != nil {
 		f.leaving()
 	}
-	f.current.Store(value)
+	if f.current.Store(value); f.arrived != nil {
+		f.arrived()
+	}
 }
 
 // load keeps the value that it had, if the file is bad or means the same.
-func (f *file[T]) load() error {
-	f.saving.Lock()
-	defer f.saving.Unlock()
+func (f *file[T]) load(seen stamp.Stamp) error {
 	_, value, err := f.read()
 	if err == nil && !reflect.DeepEqual(f.current.Load(), &value) {
 		f.set(&value)
 	}
+	f.last.Store(&reading{seen, err})
 	return err
+}
+
+// reload loads the file if it may have changed, and returns a problem that is new.
+func (f *file[T]) reload() error {
+	if !f.last.Load().Stale() {
+		return nil
+	}
+	f.saving.Lock()
+	defer f.saving.Unlock()
+	last := f.last.Load()
+	if !last.Stale() { // Another caller has read it meanwhile.
+		return nil
+	}
+	if err := f.load(last.Settled()); err != nil && (last.problem == nil || last.problem.Error() != err.Error()) {
+		return err
+	}
+	return nil
 }
 
 func (f *file[T]) read() (text plainText, value T, err error) {
@@ -58,15 +85,18 @@ func (f *file[T]) read() (text plainText, value T, err error) {
 	return text, value, &Error{f.path, line, err}
 }
 
-func (f *file[T]) update(change func(*T)) error {
+func (f *file[T]) update(change func(*T) error) error {
 	f.saving.Lock()
 	defer f.saving.Unlock()
+	f.last.Load().Settled() // Half of an editor's save must not be taken for the file.
 	text, value, err := f.read()
 	if err != nil {
-		return err
+		return fault.Conflict.Mark(err)
 	}
 	before := treeOf(value)
-	change(&value)
+	if err := change(&value); err != nil {
+		return err
+	}
 	if err := value.validate(); err != nil {
 		return fault.Invalid.Mark(err)
 	}
@@ -81,6 +111,7 @@ func (f *file[T]) update(change func(*T)) error {
 		}
 	}
 	f.set(&saved)
+	f.last.Store(&reading{Stamp: stamp.Of(f.path)})
 	return nil
 }
 

@@ -45,8 +45,7 @@ func (p Permissions) hosts() (rules []permission.Target) {
 	return rules
 }
 
-func (p Permissions) validate() error {
-	table := key{"permissions"}
+func (p Permissions) validate(table key) error {
 	if err := p.NewMode().Check(); err != nil {
 		return table.child("mode").blame(err)
 	}

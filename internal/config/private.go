@@ -4,7 +4,6 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"strings"
 
 	"keel/internal/secret"
 )
@@ -34,7 +33,7 @@ func (s *Store) SharedFiles() []string {
 func (c Config) holdsKey() bool {
 	for _, p := range c.Providers {
 		for setting, value := range sensitive(p) {
-			if !strings.HasPrefix(value, "env:") && !strings.HasPrefix(value, "secret:") && len(secret.In(setting, value)) > 0 {
+			if !isReference(value) && len(secret.In(setting, value)) > 0 {
 				return true
 			}
 		}

@@ -22,13 +22,20 @@ func (s *Store) SetSecret(name, value string) error {
 	if name == "" {
 		return fault.Invalid.Mark(lang.Errorf("a secret needs a name"))
 	}
-	return s.secrets.update(func(all *secrets) {
+	return s.setSecrets(secrets{name: value})
+}
+
+func (s *Store) setSecrets(values secrets) error {
+	return s.secrets.update(func(all *secrets) error {
 		if *all == nil {
 			*all = secrets{}
 		}
-		if (*all)[name] = strings.TrimSpace(value); (*all)[name] == "" {
-			delete(*all, name)
+		for name, value := range values {
+			if (*all)[name] = strings.TrimSpace(value); (*all)[name] == "" {
+				delete(*all, name)
+			}
 		}
+		return nil
 	})
 }
 

@@ -2,9 +2,12 @@ package config
 
 import (
 	"cmp"
+	"errors"
+	"log/slog"
 	"path/filepath"
 
 	"keel/internal/model/provider"
+	"keel/internal/stamp"
 )
 
 // A Store holds the settings of one data directory, as they were when last read
@@ -21,15 +24,30 @@ func Open(dir string) (*Store, error) {
 		config:  file[Config]{path: filepath.Join(dir, "config.toml")},
 		secrets: file[secrets]{path: filepath.Join(dir, "secrets.toml"), private: true},
 	}
-	if err := s.Reload(); err != nil {
+	if err := cmp.Or(s.config.load(stamp.Of(s.config.path)), s.secrets.load(stamp.Of(s.secrets.path))); err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
-// Reload reads the files again. A bad one leaves its last good values in force,
-// and gives an [*Error].
-func (s *Store) Reload() error { return cmp.Or(s.config.load(), s.secrets.load()) }
+// Reload reads the files that have changed, and costs two stats if none has. A
+// bad one leaves its last good values in force, and gives an [*Error] once.
+func (s *Store) Reload() error {
+	secrets := s.secrets.reload() // First, since the config may refer to them.
+	return errors.Join(s.config.reload(), secrets)
+}
+
+// Refresh is [Store.Reload] for a caller that goes on either way.
+func (s *Store) Refresh() {
+	if err := s.Reload(); err != nil {
+		slog.Warn("the last good settings stay in force", "error", err)
+	}
+}
+
+// Problem returns why the files, as they were last read, are not in force.
+func (s *Store) Problem() error {
+	return errors.Join(s.config.last.Load().problem, s.secrets.last.Load().problem)
+}
 
 // Config returns the file's values. Its maps and slices are shared, and must be
 // changed only through [Store.Update].
@@ -48,15 +66,30 @@ func (s *Store) Version() Version { return Version{s.config.current.Load(), s.se
 // still in force. It must be called before the store is shared.
 func (s *Store) BeforeChange(notify func()) { s.config.leaving, s.secrets.leaving = notify, notify }
 
+// AfterChange has notify called once a new config is in force. It must be called
+// before the store is shared.
+func (s *Store) AfterChange(notify func()) { s.config.arrived = notify }
+
 // Update changes a fresh copy of the file, so that edits made by hand since
-// Open are kept, and saves it. The copy's Providers is never nil. After an
-// error nothing has changed: it is an [*Error] if the file was at fault, and
+// Open are kept, and saves it. The copy's Providers and Agents are never nil.
+// After an error nothing has changed: it is an [*Error] if the file was at fault, and
 // [fault.Invalid] if the change was.
 func (s *Store) Update(change func(*Config)) error {
-	return s.config.update(func(c *Config) {
+	return s.Change(func(c *Config) error {
+		change(c)
+		return nil
+	})
+}
+
+// Change is [Store.Update] for a change that may refuse what it finds.
+func (s *Store) Change(change func(*Config) error) error {
+	return s.config.update(func(c *Config) error {
 		if c.Providers == nil {
 			c.Providers = map[string]provider.Settings{}
 		}
-		change(c)
+		if c.Agents == nil {
+			c.Agents = map[string]Agent{}
+		}
+		return change(c)
 	})
 }

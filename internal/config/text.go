@@ -58,6 +58,24 @@ func readText(path string) (plainText, error) {
 	return text, err
 }
 
+// ReadText reads another file that the owner edits, as it does config.toml. One
+// that is missing is empty. Its error is an [*Error].
+func ReadText(path string) (string, error) {
+	text, err := readText(path)
+	if err != nil {
+		return "", &Error{Path: path, Err: err}
+	}
+	return text.body, nil
+}
+
+// WriteText saves such a file, in UTF-8.
+func WriteText(path, body string) error {
+	if err := (plainText{body, encoding.Nop}).write(path, false); err != nil {
+		return lang.Errorf("cannot save %s: %w", path, err)
+	}
+	return nil
+}
+
 // unreadable leaves out the path, which [Error] adds.
 func unreadable(err error) error {
 	return lang.Errorf("cannot read the file: %w", errors.Unwrap(err))

@@ -44,6 +44,8 @@ func untyped(v reflect.Value) any {
 		return untyped(v.Elem())
 	case reflect.String:
 		return v.String()
+	case reflect.Int:
+		return v.Int() // As the library decodes it.
 	case reflect.Invalid:
 		return nil
 	default:
@@ -85,8 +87,8 @@ func needsQuotes(r rune) bool {
 	return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-", r)
 }
 
-// spell returns a value of a tree as TOML, on one line. The library would put
-// strings in single quotes, which is not how people write these files.
+// spell returns a value of a tree as TOML, with a line for each table in a list.
+// The library would put strings in single quotes, which is not how people write these files.
 func spell(value any) string {
 	var parts []string
 	switch value := value.(type) {
@@ -95,10 +97,13 @@ func spell(value any) string {
 		encoder := json.NewEncoder(&quoted)
 		encoder.SetEscapeHTML(false)
 		_ = encoder.Encode(value) // A string always encodes, with escapes that TOML shares.
-		return strings.TrimSpace(quoted.String())
+		return strings.ReplaceAll(strings.TrimSpace(quoted.String()), "\x7f", `\u007f`)
 	case []any:
 		for _, item := range value {
 			parts = append(parts, spell(item))
+		}
+		if len(parts) > 0 && parts[0][0] == '{' {
+			return "[\n  " + strings.Join(parts, ",\n  ") + ",\n]"
 		}
 		return "[" + strings.Join(parts, ", ") + "]"
 	case tree:

@@ -19,10 +19,7 @@ import (
 	"keel/internal/lang"
 )
 
-// agentModel is the model name that means the default agent.
-const agentModel = "keel"
-
-// An Endpoint serves /v1.
+// An Endpoint serves completions.
 type Endpoint struct {
 	Engine *engine.Engine
 	// Place decides where a session works, from a project's id or a directory.
@@ -35,23 +32,8 @@ type completionInput struct {
 	Key     string `header:"Idempotency-Key" doc:"Makes a retry safe: the same key starts one run."`
 }
 
-type modelList struct {
-	Object string      `json:"object"`
-	Data   []modelInfo `json:"data"`
-}
-
-type modelInfo struct {
-	ID      string `json:"id"`
-	Object  string `json:"object"`
-	Created int    `json:"created"`
-	OwnedBy string `json:"owned_by"`
-}
-
-// Routes adds /v1 to the API.
+// Routes adds completions to the API.
 func (e Endpoint) Routes(api *endpoint.API) {
-	endpoint.JSON(api, "GET /v1/models", "List the agents, as OpenAI models", func(context.Context, *struct{}) (modelList, error) {
-		return modelList{"list", []modelInfo{{ID: agentModel, Object: "model", OwnedBy: "keel"}}}, nil
-	})
 	// Clients send many fields that mean nothing here, and want errors in a
 	// shape of their own, so this route decodes its body itself.
 	anyObject := &huma.Schema{Type: "object", Description: "As in OpenAI's Chat Completions."}
@@ -95,6 +77,10 @@ func (e Endpoint) complete(w http.ResponseWriter, r *http.Request, in *completio
 
 func (e Endpoint) submit(ctx context.Context, req request, in *completionInput) (engine.Accepted, error) {
 	spec, input, err := req.read(e.Engine.Blobs, in.Session != "")
+	agent := req.agent()
+	if err == nil && agent != "" && e.Engine.Agents.Check(agent) != nil {
+		err = fault.NotFound.Mark(lang.Errorf("There is no model %.100q; ask for \"keel\", or for provider/model.", agent))
+	}
 	if err == nil {
 		err = e.Engine.CheckInput(input) // Or a session would be left behind.
 	}
@@ -105,7 +91,7 @@ func (e Endpoint) submit(ctx context.Context, req request, in *completionInput) 
 	if spec.Created, err = e.Place(ctx, "", ""); err != nil {
 		return engine.Accepted{}, err
 	}
-	spec.Created.Instructions, input.ID = instructions, in.Key
+	spec.Created.Agent, spec.Created.Instructions, input.ID = agent, instructions, in.Key
 	input.Unattended = true // The protocol has no way to ask.
 	switch {
 	case in.Session != "":
@@ -117,8 +103,20 @@ func (e Endpoint) submit(ctx context.Context, req request, in *completionInput) 
 		spec.Settings.Archived = new(true) // The client keeps this conversation, and sends it again each turn.
 	}
 	session, err := e.Engine.Create(ctx, spec)
+	if err == nil && agent != "" && in.Session != "" {
+		err = e.checkAgent(ctx, session, agent)
+	}
 	if err != nil {
 		return engine.Accepted{}, err
 	}
 	return e.Engine.Submit(ctx, session, input)
+}
+
+// checkAgent keeps one agent from answering, with its tools, in another's name.
+func (e Endpoint) checkAgent(ctx context.Context, session, agent string) error {
+	scope, err := e.Engine.Scope(ctx, session)
+	if err == nil && scope.Agent != agent {
+		return fault.Conflict.Mark(lang.Errorf("This session's agent is %q, and a session keeps its agent; start another to talk to %q.", scope.Agent, agent))
+	}
+	return err
 }

@@ -55,9 +55,8 @@ func (c *content) UnmarshalJSON(data []byte) error {
 // read returns the session that a request describes, and its last user message.
 // With lastOnly, the session is a plain one.
 func (r request) read(blobs *blob.Store, lastOnly bool) (spec engine.Spec, last journal.Input, err error) {
-	choice, err := r.choice()
-	if err != nil {
-		return spec, last, err
+	if r.Model == "" {
+		return spec, last, fault.NotFound.Mark(lang.Errorf("There is no model %.100q; ask for \"keel\", or for provider/model.", r.Model))
 	}
 	end := len(r.Messages)
 	for end > 0 && r.Messages[end-1].Role != "user" {
@@ -85,18 +84,24 @@ func (r request) read(blobs *blob.Store, lastOnly bool) (spec engine.Spec, last 
 		}
 	}
 	last, spec.Past = spec.Past[len(spec.Past)-1].Input, spec.Past[:len(spec.Past)-1]
-	last.Choice = choice
+	last.Choice = r.choice()
 	return spec, last, nil
 }
 
-func (r request) choice() (choice model.Choice, err error) {
-	choice.Thinking = efforts[r.ReasoningEffort]
+// agent returns the agent that the request names as its model, or "" if that is provider/model.
+func (r request) agent() string {
 	if strings.Contains(r.Model, "/") {
-		choice.Model = r.Model
-	} else if r.Model != agentModel {
-		err = fault.NotFound.Mark(lang.Errorf("There is no model %.100q; ask for \"keel\", or for provider/model.", r.Model))
+		return ""
 	}
-	return choice, err
+	return r.Model
+}
+
+func (r request) choice() model.Choice {
+	choice := model.Choice{Thinking: efforts[r.ReasoningEffort]}
+	if r.agent() == "" {
+		choice.Model = r.Model
+	}
+	return choice
 }
 
 func (c content) input(blobs *blob.Store) (journal.Input, error) {

@@ -1,0 +1,38 @@
+package agent
+
+import (
+	"context"
+	"strings"
+
+	"keel/internal/command"
+	"keel/internal/engine"
+	"keel/internal/journal"
+	"keel/internal/lang"
+)
+
+// Command returns /agent. A session keeps its agent, so to choose another is to start a session.
+func (r *Roster) Command(e *engine.Engine) command.Command {
+	return command.Command{
+		Name: "agent", Args: "[NAME]", Help: lang.T("List the agents, or start a session with one"),
+		Run: func(ctx context.Context, id, name string) (command.Outcome, error) {
+			old, err := e.Journal.Session(ctx, id)
+			if err != nil || name == "" {
+				return command.Outcome{Text: r.listing(old.Agent)}, err
+			}
+			id, err = e.Create(ctx, engine.Spec{Created: journal.Created{Purpose: journal.Conversation, Dir: old.Dir, Project: old.ProjectID, Agent: name}})
+			return command.Outcome{Text: lang.T("This is a new session with %s, in the mode %s.", name, r.Mode(name)), Session: id, Fresh: true}, err
+		},
+	}
+}
+
+func (r *Roster) listing(current string) string {
+	var lines []string
+	for _, name := range r.Names() {
+		mark := "  "
+		if name == current {
+			mark = "* "
+		}
+		lines = append(lines, mark+strings.TrimSpace(name+"  "+r.Config.Config().Agents[name].Description))
+	}
+	return strings.Join(lines, "\n")
+}
