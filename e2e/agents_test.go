@@ -256,8 +256,8 @@ func TestAnEditOfTheConfigNeedsNoRestart(t *testing.T) {
 		k.Configure(primer(word))
 		contains(t, "the prompt", systemOf(t, k, s, session), word)
 	}
-	k.Configure("modle = 1\n")
-	const cause = `unknown key "modle"`
+	k.Configure("moddel = 1\n")
+	const cause = `unknown key "moddel"`
 	contains(t, "the last good prompt", systemOf(t, k, s, session), "Sky.")
 	contains(t, "the API", harness.Call[object](s, "GET /api/config", nil)["error"].(string), cause)
 	contains(t, "a command", succeeds(t, k, "session", "list").Stderr, cause, "last good")

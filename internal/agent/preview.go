@@ -63,7 +63,7 @@ func (r *Roster) Preview(ctx context.Context, session journal.Created) (Preview,
 		p.Examples = append(p.Examples, ExamplePreview{example, count(model.Tokens(example.User) + model.Tokens(example.Assistant))})
 	}
 	for _, spec := range r.Kit(session).Offer(ctx, nil) {
-		p.Tools = append(p.Tools, ToolPreview{spec.Name, spec.Description, json.RawMessage(spec.Schema), count(spec.Tokens())})
+		p.Tools = append(p.Tools, ToolPreview{spec.Name, spec.Description, spec.Schema, count(spec.Tokens())})
 	}
 	if d.unread != nil {
 		p.Warnings = append(p.Warnings, r.Vault.Redact(d.unread.Error()))
