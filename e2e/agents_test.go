@@ -262,7 +262,7 @@ func TestAnEditOfTheConfigNeedsNoRestart(t *testing.T) {
 	contains(t, "the API", harness.Call[object](s, "GET /api/config", nil)["error"].(string), cause)
 	contains(t, "a command", succeeds(t, k, "session", "list").Stderr, cause, "last good")
 	contains(t, "the doctor", k.Run("doctor").Stdout, cause)
-	refused(t, s.Do("PATCH /api/config", object{"thinking": "low"}), http.StatusConflict, cause)
+	refused(t, s.Do("PATCH /api/config", object{"thinking": "low"}), http.StatusInternalServerError, cause)
 	equal(t, "lines in the log", strings.Count(k.Read(k.Home+"/logs/keel.log"), "last good settings"), 1)
 
 	k.Configure("language = \"zh\"\n")

@@ -91,7 +91,7 @@ func (f *file[T]) update(change func(*T) error) error {
 	f.last.Load().Settled() // Half of an editor's save must not be taken for the file.
 	text, value, err := f.read()
 	if err != nil {
-		return fault.Conflict.Mark(err)
+		return err
 	}
 	before := treeOf(value)
 	if err := change(&value); err != nil {
