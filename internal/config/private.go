@@ -38,5 +38,5 @@ func (c Config) holdsKey() bool {
 			}
 		}
 	}
-	return false
+	return c.mcpHoldsKey()
 }

@@ -74,4 +74,5 @@ func (s *Store) Sensitive(yield func(name, value string) bool) {
 			}
 		}
 	}
+	s.sensitiveMCP(yield)
 }

@@ -56,6 +56,7 @@ func Main() {
 	if len(os.Args) > 0 && os.Args[0] == helperName {
 		serve()
 	}
+	keepIfKeeper()
 	mainCalled.Store(true)
 }
 

@@ -10,6 +10,6 @@ type Command struct {
 	Path      string
 	Args, Env []string
 	Dir       string
-	// Output takes standard error too.
-	Input, Output *os.File
+	// Output takes standard error too, if Errors is nil.
+	Input, Output, Errors *os.File
 }

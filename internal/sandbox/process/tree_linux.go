@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"os"
@@ -24,7 +25,7 @@ func Start(c Command) (wait func(exited func(code int)), err error) {
 	shell, err := syscall.ForkExec(c.Path, c.Args, &syscall.ProcAttr{
 		Dir:   c.Dir,
 		Env:   c.Env,
-		Files: []uintptr{c.Input.Fd(), c.Output.Fd(), c.Output.Fd()},
+		Files: []uintptr{c.Input.Fd(), c.Output.Fd(), cmp.Or(c.Errors, c.Output).Fd()},
 		Sys:   &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL},
 	})
 	return func(exited func(int)) { reap(shell, exited) }, err

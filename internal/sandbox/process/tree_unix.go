@@ -3,6 +3,7 @@
 package process
 
 import (
+	"cmp"
 	"os"
 	"sync/atomic"
 	"syscall"
@@ -20,7 +21,7 @@ func Adopt() error { return nil }
 // a shell would give it, and waits until the command's process group is empty.
 func Start(c Command) (wait func(exited func(code int)), err error) {
 	shell, err := os.StartProcess(c.Path, c.Args, &os.ProcAttr{
-		Dir: c.Dir, Env: c.Env, Files: []*os.File{c.Input, c.Output, c.Output}, Sys: &syscall.SysProcAttr{Setsid: true},
+		Dir: c.Dir, Env: c.Env, Files: []*os.File{c.Input, c.Output, cmp.Or(c.Errors, c.Output)}, Sys: &syscall.SysProcAttr{Setsid: true},
 	})
 	if err != nil {
 		return nil, err

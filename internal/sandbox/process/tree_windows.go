@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"os"
 	"time"
 	"unsafe"
@@ -27,7 +28,7 @@ func Adopt() (err error) {
 // Start starts a command. The function that it returns reports the exit code,
 // and waits until nothing that the command started is left.
 func Start(c Command) (wait func(exited func(code int)), err error) {
-	shell, err := os.StartProcess(c.Path, c.Args, &os.ProcAttr{Dir: c.Dir, Env: c.Env, Files: []*os.File{c.Input, c.Output, c.Output}})
+	shell, err := os.StartProcess(c.Path, c.Args, &os.ProcAttr{Dir: c.Dir, Env: c.Env, Files: []*os.File{c.Input, c.Output, cmp.Or(c.Errors, c.Output)}})
 	return func(exited func(int)) {
 		if state, err := shell.Wait(); err == nil {
 			exited(state.ExitCode())

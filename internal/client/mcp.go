@@ -1,0 +1,60 @@
+package client
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+
+	"keel/internal/config"
+	"keel/internal/mcp"
+	"keel/internal/store"
+)
+
+func mcpPath(name string) string { return "/api/mcp/servers/" + url.PathEscape(name) }
+
+// MCPServers lists the MCP servers, and starts none.
+func (c *Client) MCPServers(ctx context.Context, cursor string, limit int) (store.Page[mcp.Server], error) {
+	return call[store.Page[mcp.Server]](ctx, c, get("/api/mcp/servers?"+page(cursor, limit).Encode()))
+}
+
+// SaveMCP adds or replaces a server.
+func (c *Client) SaveMCP(ctx context.Context, name string, settings config.MCPServer) (mcp.Server, error) {
+	return call[mcp.Server](ctx, c, request{method: http.MethodPut, path: mcpPath(name), body: settings})
+}
+
+// RemoveMCP removes a server.
+func (c *Client) RemoveMCP(ctx context.Context, name string) error {
+	_, err := call[struct{}](ctx, c, request{method: http.MethodDelete, path: mcpPath(name)})
+	return err
+}
+
+// MCPInventory asks a server what it offers.
+func (c *Client) MCPInventory(ctx context.Context, name string) (mcp.Inventory, error) {
+	return call[mcp.Inventory](ctx, c, post(mcpPath(name)+"/inventory", nil))
+}
+
+// ReconnectMCP starts a server afresh.
+func (c *Client) ReconnectMCP(ctx context.Context, name string) (mcp.Server, error) {
+	return call[mcp.Server](ctx, c, post(mcpPath(name)+"/reconnect", nil))
+}
+
+// BeginMCPLogin starts a sign-in to a server.
+func (c *Client) BeginMCPLogin(ctx context.Context, name string) (mcp.SignIn, error) {
+	return call[mcp.SignIn](ctx, c, post(mcpPath(name)+"/login", nil))
+}
+
+// FinishMCPLogin waits for a sign-in to end, which a pasted redirect makes it do.
+func (c *Client) FinishMCPLogin(ctx context.Context, name, redirect string) (mcp.Server, error) {
+	return call[mcp.Server](ctx, c, post(mcpPath(name)+"/login/finish", mcp.Redirect{URL: redirect}))
+}
+
+// LogoutMCP forgets a server's tokens.
+func (c *Client) LogoutMCP(ctx context.Context, name string) error {
+	_, err := call[struct{}](ctx, c, request{method: http.MethodDelete, path: mcpPath(name) + "/login"})
+	return err
+}
+
+// ImportMCP adds the servers in another program's file.
+func (c *Client) ImportMCP(ctx context.Context, file mcp.ImportFile) (mcp.ImportReport, error) {
+	return call[mcp.ImportReport](ctx, c, post("/api/mcp/import", file))
+}

@@ -1,0 +1,85 @@
+package mcp
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"strings"
+	"unicode"
+
+	"keel/internal/config"
+	"keel/internal/fault"
+	"keel/internal/lang"
+	"keel/internal/secret"
+)
+
+// Save adds or replaces a server, with its secrets moved to secrets.toml. It starts
+// nothing, so it cannot fail because a server is down.
+func (h *Hub) Save(name string, settings config.MCPServer) (Server, error) {
+	if strings.TrimSpace(name) == "" || strings.ContainsFunc(name, unicode.IsControl) || len(name) > 100 {
+		return Server{}, fault.Invalid.Mark(lang.Errorf("An MCP server's name is one line of at most 100 bytes."))
+	}
+	settings, moved, err := h.withoutSecrets(name, settings)
+	if err = cmp.Or(err, settings.Check()); err != nil {
+		return Server{}, fault.Invalid.Mark(err)
+	}
+	if err := h.Config.SetSecrets(moved); err != nil {
+		return Server{}, err
+	}
+	err = h.Config.Update(func(c *config.Config) {
+		if c.MCP == nil {
+			c.MCP = map[string]config.MCPServer{}
+		}
+		c.MCP[name] = settings
+	})
+	if err != nil {
+		return Server{}, err
+	}
+	s, err := h.server(name)
+	if err != nil {
+		return Server{}, err
+	}
+	return s.status(), nil
+}
+
+// withoutSecrets returns settings that refer to their secrets, and those by name.
+func (h *Hub) withoutSecrets(name string, settings config.MCPServer) (_ config.MCPServer, moved map[string]string, err error) {
+	moved, taken := map[string]string{}, map[string]string{}
+	maps.Copy(taken, h.Config.Secrets())
+	settings = settings.Rewrite(func(label, value string) string {
+		if strings.Contains(value, secret.Marker) {
+			err = lang.Errorf("%s holds the mark of a hidden secret; give the secret itself, or secret:NAME", label)
+		}
+		if config.Refers(value) || len(secret.In(label, value)) == 0 {
+			return value
+		}
+		base := strings.ToUpper(strings.Join(strings.FieldsFunc("mcp "+name+" "+label, func(r rune) bool { return r == '-' || !portable(r) }), "_"))
+		free := base
+		for n := 2; taken[free] != "" && taken[free] != value; n++ {
+			free = fmt.Sprint(base, "_", n)
+		}
+		moved[free], taken[free] = value, value
+		return "secret:" + free
+	})
+	return settings, moved, err
+}
+
+// Remove forgets a server and its sign-in, and returns once its processes have ended.
+func (h *Hub) Remove(name string) error {
+	s, err := h.server(name)
+	if err != nil {
+		return err
+	}
+	if err := h.Config.Update(func(c *config.Config) { delete(c.MCP, name) }); err != nil {
+		return err
+	}
+	h.current()
+	s.stop()
+	if err := os.Remove(s.memoPath()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return s.account.SignOut()
+}

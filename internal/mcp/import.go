@@ -1,0 +1,207 @@
+package mcp
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"keel/internal/config"
+	"keel/internal/fault"
+	"keel/internal/lang"
+)
+
+// An Imported is what became of one entry of a file.
+type Imported struct {
+	Name    string `json:"name"`
+	Saved   bool   `json:"saved"`
+	Problem string `json:"problem,omitempty" doc:"Why it was set aside, or what it needs before it can start."`
+}
+
+// Import saves the servers in another program's JSON. One that cannot be saved is
+// set aside, as is one whose name is taken, unless replace is set.
+func (h *Hub) Import(text string, replace bool) ([]Imported, error) {
+	entries, err := entriesIn(text)
+	if err != nil {
+		return nil, fault.Invalid.Mark(err)
+	}
+	var outcomes []Imported
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		var saved Server
+		settings, err := settingsOf(entries[name])
+		if err == nil && !replace && h.differs(name, settings) {
+			err = lang.Errorf("another server has this name; --replace overwrites it")
+		}
+		if err == nil {
+			saved, err = h.Save(name, settings)
+		}
+		if err != nil {
+			saved.Error = h.Vault.Redact(err.Error())
+		}
+		outcomes = append(outcomes, Imported{name, err == nil, saved.Error})
+	}
+	return outcomes, nil
+}
+
+// differs reports whether to save settings would change a server that exists.
+func (h *Hub) differs(name string, settings config.MCPServer) bool {
+	present, exists := h.Config.Config().MCP[name]
+	settings, _, _ = h.withoutSecrets(name, settings) // Saving reports what is wrong with them.
+	return exists && !reflect.DeepEqual(present, settings)
+}
+
+type object = map[string]json.RawMessage
+
+// entriesIn finds the servers in a whole file, or in the part of one that people paste.
+func entriesIn(text string) (object, error) {
+	text = strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF"))
+	if strings.HasPrefix(text, `"`) {
+		text = "{" + text + "\n}"
+	}
+	standard, err := hujson.Standardize([]byte(text + "\n"))
+	if err != nil {
+		place, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ":") // The rest may quote a key.
+		return nil, lang.Errorf("This is not valid JSON (%s).", place)
+	}
+	var entries object
+	_ = json.Unmarshal(standard, &entries) // Anything else holds no servers.
+	wrapped := false
+	for _, wrapper := range []string{"mcp", "mcpServers", "servers", "context_servers"} {
+		var inner object
+		if json.Unmarshal(entries[wrapper], &inner) == nil && !isEntry(entries[wrapper]) {
+			entries, wrapped = inner, true
+		}
+	}
+	if len(entries) == 0 || !wrapped && !slices.ContainsFunc(slices.Collect(maps.Values(entries)), isEntry) {
+		return nil, lang.Errorf("No servers were found; the JSON should look like {\"mcpServers\": {\"NAME\": {\"command\": ...}}}.")
+	}
+	return entries, nil
+}
+
+func isEntry(data json.RawMessage) bool {
+	var e entry
+	return json.Unmarshal(data, &e) == nil && (e.Command != nil || e.address() != "")
+}
+
+// An entry is a server in the spellings of the common programs.
+type entry struct {
+	Type, Transport           string
+	Description, Cwd, EnvFile string
+	Command                   any
+	Args                      []any
+	Env, Environment, Headers map[string]any
+	URL, ServerURL, HTTPURL   string
+	Disabled                  bool
+	Enabled                   *bool
+	Timeout                   float64
+
+	IncludeTools, ExcludeTools, DisabledTools []string
+	OAuth                                     struct {
+		ClientID, ClientSecret string
+		CallbackPort           int
+	}
+}
+
+func (e entry) address() string { return cmp.Or(e.URL, e.ServerURL, e.HTTPURL) }
+
+func settingsOf(data json.RawMessage) (settings config.MCPServer, err error) {
+	var e entry
+	decoder := json.NewDecoder(strings.NewReader(string(data)))
+	decoder.UseNumber()
+	if err := decoder.Decode(&e); err != nil {
+		field := "entry"
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			field = cmp.Or(strings.ToLower(wrong.Field), field)
+		}
+		return settings, lang.Errorf("its %s has the wrong type", field)
+	}
+	kind := strings.ToLower(cmp.Or(e.Type, e.Transport))
+	if !slices.Contains([]string{"", "stdio", "local", "remote", "sse"}, kind) && !strings.Contains(kind, "http") {
+		return settings, lang.Errorf("Keel speaks stdio, http and sse, not %.40q", kind)
+	}
+	if e.EnvFile != "" {
+		return settings, lang.Errorf("Keel reads no envFile; put its variables in env")
+	}
+	if e.Timeout >= 1000 { // Some programs count milliseconds.
+		e.Timeout /= 1000
+	}
+	settings = config.MCPServer{
+		Description: e.Description, Disabled: e.Disabled || e.Enabled != nil && !*e.Enabled,
+		Command: e.words(), Env: texts(e.Env, e.Environment), Dir: e.Cwd,
+		URL: e.address(), Headers: texts(e.Headers), SSE: kind == "sse",
+		OAuth:   config.MCPClient{ID: e.OAuth.ClientID, Secret: e.OAuth.ClientSecret, Port: e.OAuth.CallbackPort},
+		Timeout: max(int(e.Timeout), 0), Tools: append([]string(nil), e.IncludeTools...), SkipTools: slices.Concat(e.ExcludeTools, e.DisabledTools),
+	}
+	settings = settings.Rewrite(func(_, value string) string {
+		value, unknown := translate(value)
+		err = cmp.Or(err, unknown)
+		return value
+	})
+	return settings, err
+}
+
+// words returns the command. It may be a list, a program, or a whole line.
+func (e entry) words() (words []string) {
+	list, _ := e.Command.([]any)
+	if line, ok := e.Command.(string); ok {
+		words = []string{line}
+		program, _, _ := strings.Cut(line, " ")
+		if len(e.Args) == 0 && !strings.ContainsAny(program, `/\`) {
+			words = split(line)
+		}
+	}
+	for _, word := range slices.Concat(list, e.Args) {
+		words = append(words, fmt.Sprint(word))
+	}
+	return words
+}
+
+// texts joins tables whose values may have been written as numbers or booleans.
+func texts(tables ...map[string]any) map[string]string {
+	all := map[string]string{}
+	for _, table := range tables {
+		for name, value := range table {
+			if value != nil {
+				all[name] = fmt.Sprint(value)
+			}
+		}
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	return all
+}
+
+// translate turns other programs' placeholders into Keel's references.
+func translate(value string) (_ string, err error) {
+	placeholder := regexp.MustCompile(`\$\{(?:(env|input|secret):)?([^}:]+)(:-[^}]*)?\}`)
+	whole := value != "" && placeholder.FindString(value) == value
+	value = placeholder.ReplaceAllStringFunc(value, func(match string) string {
+		parts := placeholder.FindStringSubmatch(match)
+		source, name, fallback := parts[1], parts[2], parts[3]
+		reference := "env:" + name
+		switch {
+		case source == "input" || source == "secret":
+			reference = "secret:" + strings.ReplaceAll(name, "-", "_")
+		case name == "userHome":
+			reference = "env:HOME"
+		case strings.HasPrefix(name, "workspace"):
+			err = lang.Errorf("%s means nothing to Keel, whose servers serve every directory; write the path", match)
+		case fallback != "" && os.Getenv(name) == "":
+			return strings.TrimPrefix(fallback, ":-")
+		}
+		if whole {
+			return reference
+		}
+		return "${" + reference + "}"
+	})
+	return value, err
+}
