@@ -12,7 +12,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"keel/internal/lang"
@@ -52,8 +51,8 @@ func newLink(life context.Context) *link {
 // says nothing at a method that it does not know.
 func (s *server) open(l *link) error {
 	err := s.greet(l, handshakeVersion)
-	_, answered := errors.AsType[*jsonrpc.Error](err)
-	if _, unreachable := errors.AsType[*url.Error](err); answered && !unreachable {
+	_, unreachable := errors.AsType[*url.Error](err)
+	if refused := err != nil && !unreachable && !isHangUp(err) && l.ctx.Err() == nil; refused {
 		l.program.stop()
 		if newer := s.greet(l, ""); newer == nil || needsSignIn(newer) {
 			return newer

@@ -95,6 +95,9 @@ func (l *Login) authorize() error {
 	} else if settings.PreregisteredClient = (&oauthex.ClientCredentials{ClientID: a.Client.ID}); a.Client.Secret != "" {
 		settings.PreregisteredClient.ClientSecretAuth = &oauthex.ClientSecretAuth{ClientSecret: a.Client.Secret}
 	}
+	if strings.HasPrefix(a.Client.ID, "https://") && a.Client.Secret == "" {
+		settings.ClientIDMetadataDocumentConfig = &auth.ClientIDMetadataDocumentConfig{URL: a.Client.ID}
+	}
 	handler, err := auth.NewAuthorizationCodeHandler(settings)
 	if err != nil {
 		return err
