@@ -98,15 +98,15 @@ func (r *rig) slash(line string) harness.Response {
 	return r.api.Do("POST /api/sessions/"+r.session+"/commands", object{"line": line})
 }
 
-func (r *rig) status(name string) mcp.Server {
+func (r *rig) status(name string) mcp.ServerStatus {
 	r.Helper()
-	for _, s := range harness.Call[store.Page[mcp.Server]](r.api, "GET /api/mcp/servers", nil).Items {
+	for _, s := range harness.Call[store.Page[mcp.ServerStatus]](r.api, "GET /api/mcp/servers", nil).Items {
 		if s.Name == name {
 			return s
 		}
 	}
 	r.Fatalf("%s is not listed", name)
-	return mcp.Server{}
+	return mcp.ServerStatus{}
 }
 
 // run runs a keel command, which must exit with a code, and returns all that it printed.

@@ -151,6 +151,7 @@ func oddTools() (tools []*sdk.Tool) {
 		"referred": `{"$schema":"http://json-schema.org/draft-07/schema#","$ref":"#/definitions/In","definitions":{"In":{"type":"object","properties":{"next":{"$ref":"#/definitions/In"}}}}}`,
 		"untyped":  `{"properties":{"a":{},"b":true,"c":{"type":"string","pattern":"\\d+"},"d":{"type":"array","items":[{"const":1}]},"e":{"type":"string","anyOf":[{"enum":["x"]}]}}}`,
 		"nullable": `{"type":["object","null"],"properties":null,"required":null}`,
+		"dangling": `{"properties":{"a":{"$ref":"#/$defs/Missing","required":true}}}`,
 		"scalar":   `{"type":"string"}`,
 		"prose":    `"anything"`,
 		"vast":     `{"description":"` + strings.Repeat("long ", 10000) + `"}`,

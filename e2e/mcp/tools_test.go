@@ -126,7 +126,8 @@ func TestNoProfileRefusesOddTools(t *testing.T) {
 	for profile, fake := range fakes {
 		run := api.Await(api.Post(api.Session(), object{"text": "load", "model": profile + "/m"}))
 		if equal(t, profile, run.Answer+run.Error, "Loaded."); run.Error == "" {
-			contains(t, profile, fmt.Sprint(fake.Requests()[1].Tools), "mcp__odd__either", "mcp__odd__files_read", "mcp__odd__referred", "mcp__huge__t099", "bash")
+			contains(t, profile, fmt.Sprint(fake.Requests()[1].Tools), "mcp__odd__either", "mcp__odd__files_read", "mcp__odd__referred", "mcp__huge__t040", "mcp__more__t040", "bash")
+			lacks(t, profile, string(fake.Requests()[1].Body), "#/$defs/Missing", `"required":true`)
 		}
 	}
 }

@@ -44,7 +44,7 @@ func (k *keel) onMCP(verb, short string, run func(context.Context, *client.Clien
 	}
 }
 
-func printReady(s mcp.Server, err error) error {
+func printReady(s mcp.ServerStatus, err error) error {
 	if err == nil {
 		fmt.Println(view.Clean(mcp.ReadyLine(s)))
 	}
@@ -159,13 +159,13 @@ func (k *keel) listMCP() *cobra.Command {
 			if len(args) == 1 {
 				return showMCP(cmd.Context(), k.connect(cmd), args[0], asJSON)
 			}
-			page, err := gather(math.MaxInt, func(cursor string, limit int) (store.Page[mcp.Server], error) {
+			page, err := gather(math.MaxInt, func(cursor string, limit int) (store.Page[mcp.ServerStatus], error) {
 				return k.connect(cmd).MCPServers(cmd.Context(), cursor, limit)
 			})
 			if err != nil {
 				return err
 			}
-			return printList(page, asJSON, lang.T("There are no MCP servers; `keel mcp add` adds one."), func(s mcp.Server) []string {
+			return printList(page, asJSON, lang.T("There are no MCP servers; `keel mcp add` adds one."), func(s mcp.ServerStatus) []string {
 				return []string{s.Name, s.State.Label(), s.Summary()}
 			})
 		},

@@ -13,13 +13,13 @@ import (
 func mcpPath(name string) string { return "/api/mcp/servers/" + url.PathEscape(name) }
 
 // MCPServers lists the MCP servers, and starts none.
-func (c *Client) MCPServers(ctx context.Context, cursor string, limit int) (store.Page[mcp.Server], error) {
-	return call[store.Page[mcp.Server]](ctx, c, get("/api/mcp/servers?"+page(cursor, limit).Encode()))
+func (c *Client) MCPServers(ctx context.Context, cursor string, limit int) (store.Page[mcp.ServerStatus], error) {
+	return call[store.Page[mcp.ServerStatus]](ctx, c, get("/api/mcp/servers?"+page(cursor, limit).Encode()))
 }
 
 // SaveMCP adds or replaces a server.
-func (c *Client) SaveMCP(ctx context.Context, name string, settings config.MCPServer) (mcp.Server, error) {
-	return call[mcp.Server](ctx, c, request{method: http.MethodPut, path: mcpPath(name), body: settings})
+func (c *Client) SaveMCP(ctx context.Context, name string, settings config.MCPServer) (mcp.ServerStatus, error) {
+	return call[mcp.ServerStatus](ctx, c, request{method: http.MethodPut, path: mcpPath(name), body: settings})
 }
 
 // RemoveMCP removes a server.
@@ -34,18 +34,18 @@ func (c *Client) MCPInventory(ctx context.Context, name string) (mcp.Inventory, 
 }
 
 // ReconnectMCP starts a server afresh.
-func (c *Client) ReconnectMCP(ctx context.Context, name string) (mcp.Server, error) {
-	return call[mcp.Server](ctx, c, post(mcpPath(name)+"/reconnect", nil))
+func (c *Client) ReconnectMCP(ctx context.Context, name string) (mcp.ServerStatus, error) {
+	return call[mcp.ServerStatus](ctx, c, post(mcpPath(name)+"/reconnect", nil))
 }
 
 // BeginMCPLogin starts a sign-in to a server.
-func (c *Client) BeginMCPLogin(ctx context.Context, name string) (mcp.SignIn, error) {
-	return call[mcp.SignIn](ctx, c, post(mcpPath(name)+"/login", nil))
+func (c *Client) BeginMCPLogin(ctx context.Context, name string) (mcp.LoginPage, error) {
+	return call[mcp.LoginPage](ctx, c, post(mcpPath(name)+"/login", nil))
 }
 
 // FinishMCPLogin waits for a sign-in to end, which a pasted redirect makes it do.
-func (c *Client) FinishMCPLogin(ctx context.Context, name, redirect string) (mcp.Server, error) {
-	return call[mcp.Server](ctx, c, post(mcpPath(name)+"/login/finish", mcp.Redirect{URL: redirect}))
+func (c *Client) FinishMCPLogin(ctx context.Context, name, redirect string) (mcp.ServerStatus, error) {
+	return call[mcp.ServerStatus](ctx, c, post(mcpPath(name)+"/login/finish", mcp.Redirect{URL: redirect}))
 }
 
 // LogoutMCP forgets a server's tokens.

@@ -30,11 +30,11 @@ const (
 type catalogue struct {
 	tools []tool.Tool
 	// entries include those that cannot be used.
-	entries []Tool
+	entries []OfferedTool
 }
 
-// A Tool is what the user is told of one.
-type Tool struct {
+// An OfferedTool is what the user is told of one.
+type OfferedTool struct {
 	Name        string `json:"name" doc:"The server's name for it."`
 	CalledAs    string `json:"called_as,omitempty" doc:"The name that the model and the rules use."`
 	Description string `json:"description,omitempty"`
@@ -76,7 +76,7 @@ func (s *server) setCatalogue(found *listing) {
 	ids := toolIDs(slices.Compact(names), s.prefix())
 	for _, t := range listed {
 		description := tool.Shorten(cmp.Or(t.Description, t.Title), maxDescription, " … ")
-		entry, name := Tool{Name: t.Name, Description: description}, s.prefix()+ids[t.Name]
+		entry, name := OfferedTool{Name: t.Name, Description: description}, s.prefix()+ids[t.Name]
 		schema, err := schemaOf(t)
 		switch {
 		case !s.wants(t.Name):

@@ -62,7 +62,7 @@ func (h *Hub) invoke(ctx context.Context, server, name string, words []string) (
 	if err != nil {
 		return "", fault.Conflict.Mark(err)
 	}
-	i := slices.IndexFunc(prompts, func(p Prompt) bool { return p.Name == name })
+	i := slices.IndexFunc(prompts, func(p ServerPrompt) bool { return p.Name == name })
 	if i < 0 {
 		return "", fault.NotFound.Mark(lang.Errorf("%s has no prompt %.100q; /mcp %[1]s lists them.", server, name))
 	}
@@ -79,17 +79,17 @@ func (h *Hub) invoke(ctx context.Context, server, name string, words []string) (
 
 // fill gives a prompt's arguments their values: by name=value, or else in order,
 // with the last taking all the words that are left.
-func (p Prompt) fill(words []string) (values map[string]string, ok bool) {
+func (p ServerPrompt) fill(words []string) (values map[string]string, ok bool) {
 	values = map[string]string{}
 	var unnamed []string
 	for _, word := range words {
-		if name, value, named := strings.Cut(word, "="); named && slices.ContainsFunc(p.Arguments, func(a Argument) bool { return a.Name == name }) {
+		if name, value, named := strings.Cut(word, "="); named && slices.ContainsFunc(p.Arguments, func(a PromptArgument) bool { return a.Name == name }) {
 			values[name] = value
 		} else {
 			unnamed = append(unnamed, word)
 		}
 	}
-	open := slices.DeleteFunc(slices.Clone(p.Arguments), func(a Argument) bool { return values[a.Name] != "" })
+	open := slices.DeleteFunc(slices.Clone(p.Arguments), func(a PromptArgument) bool { return values[a.Name] != "" })
 	for i, a := range open {
 		switch {
 		case len(unnamed) == 0 && a.Required:

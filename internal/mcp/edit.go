@@ -18,16 +18,16 @@ import (
 
 // Save adds or replaces a server, with its secrets moved to secrets.toml. It starts
 // nothing, so it cannot fail because a server is down.
-func (h *Hub) Save(name string, settings config.MCPServer) (Server, error) {
+func (h *Hub) Save(name string, settings config.MCPServer) (ServerStatus, error) {
 	if strings.TrimSpace(name) == "" || strings.ContainsFunc(name, unicode.IsControl) || len(name) > 100 {
-		return Server{}, fault.Invalid.Mark(lang.Errorf("An MCP server's name is one line of at most 100 bytes."))
+		return ServerStatus{}, fault.Invalid.Mark(lang.Errorf("An MCP server's name is one line of at most 100 bytes."))
 	}
 	settings, moved, err := h.withoutSecrets(name, settings)
 	if err = cmp.Or(err, settings.Check()); err != nil {
-		return Server{}, fault.Invalid.Mark(err)
+		return ServerStatus{}, fault.Invalid.Mark(err)
 	}
 	if err := h.Config.SetSecrets(moved); err != nil {
-		return Server{}, err
+		return ServerStatus{}, err
 	}
 	err = h.Config.Update(func(c *config.Config) {
 		if c.MCP == nil {
@@ -36,11 +36,11 @@ func (h *Hub) Save(name string, settings config.MCPServer) (Server, error) {
 		c.MCP[name] = settings
 	})
 	if err != nil {
-		return Server{}, err
+		return ServerStatus{}, err
 	}
 	s, err := h.server(name)
 	if err != nil {
-		return Server{}, err
+		return ServerStatus{}, err
 	}
 	return s.status(), nil
 }

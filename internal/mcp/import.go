@@ -19,8 +19,8 @@ import (
 	"keel/internal/lang"
 )
 
-// An Imported is what became of one entry of a file.
-type Imported struct {
+// An ImportedServer is what became of one entry of a file.
+type ImportedServer struct {
 	Name    string `json:"name"`
 	Saved   bool   `json:"saved"`
 	Problem string `json:"problem,omitempty" doc:"Why it was set aside, or what it needs before it can start."`
@@ -28,14 +28,14 @@ type Imported struct {
 
 // Import saves the servers in another program's JSON. One that cannot be saved is
 // set aside, as is one whose name is taken, unless replace is set.
-func (h *Hub) Import(text string, replace bool) ([]Imported, error) {
+func (h *Hub) Import(text string, replace bool) ([]ImportedServer, error) {
 	entries, err := entriesIn(text)
 	if err != nil {
 		return nil, fault.Invalid.Mark(err)
 	}
-	var outcomes []Imported
+	var outcomes []ImportedServer
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
-		var saved Server
+		var saved ServerStatus
 		settings, err := settingsOf(entries[name])
 		if err == nil && !replace && h.differs(name, settings) {
 			err = lang.Errorf("another server has this name; --replace overwrites it")
@@ -46,7 +46,7 @@ func (h *Hub) Import(text string, replace bool) ([]Imported, error) {
 		if err != nil {
 			saved.Error = h.Vault.Redact(err.Error())
 		}
-		outcomes = append(outcomes, Imported{name, err == nil, saved.Error})
+		outcomes = append(outcomes, ImportedServer{name, err == nil, saved.Error})
 	}
 	return outcomes, nil
 }

@@ -12,28 +12,28 @@ import (
 	"keel/internal/tool"
 )
 
-// A Resource is a document that a server holds.
-type Resource struct {
+// A ServerResource is a document that a server holds.
+type ServerResource struct {
 	URI         string `json:"uri" doc:"A template has {parts} to fill in."`
 	Name        string `json:"name"`
 	Description string `json:"description,omitempty"`
 }
 
-// A Prompt is a request that a server has worded.
-type Prompt struct {
-	Name        string     `json:"name"`
-	Description string     `json:"description,omitempty"`
-	Arguments   []Argument `json:"arguments,omitempty"`
+// A ServerPrompt is a request that a server has worded.
+type ServerPrompt struct {
+	Name        string           `json:"name"`
+	Description string           `json:"description,omitempty"`
+	Arguments   []PromptArgument `json:"arguments,omitempty"`
 }
 
-// An Argument is a blank in a prompt.
-type Argument struct {
+// A PromptArgument is a blank in a prompt.
+type PromptArgument struct {
 	Name        string `json:"name"`
 	Description string `json:"description,omitempty"`
 	Required    bool   `json:"required,omitempty"`
 }
 
-func (p Prompt) usage() string {
+func (p ServerPrompt) usage() string {
 	words := []string{p.Name}
 	for _, a := range p.Arguments {
 		if a.Required {
@@ -45,7 +45,7 @@ func (p Prompt) usage() string {
 	return strings.Join(words, " ")
 }
 
-func (s *server) resources(ctx context.Context) (all []Resource, err error) {
+func (s *server) resources(ctx context.Context) (all []ServerResource, err error) {
 	err = s.use(ctx, func(ctx context.Context, l *link) error {
 		if l.offers().Resources == nil {
 			return nil
@@ -55,28 +55,28 @@ func (s *server) resources(ctx context.Context) (all []Resource, err error) {
 			return err
 		}
 		for _, r := range listed {
-			all = append(all, Resource{r.URI, cmp.Or(r.Title, r.Name), r.Description})
+			all = append(all, ServerResource{r.URI, cmp.Or(r.Title, r.Name), r.Description})
 		}
 		templates, _ := collect(l.session.ResourceTemplates(ctx, nil)) // Many have none, and refuse to be asked.
 		for _, t := range templates {
-			all = append(all, Resource{t.URITemplate, cmp.Or(t.Title, t.Name), t.Description})
+			all = append(all, ServerResource{t.URITemplate, cmp.Or(t.Title, t.Name), t.Description})
 		}
 		return nil
 	})
 	return all, err
 }
 
-func (s *server) prompts(ctx context.Context) (all []Prompt, err error) {
+func (s *server) prompts(ctx context.Context) (all []ServerPrompt, err error) {
 	err = s.use(ctx, func(ctx context.Context, l *link) error {
 		if l.offers().Prompts == nil {
 			return nil
 		}
 		listed, err := collect(l.session.Prompts(ctx, nil))
 		for _, p := range listed {
-			prompt := Prompt{Name: p.Name, Description: cmp.Or(p.Description, p.Title)}
+			prompt := ServerPrompt{Name: p.Name, Description: cmp.Or(p.Description, p.Title)}
 			for _, a := range p.Arguments {
 				if a != nil {
-					prompt.Arguments = append(prompt.Arguments, Argument{a.Name, a.Description, a.Required})
+					prompt.Arguments = append(prompt.Arguments, PromptArgument{a.Name, a.Description, a.Required})
 				}
 			}
 			all = append(all, prompt)

@@ -7,23 +7,23 @@ import (
 	"keel/internal/lang"
 )
 
-// A SignIn is one that waits for the user.
-type SignIn struct {
+// A LoginPage is where a sign-in waits for the user.
+type LoginPage struct {
 	URL string `json:"url" doc:"The page to open in a browser."`
 }
 
 // BeginLogin starts a sign-in, in place of any that is waiting.
-func (h *Hub) BeginLogin(ctx context.Context, name string) (SignIn, error) {
+func (h *Hub) BeginLogin(ctx context.Context, name string) (LoginPage, error) {
 	s, err := h.server(name)
 	if err != nil {
-		return SignIn{}, err
+		return LoginPage{}, err
 	}
 	if s.settings.URL == "" && s.unusable == nil {
-		return SignIn{}, fault.Invalid.Mark(lang.Errorf("%s is a program on this machine, so it takes its keys from `env` and has no sign-in.", name))
+		return LoginPage{}, fault.Invalid.Mark(lang.Errorf("%s is a program on this machine, so it takes its keys from `env` and has no sign-in.", name))
 	}
 	if s.memo().Challenge == nil || s.unusable != nil { // Its refusal says where to sign in.
 		if _, err := h.Reconnect(ctx, name); err != nil && !needsSignIn(err) {
-			return SignIn{}, err
+			return LoginPage{}, err
 		}
 	}
 	challenge := s.memo().Challenge
@@ -43,27 +43,27 @@ func (h *Hub) BeginLogin(ctx context.Context, name string) (SignIn, error) {
 	if err == nil {
 		page, err = login.Page(ctx)
 	}
-	return SignIn{page}, s.loginFailure(err)
+	return LoginPage{page}, s.loginFailure(err)
 }
 
 // FinishLogin waits for the sign-in to end, and then connects. redirect, unless it
 // is empty, is the address to which a browser elsewhere was sent.
-func (h *Hub) FinishLogin(ctx context.Context, name, redirect string) (Server, error) {
+func (h *Hub) FinishLogin(ctx context.Context, name, redirect string) (ServerStatus, error) {
 	s, err := h.server(name)
 	if err != nil {
-		return Server{}, err
+		return ServerStatus{}, err
 	}
 	s.mu.Lock()
 	login := s.login
 	s.mu.Unlock()
 	if login == nil {
-		return Server{}, fault.Conflict.Mark(lang.Errorf("No sign-in is waiting; `keel mcp login %s` starts one.", name))
+		return ServerStatus{}, fault.Conflict.Mark(lang.Errorf("No sign-in is waiting; `keel mcp login %s` starts one.", name))
 	}
 	if redirect != "" && !login.Accept(redirect) {
-		return Server{}, fault.Invalid.Mark(lang.Errorf("That is not where this sign-in led; copy the whole address from the browser."))
+		return ServerStatus{}, fault.Invalid.Mark(lang.Errorf("That is not where this sign-in led; copy the whole address from the browser."))
 	}
 	if err := login.Wait(ctx); err != nil {
-		return Server{}, s.loginFailure(err)
+		return ServerStatus{}, s.loginFailure(err)
 	}
 	_, err = s.connect(ctx)
 	return s.status(), fault.Conflict.Mark(err)

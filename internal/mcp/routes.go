@@ -17,7 +17,7 @@ type ImportFile struct {
 
 // An ImportReport says what became of each entry.
 type ImportReport struct {
-	Servers []Imported `json:"servers"`
+	Servers []ImportedServer `json:"servers"`
 }
 
 // A Redirect is where a sign-in sent the browser.
@@ -41,11 +41,11 @@ type loginEnd struct {
 
 // Routes adds the servers to the API.
 func (h *Hub) Routes(api *endpoint.API) {
-	endpoint.JSON(api, "GET /api/mcp/servers", "List the MCP servers and how they stand", func(_ context.Context, in *endpoint.Paging) (store.Page[Server], error) {
-		rest := slices.DeleteFunc(h.List(), func(s Server) bool { return s.Name <= in.Cursor })
-		return store.Paged(rest, in.Limit, func(last Server) string { return last.Name }), nil
+	endpoint.JSON(api, "GET /api/mcp/servers", "List the MCP servers and how they stand", func(_ context.Context, in *endpoint.Paging) (store.Page[ServerStatus], error) {
+		rest := slices.DeleteFunc(h.List(), func(s ServerStatus) bool { return s.Name <= in.Cursor })
+		return store.Paged(rest, in.Limit, func(last ServerStatus) string { return last.Name }), nil
 	})
-	endpoint.JSON(api, "PUT /api/mcp/servers/{name}", "Add or replace an MCP server", func(_ context.Context, in *newServer) (Server, error) {
+	endpoint.JSON(api, "PUT /api/mcp/servers/{name}", "Add or replace an MCP server", func(_ context.Context, in *newServer) (ServerStatus, error) {
 		return h.Save(in.Name, in.Body)
 	})
 	endpoint.Action(api, "DELETE /api/mcp/servers/{name}", "Remove an MCP server", func(_ context.Context, in *byName) error {
@@ -54,13 +54,13 @@ func (h *Hub) Routes(api *endpoint.API) {
 	endpoint.JSON(api, "POST /api/mcp/servers/{name}/inventory", "Ask an MCP server for its tools, resources and prompts", func(ctx context.Context, in *byName) (Inventory, error) {
 		return h.Inventory(ctx, in.Name)
 	})
-	endpoint.JSON(api, "POST /api/mcp/servers/{name}/reconnect", "Start an MCP server afresh", func(ctx context.Context, in *byName) (Server, error) {
+	endpoint.JSON(api, "POST /api/mcp/servers/{name}/reconnect", "Start an MCP server afresh", func(ctx context.Context, in *byName) (ServerStatus, error) {
 		return h.Reconnect(ctx, in.Name)
 	})
-	endpoint.JSON(api, "POST /api/mcp/servers/{name}/login", "Begin to sign in to an MCP server", func(ctx context.Context, in *byName) (SignIn, error) {
+	endpoint.JSON(api, "POST /api/mcp/servers/{name}/login", "Begin to sign in to an MCP server", func(ctx context.Context, in *byName) (LoginPage, error) {
 		return h.BeginLogin(ctx, in.Name)
 	})
-	endpoint.JSON(api, "POST /api/mcp/servers/{name}/login/finish", "Wait for the sign-in to end", func(ctx context.Context, in *loginEnd) (Server, error) {
+	endpoint.JSON(api, "POST /api/mcp/servers/{name}/login/finish", "Wait for the sign-in to end", func(ctx context.Context, in *loginEnd) (ServerStatus, error) {
 		return h.FinishLogin(ctx, in.Name, in.Body.URL)
 	})
 	endpoint.Action(api, "DELETE /api/mcp/servers/{name}/login", "Sign out of an MCP server", func(_ context.Context, in *byName) error {

@@ -55,8 +55,8 @@ func (l *link) state() State {
 	}
 }
 
-// A Server is how one server stands at the moment.
-type Server struct {
+// A ServerStatus is how one server stands at the moment.
+type ServerStatus struct {
 	Name     string           `json:"name"`
 	State    State            `json:"state" enum:"disabled,stopped,starting,ready,needs_sign_in,failed"`
 	Error    string           `json:"error,omitempty" doc:"The cause and the remedy."`
@@ -67,17 +67,17 @@ type Server struct {
 }
 
 // Summary is a line for a list: what is wrong, or else what it is.
-func (s Server) Summary() string {
+func (s ServerStatus) Summary() string {
 	line, _, _ := strings.Cut(cmp.Or(s.Error, s.Settings.Description, s.Settings.URL, strings.Join(s.Settings.Command, " ")), "\n")
 	return line
 }
 
 // An Inventory is a server with all that it offers.
 type Inventory struct {
-	Server    Server     `json:"server"`
-	Tools     []Tool     `json:"tools"`
-	Resources []Resource `json:"resources"`
-	Prompts   []Prompt   `json:"prompts"`
+	Server    ServerStatus     `json:"server"`
+	Tools     []OfferedTool    `json:"tools"`
+	Resources []ServerResource `json:"resources"`
+	Prompts   []ServerPrompt   `json:"prompts"`
 }
 
 func (i Inventory) String() string {
@@ -102,10 +102,10 @@ func (i Inventory) String() string {
 	return strings.Join(lines, "\n")
 }
 
-func (s *server) status() Server {
+func (s *server) status() ServerStatus {
 	c, l := s.known()
 	redact := s.hub.Vault.Redact
-	status := Server{Name: s.name, State: l.state(), SignedIn: s.account.SignedIn()}
+	status := ServerStatus{Name: s.name, State: l.state(), SignedIn: s.account.SignedIn()}
 	status.Settings = s.hub.Config.Config().MCP[s.name].Rewrite(func(_, value string) string { return redact(value) })
 	if c != nil {
 		status.Tools = len(c.tools)
@@ -125,9 +125,9 @@ func (s *server) status() Server {
 }
 
 // List returns how each server stands, and starts none.
-func (h *Hub) List() []Server {
+func (h *Hub) List() []ServerStatus {
 	servers, _ := h.current()
-	all := make([]Server, len(servers))
+	all := make([]ServerStatus, len(servers))
 	for i, s := range servers {
 		all[i] = s.status()
 	}
@@ -162,10 +162,10 @@ func (h *Hub) Inventory(ctx context.Context, name string) (Inventory, error) {
 }
 
 // Reconnect starts one server afresh, and fails if that one does.
-func (h *Hub) Reconnect(ctx context.Context, name string) (Server, error) {
+func (h *Hub) Reconnect(ctx context.Context, name string) (ServerStatus, error) {
 	s, err := h.server(name)
 	if err != nil {
-		return Server{}, err
+		return ServerStatus{}, err
 	}
 	s.stop()
 	_, err = s.connect(ctx)
@@ -196,6 +196,6 @@ func (h *Hub) Examine(ctx context.Context) []doctor.Check {
 }
 
 // ReadyLine says that a server works.
-func ReadyLine(s Server) string {
+func ReadyLine(s ServerStatus) string {
 	return lang.T("The MCP server %s is ready, with %d tools.", s.Name, s.Tools)
 }
