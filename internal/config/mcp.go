@@ -102,10 +102,6 @@ func embedded(value, before string) string {
 
 var embeddedReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{(env|secret):[^}]+\}`) })
 
-func isReference(value string) bool {
-	return strings.HasPrefix(value, "env:") || strings.HasPrefix(value, "secret:")
-}
-
 // Refers reports whether a value of an MCP server is "env:NAME" or "secret:NAME",
 // or has one within it, as "Bearer ${env:NAME}" does.
 func Refers(value string) bool {
@@ -151,15 +147,4 @@ func (c Config) mcpHoldsKey() (holds bool) {
 }
 
 // SetSecrets saves several secrets, or none. An empty value removes one.
-func (s *Store) SetSecrets(values map[string]string) error {
-	return s.secrets.update(func(all *secrets) {
-		if *all == nil {
-			*all = secrets{}
-		}
-		for name, value := range values {
-			if (*all)[name] = value; value == "" {
-				delete(*all, name)
-			}
-		}
-	})
-}
+func (s *Store) SetSecrets(values map[string]string) error { return s.setSecrets(values) }
