@@ -14,6 +14,7 @@ import (
 	"keel/e2e/harness"
 	"keel/internal/agent"
 	"keel/internal/config"
+	"keel/internal/config/configapi"
 	"keel/internal/fakemodel"
 	"keel/internal/journal"
 	"keel/internal/permission"
@@ -259,7 +260,7 @@ func TestAnEditOfTheConfigNeedsNoRestart(t *testing.T) {
 	k.Configure("moddel = 1\n")
 	const cause = `unknown key "moddel"`
 	contains(t, "the last good prompt", systemOf(t, k, s, session), "Sky.")
-	contains(t, "the API", harness.Call[object](s, "GET /api/config", nil)["error"].(string), cause)
+	contains(t, "the API", harness.Call[configapi.Settings](s, "GET /api/config", nil).Error, cause)
 	contains(t, "a command", succeeds(t, k, "session", "list").Stderr, cause, "last good")
 	contains(t, "the doctor", k.Run("doctor").Stdout, cause)
 	refused(t, s.Do("PATCH /api/config", object{"thinking": "low"}), http.StatusInternalServerError, cause)
