@@ -1,7 +1,7 @@
 LINT := .bin/golangci-lint
 TARGETS := linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 
-.PHONY: build test lint test-full race soak confinement cross
+.PHONY: build test lint test-full race soak confinement mcp cross
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o keel ./cmd/keel
@@ -17,7 +17,7 @@ lint: $(LINT)
 $(LINT): tools/go.mod
 	GOBIN=$(CURDIR)/.bin go -C tools install tool
 
-test-full: test lint race soak confinement cross
+test-full: test lint race soak confinement mcp cross
 
 race:
 	go test -race ./internal/...
@@ -29,6 +29,11 @@ soak:
 
 confinement:
 	go test -count=1 -parallel=2 -timeout=30m ./e2e/confinement -full
+
+# This needs Node 22 or later.
+mcp:
+	npm ci --ignore-scripts --prefix e2e/mcp
+	go test -count=1 -run='TestReference|TestConformance' ./e2e/mcp -npm
 
 cross:
 	for target in $(TARGETS); do CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build -o /dev/null ./cmd/keel || exit; done

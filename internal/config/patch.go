@@ -59,7 +59,7 @@ func isReference(text string) bool {
 
 // isKey reports whether text is a credential that "secret:NAME" could stand for.
 func (k key) isKey(text string) bool {
-	if k[0] != "providers" && k[0] != "mcp" || isBlank(text) || isReference(text) {
+	if k[0] != "providers" && k[0] != "mcp" || isBlank(text) || Refers(text) {
 		return false
 	}
 	return k.last() == "api_key" || !strings.HasSuffix(k.last(), "url") && k.last() != "command" && len(secret.In(k.last(), text)) > 0

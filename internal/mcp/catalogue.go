@@ -75,7 +75,7 @@ func (s *server) setCatalogue(found *listing) {
 	}
 	ids := toolIDs(slices.Compact(names), s.prefix())
 	for _, t := range listed {
-		description := tool.Shorten(cmp.Or(t.Description, t.Title), maxDescription, " … ")
+		description := tool.Shorten(s.hub.Vault.Redact(cmp.Or(t.Description, t.Title)), maxDescription, " … ")
 		entry, name := OfferedTool{Name: t.Name, Description: description}, s.prefix()+ids[t.Name]
 		schema, err := schemaOf(t)
 		switch {

@@ -54,12 +54,15 @@ func (s *server) resources(ctx context.Context) (all []ServerResource, err error
 		if err != nil {
 			return err
 		}
+		add := func(uri, name, description string) { // A database's URI may hold its password.
+			all = append(all, ServerResource{s.hub.Vault.Redact(uri), name, description})
+		}
 		for _, r := range listed {
-			all = append(all, ServerResource{r.URI, cmp.Or(r.Title, r.Name), r.Description})
+			add(r.URI, cmp.Or(r.Title, r.Name), r.Description)
 		}
 		templates, _ := collect(l.session.ResourceTemplates(ctx, nil)) // Many have none, and refuse to be asked.
 		for _, t := range templates {
-			all = append(all, ServerResource{t.URITemplate, cmp.Or(t.Title, t.Name), t.Description})
+			add(t.URITemplate, cmp.Or(t.Title, t.Name), t.Description)
 		}
 		return nil
 	})

@@ -30,7 +30,7 @@ func (h *Hub) BeginLogin(ctx context.Context, name string) (LoginPage, error) {
 	s.mu.Lock()
 	s.login.Abandon()
 	login, err := s.account.Begin(s.life, challenge)
-	if s.login = login; err == nil && s.life.Err() == nil {
+	if s.login = login; err == nil {
 		h.tasks.Go(func() {
 			login.Run(func() {
 				s.amend(func(m *memo) { m.Challenge = nil })

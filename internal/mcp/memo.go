@@ -3,6 +3,7 @@ package mcp
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -10,11 +11,14 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/natefinch/atomic"
 
+	"keel/internal/blob"
 	"keel/internal/mcp/oauth"
 )
 
 // A memo is what a server last said that a later process needs. Losing it costs little.
 type memo struct {
+	// Of is a hash of the command or URL, since a name may pass to another server.
+	Of string `json:"of"`
 	// Listing keeps a session's prompt the same while the server is down.
 	Listing *listing `json:"listing,omitempty"`
 	// Challenge tells the next sign-in what to ask for.
@@ -32,8 +36,9 @@ func (s *server) memoPath() string { return filepath.Join(s.hub.Dir, s.id+".json
 
 func (s *server) memo() (m memo) {
 	data, _ := os.ReadFile(s.memoPath()) // There may be none.
-	if json.Unmarshal(data, &m) != nil {
-		return memo{}
+	of := blob.Hash(fmt.Appendf(nil, "%q %q", s.settings.Command, s.settings.URL))
+	if json.Unmarshal(data, &m) != nil || m.Of != of {
+		return memo{Of: of}
 	}
 	return m
 }

@@ -9,8 +9,6 @@ import (
 	"sync"
 	"time"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"keel/internal/config"
 	"keel/internal/lang"
 	"keel/internal/mcp/oauth"
@@ -223,7 +221,7 @@ func (s *server) useOnce(ctx context.Context, request func(context.Context, *lin
 	case errors.Is(err, errForgotten) || needsSignIn(err):
 		l.drop(err)
 		return s.explain(err)
-	case unreachable || l.ctx.Err() != nil || errors.Is(err, sdk.ErrConnectionClosed) || isHangUp(err):
+	case unreachable || l.ctx.Err() != nil || isHangUp(err):
 		l.lose(err)
 		<-l.gone
 		err = l.failure()

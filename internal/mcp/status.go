@@ -81,7 +81,7 @@ type Inventory struct {
 }
 
 func (i Inventory) String() string {
-	lines := []string{i.Server.Name + ": " + i.Server.State.Label()}
+	lines := []string{strings.TrimSpace(i.Server.Name + ": " + i.Server.State.Label() + "\n" + i.Server.Error)}
 	add := func(kind, name, about string) {
 		about, _, _ = strings.Cut(strings.TrimSpace(about), "\n")
 		lines = append(lines, strings.TrimSpace(kind+"  "+name+"  "+about))

@@ -39,6 +39,9 @@ type Login struct {
 // Begin takes a loopback port for a sign-in, which must then be [Login.Run].
 // Without a challenge, the server's well-known addresses say where to go.
 func (a *Account) Begin(ctx context.Context, challenge *Challenge) (*Login, error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
 	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", a.Client.Port))
 	if err != nil {
 		return nil, err
