@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -211,7 +212,9 @@ func TestSignInRefreshStepUpAndSignOut(t *testing.T) {
 	r.api.Stop()
 	login(true)
 	r.api = r.keel.Serve()
-	g.locked(func() { equal(t, "the scopes", g.asked.Get("scope"), "read write") })
+	g.locked(func() {
+		equal(t, "the scopes", slices.Sorted(strings.FieldsSeq(g.asked.Get("scope"))), []string{"read", "write"})
+	})
 	equal(t, "the call after stepping up", r.call("mcp__far__grow", nil), "done")
 
 	g.locked(func() { g.access, g.refresh = "revoked", "revoked" })
