@@ -103,12 +103,6 @@ func (c *Client) Undo(ctx context.Context, run string, partly bool) (journal.Und
 	return call[journal.Undone](ctx, c, post("/api/runs/"+url.PathEscape(run)+"/undo", api.NewUndo{Partly: partly}))
 }
 
-// Commands lists the slash commands.
-func (c *Client) Commands(ctx context.Context) ([]command.Command, error) {
-	list, err := call[store.Page[command.Command]](ctx, c, get("/api/commands"))
-	return list.Items, err
-}
-
 // Command runs a slash command in a session.
 func (c *Client) Command(ctx context.Context, session, line string) (command.Outcome, error) {
 	return call[command.Outcome](ctx, c, post(sessionPath(session)+"/commands", command.Line{Line: line}).onlyOnce())

@@ -48,8 +48,21 @@ func Parse(line string) (name, args string, ok bool) {
 	return strings.ToLower(name), args, ok && name != "" && !strings.ContainsAny(name, `/.\*`)
 }
 
+// Where names a session, or describes one that does not exist yet.
+type Where struct {
+	Session string `query:"session_id" doc:"As this session has them."`
+	Dir     string `query:"dir" doc:"Or else as a new session in this directory would."`
+	Agent   string `query:"agent" doc:"The agent of that new session."`
+}
+
+// A Source returns commands that only some sessions have.
+type Source func(context.Context, Where) ([]Command, error)
+
 // A Registry holds the commands.
-type Registry struct{ commands []Command }
+type Registry struct {
+	commands []Command
+	sources  []Source
+}
 
 // NewRegistry returns a registry of the given commands, and /help.
 func NewRegistry(commands ...Command) *Registry {
@@ -61,25 +74,54 @@ func NewRegistry(commands ...Command) *Registry {
 // Add adds commands.
 func (r *Registry) Add(commands ...Command) { r.commands = append(r.commands, commands...) }
 
+// AddSource adds a source. Its commands never take the names of others.
+func (r *Registry) AddSource(source Source) { r.sources = append(r.sources, source) }
+
+// Has reports whether every session has a command. Leaving is one, though it is
+// each surface's own.
+func (r *Registry) Has(name string) bool {
+	return find(r.commands, name) >= 0 || name == "quit" || name == "exit"
+}
+
+// in returns the commands that a session has.
+func (r *Registry) in(ctx context.Context, where Where) ([]Command, error) {
+	all := slices.Clone(r.commands)
+	for _, source := range r.sources {
+		more, err := source(ctx, where)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, slices.DeleteFunc(more, func(c Command) bool { return r.Has(c.Name) || find(all, c.Name) >= 0 })...)
+	}
+	return all, nil
+}
+
 // Run runs a line in a session.
 func (r *Registry) Run(ctx context.Context, session, line string) (Outcome, error) {
 	name, args, ok := Parse(line)
 	if !ok {
 		return Outcome{}, fault.Invalid.Mark(lang.Errorf("A command is a slash and a name, such as /help."))
 	}
-	i := r.find(name)
+	commands := r.commands
+	if !r.Has(name) {
+		var err error
+		if commands, err = r.in(ctx, Where{Session: session}); err != nil {
+			return Outcome{}, err
+		}
+	}
+	i := find(commands, name)
 	if i < 0 {
 		return Outcome{}, fault.Invalid.Mark(lang.Errorf("There is no command /%.40s; /help lists them. To send it as a message, start with a space.", name))
 	}
-	c := r.commands[i]
+	c := commands[i]
 	if needed := c.Args != "" && c.Args[0] != '['; needed && args == "" || c.Args == "" && args != "" {
 		return Outcome{}, fault.Invalid.Mark(lang.Errorf("Write it as: %s", c.usage()))
 	}
 	return c.Run(ctx, session, args)
 }
 
-func (r *Registry) find(name string) int {
-	return slices.IndexFunc(r.commands, func(c Command) bool { return c.Name == name })
+func find(commands []Command, name string) int {
+	return slices.IndexFunc(commands, func(c Command) bool { return c.Name == name })
 }
 
 func (c Command) usage() string { return strings.TrimSpace("/" + c.Name + " " + c.Args) }
@@ -94,8 +136,13 @@ func (r *Registry) help(context.Context, string, string) (Outcome, error) {
 
 // Routes adds the commands to the API.
 func (r *Registry) Routes(api *endpoint.API) {
-	endpoint.JSON(api, "GET /api/commands", "List the slash commands", func(_ context.Context, in *endpoint.Paging) (store.Page[Command], error) {
-		return store.Paged(r.commands[r.find(in.Cursor)+1:], in.Limit, func(c Command) string { return c.Name }), nil
+	type listInput struct {
+		Where
+		endpoint.Paging
+	}
+	endpoint.JSON(api, "GET /api/commands", "List the slash commands", func(ctx context.Context, in *listInput) (store.Page[Command], error) {
+		all, err := r.in(ctx, in.Where)
+		return store.Paged(all[find(all, in.Cursor)+1:], in.Limit, func(c Command) string { return c.Name }), err
 	})
 	type input struct {
 		ID   string `path:"id"`

@@ -70,11 +70,23 @@ func (d Dir) DefaultWorkspace() string { return d.path("workspace") }
 // Files returns the directory of the files that a family of sessions refers to.
 func (d Dir) Files(family string) string { return d.path("files", family) }
 
+// Skills returns the directory of the skills that every agent has.
+func (d Dir) Skills() string { return d.path("skills") }
+
+// AgentSkills returns the directory of one agent's own skills.
+func (d Dir) AgentSkills(agent string) string { return d.path("agents", agent, "skills") }
+
+// SkillDrafts returns the directory of the skills that wait to be accepted.
+func (d Dir) SkillDrafts() string { return d.path("skill-drafts") }
+
+// SkillStages returns the directory of what has been fetched and not yet installed.
+func (d Dir) SkillStages() string { return d.path("skill-inspections") }
+
 // Workspace returns the part of the file system that a session may use.
 func (d Dir) Workspace(created journal.Created) workspace.Workspace {
 	// Sessions that share a directory share its caches, and no others do.
 	scratch := d.path("scratch", blob.Hash([]byte(created.Dir))[:16])
-	return workspace.Workspace{Dir: created.Dir, Files: d.Files(created.Family), Scratch: scratch, Data: string(d)}
+	return workspace.Workspace{Dir: created.Dir, Files: d.Files(created.Family), Scratch: scratch, Data: string(d), AgentSkills: d.AgentSkills(created.Agent)}
 }
 
 // Token returns the API's token: KEEL_TOKEN, or else one that is made once.

@@ -48,6 +48,8 @@ func (w Workspace) permit(abs string, a Access) (top string, err error) {
 		return "", refuse("%s can only be read. Write in %s, or in $TMPDIR", abs, w.Dir)
 	case Contains(w.skills(), abs) && a == Read:
 		return w.skills(), nil
+	case Contains(w.AgentSkills, abs) && a == Read:
+		return w.AgentSkills, nil
 	}
 	if err := w.forbid(abs, a); err != nil {
 		return "", err

@@ -19,7 +19,7 @@ type Policy struct {
 func (w Workspace) Policy() Policy {
 	hidden, frozen := slices.Concat(keys(), w.closed(Read)), w.closed(Write)
 	var p Policy
-	read := append(w.system(), w.Files, w.skills())
+	read := append(w.system(), w.Files, w.skills(), w.AgentSkills)
 	for _, tree := range w.opened(Read) {
 		read = append(read, Without(tree, slices.Concat(kernelTrees, []string{w.Data}))...)
 	}

@@ -24,6 +24,8 @@ type Workspace struct {
 	// Data is Keel's own data directory. Nothing in it may be touched, except
 	// for the directories above and the skills.
 	Data string
+	// AgentSkills holds the skills of the session's agent, which it may read.
+	AgentSkills string
 
 	// Opened are the places that the user has allowed besides, and Closed those
 	// that the user has denied, which outrank everything else. To close reading

@@ -39,7 +39,7 @@ func Run(ctx context.Context, options Options) (session string, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	c := &chat{Options: options, ctx: ctx, input: newEditor(options.Page, loadHistory(options.History))}
-	c.menu.commands = slices.Concat(commands, []command.Command{{Name: "quit", Help: lang.T("Leave the chat")}})
+	c.menu.offer(commands)
 	c.reset()
 	_, err = tea.NewProgram(c, tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
 	if errors.Is(err, tea.ErrProgramKilled) && ctx.Err() != nil {
@@ -82,6 +82,8 @@ type (
 		text string
 		err  error
 	}
+	// listed are the commands that the session has now.
+	listed []command.Command
 	failed struct{ error }
 	tick   struct{}
 )
@@ -102,7 +104,11 @@ func (c *chat) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		c.resize(msg)
 	case tea.KeyPressMsg:
-		cmd = c.press(msg)
+		if cmd = c.press(msg); msg.Text == "/" && c.input.text() == "/" {
+			cmd = c.relist()
+		}
+	case listed:
+		c.menu.offer(msg)
 	case tea.PasteMsg:
 		c.input.insert(msg.Content)
 	case delivered:
@@ -137,6 +143,17 @@ func (c *chat) animate() tea.Cmd {
 	}
 	c.ticking = true
 	return tea.Tick(frameTime, func(time.Time) tea.Msg { return tick{} })
+}
+
+// relist brings the menu up to date, since skills come and go.
+func (c *chat) relist() tea.Cmd {
+	talk := c.Talk
+	return func() tea.Msg {
+		if commands, err := talk.Commands(c.ctx); err == nil { // Else the menu stays as it was.
+			return listed(commands)
+		}
+		return nil
+	}
 }
 
 // submit sends what is in the input.

@@ -2,10 +2,12 @@ package chat
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"keel/internal/cli/view"
 	"keel/internal/command"
+	"keel/internal/lang"
 )
 
 // A menu offers the commands that begin with what has been typed.
@@ -13,6 +15,10 @@ type menu struct {
 	commands []command.Command
 	// chosen counts round the matches.
 	chosen int
+}
+
+func (m *menu) offer(commands []command.Command) {
+	m.commands = slices.Concat(commands, []command.Command{{Name: "quit", Help: lang.T("Leave the chat")}})
 }
 
 func (m menu) matches(typed string) (found []command.Command) {

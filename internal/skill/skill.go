@@ -1,0 +1,144 @@
+// Package skill gives agents instructions for particular tasks, in the Agent
+// Skills format. A request carries only a bounded index of them, and a transcript
+// only their names. A skill is text: none gains a permission by being there, and
+// only the user can make one apply beyond the directory that it lies in.
+package skill
+
+import (
+	"cmp"
+	"io"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+	encoding "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+
+	"keel/internal/lang"
+)
+
+const (
+	fileName = "SKILL.md"
+	// maxText bounds a SKILL.md, and maxHead its front matter.
+	maxText = 512 << 10
+	maxHead = 32 << 10
+	// The format's own limits, in characters.
+	maxName        = 64
+	maxDescription = 1024
+)
+
+// A Level says whom a skill is for.
+type Level string
+
+// The levels, nearest first. A draft is for nobody yet.
+const (
+	Project Level = "project"
+	Agent   Level = "agent"
+	Global  Level = "global"
+	Draft   Level = "draft"
+)
+
+// A Skill is what is known of one without its instructions.
+type Skill struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Level       Level  `json:"level" enum:"project,agent,global,draft"`
+	Folder      string `json:"folder"`
+	Manual      bool   `json:"manual,omitempty" doc:"Only the user can invoke it."`
+	Problem     string `json:"problem,omitempty" doc:"Why it cannot load."`
+	Unused      string `json:"unused,omitempty" doc:"Why the agent does not have it, though it loads."`
+}
+
+func (s Skill) usable() bool { return s.Problem == "" && s.Unused == "" }
+
+// A Document is a skill with its instructions.
+type Document struct {
+	Skill
+	Body   string `json:"body"`
+	Digest string `json:"digest,omitempty" doc:"Names this version of a draft."`
+}
+
+var frontMatter = regexp.MustCompile(`(?s)\A\s*---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|\z)`)
+
+// parse reads a SKILL.md. The name of its folder stands in for a missing one.
+func parse(r io.Reader, folder string) (Document, error) {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, encoding.BOMOverride(transform.Nop)), maxText+1))
+	switch {
+	case err != nil:
+		return Document{}, err
+	case len(data) > maxText:
+		return Document{}, lang.Errorf("SKILL.md is larger than %d KB; move the details to other files in its folder.", maxText>>10)
+	case !utf8.Valid(data) || strings.ContainsRune(string(data), 0):
+		return Document{}, lang.Errorf("SKILL.md is not UTF-8 text; save it as that.")
+	}
+	text := strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
+	match := frontMatter.FindStringSubmatch(text[:min(len(text), maxHead)])
+	if match == nil {
+		return Document{}, lang.Errorf("SKILL.md does not start with its name and description between two lines of ---.")
+	}
+	head := readHead(match[1])
+	d := Document{Body: strings.TrimSpace(text[len(match[0]):]), Skill: Skill{
+		Name:        cmp.Or(cleanName(head.Name), cleanName(folder)),
+		Description: firstRunes(oneLine(head.Description), maxDescription),
+		Manual:      strings.EqualFold(head.Manual, "true"),
+	}}
+	switch {
+	case d.Name == "":
+		return Document{}, lang.Errorf("SKILL.md has no name; add a line such as \"name: my-skill\".")
+	case d.Description == "":
+		return Document{}, lang.Errorf("SKILL.md has no description; add a line such as \"description: What it does, and when to use it.\"")
+	}
+	return d, nil
+}
+
+type head struct {
+	Name        string `yaml:"name"`
+	Description string `yaml:"description"`
+	Manual      string `yaml:"disable-model-invocation,omitempty"`
+}
+
+// field matches a top-level key, and the lines that go on with its value.
+var field = regexp.MustCompile(`(?m)^["']?([\w-]+)["']?[ \t]*:(.*(?:\n(?:[ \t].*|$))*)`)
+
+// readHead reads front matter. Much of it is written by hand and is not YAML, as
+// when a description holds a colon. Then each field is read by itself, and one
+// that is still not YAML means what it says.
+func readHead(text string) (h head) {
+	if yaml.Unmarshal([]byte(text), &h) == nil && h.Description != "" {
+		return h
+	}
+	values := map[string]string{}
+	for _, match := range field.FindAllStringSubmatch(text, -1) {
+		var one struct{ Value string }
+		if yaml.Unmarshal([]byte("value: "+match[2]), &one) != nil {
+			one.Value = strings.Trim(match[2], " \t\n\"'|>")
+		}
+		values[strings.ToLower(match[1])] = one.Value
+	}
+	return head{values["name"], values["description"], values["disable-model-invocation"]}
+}
+
+// cleanName makes a name that can follow a slash, and name a folder.
+func cleanName(name string) string {
+	words := strings.FieldsFunc(strings.ToLower(norm.NFKC.String(name)), func(r rune) bool {
+		return r != '_' && !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
+	})
+	return firstRunes(strings.Join(words, "-"), maxName)
+}
+
+// oneLine also drops what a person who reviews the text could not see.
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) }), " ")
+}
+
+func firstRunes(text string, n int) string {
+	for i := range text {
+		if n--; n < 0 {
+			return text[:i]
+		}
+	}
+	return text
+}
