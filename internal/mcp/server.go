@@ -50,7 +50,7 @@ type server struct {
 	link *link
 	// failures counts the links that have failed since one was ready.
 	failures  int
-	failedAt  time.Time
+	retryAt   time.Time
 	catalogue *catalogue
 	login     *oauth.Login
 }
@@ -95,7 +95,7 @@ func (s *server) ensureLink() (*link, error) {
 	if previous != nil && previous.ctx.Err() == nil {
 		return previous, nil
 	}
-	pause := backoff(s.failures) - time.Since(s.failedAt)
+	pause := time.Until(s.retryAt)
 	if pause > shortBackoff {
 		return nil, lang.Errorf("%w\nIt is tried again in %s, or now by `keel mcp reconnect %s`.", previous.failure(), pause.Round(time.Second), s.name)
 	}
@@ -120,12 +120,12 @@ func backoff(failures int) time.Duration {
 	if failures < 2 {
 		return 0
 	}
-	return min(time.Second<<min(failures-2, 10), longestBackoff)
+	return time.Second << min(failures-2, 10)
 }
 
 // run is the life of a link.
 func (s *server) run(l *link) {
-	limit := s.timeout(startTimeout)
+	began, limit := time.Now(), s.timeout(startTimeout)
 	late := time.AfterFunc(limit, func() {
 		l.drop(lang.Errorf("it did not answer within %s of starting; if it is only slow, raise its timeout", limit))
 	})
@@ -133,15 +133,18 @@ func (s *server) run(l *link) {
 	if err == nil {
 		err = s.list(l.ctx, l)
 	}
-	if late.Stop(); err == nil {
-		s.count(nil)
+	late.Stop()
+	wasted := time.Since(began)
+	if err == nil {
+		wasted = 0
+		s.forgive()
 		close(l.ready)
 		go func() { l.lose(l.session.Wait()) }()
 		s.watch(l)
 	}
 	l.lose(err)
 	l.close()
-	s.count(l.failure())
+	s.holdBack(l.failure(), wasted)
 }
 
 // watch returns once the link has ended, which it sees to if the server is idle
@@ -158,18 +161,23 @@ func (s *server) watch(l *link) {
 	}
 }
 
-// count notes how a link fared. To want a sign-in is no reason to hold back.
-func (s *server) count(failure error) {
-	if failure != nil && (errors.Is(failure, errStopped) || needsSignIn(failure) || s.life.Err() != nil) {
+// holdBack delays the next start after a failure, by at least as long as this one
+// kept its callers waiting in vain. To want a sign-in is no failure.
+func (s *server) holdBack(cause error, wasted time.Duration) {
+	if errors.Is(cause, errStopped) || needsSignIn(cause) || s.life.Err() != nil {
 		return
 	}
+	slog.Warn("an MCP server failed", "server", s.name, "error", cause)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.failures, s.failedAt = s.failures+1, time.Now(); failure == nil {
-		s.failures = 0
-	} else {
-		slog.Warn("an MCP server failed", "server", s.name, "error", failure)
-	}
+	s.failures++
+	s.retryAt = time.Now().Add(min(max(backoff(s.failures), wasted), longestBackoff))
+}
+
+func (s *server) forgive() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.failures, s.retryAt = 0, time.Time{}
 }
 
 // stop ends the link and forgets its failures. It returns once no process is left.
@@ -183,7 +191,7 @@ func (s *server) stop() {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.failures = 0; s.link == l {
+	if s.failures, s.retryAt = 0, (time.Time{}); s.link == l {
 		s.link = nil
 	}
 }
