@@ -232,7 +232,7 @@ func TestBehindAProxy(t *testing.T) {
 	t.Parallel()
 	k := harness.New(t, echo)
 	k.Configure(`public_url = "https://keel.test/under/a/path"`)
-	contains(t, "a path", k.Run("serve").Stderr, "config.toml:2", "no path")
+	contains(t, "a path", k.Run("serve").Stderr, "config.toml:3", "no path")
 	k.Configure(`public_url = "https://Keel.test:443/"`)
 	s := k.Serve()
 	contains(t, "the link", newLink(k), "https://keel.test/sign-in#")

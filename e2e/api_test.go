@@ -217,6 +217,8 @@ func TestNoWayInTimesOutOnASilentRun(t *testing.T) {
 func TestListsArePagedAndResponsesBounded(t *testing.T) {
 	t.Parallel()
 	k, s, session := serve(t, func(r *fakemodel.Request) fakemodel.Reply { return say(words(r)[:2]) })
+	k.WriteConfig(k.Read(k.Home+"/config.toml") + "context_window = 9000000\n")
+	k.Run("session", "list")
 	for route, operation := range routes(s) {
 		if regexp.MustCompile(`schemas/(Page|Transcript)`).MatchString(fmt.Sprint(operation["responses"])) {
 			contains(t, route, fmt.Sprint(operation["parameters"]), "name:cursor", "name:limit", "maximum:200")

@@ -37,7 +37,7 @@ var services = []service{
 
 func withServices(t *testing.T, script fakemodel.Script) (*harness.Keel, map[service]*fakemodel.Server) {
 	t.Helper()
-	k, fakes, config := harness.Bare(t), map[service]*fakemodel.Server{}, fmt.Sprintf("model = %q\n", services[0].name())
+	k, fakes, config := harness.Bare(t), map[service]*fakemodel.Server{}, fmt.Sprintf("model = %q\ntitles = false\n", services[0].name())
 	for _, s := range services {
 		fakes[s] = harness.Fake(t, fakemodel.Config{Profile: s.profile, Models: []string{s.model}, Script: script})
 		config += harness.Provider(s.preset, fakes[s])
@@ -149,13 +149,12 @@ func TestOneEntryThatIsRefusedDoesNotKillTheSession(t *testing.T) {
 	ends(t, s.Ask(session, "hello"), journal.Completed, "re: hello")
 	s.Await(s.Post(session, object{"text": "look", "model": "sighted/m"}))
 	equal(t, "images for another model", len(sighted.Requests()[0].Messages[4].Images), 1)
-	equal(t, "refusals", len(k.Model.Refusals()), 2)
+	equal(t, "refusals", len(k.Model.Refusals()), 3)
 	equal(t, "what is stored", len(s.Turns(session)[0].Input.Text), 250_000)
 
-	// The model's own message cannot be lightened, so it takes one more run to drop it.
-	ends(t, s.Ask(session, "write"), journal.Failed, "")
-	ends(t, s.Ask(session, "hello"), journal.Failed, "")
-	ends(t, s.Ask(session, "hello"), journal.Completed, "re: hello")
+	// Nor does a call of the model's own that is longer than its window.
+	s.Ask(session, "write")
+	equal(t, "the next run", s.Ask(session, "hello").Status, journal.Completed)
 }
 
 func TestAMistypedModelCostsTheHistoryNothing(t *testing.T) {
@@ -213,7 +212,7 @@ func TestChoicesAreResolvedAtEachRequestInOneOrder(t *testing.T) {
 	}
 
 	s.Stop()
-	k.WriteConfig("model = \"fake/later\"\nthinking = \"low\"\n" + harness.Provider("fake", k.Model))
+	k.WriteConfig("model = \"fake/later\"\ntitles = false\nthinking = \"low\"\n" + harness.Provider("fake", k.Model))
 	s = k.Serve()
 	equal(t, "an old session after the default changed", used(plain, object{}), "later low")
 

@@ -23,6 +23,7 @@ var statuses = map[fault.Kind]int{
 	fault.Forbidden:   http.StatusForbidden,
 	fault.Conflict:    http.StatusConflict,
 	fault.Unavailable: http.StatusServiceUnavailable,
+	fault.Gone:        http.StatusGone,
 	fault.Full:        http.StatusInsufficientStorage,
 }
 

@@ -57,7 +57,7 @@ func (s *session) ask(ctx context.Context) error {
 }
 
 func (s *session) failed(name string, err error, d *draft) journal.Failure {
-	failure := journal.Failure{Model: name, Took: d.took, Error: model.Error{Class: model.ClassInvalid, Message: err.Error()}}
+	failure := journal.Failure{Model: name, Took: d.took, Unsent: d.request == 0, Error: model.Error{Class: model.ClassInvalid, Message: err.Error()}}
 	if classed, ok := errors.AsType[*model.Error](err); ok {
 		failure.Error = *classed
 	}

@@ -25,6 +25,8 @@ const (
 	Unavailable
 	// Full means that there is no room on the disk.
 	Full
+	// Gone is for something that did exist, and cannot be had again.
+	Gone
 )
 
 type marked struct {

@@ -44,6 +44,14 @@ type Charge struct {
 	Cost    float64 `json:"cost,omitempty"`
 }
 
+// Dollars returns the cost. No charge has none.
+func (c *Charge) Dollars() float64 {
+	if c == nil {
+		return 0
+	}
+	return c.Cost
+}
+
 func (c *Charge) count(tx *store.Tx, at time.Time, u model.Usage) {
 	if c == nil {
 		return

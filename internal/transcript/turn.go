@@ -31,6 +31,7 @@ type Turn struct {
 	Wait    *journal.Wait  `json:"wait,omitempty" doc:"What it is waiting for."`
 	Model   string         `json:"model,omitempty"`
 	Usage   model.Usage    `json:"usage"`
+	Cost    float64        `json:"cost" doc:"In US dollars; 0 if the model's price is not known."`
 }
 
 // Apply puts one of the turn's updates in its place.
@@ -57,7 +58,7 @@ func (t *Turn) Apply(u Update) {
 	if u.Undone != nil {
 		t.Undone = append(t.Undone, u.Undone.Restored...)
 	}
-	t.Steps, t.Usage = append(t.Steps, u.Steps...), t.Usage.Plus(u.Usage)
+	t.Steps, t.Usage, t.Cost = append(t.Steps, u.Steps...), t.Usage.Plus(u.Usage), t.Cost+u.Cost
 	t.Status, t.Model = cmp.Or(u.Status, t.Status), cmp.Or(u.Model, t.Model)
 	t.Answer, t.Error = cmp.Or(u.Answer, t.Answer), cmp.Or(u.Error, t.Error)
 }

@@ -40,6 +40,7 @@ type Update struct {
 	Steps    []Step           `json:"steps,omitempty" doc:"To be added to the turn."`
 	Final    string           `json:"final,omitempty" doc:"A final text, which will be part of the answer."`
 	Usage    model.Usage      `json:"usage,omitzero" doc:"To be added to the turn's."`
+	Cost     float64          `json:"cost,omitempty" doc:"To be added to the turn's."`
 	Progress *Progress        `json:"progress,omitempty" doc:"News of a call in the turn's latest reply."`
 	Wait     *journal.Wait    `json:"wait,omitempty" doc:"What the run now waits for, until its status next changes."`
 	Verdict  string           `json:"verdict,omitempty" doc:"How the wait ended, for the call in progress."`
@@ -167,7 +168,7 @@ func describe(body journal.Body) Update {
 	case journal.Compacted:
 		return describeCompaction(body)
 	case journal.AsideDone:
-		u := Update{Usage: body.Usage}
+		u := Update{Usage: body.Usage, Cost: body.Charge.Dollars()}
 		if body.Error != "" && body.Purpose == journal.ForSummary {
 			u.Steps = textStep(StepNote, lang.T("A summary of the conversation failed, and nothing was lost. %s", body.Error))
 		}
@@ -183,7 +184,7 @@ func describe(body journal.Body) Update {
 }
 
 func describeReply(reply journal.Reply) Update {
-	u := Update{Usage: reply.Usage, Steps: textStep(StepReasoning, shorten(reply.Message.Text(model.KindReasoning), shownReasoning))}
+	u := Update{Usage: reply.Usage, Cost: reply.Charge.Dollars(), Steps: textStep(StepReasoning, shorten(reply.Message.Text(model.KindReasoning), shownReasoning))}
 	if text := reply.Message.Text(model.KindText); reply.Use == journal.Final {
 		u.Final = text
 	} else {

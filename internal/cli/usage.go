@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"keel/internal/lang"
+	"keel/internal/store"
+	"keel/internal/usage"
+)
+
+func (k *keel) usage() *cobra.Command {
+	var (
+		q      usage.Query
+		asJSON bool
+	)
+	cmd := &cobra.Command{
+		Use:   "usage",
+		Short: lang.T("Report tokens and cost"),
+		Args:  takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			page, err := gather(math.MaxInt, func(cursor string, limit int) (store.Page[usage.Row], error) {
+				q.Cursor, q.Limit = cursor, limit
+				return k.connect(cmd).Usage(cmd.Context(), q)
+			})
+			if err != nil {
+				return err
+			}
+			return printList(page, asJSON, lang.T("No model was used in those days."), func(r usage.Row) []string {
+				return []string{r.Day, r.Model, r.Agent, r.Channel, strconv.Itoa(r.Requests) + "×", usage.Describe(r.Usage, r.Cost)}
+			})
+		},
+	}
+	const usualDays = 30
+	cmd.Flags().StringSliceVar(&q.By, "by", []string{"day", "model"}, lang.T("group by any of day, model, agent and channel"))
+	cmd.Flags().StringVar(&q.From, "from", time.Now().AddDate(0, 0, 1-usualDays).Format(time.DateOnly), lang.T("start at this `DAY`"))
+	cmd.Flags().StringVar(&q.To, "to", "", lang.T("end with this `DAY`"))
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}

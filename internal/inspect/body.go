@@ -1,0 +1,131 @@
+package inspect
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+
+	"keel/internal/blob"
+	"keel/internal/fault"
+	"keel/internal/journal"
+	"keel/internal/lang"
+	"keel/internal/model"
+	"keel/internal/prompt"
+)
+
+// Body makes a request's body again. It is the very bytes that were sent, or an error.
+func (in Inspector) Body(ctx context.Context, id string) ([]byte, error) {
+	r, session, err := in.request(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	body, err := in.rebuild(ctx, session, r)
+	if fault.KindOf(err) == fault.NotFound || err == nil && blob.Hash(body) != r.record.Body {
+		return nil, gone(id)
+	}
+	return body, err
+}
+
+func gone(id string) error {
+	return fault.Gone.Mark(lang.Errorf("Request %s can no longer be made again exactly: a part of it has been erased, or this version of Keel would write it differently.", id))
+}
+
+func (in Inspector) rebuild(ctx context.Context, session string, r Request) ([]byte, error) {
+	brief, tools, err := in.frame(r)
+	if err != nil {
+		return nil, err
+	}
+	recipe, err := in.Blobs.Get(r.record.Recipe)
+	if err != nil {
+		return nil, err
+	}
+	encoder, err := in.Encoder(recipe)
+	if err != nil {
+		return nil, err
+	}
+	summary, err := in.Journal.Session(ctx, session)
+	if err != nil {
+		return nil, err
+	}
+	history, err := in.history(ctx, session, r)
+	if err != nil {
+		return nil, err
+	}
+	builder := prompt.NewBuilder(in.Blobs, summary.Family)
+	if _, err := builder.Frame(brief, tools); err != nil {
+		return nil, err
+	}
+	body, _, err := builder.Build(encoder, history, prompt.Options{Thinking: r.Thinking, NoTools: r.record.NoTools, NoReasoning: r.record.NoReasoning})
+	return body, err
+}
+
+// frame returns what came before a request's history.
+func (in Inspector) frame(r Request) (brief prompt.Brief, tools []model.ToolSpec, err error) {
+	err = cmp.Or(in.load(r.record.Brief, &brief), in.load(r.record.Tools, &tools))
+	return brief, tools, err
+}
+
+func (in Inspector) load(hash string, value any) error {
+	data, err := in.Blobs.Get(hash)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, value)
+}
+
+func (in Inspector) history(ctx context.Context, session string, r Request) (history prompt.History, err error) {
+	if r.aside != nil {
+		text, err := in.Blobs.Get(r.aside.Input)
+		return prompt.Aside(string(text)), err
+	}
+	for event, err := range in.Journal.Since(ctx, session, r.seq-1) {
+		if snapshot, ok := event.Body.(journal.Snapshot); ok && err == nil {
+			history, err = prompt.Restore(snapshot)
+		}
+		if err != nil {
+			return history, err
+		}
+		history.Apply(event)
+	}
+	return history, nil
+}
+
+// Details is a request, with the size of each thing in it.
+type Details struct {
+	Request
+	Parts []Part `json:"parts" nullable:"false"`
+}
+
+// A Part is one thing in a request.
+type Part struct {
+	Kind   string `json:"kind" enum:"system,tool,primer,history"`
+	Name   string `json:"name,omitempty" doc:"That of a section of the system prompt, or of a tool."`
+	Tokens int    `json:"tokens" doc:"An estimate."`
+}
+
+// Details returns a request in its parts.
+func (in Inspector) Details(ctx context.Context, id string) (Details, error) {
+	r, _, err := in.request(ctx, id)
+	if err != nil {
+		return Details{}, err
+	}
+	brief, tools, err := in.frame(r)
+	if fault.KindOf(err) == fault.NotFound {
+		err = gone(id)
+	}
+	d := Details{Request: r}
+	add := func(kind, name string, tokens int) {
+		if tokens > 0 {
+			d.Parts = append(d.Parts, Part{kind, name, tokens})
+		}
+	}
+	for _, section := range brief.Sections {
+		add("system", section.Name, model.Tokens(section.Text))
+	}
+	for _, tool := range tools {
+		add("tool", tool.Name, tool.Tokens())
+	}
+	add("primer", "", r.Tokens.Primer)
+	add("history", "", r.Tokens.History)
+	return d, err
+}
