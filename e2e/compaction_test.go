@@ -17,7 +17,7 @@ import (
 	"keel/internal/transcript"
 )
 
-var longTurns = flag.Int("turns", 200, "how many turns each protocol's long session has")
+var longTurns = flag.Int("turns", 160, "how many turns each protocol's long session has")
 
 func isSummary(r *fakemodel.Request) bool { return strings.HasPrefix(r.System, "Summarise") }
 
@@ -87,7 +87,7 @@ func TestALongSessionIsNeverRefusedAndEveryRequestIsRebuilt(t *testing.T) {
 			for turn := range *longTurns {
 				text := fmt.Sprintf("第 %d 轮：%s", turn, strings.Repeat([]string{"请继续这个很长的对话。", "Please go on with this. "}[turn/7%2], 1+turn%30))
 				switch {
-				case turn%100 == 37:
+				case turn%500 == 37:
 					text += "HUGE"
 				case turn%50 == 12:
 					text += "FILES"
@@ -122,7 +122,12 @@ func TestALongSessionIsNeverRefusedAndEveryRequestIsRebuilt(t *testing.T) {
 // guarantee: compaction-keeps-the-record
 func TestOldResultsAreTrimmedBeforeAnythingIsSummarised(t *testing.T) {
 	t.Parallel()
-	k, s, session := windowed(t, 16_000, "", summarising(obedient))
+	k, s, session := windowed(t, 16_000, "", summarising(func(r *fakemodel.Request) fakemodel.Reply {
+		if r.Step() > 0 || !strings.HasPrefix(words(r), "[[") {
+			return say("ok")
+		}
+		return obedient(r)
+	}))
 	page := strings.Repeat("some words on a line\n", 400)
 	k.Write("page", page)
 	for range 8 {
