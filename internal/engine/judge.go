@@ -88,7 +88,7 @@ func (r *run) candidate(models []string) string {
 func (r *run) retryAfter(failure journal.Failure, now time.Time) time.Time {
 	n := 1
 	for _, earlier := range r.failures {
-		if earlier.Model == failure.Model && earlier.Class == failure.Class {
+		if earlier.Model == failure.Model && earlier.Class == failure.Class && !earlier.Again {
 			n++
 		}
 	}

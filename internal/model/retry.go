@@ -23,6 +23,8 @@ var retries = map[Class]int{
 // err is its nth failure in a row.
 func Retry(err *Error, n int) (wait time.Duration, again bool) {
 	switch {
+	case err.Again:
+		return 0, true
 	case n > retries[err.Class] || err.RetryAfter > longestWait:
 		return 0, false
 	case err.Class == ClassReasoning || err.Class == ClassImages || err.Class == ClassOverflow: // The request will be another.

@@ -24,7 +24,12 @@ func (t Traits) Room() int {
 }
 
 // A Price is in US dollars for a million tokens.
-type Price struct{ Input, CacheRead, CacheWrite, Output float64 }
+type Price struct {
+	Input      float64 `json:"input"`
+	CacheRead  float64 `json:"cache_read"`
+	CacheWrite float64 `json:"cache_write"`
+	Output     float64 `json:"output"`
+}
 
 // Of returns what some usage costs, in US dollars.
 func (p Price) Of(u Usage) float64 {

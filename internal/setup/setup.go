@@ -32,6 +32,7 @@ type Preset struct {
 	KeyEnv       string `json:"key_env,omitempty" doc:"The environment variable that can hold its key; none if the config gives it another address."`
 	DefaultModel string `json:"default_model,omitempty"`
 	Local        bool   `json:"local" doc:"Whether people run it themselves, with no key."`
+	SignIn       bool   `json:"sign_in" doc:"Whether a key can be had by signing in."`
 }
 
 // A Connection is how to reach a provider. What it leaves out comes from the
@@ -63,6 +64,8 @@ type Setup struct {
 // Routes adds the setup to the API.
 func (s Setup) Routes(api *endpoint.API) {
 	s.secretRoutes(api)
+	s.signInRoutes(api)
+	endpoint.JSON(api, "GET /api/models", "Ask the providers that are set up for their models", s.discover)
 	endpoint.JSON(api, "GET /api/setup", "Get the default model and the known providers", func(context.Context, *struct{}) (Options, error) {
 		return s.options(), nil
 	})
@@ -79,7 +82,7 @@ func (s Setup) options() Options {
 	options := Options{Model: s.Config.DefaultModel()}
 	configured := s.Config.Config().Providers
 	for _, p := range provider.Presets() {
-		options.Presets = append(options.Presets, Preset{p.Name, p.Title, p.BaseURL, configured[p.Name].KeyEnv(p.Name), p.DefaultModel, p.Local})
+		options.Presets = append(options.Presets, Preset{p.Name, p.Title, p.BaseURL, configured[p.Name].KeyEnv(p.Name), p.DefaultModel, p.Local, p.OffersSignIn()})
 	}
 	return options
 }
@@ -125,7 +128,7 @@ func (s Setup) settings(c Connection) provider.Settings {
 	known, err := s.Config.Provider(c.Provider)
 	if err != nil { // It is new, or lacks the key that c brings.
 		known = s.Config.Config().Providers[c.Provider]
-		known.APIKey = ""
+		known.APIKey, known.APIKeys = "", nil
 	}
 	return c.over(known, c.APIKey)
 }
@@ -134,7 +137,7 @@ func (s Setup) settings(c Connection) provider.Settings {
 // and one address is never sent to another.
 func (c Connection) over(known provider.Settings, key string) provider.Settings {
 	if c.BaseURL != "" && c.BaseURL != known.BaseURL {
-		known.BaseURL, known.APIKey, known.Headers = c.BaseURL, "", nil
+		known.BaseURL, known.APIKey, known.APIKeys, known.Headers = c.BaseURL, "", nil, nil
 	}
 	known.API, known.APIKey = cmp.Or(c.API, known.API), cmp.Or(key, known.APIKey)
 	return known

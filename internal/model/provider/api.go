@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"net/http"
 	"strings"
 
 	"keel/internal/model/anthropic"
@@ -26,6 +27,20 @@ type api struct {
 	keyHeader, keyPrefix string
 	headers              map[string]string
 	rules                Rules
+}
+
+// header returns that of a request with a key, and the user's own headers.
+func (a api) header(key string, own map[string]string) http.Header {
+	header := http.Header{"Content-Type": {"application/json"}, "User-Agent": {"keel"}}
+	if key != "" {
+		header.Set(a.keyHeader, a.keyPrefix+key)
+	}
+	for _, more := range []map[string]string{a.headers, own} {
+		for name, value := range more {
+			header.Set(name, value)
+		}
+	}
+	return header
 }
 
 func apiFor(name, modelID string) api {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"time"
 
 	"keel/internal/model"
@@ -28,7 +29,8 @@ type Client struct {
 	base          *url.URL
 	key, keyEnv   string
 	secrets       []string
-	header        http.Header
+	keys          keyring
+	traits        func() model.Traits
 	contextWindow int
 	idleTimeout   time.Duration
 }
@@ -54,31 +56,21 @@ func Open(name, modelID string, s Settings, readImage func(hash string) ([]byte,
 		encoder:       newEncoder(target, readImage),
 		http:          httpClient(),
 		base:          base,
-		key:           strings.TrimSpace(s.APIKey),
 		keyEnv:        s.KeyEnv(name),
-		header:        http.Header{"Content-Type": {"application/json"}, "User-Agent": {"keel"}},
-		contextWindow: s.ContextWindow,
+		contextWindow: cmp.Or(s.Models[modelID].ContextWindow, s.ContextWindow),
 		idleTimeout:   cmp.Or(time.Duration(s.IdleTimeout)*time.Second, defaultIdleTimeout),
 	}
-	c.secrets = []string{c.key}
+	c.traits = sync.OnceValue(func() model.Traits { return c.findTraits(s.Models[modelID]) })
 	for _, value := range s.Headers {
 		// A server repeats a token without the scheme before it, such as "Bearer".
 		c.secrets = append(c.secrets, value, value[strings.LastIndexByte(value, ' ')+1:])
 	}
-	if c.key != "" {
-		c.header.Set(spoken.keyHeader, spoken.keyPrefix+c.key)
-	}
-	for _, headers := range []map[string]string{spoken.headers, s.Headers} {
-		for header, value := range headers {
-			c.header.Set(header, value)
-		}
+	keys := s.keys()
+	c.key, c.secrets, c.keys.resting = keys[0], append(c.secrets, keys...), make([]time.Time, len(keys))
+	for _, key := range keys {
+		c.keys.headers = append(c.keys.headers, spoken.header(key, s.Headers))
 	}
 	return c, nil
-}
-
-// Traits implements [model.Model].
-func (c *Client) Traits() model.Traits {
-	return model.Traits{Window: c.contextWindow, MaxOutput: c.Target.MaxOutput, Vision: c.Target.Vision}
 }
 
 // Probe checks the endpoint, the key and the model with a tiny chat. It lists

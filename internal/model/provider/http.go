@@ -50,17 +50,17 @@ func (c *Client) endpoint(path, query string) *url.URL {
 	return address
 }
 
-// send returns a successful response, or else a [*model.Error].
-func (c *Client) send(ctx context.Context, method string, address *url.URL, session string, body []byte) (*http.Response, error) {
+// send makes a request with one of the keys. It returns a successful response, or else a [*model.Error].
+func (c *Client) send(ctx context.Context, key int, method string, address *url.URL, session string, body []byte) (*http.Response, error) {
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
 	request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(body))
 	if err != nil {
 		return nil, c.notAnAPI()
 	}
-	request.Header = c.header
+	request.Header = c.keys.headers[key]
 	if name := c.encoder.Target.Rules.SessionHeader; name != "" {
-		request.Header = c.header.Clone()
+		request.Header = request.Header.Clone()
 		request.Header.Set(name, url.QueryEscape(session))
 	}
 	response, err := c.http.Do(request)

@@ -31,7 +31,7 @@ func ListModels(ctx context.Context, name string, s Settings) ([]string, error) 
 	}
 	limited, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
-	response, err := c.send(limited, http.MethodGet, c.endpoint("models", c.api.listQuery), "models", nil)
+	response, err := c.send(limited, 0, http.MethodGet, c.endpoint("models", c.api.listQuery), "models", nil)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}

@@ -27,14 +27,40 @@ type Settings struct {
 	API     string `toml:"api,omitempty"`
 	BaseURL string `toml:"base_url,omitempty"`
 	// APIKey is the key itself. The environment is not consulted here.
-	APIKey        string            `toml:"api_key,omitempty"`
+	APIKey string `toml:"api_key,omitempty"`
+	// APIKeys are more keys, for when that one is refused, limited or spent.
+	APIKeys       []string          `toml:"api_keys,omitempty"`
 	ContextWindow int               `toml:"context_window,omitempty"`
 	MaxOutput     int               `toml:"max_output,omitempty"`
 	Vision        *bool             `toml:"vision,omitempty"`
 	Headers       map[string]string `toml:"headers,omitempty"`
 	// IdleTimeout is how many seconds a reply may go without progress.
-	IdleTimeout int   `toml:"idle_timeout,omitempty"`
-	Rules       Rules `toml:"rules,omitempty"`
+	IdleTimeout int                      `toml:"idle_timeout,omitempty"`
+	Rules       Rules                    `toml:"rules,omitempty"`
+	Models      map[string]ModelSettings `toml:"models,omitempty"`
+}
+
+// ModelSettings outrank the provider's, and the catalogue, for one model.
+type ModelSettings struct {
+	ContextWindow int `toml:"context_window,omitempty"`
+	// These are prices, in US dollars for a million tokens.
+	Input      float64 `toml:"input,omitempty"`
+	CacheRead  float64 `toml:"cache_read,omitempty"`
+	CacheWrite float64 `toml:"cache_write,omitempty"`
+	Output     float64 `toml:"output,omitempty"`
+}
+
+// keys returns the keys in order. With none, there is one that is empty.
+func (s Settings) keys() (keys []string) {
+	for _, key := range append([]string{s.APIKey}, s.APIKeys...) {
+		if key = strings.TrimSpace(key); key != "" && !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	if keys == nil {
+		return []string{""}
+	}
+	return keys
 }
 
 // Rules are the ways in which services that share a protocol differ.
@@ -61,7 +87,12 @@ func (s Settings) Validate(name string) error {
 			return lang.Errorf("%s.%s cannot be negative", table, number.key)
 		}
 	}
-	if strings.ContainsFunc(strings.TrimSpace(s.APIKey), unicode.IsControl) {
+	for id, m := range s.Models {
+		if !(min(float64(m.ContextWindow), m.Input, m.CacheRead, m.CacheWrite, m.Output) >= 0) { // Nor is NaN.
+			return lang.Errorf("%s.%s cannot be negative", table, "models."+id)
+		}
+	}
+	if strings.ContainsFunc(strings.Join(s.keys(), ""), unicode.IsControl) {
 		return lang.Errorf("%s.api_key holds a line break or another control character; paste the key again", table)
 	}
 	for _, header := range slices.Sorted(maps.Keys(s.Headers)) {

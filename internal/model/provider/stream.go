@@ -31,13 +31,19 @@ var errNotAStream = errors.New("not a stream")
 
 // Stream implements [model.Model]. emit may be nil.
 func (c *Client) Stream(ctx context.Context, session string, body []byte, emit func(model.Delta)) (model.Reply, error) {
+	key, _ := c.keys.choose()
+	reply, err := c.stream(ctx, key, session, body, emit)
+	return reply, c.keys.judge(key, err)
+}
+
+func (c *Client) stream(ctx context.Context, key int, session string, body []byte, emit func(model.Delta)) (model.Reply, error) {
 	attempt, cancel := context.WithCancel(ctx)
 	defer cancel()
 	watchdog := time.AfterFunc(c.idleTimeout, cancel)
 	defer watchdog.Stop()
 
 	builder := wire.NewBuilder(emit)
-	response, err := c.send(attempt, http.MethodPost, c.endpoint(c.api.path, c.api.query), session, body)
+	response, err := c.send(attempt, key, http.MethodPost, c.endpoint(c.api.path, c.api.query), session, body)
 	if err == nil {
 		defer response.Body.Close()
 		err = c.read(response, builder, watchdog)

@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"math"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"keel/internal/lang"
+	"keel/internal/setup"
+	"keel/internal/store"
+)
+
+func (k *keel) models() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:               "models [PROVIDER]",
+		Short:             lang.T("List the models that your providers offer"),
+		Args:              takes(0, 1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			page, err := gather(math.MaxInt, func(cursor string, limit int) (store.Page[setup.Model], error) {
+				return k.connect(cmd).Discover(cmd.Context(), strings.Join(args, ""), cursor, limit)
+			})
+			if err != nil {
+				return err
+			}
+			return printList(page, asJSON, lang.T("No provider offers a model; `keel setup` adds one."), modelRow)
+		},
+	}
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+func modelRow(m setup.Model) []string {
+	row := []string{m.Name, "", m.Error}
+	if m.Window > 0 {
+		row[1] = fmt.Sprintf("%dk", m.Window/1000)
+	}
+	if m.Price.Input > 0 {
+		row[2] = lang.T("$%.4g in, $%.4g out, for a million tokens", m.Price.Input, m.Price.Output)
+	}
+	return row
+}
+
+func (k *keel) login() *cobra.Command {
+	return &cobra.Command{
+		Use:               "login [PROVIDER]",
+		Short:             lang.T("Get a key by signing in to a provider, by default openrouter"),
+		Args:              takes(0, 1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx, c, name := cmd.Context(), k.connect(cmd), cmp.Or(strings.Join(args, ""), "openrouter")
+			back, err := newWayBack()
+			if err != nil {
+				return err
+			}
+			defer back.server.Close()
+			begun, err := c.BeginSignIn(ctx, setup.NewSignIn{Provider: name, Callback: back.url})
+			if err != nil {
+				return err
+			}
+			fmt.Fprintln(os.Stderr, lang.T("Open this page and allow Keel a key. If the browser is on another machine, paste here the address that it ends at."))
+			if fmt.Fprintln(os.Stderr, begun.URL); atDesktop() {
+				openInBrowser(begun.URL)
+			}
+			code, err := back.await(ctx)
+			if err != nil {
+				return err
+			}
+			options, err := c.FinishSignIn(ctx, setup.Consent{Provider: name, Code: code, Verifier: begun.Verifier})
+			if err == nil {
+				fmt.Println(lang.T("The key is saved. The default model is %s.", options.Model))
+			}
+			return err
+		},
+	}
+}
+
+// A wayBack is where a browser returns to with a code.
+type wayBack struct {
+	url    string
+	server *http.Server
+	codes  chan string
+}
+
+func newWayBack() (*wayBack, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	path, mux := "/"+rand.Text(), http.NewServeMux() // No other page can guess it.
+	b := &wayBack{fmt.Sprintf("http://localhost:%d%s", listener.Addr().(*net.TCPAddr).Port, path), &http.Server{Handler: mux, ReadHeaderTimeout: time.Minute}, make(chan string, 2)}
+	mux.HandleFunc("GET "+path, func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintln(w, lang.T("You can close this page, and go back to the terminal."))
+		_ = http.NewResponseController(w).Flush() // The code counts even if the browser has gone.
+		select {
+		case b.codes <- r.URL.Query().Get("code"):
+		default:
+		}
+	})
+	go b.server.Serve(listener) //nolint:errcheck // It ends when it is closed.
+	return b, nil
+}
+
+// await returns the code, from the browser or as it is pasted.
+func (b *wayBack) await(ctx context.Context) (string, error) {
+	go func() {
+		if pasted, err := nextLine(ctx, inputLines()); err == nil {
+			pasted = strings.TrimSpace(pasted)
+			if address, err := url.Parse(pasted); err == nil && address.Host != "" {
+				pasted = address.Query().Get("code")
+			}
+			b.codes <- pasted
+		}
+	}()
+	select {
+	case <-ctx.Done():
+		return "", context.Cause(ctx)
+	case code := <-b.codes:
+		if code == "" {
+			return "", lang.Errorf("The provider gave no code, so nothing was saved.")
+		}
+		return code, nil
+	}
+}
