@@ -1,7 +1,11 @@
 package app
 
 import (
+	"context"
+
+	"keel/internal/doctor"
 	"keel/internal/inspect"
+	"keel/internal/lang"
 	"keel/internal/model"
 	"keel/internal/model/provider"
 	"keel/internal/usage"
@@ -15,4 +19,19 @@ func addInspector(p *parts) {
 	ledger := usage.Ledger{DB: p.db}
 	p.routes = append(p.routes, inspector.Routes, ledger.Routes)
 	p.commands.Add(ledger.Command())
+	p.checks = append(p.checks, func(ctx context.Context) []doctor.Check { return checkPrices(ctx, p) })
+}
+
+// checkPrices warns of each model on which a cap in dollars has no hold.
+func checkPrices(ctx context.Context, p *parts) (checks []doctor.Check) {
+	if budget := p.Config.Config().Budget; budget.Dollars == 0 && budget.DailyDollars == 0 {
+		return nil
+	}
+	route, _ := p.models.Route(ctx, model.Choice{}, model.Choice{}, "", "") // The models' own check says why there is none.
+	for _, name := range append(route.Models, route.Helper, route.Vision) {
+		if m, err := p.models.Open(name); err == nil && m.Traits().Price == (model.Price{}) {
+			checks = append(checks, doctor.Check{Name: "budget", OK: true, Warning: true, Detail: lang.T("The price of %s is not known, so no limit in dollars counts it. Give its price in config.toml, or set a limit in tokens.", name)})
+		}
+	}
+	return checks
 }

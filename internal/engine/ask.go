@@ -14,6 +14,9 @@ import (
 // ask makes one request of one model. Compactions, retries and fallbacks are steps of their own,
 // so each is recorded, and each sees the steers that came in meanwhile.
 func (s *session) ask(ctx context.Context) error {
+	if !s.withinDailyCap(ctx) {
+		return nil
+	}
 	p, ready := s.prepare(ctx)
 	if !ready {
 		return nil

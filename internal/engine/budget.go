@@ -8,6 +8,7 @@ import (
 
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/model"
 )
 
 // A Budget limits one run. A zero field means its default.
@@ -21,6 +22,9 @@ type Budget struct {
 	// Minutes limits the time spent in requests and calls. Time in the queue,
 	// or while Keel is not running, is free.
 	Minutes int
+	// These cap what it spends, and what all runs do in a day. They have no default.
+	Tokens, DailyTokens   int
+	Dollars, DailyDollars float64
 }
 
 // patientCall is how long a call must take for its repeats to be waiting, as
@@ -32,6 +36,8 @@ type spending struct {
 	steps       int
 	failedSteps int
 	time        time.Duration
+	tokens      int
+	dollars     float64
 	// seen has a hash of each distinct outcome, and stale those that came again
 	// since the last new one.
 	seen, stale []uint64
@@ -41,6 +47,7 @@ type spending struct {
 
 func (s *spending) addReply(reply journal.Reply, calls int) {
 	s.steps++
+	s.pay(reply.Usage, reply.Charge)
 	s.time += reply.Took
 	if calls > 0 {
 		s.failedSteps++ // Until one of them succeeds.
@@ -55,6 +62,10 @@ func (s *spending) addReply(reply journal.Reply, calls int) {
 	default:
 		s.empty, s.cutOff = 0, 0
 	}
+}
+
+func (s *spending) pay(usage model.Usage, charge *journal.Charge) {
+	s.tokens, s.dollars = s.tokens+usage.Input+usage.Output, s.dollars+charge.Dollars()
 }
 
 func (s *spending) addReceipt(o outcome, took time.Duration) {
@@ -95,6 +106,10 @@ func (b Budget) exhausted(s spending) (cause string) {
 		return lang.T("The run was ended because its tool calls failed %d times in a row. The limit is budget.failures in config.toml.", failures)
 	case len(s.stale) > 0 && s.repeats() >= repeats:
 		return lang.T("The run was ended because it repeated the same call %d times with the same result. The limit is budget.repeats in config.toml.", s.repeats())
+	case b.Dollars > 0 && s.dollars >= b.Dollars:
+		return lang.T("The run reached its limit of $%g. Tell it to go on, or raise budget.dollars in config.toml.", b.Dollars)
+	case b.Tokens > 0 && s.tokens >= b.Tokens:
+		return lang.T("The run reached its limit of %d tokens. Tell it to go on, or raise budget.tokens in config.toml.", b.Tokens)
 	case s.time >= time.Duration(minutes)*time.Minute:
 		return lang.T("The run reached its limit of %d minutes of work. Tell it to go on, or raise budget.minutes in config.toml.", minutes)
 	}

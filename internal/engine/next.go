@@ -46,8 +46,6 @@ func takesTime(s step) bool {
 	return false
 }
 
-const windDown = "This run's budget is spent, so you cannot call tools in this reply. Tell the user what is done and what is left. "
-
 // rules are what next needs besides the journal.
 type rules struct {
 	now    time.Time
@@ -76,7 +74,7 @@ func next(s *state, rules rules) step {
 		return pause{r.retryAt()}
 	}
 	if cause := rules.budget.exhausted(r.spent); cause != "" && r.windDown == "" {
-		return record{r.number, journal.Note{WindDown: true, ForUser: cause, ForModel: windDown + cause}}
+		return record{r.number, windingDown(cause)}
 	}
 	return ask{}
 }

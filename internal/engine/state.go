@@ -153,7 +153,10 @@ func (r *run) apply(body journal.Body) {
 		}
 		r.spent.time += body.Took
 	case journal.AsideDone:
-		if body.Purpose == journal.ForSummary && body.Error != "" {
+		if body.Purpose != journal.ForSummary { // It is the session's, and no part of the run.
+			return
+		}
+		if r.spent.pay(body.Usage, body.Charge); body.Error != "" {
 			r.failedSummaries = append(r.failedSummaries, body.Error)
 		}
 	case journal.Intent:

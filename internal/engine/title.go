@@ -40,6 +40,9 @@ func (s *session) entitle() {
 
 func (s *session) findTitle(ctx context.Context) error {
 	defer func() { s.titling = false }()
+	if s.overDailyCap(ctx) != "" {
+		return nil
+	}
 	route, err := s.route(ctx, model.Choice{})
 	if err != nil {
 		return err

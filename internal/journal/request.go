@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"context"
 	"encoding/json"
 	"time"
 
@@ -61,6 +62,13 @@ func (c *Charge) count(tx *store.Tx, at time.Time, u model.Usage) {
 		requests = usage.requests + 1, input = usage.input + $5, cache_read = usage.cache_read + $6,
 		cache_write = usage.cache_write + $7, output = usage.output + $8, cost = usage.cost + $9`,
 		at.Local().Format(time.DateOnly), c.Model, c.Agent, c.Channel, u.Input, u.CacheRead, u.CacheWrite, u.Output, c.Cost)
+}
+
+// SpentToday returns all that has been charged since midnight.
+func (j *Journal) SpentToday(ctx context.Context) (tokens int, dollars float64, err error) {
+	_, _, err = store.One(ctx, j.db, func(row store.Row) (struct{}, error) { return struct{}{}, row.Scan(&tokens, &dollars) },
+		`SELECT COALESCE(SUM(input + output), 0), COALESCE(SUM(cost), 0) FROM usage WHERE day = $1`, time.Now().Format(time.DateOnly))
+	return tokens, dollars, err
 }
 
 // An Errand is the purpose of a request.

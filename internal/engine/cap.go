@@ -1,0 +1,48 @@
+package engine
+
+import (
+	"context"
+
+	"keel/internal/journal"
+	"keel/internal/lang"
+)
+
+// overDailyCap returns, in plain words, why no more may be spent today, if that is so.
+func (e *Engine) overDailyCap(ctx context.Context) (cause string) {
+	b := e.Budget()
+	if b.DailyTokens == 0 && b.DailyDollars == 0 {
+		return ""
+	}
+	switch tokens, dollars, err := e.Journal.SpentToday(ctx); {
+	case err != nil:
+		return err.Error()
+	case b.DailyDollars > 0 && dollars >= b.DailyDollars:
+		return lang.T("Today's limit of $%g is spent. Wait until tomorrow, or raise budget.daily_dollars in config.toml.", b.DailyDollars)
+	case b.DailyTokens > 0 && tokens >= b.DailyTokens:
+		return lang.T("Today's limit of %d tokens is spent. Wait until tomorrow, or raise budget.daily_tokens in config.toml.", b.DailyTokens)
+	}
+	return ""
+}
+
+// withinDailyCap reports whether the run may make a request. If not, it winds
+// down one that has begun, and refuses one that has not, which would spend more.
+func (s *session) withinDailyCap(ctx context.Context) bool {
+	r := &s.state.run
+	if r.windDown != "" {
+		return true
+	}
+	switch cause := s.overDailyCap(ctx); {
+	case cause == "":
+		return true
+	case r.spent.steps == 0:
+		s.stage(r.number, fail(cause)...)
+	default:
+		s.stage(r.number, windingDown(cause))
+	}
+	return false
+}
+
+func windingDown(cause string) journal.Note {
+	const told = "This run's budget is spent, so you cannot call tools in this reply. Tell the user what is done and what is left. "
+	return journal.Note{WindDown: true, ForUser: cause, ForModel: told + cause}
+}
