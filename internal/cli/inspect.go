@@ -52,7 +52,7 @@ func sessionOrLatest(ctx context.Context, c *client.Client, args []string) (stri
 	if err != nil {
 		return "", err
 	}
-	session, err := latestIn(ctx, c, dir)
+	session, err := latestIn(ctx, c, dir, "")
 	if err == nil && session == "" {
 		err = fault.NotFound.Mark(lang.Errorf("This directory has no session; `keel session list` shows the others."))
 	}

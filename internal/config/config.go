@@ -53,6 +53,11 @@ type Budget struct {
 	Repeats int `toml:"repeats"`
 	// Minutes counts time spent working.
 	Minutes int `toml:"minutes"`
+	// These count what is spent, by the run and by all runs in a day.
+	Tokens       int     `toml:"tokens"`
+	DailyTokens  int     `toml:"daily_tokens"`
+	Dollars      float64 `toml:"dollars"`
+	DailyDollars float64 `toml:"daily_dollars"`
 }
 
 // validate reports the first value that cannot work.
@@ -131,7 +136,7 @@ func validateListen(address string) error {
 
 func (b Budget) validate() error {
 	for field, value := range reflect.ValueOf(b).Fields() {
-		if k := (key{"budget", nameOf(field)}); value.Int() < 0 {
+		if k := (key{"budget", nameOf(field)}); !(value.Convert(reflect.TypeFor[float64]()).Float() >= 0) {
 			return k.blame(lang.Errorf("%s cannot be negative; remove it to use the default", k))
 		}
 	}

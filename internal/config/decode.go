@@ -60,6 +60,10 @@ func checkShape(k key, value any, want reflect.Type) error {
 		if got != reflect.Int64 {
 			return k.blame(lang.Errorf("%s takes a whole number, without quotes", k))
 		}
+	case reflect.Float64:
+		if got != reflect.Int64 && got != reflect.Float64 {
+			return k.blame(lang.Errorf("%s takes a number, without quotes or a unit", k))
+		}
 	case reflect.Bool:
 		if got != reflect.Bool {
 			return k.blame(lang.Errorf("%s takes true or false, without quotes", k))

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"crypto/rand"
 	"maps"
 	"math"
 	"reflect"
@@ -62,7 +63,7 @@ func (k key) isKey(text string) bool {
 	if k[0] != "providers" && k[0] != "mcp" || isBlank(text) || Refers(text) {
 		return false
 	}
-	return k.last() == "api_key" || !strings.HasSuffix(k.last(), "url") && k.last() != "command" && len(secret.In(k.last(), text)) > 0
+	return k.last() == "api_key" || k.last() == "api_keys" || !strings.HasSuffix(k.last(), "url") && k.last() != "command" && len(secret.In(k.last(), text)) > 0
 }
 
 // A Patch is a JSON merge patch (RFC 7396) of config.toml, as encoding/json decodes it.
@@ -107,7 +108,10 @@ func (p Patch) merge(k key, old, patch any, keys secrets) (_ any, err error) {
 		return mapText(k, patch, func(k key, text string) string {
 			if text == Mask {
 				err = lang.Errorf("%s holds %s in place of a value; send the value itself", k, Mask)
-			} else if name := strings.Join(k, "."); text == patch && k.isKey(text) {
+			} else if name := strings.Join(k, "."); k.isKey(text) && (text == patch || k.last() == "api_keys") {
+				if text != patch { // It is one of a list, whose order may change.
+					name += "." + strings.ToLower(rand.Text()[:6])
+				}
 				keys[name] = text
 				return "secret:" + name
 			}

@@ -84,6 +84,12 @@ func (s *Store) resolveProvider(name string, settings *provider.Settings) (err e
 	} else if settings.APIKey, err = s.resolve(table.child("api_key"), settings.APIKey); err != nil {
 		return err
 	}
+	settings.APIKeys = slices.Clone(settings.APIKeys)
+	for i, value := range settings.APIKeys {
+		if settings.APIKeys[i], err = s.resolve(table.child("api_keys"), value); err != nil {
+			return err
+		}
+	}
 	settings.Headers = maps.Clone(settings.Headers)
 	for header, value := range settings.Headers {
 		if settings.Headers[header], err = s.resolve(table.child("headers").child(header), value); err != nil {

@@ -3,6 +3,7 @@ package config
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"keel/internal/fault"
@@ -52,6 +53,9 @@ func (s *Store) RefersTo(name string) bool {
 // sensitive returns a provider's settings that may be a secret or hold one, as written.
 func sensitive(p provider.Settings) map[string]string {
 	values := map[string]string{"api_key": p.APIKey, "base_url": p.BaseURL}
+	for i, key := range p.APIKeys {
+		values["api_keys."+strconv.Itoa(i+1)] = key
+	}
 	maps.Copy(values, p.Headers)
 	return values
 }

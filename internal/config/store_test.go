@@ -82,6 +82,8 @@ func fill(t *testing.T, v reflect.Value, field reflect.StructField, round int) {
 		v.SetString(choices[round])
 	case reflect.Int:
 		v.SetInt(int64(round + 1))
+	case reflect.Float64:
+		v.SetFloat([]float64{0.25, 3}[round])
 	case reflect.Bool:
 		v.SetBool(round == 0)
 	default:
