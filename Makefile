@@ -1,7 +1,7 @@
 LINT := .bin/golangci-lint
 TARGETS := linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 
-.PHONY: build test lint test-full race soak confinement mcp cross
+.PHONY: build test lint test-full race soak long confinement mcp cross
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o keel ./cmd/keel
@@ -17,7 +17,7 @@ lint: $(LINT)
 $(LINT): tools/go.mod
 	GOBIN=$(CURDIR)/.bin go -C tools install tool
 
-test-full: test lint race soak confinement mcp cross
+test-full: test lint race soak long confinement mcp cross
 
 race:
 	go test -race ./internal/...
@@ -26,6 +26,9 @@ race:
 
 soak:
 	go test -count=1 -timeout=60m -v -run=TestSoak ./e2e -kills=1000
+
+long:
+	go test -count=1 -timeout=60m -v -run=LongSession ./e2e -turns=2000
 
 confinement:
 	go test -count=1 -parallel=2 -timeout=30m ./e2e/confinement -full

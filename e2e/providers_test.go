@@ -164,7 +164,7 @@ func TestSpendingCaps(t *testing.T) {
 	// Each request has about 1,000 tokens, and so costs about ten cents.
 	for _, limit := range []string{"dollars = 0.35", "tokens = 3500", "daily_dollars = 0.35", "daily_tokens = 3500"} {
 		k := harness.New(t, func(r *fakemodel.Request) fakemodel.Reply {
-			if r.NoCalls {
+			if r.NoCalls || len(r.Tools) == 0 {
 				return say("So far.")
 			}
 			return call("glob", object{"pattern": fmt.Sprint(r.Step())})

@@ -136,7 +136,6 @@ func (e Endpoint) promptRoutes(api *endpoint.API) {
 		return e.Preview(ctx, session)
 	})
 	endpoint.JSON(api, "GET /api/primer", "Get the global primer", func(context.Context, *struct{}) (config.Primer, error) {
-		e.Config.Refresh()
 		return e.Config.Config().Primer, nil
 	})
 	endpoint.Action(api, "PUT /api/primer", "Replace the global primer", func(_ context.Context, in *struct{ Body config.Primer }) error {

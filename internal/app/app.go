@@ -97,12 +97,8 @@ func Open(ctx context.Context, o Options) (_ *App, err error) {
 	if err != nil {
 		return nil, errors.Join(err, a.undo())
 	}
-	a.servers = newServers(a.vault, a.end)
-	a.servers.serve(socket, a.handler, func() { // A command gets the same settings whoever the owner is.
-		if err := a.Config.Reload(); err != nil {
-			slog.Warn("the last good settings stay in force", "error", err)
-		}
-	})
+	a.servers = newServers(settings, a.vault, a.end)
+	a.servers.serve(socket, a.handler)
 	a.tasks.Go(func() {
 		if err := lock.Watch(a.ended); err != nil {
 			a.end(err)

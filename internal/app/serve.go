@@ -4,7 +4,6 @@ import (
 	"context"
 	"log/slog"
 	"net"
-	"net/http"
 
 	"keel/internal/auth"
 	"keel/internal/secret"
@@ -21,10 +20,7 @@ func (a *App) Guard(address string, listener net.Listener, token string) (*auth.
 // offers the API to whoever the guard lets in. It returns nil when ctx ends, or
 // else why the app cannot go on.
 func (a *App) Serve(ctx context.Context, listener net.Listener, guard *auth.Guard) error {
-	a.servers.serve(listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		a.Config.Refresh() // The guard goes by the settings too.
-		guard.ServeHTTP(w, r)
-	}), func() {})
+	a.servers.serve(listener, guard)
 	a.tasks.Go(func() {
 		if err := a.engine.Recover(a.ended); err != nil {
 			slog.Error("cannot look for unfinished runs", "error", err)

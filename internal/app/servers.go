@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"keel/internal/config"
 	"keel/internal/endpoint"
 	"keel/internal/secret"
 )
@@ -18,6 +19,7 @@ import (
 // servers runs the API's listeners. They limit how long headers may take and
 // nothing else, since a response lasts as long as the run that it follows.
 type servers struct {
+	settings *config.Store
 	failed   func(error)
 	requests atomic.Int64
 	// open is the context of every request.
@@ -27,24 +29,21 @@ type servers struct {
 	finished sync.WaitGroup
 }
 
-func newServers(vault *secret.Vault, failed func(error)) *servers {
-	s := &servers{failed: failed}
+func newServers(settings *config.Store, vault *secret.Vault, failed func(error)) *servers {
+	s := &servers{settings: settings, failed: failed}
 	s.open, s.hangUp = context.WithCancel(endpoint.WithVault(context.Background(), vault))
 	return s
 }
 
-// serve answers on a listener, and calls connected before each connection's first request.
-func (s *servers) serve(listener net.Listener, handler http.Handler, connected func()) {
+// serve answers on a listener, always by the settings that are on disk.
+func (s *servers) serve(listener net.Listener, handler http.Handler) {
 	server := &http.Server{
-		ConnContext: func(ctx context.Context, _ net.Conn) context.Context {
-			connected()
-			return ctx
-		},
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if !strings.HasSuffix(r.URL.Path, "/events") { // A follower resumes with the next owner, and may never leave.
 				s.requests.Add(1)
 				defer s.requests.Add(-1)
 			}
+			s.settings.Refresh()
 			handler.ServeHTTP(w, r)
 		}),
 		ReadHeaderTimeout: 30 * time.Second,

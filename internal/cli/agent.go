@@ -18,7 +18,6 @@ import (
 )
 
 func (k *keel) agentCommands() []*cobra.Command {
-	cobra.OnInitialize(k.warnOfBadConfig)
 	return []*cobra.Command{
 		group(&cobra.Command{Use: "agent", Short: lang.T("Keep agents, each with its own persona, model and tools")},
 			k.listAgents(), k.listTemplates(), k.addAgent(), k.showAgent(), k.editAgent(), k.removeAgent(), k.showPrompt()),

@@ -42,7 +42,10 @@ func Main() int {
 	k := locate()
 	root := k.root()
 	began := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
+	root.PersistentPreRun = func(*cobra.Command, []string) {
+		began = true
+		k.warnOfBadConfig()
+	}
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !began {
 		err = fault.Invalid.Mark(lang.Errorf("%w\nSee `%s --help`.", err, cmd.CommandPath()))

@@ -17,8 +17,8 @@ import (
 // warnOfBadConfig says that an edit has not been taken. With no owner running,
 // the command fails with the same cause.
 func (k *keel) warnOfBadConfig() {
-	if _, err := config.Open(string(k.home)); err != nil && k.unusable == nil && k.Present() {
-		complain(lang.Errorf("%w\nThe last good settings stay in force.", err))
+	if k.badConfig != nil && k.Present() {
+		complain(lang.Errorf("%w\nThe last good settings stay in force.", k.badConfig))
 	}
 }
 

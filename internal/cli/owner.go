@@ -30,6 +30,8 @@ type keel struct {
 	home home.Dir
 	// unusable is why home cannot be used, if it cannot.
 	unusable error
+	// badConfig is why config.toml cannot be read, if it cannot.
+	badConfig error
 	// client serves command, which is the one that is running.
 	client  *client.Client
 	command *cobra.Command
@@ -47,7 +49,8 @@ func locate() *keel {
 	lang.Set("")
 	k := &keel{}
 	if k.home, k.unusable = home.Find(); k.unusable == nil {
-		if settings, err := config.Open(string(k.home)); err == nil { // Whoever owns the directory reports a bad one.
+		var settings *config.Store
+		if settings, k.badConfig = config.Open(string(k.home)); k.badConfig == nil {
 			lang.Set(settings.Config().Language)
 		}
 	}

@@ -15,8 +15,8 @@ func (c *Client) Discover(ctx context.Context, provider, cursor string, limit in
 }
 
 // BeginSignIn begins to sign in to a provider.
-func (c *Client) BeginSignIn(ctx context.Context, wanted setup.NewSignIn) (setup.SignIn, error) {
-	return call[setup.SignIn](ctx, c, post("/api/setup/sign-in", wanted))
+func (c *Client) BeginSignIn(ctx context.Context, wanted setup.NewSignIn) (setup.BegunSignIn, error) {
+	return call[setup.BegunSignIn](ctx, c, post("/api/setup/sign-in", wanted))
 }
 
 // FinishSignIn gets a provider's key, and saves it.

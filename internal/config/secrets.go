@@ -54,7 +54,7 @@ func (s *Store) RefersTo(name string) bool {
 func sensitive(p provider.Settings) map[string]string {
 	values := map[string]string{"api_key": p.APIKey, "base_url": p.BaseURL}
 	for i, key := range p.APIKeys {
-		values["api_keys."+strconv.Itoa(i+1)] = key
+		values["api_key_"+strconv.Itoa(i+1)] = key
 	}
 	maps.Copy(values, p.Headers)
 	return values

@@ -136,7 +136,7 @@ func TestBadConfigNamesTheLineAndTheRemedy(t *testing.T) {
 		local + "key = \"sk-secret\"":                 `:3: unknown key "key"; did you mean "api_key"?`,
 		local + "model = \"local/m\"":                 `:3: "model" does not belong in [providers.local]; move it above`,
 		"budget = {\n  steps = 1,\n  stpes = 2,\n}":   `:3: unknown key "stpes"; did you mean "steps"?`,
-		"[budget]\ndollars = 1":                       `:2: unknown key "dollars"; the keys here are failures, minutes,`,
+		"[budget]\neuros = 1":                         `:2: unknown key "euros"; the keys here are daily_dollars, daily_tokens,`,
 		"[budget]\nsteps = \"9\"":                     `:2: budget.steps takes a whole number`,
 		"budget.steps = 1\nbudget.minutes = -1":       `:2: budget.minutes cannot be negative`,
 		"budget = 5":                                  `:1: budget must be a table`,

@@ -15,8 +15,8 @@ type NewSignIn struct {
 	Callback string `json:"callback_url,omitempty" maxLength:"2000" doc:"Where the browser returns to, with a code. With none, the provider shows the code."`
 }
 
-// A SignIn is one that has begun. Keel keeps nothing of it.
-type SignIn struct {
+// A BegunSignIn waits for the owner to consent. Keel keeps nothing of it.
+type BegunSignIn struct {
 	URL      string `json:"url" doc:"The provider's page, for the user to open."`
 	Verifier string `json:"verifier" doc:"To be sent back with the code."`
 }
@@ -29,7 +29,7 @@ type Consent struct {
 }
 
 func (s Setup) signInRoutes(api *endpoint.API) {
-	endpoint.JSON(api, "POST /api/setup/sign-in", "Begin to sign in to a provider", func(_ context.Context, in *struct{ Body NewSignIn }) (begun SignIn, err error) {
+	endpoint.JSON(api, "POST /api/setup/sign-in", "Begin to sign in to a provider", func(_ context.Context, in *struct{ Body NewSignIn }) (begun BegunSignIn, err error) {
 		client, err := s.keyless(in.Body.Provider)
 		if err == nil {
 			begun.URL, begun.Verifier, err = client.BeginSignIn(in.Body.Callback)

@@ -45,7 +45,6 @@ func (e Endpoint) Routes(api *endpoint.API) {
 }
 
 func (e Endpoint) settings() Settings {
-	e.Config.Refresh()
 	settings := Settings{Config: e.Config.Masked(e.Vault)}
 	if err := e.Config.Problem(); err != nil {
 		settings.Error = e.Vault.Redact(err.Error())

@@ -1,0 +1,36 @@
+//go:build linux
+
+package mcp
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// guarantee: capability-not-guessed
+func TestToolsNeverDependOnTheWordsOfAMessage(t *testing.T) {
+	t.Parallel()
+	r := start(t, local("notes", "plain")+"[agents.reader]\ntools = [\"read\"]\n")
+	offered := func() []string { return r.lastRequest().Tools }
+	r.api.Ask(r.session, "hello")
+	first := offered()
+	for _, text := range []string{"Use my notes server, and draft a skill", "Do not use any tools", "用笔记工具帮我查一下"} {
+		r.session = r.api.Session()
+		r.api.Ask(r.session, text)
+		equal(t, "the tools for "+text, offered(), first)
+	}
+
+	loaded := strings.Split(strings.TrimPrefix(r.call("load_tools", object{"group": "notes"}), "You can now call: "), ", ")
+	equal(t, "the tools with a group", offered(), slices.Concat(first, loaded))
+	contains(t, "an unknown group", r.call("load_tools", object{"group": "diary"}), "there is no group named")
+	r.api.Ask(r.session, "Forget about my notes")
+	equal(t, "the tools a turn later", offered(), slices.Concat(first, loaded))
+
+	r.session = r.api.Session(object{"agent": "reader"})
+	for _, name := range []string{"bash", "load_tools", "mcp__notes__echo"} {
+		contains(t, "a call of "+name, r.call(name, nil), fmt.Sprintf("there is no tool named %q", name))
+		equal(t, "the narrow agent's tools", offered(), []string{"read"})
+	}
+}
