@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"keel/e2e/harness"
 )
 
 // guarantee: capability-not-guessed
@@ -28,7 +30,7 @@ func TestToolsNeverDependOnTheWordsOfAMessage(t *testing.T) {
 	r.api.Ask(r.session, "Forget about my notes")
 	equal(t, "the tools a turn later", offered(), slices.Concat(first, loaded))
 
-	r.session = r.api.Session(object{"agent": "reader"})
+	r.session = harness.Call[struct{ ID string }](r.api, "POST /api/sessions", object{"agent": "reader"}).ID
 	for _, name := range []string{"bash", "load_tools", "mcp__notes__echo"} {
 		contains(t, "a call of "+name, r.call(name, nil), fmt.Sprintf("there is no tool named %q", name))
 		equal(t, "the narrow agent's tools", offered(), []string{"read"})

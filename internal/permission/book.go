@@ -62,15 +62,20 @@ func (b Book) List(ctx context.Context, s Scope, cursor string, limit int) (stor
 	page := store.Paged(rows, limit, func(r Rule) string { return r.ID })
 	if cursor == "" {
 		allow, deny := b.Configured(s.Agent)
-		page.Items = append(append(asRules(Allow, allow), asRules(Deny, deny)...), page.Items...)
+		allowAll, denyAll := b.Configured("")
+		page.Items = slices.Concat(asRules(Allow, allow, allowAll, s.Agent), asRules(Deny, deny, denyAll, s.Agent), page.Items)
 	}
 	return page, err
 }
 
-func asRules(effect Effect, targets []Target) []Rule {
+// asRules labels an agent's configured targets, some of which hold for all agents.
+func asRules(effect Effect, targets, global []Target, agent string) []Rule {
 	rules := make([]Rule, len(targets))
 	for i, target := range targets {
 		rules[i] = Rule{ID: configured, Effect: effect, Target: target, Level: Global}
+		if !slices.Contains(global, target) {
+			rules[i].Level, rules[i].Owner = Agent, agent
+		}
 	}
 	return rules
 }
