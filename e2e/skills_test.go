@@ -86,6 +86,11 @@ func TestASkillShowsOnlyAsItsName(t *testing.T) {
 			shown = append(shown, string(data))
 		}
 	}
+	for _, request := range k.Model.Requests() {
+		if len(request.Tools) == 0 && !strings.Contains(string(request.Body), "absent.md") { // It asks for a title.
+			shown = append(shown, string(request.Body))
+		}
+	}
 	omits(t, "what is shown", strings.Join(shown, "\n"), "BODY", k.Home)
 }
 

@@ -129,9 +129,13 @@ func cleanName(name string) string {
 	return firstRunes(strings.Join(words, "-"), maxName)
 }
 
-// oneLine also drops what a person who reviews the text could not see.
+// oneLine also drops what a person who reviews the text could not see, but for
+// the joiners that emoji and some scripts are written with.
 func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) }), " ")
+	blank := func(r rune) bool {
+		return unicode.IsSpace(r) || !unicode.In(r, unicode.Join_Control) && !unicode.IsGraphic(r)
+	}
+	return strings.Join(strings.FieldsFunc(text, blank), " ")
 }
 
 func firstRunes(text string, n int) string {
