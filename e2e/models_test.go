@@ -233,7 +233,7 @@ func TestAConnectionTestIsSentLikeAChat(t *testing.T) {
 	t.Parallel()
 	k := harness.Bare(t)
 	k.Model = harness.Fake(t, fakemodel.Config{Profile: "opencode-go", Models: []string{"glm-5.2"}, Script: echo})
-	k.WriteConfig(harness.Provider("opencode-go", k.Model) + "headers = { X-Team = \"blue\" }\n")
+	k.WriteConfig("titles = false\n" + harness.Provider("opencode-go", k.Model) + "headers = { X-Team = \"blue\" }\n")
 	s := k.Serve()
 
 	refused(t, s.Do("POST /api/sessions", object{"model": "half"}), http.StatusUnprocessableEntity, "provider/model")

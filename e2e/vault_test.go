@@ -28,7 +28,7 @@ func setSecret(t *testing.T, k *harness.Keel, name, value string) harness.Exit {
 func TestSecretsAreSetListedAndRemoved(t *testing.T) {
 	t.Parallel()
 	k := harness.New(t, echo)
-	config := "model = \"fake/m\"\n" + strings.Replace(harness.Provider("fake", k.Model), harness.Key, "secret:my-model", 1)
+	config := "model = \"fake/m\"\ntitles = false\n" + strings.Replace(harness.Provider("fake", k.Model), harness.Key, "secret:my-model", 1)
 	k.WriteConfig(config)
 	equal(t, "with no server", setSecret(t, k, "PEM", "one\ntwo\n"), harness.Exit{})
 	s := k.Serve()
@@ -94,7 +94,7 @@ func TestSecretsAreRedactedFromLogProblemsAndDoctor(t *testing.T) {
 	defer indiscreet.Close()
 	k := harness.Bare(t)
 	k.Env = append(k.Env, "DEPLOY_TOKEN="+variable)
-	k.WriteConfig(fmt.Sprintf("model = \"p/m\"\n[providers.p]\nbase_url = %q\napi_key = %q\n", indiscreet.URL, harness.Key))
+	k.WriteConfig(fmt.Sprintf("model = \"p/m\"\ntitles = false\n[providers.p]\nbase_url = %q\napi_key = %q\n", indiscreet.URL, harness.Key))
 	setSecret(t, k, "NOTE", replaced)
 	s := k.Serve()
 	setSecret(t, k, "NOTE", stored)

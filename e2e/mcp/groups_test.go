@@ -25,10 +25,11 @@ func TestToolsNeverDependOnTheWordsOfAMessage(t *testing.T) {
 	}
 
 	loaded := strings.Split(strings.TrimPrefix(r.call("load_tools", object{"group": "notes"}), "You can now call: "), ", ")
-	equal(t, "the tools with a group", offered(), slices.Concat(first, loaded))
+	all := slices.Sorted(slices.Values(slices.Concat(first, loaded)))
+	equal(t, "the tools with a group", offered(), all)
 	contains(t, "an unknown group", r.call("load_tools", object{"group": "diary"}), "there is no group named")
 	r.api.Ask(r.session, "Forget about my notes")
-	equal(t, "the tools a turn later", offered(), slices.Concat(first, loaded))
+	equal(t, "the tools a turn later", offered(), all)
 
 	r.session = harness.Call[struct{ ID string }](r.api, "POST /api/sessions", object{"agent": "reader"}).ID
 	for _, name := range []string{"bash", "load_tools", "mcp__notes__echo"} {
