@@ -35,10 +35,12 @@ func keel(binary string) product {
 		serve:     func(a *agent) []string { return []string{"serve", "--listen", a.address.String()} },
 		ask:       func(text string) []string { return []string{"ask", text} },
 		ready:     "/healthz",
-		open:      func(ctx context.Context, a *agent) (conversation, error) { return openKeel(ctx, a, object{"title": "bench"}) },
-		read:      func(path string) fakemodel.Reply { return fakemodel.Call("read", object{"path": path}) },
-		shell:     func(command string) fakemodel.Reply { return fakemodel.Call("bash", object{"command": command}) },
-		silence:   "[Exit code 0, no output.]",
+		open: func(ctx context.Context, a *agent) (conversation, error) {
+			return openKeel(ctx, a, object{"title": "bench"})
+		},
+		read:    func(path string) fakemodel.Reply { return fakemodel.Call("read", object{"path": path}) },
+		shell:   func(command string) fakemodel.Reply { return fakemodel.Call("bash", object{"command": command}) },
+		silence: "[Exit code 0, no output.]",
 	}
 }
 

@@ -59,6 +59,19 @@ sections = [{ name = "tone", order = 10, text = "Be brief, PRIMED." }]
 history = [{ user = "Who are you, PRIMED?", assistant = "Your assistant." }]
 `
 
+func longMessage(turn int) string {
+	text := fmt.Sprintf("第 %d 轮：%s", turn, strings.Repeat([]string{"请继续这个很长的对话。", "Please go on with this. "}[turn/7%2], 1+turn%30))
+	switch {
+	case turn%500 == 37:
+		return text + "HUGE"
+	case turn%50 == 12:
+		return text + "FILES"
+	case turn == 70:
+		return text + strings.Repeat("超出窗口的一条消息 ", 30_000)
+	}
+	return text
+}
+
 // guarantee: requests-are-replayable, budget-at-the-wire, cjk-counts
 func TestALongSessionIsNeverRefusedAndEveryRequestIsRebuilt(t *testing.T) {
 	t.Parallel()
@@ -85,19 +98,11 @@ func TestALongSessionIsNeverRefusedAndEveryRequestIsRebuilt(t *testing.T) {
 			s := k.Serve()
 			session := s.Session()
 			for turn := range *longTurns {
-				text := fmt.Sprintf("第 %d 轮：%s", turn, strings.Repeat([]string{"请继续这个很长的对话。", "Please go on with this. "}[turn/7%2], 1+turn%30))
-				switch {
-				case turn%500 == 37:
-					text += "HUGE"
-				case turn%50 == 12:
-					text += "FILES"
-				case turn == 70:
-					text += strings.Repeat("超出窗口的一条消息 ", 30_000)
-				case turn == 150:
+				if turn == 150 {
 					s.Kill()
 					s = k.Serve()
 				}
-				if run := s.Ask(session, text); run.Status != journal.Completed {
+				if run := s.Ask(session, longMessage(turn)); run.Status != journal.Completed {
 					t.Fatalf("turn %d: %+v", turn, run)
 				}
 			}
@@ -251,7 +256,7 @@ func TestNoRequestIsSentThatIsKnownNotToFit(t *testing.T) {
 func TestChineseJapaneseAndKoreanCountByTheCharacter(t *testing.T) {
 	t.Parallel()
 	_, s, _ := serve(t, agreeing)
-	for text, least := range map[string]int{"你好": 2000, "こんにちは": 5000, "안녕": 2000, "hello ": 1000} {
+	for text, least := range map[string]int{"你好": 2000, "こんにちは": 5000, "안녕": 2000, "hello": 1000} {
 		session := s.Session()
 		s.Ask(session, strings.Repeat(text, 1000))
 		if estimate := requestsOf(s, session)[0].Tokens.History; estimate < least || estimate > 2*least {

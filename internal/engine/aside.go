@@ -41,7 +41,7 @@ func (s *session) aside(ctx context.Context, run int, m model.Model, purpose jou
 	answer := strings.TrimSpace(reply.Message.Text(model.KindText))
 	switch {
 	case ctx.Err() != nil:
-		return "", nil
+		return "", nil //nolint:nilerr // A stop is no failure; the driver sees it next.
 	case err != nil:
 		answer, done.Error = "", s.Vault.Redact(err.Error())
 	case answer == "" || reply.Stop != "":

@@ -28,7 +28,7 @@ func (s *session) ask(ctx context.Context) error {
 	body, request, err := s.builder.Build(m, s.state.history, prompt.Options{Thinking: p.route.Thinking, NoTools: r.windDown != "", NoReasoning: r.noReasoning})
 	if err != nil {
 		s.stage(r.number, s.failed(m.Name(), err, &draft{}))
-		return nil
+		return nil //nolint:nilerr // It is recorded as the step's outcome.
 	}
 	request.Room = m.Traits().Room()
 	s.stage(r.number, request)

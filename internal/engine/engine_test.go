@@ -74,10 +74,13 @@ func doing(name string, effect tool.Effect, work func()) tool.Tool {
 // A kit is the one agent there is.
 type kit tool.Kit
 
-func (kit) Check(string) error                                                   { return nil }
-func (kit) Mode(string) permission.Mode                                          { return permission.Auto }
-func (k kit) Kit(journal.Created) tool.Kit                                       { return tool.Kit(k) }
-func (kit) Brief(context.Context, journal.Created) (prompt.Brief, error)         { return prompt.Brief{}, nil }
+func (kit) Check(string) error          { return nil }
+func (kit) Mode(string) permission.Mode { return permission.Auto }
+
+func (k kit) Kit(journal.Created) tool.Kit { return tool.Kit(k) }
+
+func (kit) Brief(context.Context, journal.Created) (prompt.Brief, error) { return prompt.Brief{}, nil }
+
 func (kit) Expand(_ journal.Created, input journal.Input) (journal.Input, error) { return input, nil }
 
 const patience = 30 * 24 * time.Hour

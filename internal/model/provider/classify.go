@@ -12,7 +12,7 @@ import (
 func (c *Client) refused(r refusal) *model.Error {
 	var err *model.Error
 	switch {
-	case r.isQuota(c.encoder.Target.Rules):
+	case r.isQuota(c.Target.Rules):
 		err = c.outOfQuota(r)
 	case r.isRateLimit():
 		err = c.rateLimited()

@@ -71,7 +71,7 @@ func (c *Client) forbidden(r refusal) *model.Error {
 }
 
 func (c *Client) unknownModel() *model.Error {
-	id := c.encoder.Target.Model
+	id := c.Target.Model
 	switch {
 	case id == "":
 		return c.notAnAPI()
@@ -94,7 +94,7 @@ func (c *Client) unreachable(request *http.Request, cause error) *model.Error {
 }
 
 func (c *Client) notAnAPI() *model.Error {
-	return failure(model.ClassInvalid, lang.T("The provider %s has no %s API at %s; check %s, which often ends in /v1.", c.provider, c.encoder.Target.API, c.address(), c.setting("base_url")))
+	return failure(model.ClassInvalid, lang.T("The provider %s has no %s API at %s; check %s, which often ends in /v1.", c.provider, c.Target.API, c.address(), c.setting("base_url")))
 }
 
 func (c *Client) outOfQuota(r refusal) *model.Error {

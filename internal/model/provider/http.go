@@ -59,7 +59,7 @@ func (c *Client) send(ctx context.Context, key int, method string, address *url.
 		return nil, c.notAnAPI()
 	}
 	request.Header = c.keys.headers[key]
-	if name := c.encoder.Target.Rules.SessionHeader; name != "" {
+	if name := c.Target.Rules.SessionHeader; name != "" {
 		request.Header = request.Header.Clone()
 		request.Header.Set(name, url.QueryEscape(session))
 	}

@@ -80,7 +80,7 @@ func TestTheModelDecidesProtocolAndVision(t *testing.T) {
 		{"glm", "glm-5.3", apiChat, false},
 		{"glm", "glm-5.3-flash", apiChat, true},
 	} {
-		if got := open(t, test.preset, test.model, Settings{}).encoder.Target; got.API != test.api || got.Vision != test.vision {
+		if got := open(t, test.preset, test.model, Settings{}).Target; got.API != test.api || got.Vision != test.vision {
 			t.Errorf("%+v: got %s, vision %t", test, got.API, got.Vision)
 		}
 	}

@@ -61,7 +61,7 @@ func (c *Client) stream(ctx context.Context, key int, session string, body []byt
 	}
 	watchdog.Reset(drainTimeout)
 	_, _ = io.Copy(io.Discard, response.Body) // The reply is whole already.
-	reply, err := builder.Reply(&c.encoder.Target)
+	reply, err := builder.Reply(&c.Target)
 	if err != nil {
 		return model.Reply{}, c.cutOff()
 	}
@@ -71,7 +71,7 @@ func (c *Client) stream(ctx context.Context, key int, session string, body []byt
 // read decodes a response until its reply is whole, and holds off the watchdog
 // whenever that reply grows.
 func (c *Client) read(response *http.Response, builder *wire.Builder, watchdog *time.Timer) error {
-	decode := c.api.protocol.Decoder(&c.encoder.Target, builder)
+	decode := c.api.protocol.Decoder(&c.Target, builder)
 	var failure error
 	for data, err := range events(response) {
 		size := builder.Size()
