@@ -71,15 +71,10 @@ func (m MCPServer) Rewrite(change func(label, value string) string) MCPServer {
 	arguments := m.Command
 	m.Command, m.Env, m.Headers = slices.Clone(m.Command), maps.Clone(m.Env), maps.Clone(m.Headers)
 	for i, argument := range arguments {
-		label := "command"
-		if i > 0 && strings.HasPrefix(arguments[i-1], "-") && !strings.Contains(arguments[i-1], "=") && !strings.HasPrefix(argument, "-") {
-			label = strings.TrimLeft(arguments[i-1], "-")
-		}
-		if end := strings.IndexAny(argument, "= "); end > 0 && !strings.ContainsAny(argument[:end], "/$") && (argument[end] == '=' || argument[end-1] == ':') {
-			// As in --token=abc, KEY=abc and "Authorization: abc".
-			m.Command[i] = argument[:end+1] + embedded(change(strings.Trim(argument[:end], "-:"), argument[end+1:]), argument[end+1:])
+		if before, label, value := labelled(arguments[max(i-1, 0)], argument); before == "" {
+			m.Command[i] = change(label, value)
 		} else {
-			m.Command[i] = change(label, argument)
+			m.Command[i] = before + embedded(change(label, value), value)
 		}
 	}
 	for _, table := range []map[string]string{m.Env, m.Headers} {
@@ -90,6 +85,32 @@ func (m MCPServer) Rewrite(change func(label, value string) string) MCPServer {
 	m.Dir, m.URL = change("dir", m.Dir), change("url", m.URL)
 	m.OAuth.ID, m.OAuth.Secret = change("client_id", m.OAuth.ID), change("client_secret", m.OAuth.Secret)
 	return m
+}
+
+// labelled parts an argument into its value and what comes before that, and finds
+// the value's name there or in the previous argument.
+func labelled(previous, argument string) (before, label, value string) {
+	label = "command"
+	if strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && !strings.HasPrefix(argument, "-") {
+		label = strings.TrimLeft(previous, "-")
+	}
+	end := strings.IndexAny(argument, "=: ")
+	switch {
+	case end <= 0 || isReference(argument) || strings.ContainsAny(argument[:end], "/$"):
+	case label != "command" && len(secret.In(label, argument)) > 0: // It is a key as a whole, though it may end in = as base64 does.
+	case slices.Contains([]string{"--env=", "--header="}, argument[:end+1]):
+		before, label, value = labelled(argument[:end], argument[end+1:])
+		return argument[:end+1] + before, label, value
+	case argument[end] == '=': // As in --token=abc and KEY=abc.
+		return argument[:end+1], strings.TrimLeft(argument[:end], "-"), argument[end+1:]
+	case strings.HasPrefix(argument[end:], ": "): // As in "Authorization: abc".
+		return argument[:end+2], argument[:end], argument[end+2:]
+	case argument[end] == ':' && slices.Contains([]string{"H", "header", "headers"}, label): // Elsewhere it may be image:tag.
+		return argument[:end+1], argument[:end], argument[end+1:]
+	case argument[:end+1] == "Bearer ":
+		label = "Authorization"
+	}
+	return "", label, argument
 }
 
 // embedded writes a value that has become a reference as one within other text.
