@@ -167,5 +167,15 @@ func (c Config) mcpHoldsKey() (holds bool) {
 	return holds
 }
 
+func (c Config) mcpRefersTo(reference string) (refers bool) {
+	for _, server := range c.MCP {
+		server.Rewrite(func(_, value string) string {
+			refers = refers || value == reference || strings.Contains(value, "${"+reference+"}")
+			return value
+		})
+	}
+	return refers
+}
+
 // SetSecrets saves several secrets, or none. An empty value removes one.
 func (s *Store) SetSecrets(values map[string]string) error { return s.setSecrets(values) }

@@ -33,3 +33,14 @@ func TestKeysAreFoundInAServersArguments(t *testing.T) {
 		}
 	}
 }
+
+func TestAServersReferencesCount(t *testing.T) {
+	s, _ := openText(t, `[mcp.a]
+command = ["program", "--token=${secret:a.token}"]
+env = { KEY = "secret:a.key", OTHER = "env:a.other" }`)
+	for name, want := range map[string]bool{"a.token": true, "a.key": true, "a.other": false, "a.t": false} {
+		if got := s.RefersTo(name); got != want {
+			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+}

@@ -47,7 +47,7 @@ func (s *Store) RefersTo(name string) bool {
 			return true
 		}
 	}
-	return false
+	return s.Config().mcpRefersTo("secret:" + name)
 }
 
 // sensitive returns a provider's settings that may be a secret or hold one, as written.
