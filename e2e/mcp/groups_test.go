@@ -37,3 +37,13 @@ func TestToolsNeverDependOnTheWordsOfAMessage(t *testing.T) {
 		equal(t, "the narrow agent's tools", offered(), []string{"read"})
 	}
 }
+
+func TestAServerNamedLikeKeelsOwnToolsStaysApart(t *testing.T) {
+	t.Parallel()
+	r := start(t, local("skills", "plain")+local("grep", "plain")+"[agents.searcher]\ntools = [\"grep\"]\n")
+	contains(t, "Keel's group", r.call("load_tools", object{"group": "skills"}), "draft_skill")
+	contains(t, "the server's group", r.call("load_tools", object{"group": "mcp:skills"}), "mcp__skills__echo")
+
+	r.session = harness.Call[struct{ ID string }](r.api, "POST /api/sessions", object{"agent": "searcher"}).ID
+	contains(t, "a call by an agent that has only grep", r.call("mcp__grep__echo", nil), "there is no tool named")
+}

@@ -23,6 +23,8 @@ import (
 type Ability struct {
 	// Kit returns the tools that it offers a session.
 	Kit func(journal.Created) tool.Kit
+	// Servers returns the groups of MCP servers, whose names the owner chooses.
+	Servers func() []tool.Group
 	// Sections returns what it adds to a session's system prompt.
 	Sections func(journal.Created) []prompt.Section
 	// Expand adds to an input what its text invokes.
@@ -117,7 +119,27 @@ func (r *Roster) offered(session journal.Created) (kit tool.Kit) {
 			kit.Core, kit.Groups = append(kit.Core, part.Core...), append(kit.Groups, part.Groups...)
 		}
 	}
+	for _, ability := range r.Abilities {
+		if ability.Servers != nil {
+			kit.Groups = append(kit.Groups, apartFrom(kit, ability.Servers())...)
+		}
+	}
 	return kit
+}
+
+// apartFrom renames the servers that are named like something in a kit. Otherwise
+// an agent that is given the tool grep would get a server called grep with it.
+func apartFrom(kit tool.Kit, servers []tool.Group) []tool.Group {
+	if len(servers) == 0 {
+		return nil
+	}
+	servers, taken := slices.Clone(servers), namesIn(kit)
+	for i, server := range servers {
+		if slices.Contains(taken, server.Name) {
+			servers[i].Name = "mcp:" + server.Name
+		}
+	}
+	return servers
 }
 
 // Expand adds to an input what its text invokes.

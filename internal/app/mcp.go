@@ -4,14 +4,12 @@ import (
 	"path/filepath"
 
 	"keel/internal/agent"
-	"keel/internal/journal"
 	"keel/internal/mcp"
-	"keel/internal/tool"
 )
 
 func addMCP(p *parts) {
 	hub := &mcp.Hub{Config: p.Config, Vault: p.vault, Dir: filepath.Join(string(p.home), "mcp"), Version: Version()}
-	p.agents.Abilities = append(p.agents.Abilities, agent.Ability{Kit: func(journal.Created) tool.Kit { return hub.Kit() }})
+	p.agents.Abilities = append(p.agents.Abilities, agent.Ability{Servers: hub.Groups})
 	p.commands.Add(hub.Command(p.engine.Submit))
 	p.routes = append(p.routes, hub.Routes)
 	p.checks = append(p.checks, hub.Examine)

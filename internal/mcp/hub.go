@@ -40,10 +40,10 @@ type Hub struct {
 	groups  []tool.Group
 }
 
-// Kit returns a group for each server that is switched on.
-func (h *Hub) Kit() tool.Kit {
+// Groups returns a group for each server that is switched on.
+func (h *Hub) Groups() []tool.Group {
 	_, groups := h.current()
-	return tool.Kit{Groups: groups}
+	return groups
 }
 
 // current returns the servers as the config now has them. Those whose settings
