@@ -47,3 +47,11 @@ func TestAServerNamedLikeKeelsOwnToolsStaysApart(t *testing.T) {
 	r.session = harness.Call[struct{ ID string }](r.api, "POST /api/sessions", object{"agent": "searcher"}).ID
 	contains(t, "a call by an agent that has only grep", r.call("mcp__grep__echo", nil), "there is no tool named")
 }
+
+func TestAnEmptyListOfToolsIsNone(t *testing.T) {
+	t.Parallel()
+	r := start(t, local("notes", "plain"))
+	r.run(0, "config", "set", "mcp.notes.tools", "[]")
+	contains(t, "config.toml", r.saved("config.toml"), "tools = []")
+	contains(t, "a call", r.call("mcp__notes__echo", nil), "there is no tool named")
+}

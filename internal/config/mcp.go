@@ -28,7 +28,7 @@ type MCPServer struct {
 	OAuth   MCPClient         `toml:"oauth" json:"oauth,omitzero" required:"false"`
 
 	Timeout   int      `toml:"timeout" json:"timeout,omitempty" minimum:"0" doc:"Seconds that its start or a call may take."`
-	Tools     []string `toml:"tools" json:"tools,omitempty" doc:"The only tools to use, by the server's names; * matches anything."`
+	Tools     []string `toml:"tools" empty:"kept" json:"tools,omitzero" doc:"The only tools to use, by the server's names; * matches anything. Absent means all, and empty none."`
 	SkipTools []string `toml:"skip_tools" json:"skip_tools,omitempty"`
 }
 

@@ -108,7 +108,7 @@ func (s *server) wants(name string) bool {
 		return pattern == name || doublestar.MatchUnvalidated(strings.ReplaceAll(pattern, "/", "_"), strings.ReplaceAll(name, "/", "_"))
 	}
 	only := s.settings.Tools
-	return (len(only) == 0 || slices.ContainsFunc(only, matches)) && !slices.ContainsFunc(s.settings.SkipTools, matches)
+	return (only == nil || slices.ContainsFunc(only, matches)) && !slices.ContainsFunc(s.settings.SkipTools, matches)
 }
 
 // schemaOf returns a tool's schema. Each protocol's encoder loosens it further.
