@@ -51,3 +51,22 @@ func TestImportTakesFilesAsPeopleSaveThem(t *testing.T) {
 		contains(t, text, r.run(2, "mcp", "import", "mcp.json"), want)
 	}
 }
+
+func TestImportKeepsWhatEachProgramMeans(t *testing.T) {
+	t.Parallel()
+	r := start(t, "")
+	r.keel.Write("mcp.json", `{"mcp": {"allowed": ["slow"]}, "mcpServers": {
+		"slow": {"command": "x", "timeout": 1800, "tools": ["search"]},
+		"vars": {"command": "x", "env": {"A_TOKEN": "$MINE", "B_TOKEN": "{env:MINE}", "PRICE": "5 $US"}},
+		"remote": {"url": "http://127.0.0.1/mcp", "headers": {"Authorization": "Bearer $MINE"}, "oauth": {"scopes": ["read"]}}}}`)
+	r.run(0, "mcp", "import", "mcp.json")
+	for name, want := range map[string]config.MCPServer{
+		"slow": {Command: []string{"x"}, Timeout: 1800, Tools: []string{"search"}},
+		"vars": {Command: []string{"x"}, Env: map[string]string{"A_TOKEN": "env:MINE", "B_TOKEN": "env:MINE", "PRICE": "5 $US"}},
+		"remote": {
+			URL: "http://127.0.0.1/mcp", Headers: map[string]string{"Authorization": "Bearer ${env:MINE}"}, OAuth: config.MCPClient{Scopes: []string{"read"}},
+		},
+	} {
+		equal(t, name, r.status(name).Settings, want)
+	}
+}

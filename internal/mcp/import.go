@@ -74,7 +74,7 @@ func entriesIn(text string) (object, error) {
 	var entries object
 	_ = json.Unmarshal(standard, &entries) // Anything else holds no servers.
 	wrapped := false
-	for _, wrapper := range []string{"mcp", "mcpServers", "servers", "context_servers"} {
+	for _, wrapper := range []string{"mcpServers", "mcp", "servers", "context_servers"} { // Beside mcpServers, "mcp" holds options.
 		var inner object
 		if json.Unmarshal(entries[wrapper], &inner) == nil && !isEntry(entries[wrapper]) {
 			entries, wrapped = inner, true
@@ -103,9 +103,11 @@ type entry struct {
 	Enabled                   *bool
 	Timeout                   float64
 
+	Tools                                     any
 	IncludeTools, ExcludeTools, DisabledTools []string
 	OAuth                                     struct {
 		ClientID, ClientSecret string
+		Scopes                 []string
 		CallbackPort           int
 	}
 }
@@ -130,15 +132,15 @@ func settingsOf(data json.RawMessage) (settings config.MCPServer, err error) {
 	if e.EnvFile != "" {
 		return settings, lang.Errorf("Keel reads no envFile; put its variables in env")
 	}
-	if e.Timeout >= 1000 { // Some programs count milliseconds.
+	if e.Timeout > 3600 { // Some programs count milliseconds, and those that count seconds go up to an hour.
 		e.Timeout /= 1000
 	}
 	settings = config.MCPServer{
 		Description: e.Description, Disabled: e.Disabled || e.Enabled != nil && !*e.Enabled,
 		Command: e.words(), Env: texts(e.Env, e.Environment), Dir: e.Cwd,
 		URL: e.address(), Headers: texts(e.Headers), SSE: kind == "sse",
-		OAuth:   config.MCPClient{ID: e.OAuth.ClientID, Secret: e.OAuth.ClientSecret, Port: e.OAuth.CallbackPort},
-		Timeout: max(int(e.Timeout), 0), Tools: append([]string(nil), e.IncludeTools...), SkipTools: slices.Concat(e.ExcludeTools, e.DisabledTools),
+		OAuth:   config.MCPClient{ID: e.OAuth.ClientID, Secret: e.OAuth.ClientSecret, Scopes: append([]string(nil), e.OAuth.Scopes...), Port: e.OAuth.CallbackPort},
+		Timeout: max(int(e.Timeout), 0), Tools: e.onlyTools(), SkipTools: slices.Concat(e.ExcludeTools, e.DisabledTools),
 	}
 	settings = settings.Rewrite(func(_, value string) string {
 		value, unknown := translate(value)
@@ -164,13 +166,27 @@ func (e entry) words() (words []string) {
 	return words
 }
 
+// onlyTools returns nil for all. Under "tools" some programs keep other things than names.
+func (e entry) onlyTools() []string {
+	names := e.IncludeTools
+	list, _ := e.Tools.([]any)
+	for _, item := range list {
+		if name, ok := item.(string); ok {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // texts joins tables whose values may have been written as numbers or booleans.
+// $NAME is a placeholder only as a whole value or token, since a password may hold a $.
 func texts(tables ...map[string]any) map[string]string {
+	bare := regexp.MustCompile(`^(Bearer )?\$([A-Z_][A-Z0-9_]*)$`)
 	all := map[string]string{}
 	for _, table := range tables {
 		for name, value := range table {
 			if value != nil {
-				all[name] = fmt.Sprint(value)
+				all[name] = bare.ReplaceAllString(fmt.Sprint(value), "$1$${$2}")
 			}
 		}
 	}
@@ -182,6 +198,7 @@ func texts(tables ...map[string]any) map[string]string {
 
 // translate turns other programs' placeholders into Keel's references.
 func translate(value string) (_ string, err error) {
+	value = regexp.MustCompile(`\$?\{env:(\w+)\}`).ReplaceAllString(value, "$${env:$1}")
 	placeholder := regexp.MustCompile(`\$\{(?:(env|input|secret):)?([^}:]+)(:-[^}]*)?\}`)
 	whole := value != "" && placeholder.FindString(value) == value
 	value = placeholder.ReplaceAllStringFunc(value, func(match string) string {
