@@ -149,9 +149,10 @@ func (s *Store) ResolveMCP(name string, m MCPServer) (_ MCPServer, err error) {
 func (s *Store) sensitiveMCP(yield func(name, value string) bool) {
 	servers, more := s.Config().MCP, true
 	for _, name := range slices.Sorted(maps.Keys(servers)) {
-		resolved, _ := s.ResolveMCP(name, servers[name]) // An unusable server's keys are secret all the same.
+		resolved, unusable := s.ResolveMCP(name, servers[name]) // An unusable server's keys are secret all the same.
 		resolved.Rewrite(func(label, value string) string {
-			more = more && (value == "" || yield(name+"."+label, value))
+			keyless := unusable != nil && strings.HasSuffix(value, " ") // As "Bearer ${env:UNSET}" leaves it.
+			more = more && (value == "" || keyless || yield(name+"."+label, value))
 			return value
 		})
 	}

@@ -44,3 +44,16 @@ env = { KEY = "secret:a.key", OTHER = "env:a.other" }`)
 		}
 	}
 }
+
+func TestAMissingTokenDoesNotMakeItsSchemeASecret(t *testing.T) {
+	s, _ := openText(t, `[mcp.a]
+url = "https://example.com"
+headers = { Authorization = "Bearer ${secret:missing}", X-Api-Key = "abc123456" }`)
+	var found []string
+	for name, value := range s.Sensitive {
+		found = append(found, secret.In(name, value)...)
+	}
+	if slices.Contains(found, "Bearer ") || !slices.Contains(found, "abc123456") {
+		t.Errorf("the secrets are %q", found)
+	}
+}
