@@ -114,6 +114,9 @@ func valueOf(path []string, word string) any {
 	if config.TakesText(path) || toml.Unmarshal([]byte("value = "+word), &parsed) != nil {
 		return word
 	}
+	if _, err := json.Marshal(parsed.Value); err != nil { // As for inf, which is then refused by its key.
+		return word
+	}
 	return parsed.Value
 }
 

@@ -8,6 +8,7 @@ package config
 import (
 	"cmp"
 	"maps"
+	"math"
 	"net"
 	"reflect"
 	"slices"
@@ -136,8 +137,11 @@ func validateListen(address string) error {
 
 func (b Budget) validate() error {
 	for field, value := range reflect.ValueOf(b).Fields() {
-		if k := (key{"budget", nameOf(field)}); !(value.Convert(reflect.TypeFor[float64]()).Float() >= 0) {
+		switch k, limit := (key{"budget", nameOf(field)}), value.Convert(reflect.TypeFor[float64]()).Float(); {
+		case limit < 0:
 			return k.blame(lang.Errorf("%s cannot be negative; remove it to use the default", k))
+		case math.IsInf(limit, 0) || math.IsNaN(limit): // JSON has neither.
+			return k.blame(lang.Errorf("%s takes an ordinary number; remove it to have no limit", k))
 		}
 	}
 	return nil
