@@ -206,6 +206,16 @@ func TestChatCommands(t *testing.T) {
 	s.shows("heard: /tmp is full")
 }
 
+func TestChatShowsTheModelOfItsAgent(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, obliging)
+	k.Configure("agents.poet.model = \"fake/lyrical\"")
+	s := chat(t, k, "--agent", "poet", "--thinking", "low")
+	s.shows("fake/lyrical low")
+	s.press("/agent keel", enter)
+	s.shows("fake/m")
+}
+
 func TestChatKeepsAMessageThatWasRefused(t *testing.T) {
 	t.Parallel()
 	s := chat(t, harness.New(t, obliging), "--model", "fkae/m")

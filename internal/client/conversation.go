@@ -1,12 +1,14 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
 	"keel/internal/api"
 	"keel/internal/command"
 	"keel/internal/journal"
+	"keel/internal/permission"
 	"keel/internal/transcript"
 )
 
@@ -126,4 +128,19 @@ func (c Conversation) Await(ctx, leave context.Context, sent api.Accepted, tell 
 		}
 	}
 	return context.Cause(following)
+}
+
+// UsualModel returns the model of the conversation's agent, or else the default
+// one. It is only for show, so it goes by whatever it can find out.
+func (c Conversation) UsualModel(ctx context.Context) string {
+	agent := cmp.Or(c.New.Agent, permission.DefaultAgent)
+	if c.ID != "" {
+		session, _ := c.Session(ctx, c.ID)
+		agent = cmp.Or(session.Agent, agent)
+	}
+	if profile, _ := c.Agent(ctx, agent); profile.Model != "" {
+		return profile.Model
+	}
+	options, _ := c.SetupOptions(ctx)
+	return options.Model
 }

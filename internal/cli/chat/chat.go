@@ -84,6 +84,8 @@ type (
 	}
 	// listed are the commands that the session has now.
 	listed []command.Command
+	// usual is the model that answers when the session has chosen none.
+	usual  string
 	failed struct{ error }
 	tick   struct{}
 )
@@ -107,6 +109,8 @@ func (c *chat) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		if cmd = c.press(msg); msg.Text == "/" && c.input.text() == "/" {
 			cmd = c.relist()
 		}
+	case usual:
+		c.DefaultModel = string(msg)
 	case listed:
 		c.menu.offer(msg)
 	case tea.PasteMsg:
@@ -224,11 +228,13 @@ func (c *chat) settle(d delivered) tea.Cmd {
 
 // follow shows the current session from now on, beginning with its latest turns.
 func (c *chat) follow() tea.Cmd {
-	if c.reset(); c.Talk.ID == "" {
-		return nil
+	talk := c.Talk
+	askModel := func() tea.Msg { return usual(talk.UsualModel(c.ctx)) }
+	if c.reset(); talk.ID == "" {
+		return askModel
 	}
-	c.feed = openFeed(c.ctx, c.Talk)
-	return c.feed.next
+	c.feed = openFeed(c.ctx, talk)
+	return tea.Batch(c.feed.next, askModel)
 }
 
 // reset forgets all about the session that was shown.
