@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -12,10 +13,17 @@ import (
 	"keel/internal/store"
 )
 
+// An answer is what came of an aside.
+type answer struct {
+	text string
+	// tooLong says that the request was refused for its size.
+	tooLong bool
+}
+
 // aside asks a model one thing on the session's account, with neither its brief
 // nor its tools. The answer is empty if it failed, and the journal says why. An
 // error is the journal's own.
-func (s *session) aside(ctx context.Context, run int, m model.Model, purpose journal.Errand, instructions, text string) (string, error) {
+func (s *session) aside(ctx context.Context, run int, m model.Model, purpose journal.Errand, instructions, text string) (answer, error) {
 	event := journal.Aside{ID: store.NewID(), Purpose: purpose}
 	done := journal.AsideDone{ID: event.ID, Purpose: purpose}
 	builder := prompt.NewBuilder(s.Blobs, s.state.created.Family)
@@ -32,23 +40,33 @@ func (s *session) aside(ctx context.Context, run int, m model.Model, purpose jou
 	if err == nil {
 		s.stage(run, event)
 		if err := s.commit(); err != nil {
-			return "", err
+			return answer{}, err
 		}
 		start := time.Now()
-		s.unlocked(func() { reply, err = m.Stream(ctx, s.id, body, nil) })
+		s.unlocked(func() { reply, err = streamWithAnyKey(ctx, m, s.id, body) })
 		done.Usage, done.Charge, done.Took = reply.Usage, s.charge(m, reply.Usage), time.Since(start)
 	}
-	answer := strings.TrimSpace(reply.Message.Text(model.KindText))
-	switch {
+	got := answer{text: strings.TrimSpace(reply.Message.Text(model.KindText))}
+	switch failure, classed := errors.AsType[*model.Error](err); {
 	case ctx.Err() != nil:
-		return "", nil //nolint:nilerr // A stop is no failure; the driver sees it next.
+		return answer{}, nil //nolint:nilerr // Being stopped is no fault of the journal's.
 	case err != nil:
-		answer, done.Error = "", s.Vault.Redact(err.Error())
-	case answer == "" || reply.Stop != "":
-		answer, done.Error = "", lang.T("%s gave an empty or unfinished reply.", m.Name())
+		got, done.Error = answer{tooLong: classed && failure.Class == model.ClassOverflow}, s.Vault.Redact(err.Error())
+	case got.text == "" || reply.Stop != "":
+		got, done.Error = answer{}, lang.T("%s gave an empty or unfinished reply.", m.Name())
 	}
 	s.stage(run, done)
-	return answer, nil
+	return got, nil
+}
+
+// streamWithAnyKey passes over the keys that fail, which say nothing of the request.
+func streamWithAnyKey(ctx context.Context, m model.Model, session string, body []byte) (model.Reply, error) {
+	for {
+		reply, err := m.Stream(ctx, session, body, nil)
+		if failure, ok := errors.AsType[*model.Error](err); !ok || !failure.Again {
+			return reply, err
+		}
+	}
 }
 
 // charge says whom some usage is counted against.

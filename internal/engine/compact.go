@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	_ "embed"
+	"fmt"
 	"strings"
 
 	"keel/internal/journal"
@@ -23,30 +24,47 @@ const summaryTries = 2
 func (s *session) makeRoom(ctx context.Context, p plan) (fits bool, err error) {
 	r, history := &s.state.run, &s.state.history
 	room := s.state.Gauge.room(p.Name(), p.Traits().Room()) - p.frame
-	canSummarise := len(r.failedSummaries) < summaryTries
+	if r.compacts {
+		return false, s.compact(ctx, p, room)
+	}
 
 	var c journal.Compacted
-	switch {
-	case r.compacts && canSummarise:
-		c = history.Whole()
-	case !r.compacts && room > 0 && history.Crowded(room):
-		c = history.Shrink(room, canSummarise)
+	if room > 0 && history.Crowded(room) {
+		c = history.Shrink(room, len(r.failedSummaries) < summaryTries)
 	}
 	switch {
 	case c.Summarised > 0:
 		return false, s.summarise(ctx, p, c.Summarised, room)
 	case c != journal.Compacted{}:
 		s.stage(r.number, c)
-	case r.compacts && canSummarise:
-		s.stage(r.number, journal.Halted{Status: journal.Completed, Answer: lang.T("The conversation now takes about %d tokens.", history.Tokens())})
-	case r.compacts:
-		s.stage(r.number, fail(lang.T("No summary could be made, so nothing was changed. %s", r.failedSummaries[0]))...)
 	case history.Tokens() > room:
 		s.stage(r.number, journal.Failure{Model: p.Name(), Unsent: true, Error: model.Error{Class: model.ClassOverflow, Message: r.whyTooBig(p, room)}})
 	default:
 		return true, nil
 	}
 	return false, nil
+}
+
+// compact takes one step of a run that only summarises. It ends that run itself:
+// a budget's wind-down would be addressed to a model that the run never asks.
+func (s *session) compact(ctx context.Context, p plan, room int) error {
+	r, history := &s.state.run, &s.state.history
+	if n := history.Whole().Summarised; n > 0 && room >= leastHistory && len(r.failedSummaries) < summaryTries {
+		if err := s.summarise(ctx, p, n, room); err != nil || ctx.Err() != nil {
+			return err
+		}
+	}
+	switch cause := s.Budget().exhausted(r.spent); {
+	case history.Whole().Summarised == 0:
+		s.stage(r.number, journal.Halted{Status: journal.Completed, Answer: lang.T("The conversation now takes about %d tokens.", history.Tokens())})
+	case room < leastHistory: // Next to nothing of a summary would be kept.
+		s.stage(r.number, fail(r.whyTooBig(p, room))...)
+	case cause != "":
+		s.stage(r.number, fail(cause)...)
+	case len(r.failedSummaries) >= summaryTries:
+		s.stage(r.number, fail(lang.T("No summary could be made, so nothing was changed. %s", r.failedSummaries[0]))...)
+	}
+	return nil
 }
 
 func (r *run) whyTooBig(p plan, room int) string {
@@ -56,17 +74,30 @@ func (r *run) whyTooBig(p plan, room int) string {
 	return lang.T("The instructions and tools take about %d tokens, which leaves too little of the window of %s. Shorten them, or use a model with a larger context_window.", p.frame, p.Name())
 }
 
-// summarise replaces up to n of the first messages by a summary, if it gets one.
+// summarise replaces up to n of the first messages by a summary, if it gets one. A
+// model that refuses them as too long is given half as much, and then the rest in
+// steps of that size, or a window smaller than believed would be a dead end.
 func (s *session) summarise(ctx context.Context, p plan, n, room int) error {
 	r, m := &s.state.run, p.Model
 	if helper, err := s.Models.Open(p.route.Helper); p.route.Helper != "" && err == nil && len(r.failedSummaries) == 0 {
 		m = helper
 	}
-	instructions := strings.TrimSpace(summaryInstructions + r.focus)
-	account, n := s.state.history.Account(n, s.state.Gauge.room(m.Name(), m.Traits().Room())-model.Tokens(instructions)-100)
-	summary, err := s.aside(ctx, r.number, m, journal.ForSummary, instructions, "<conversation>\n"+account+"</conversation>\nWrite the summary now.")
-	if summary != "" {
-		s.stage(r.number, journal.Compacted{Summarised: n, Summary: prompt.FitSummary(summary, room)})
+	instructions := strings.TrimSpace(fmt.Sprintf(summaryInstructions, prompt.SummaryWords(room)) + r.focus)
+	size, halved := s.state.Gauge.room(m.Name(), m.Traits().Room())-model.Tokens(instructions)-100, false
+	for {
+		account, held := s.state.history.Account(n, size)
+		got, err := s.aside(ctx, r.number, m, journal.ForSummary, instructions, "<conversation>\n"+account+"</conversation>\nWrite the summary now.")
+		switch {
+		case got.tooLong && model.Tokens(account)/2 >= leastHistory:
+			size, halved = model.Tokens(account)/2, true
+		case got.text == "":
+			return err
+		default:
+			s.stage(r.number, journal.Compacted{Summarised: held, Summary: prompt.FitSummary(got.text, room)})
+			n -= held - 1 // The summary is now the first.
+		}
+		if !halved || n < 2 || s.draining.Err() != nil || s.Budget().exhausted(r.spent) != "" || s.overDailyCap(ctx) != "" {
+			return nil //nolint:nilerr // The driver sees each of these for itself.
+		}
 	}
-	return err
 }

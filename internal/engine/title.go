@@ -56,7 +56,7 @@ func (s *session) findTitle(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if title := asTitle(reply); title != "" && s.state.Title == "" { // The user may have set one meanwhile.
+	if title := asTitle(reply.text); title != "" && s.state.Title == "" { // The user may have set one meanwhile.
 		s.stage(0, journal.Changed{Title: &title})
 	}
 	return s.commit()

@@ -26,6 +26,9 @@ const (
 	keptResult = 300
 	// leastCut is the fewest tokens that cutting leaves of a text.
 	leastCut = 32
+	// leastSummarised is more than the shortest summary takes. With less, a very
+	// small room would have that summarised again for ever.
+	leastSummarised = 3 * leastCut
 )
 
 // Tokens estimates the size of the history in the next request.
@@ -43,7 +46,7 @@ func (h *History) Shrink(room int, canSummarise bool) journal.Compacted {
 	switch {
 	case saved > 0 && (size-saved)*100 <= room*roomy:
 		return journal.Compacted{Trimmed: start}
-	case canSummarise && old*100 > room*worthSummarising:
+	case canSummarise && old > max(room*worthSummarising/100, leastSummarised):
 		return journal.Compacted{Summarised: start}
 	case size <= room:
 		return journal.Compacted{}
@@ -116,9 +119,15 @@ func describe(message *model.Message, textTokens, resultTokens int) string {
 }
 
 // FitSummary returns a summary within its share of a history's room.
-func FitSummary(summary string, room int) string {
-	return cut(summary, max(room*summaryShare/100-2*leastCut, leastCut))
+func FitSummary(summary string, room int) string { return cut(summary, summaryTokens(room)) }
+
+// SummaryWords returns how many words to ask for, so that a summary need not be cut.
+func SummaryWords(room int) int {
+	const most, tokensInWord = 600, 2
+	return min(summaryTokens(room)/tokensInWord, most)
 }
+
+func summaryTokens(room int) int { return max(room*summaryShare/100-2*leastCut, leastCut) }
 
 func (h *History) compact(c journal.Compacted) {
 	messages := slices.Concat(rewrite(h.messages[:c.Trimmed], trim), h.messages[c.Trimmed:])
