@@ -66,7 +66,7 @@ func Open(name, modelID string, s Settings, readImage func(hash string) ([]byte,
 		c.secrets = append(c.secrets, value, value[strings.LastIndexByte(value, ' ')+1:])
 	}
 	keys := s.keys()
-	c.key, c.secrets, c.keys.resting = keys[0], append(c.secrets, keys...), make([]time.Time, len(keys))
+	c.key, c.secrets, c.keys.resting = keys[0], append(c.secrets, keys...), make([]rest, len(keys))
 	for _, key := range keys {
 		c.keys.headers = append(c.keys.headers, spoken.header(key, s.Headers))
 	}

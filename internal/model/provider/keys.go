@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
@@ -13,7 +12,7 @@ import (
 )
 
 // coolDowns is how long a key is passed over after each class of failure that is
-// the key's own, unless the provider names a time.
+// the key's own. A provider may name a longer time, or any for a rate limit.
 var coolDowns = map[model.Class]time.Duration{
 	model.ClassRateLimit: time.Minute,
 	model.ClassQuota:     time.Hour,
@@ -27,19 +26,32 @@ type keyring struct {
 	headers []http.Header
 
 	mu      sync.Mutex
-	resting []time.Time
+	resting []rest
+}
+
+// A rest is a key's latest cool-down.
+type rest struct {
+	until time.Time
+	cause model.Error
 }
 
 // choose returns the first key that is not cooling down, or else the one that
 // will be ready soonest.
-func (k *keyring) choose() (key int, ready bool) {
+func (k *keyring) choose() (key int, latest rest) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if key = slices.IndexFunc(k.resting, time.Now().After); key >= 0 {
-		return key, true
+	for i, r := range k.resting {
+		if r.over() {
+			return i, r
+		}
+		if r.until.Before(k.resting[key].until) {
+			key = i
+		}
 	}
-	return slices.Index(k.resting, slices.MinFunc(k.resting, time.Time.Compare)), false
+	return key, k.resting[key]
 }
+
+func (r rest) over() bool { return time.Now().After(r.until) }
 
 // judge cools a key down if it is the cause of an error, and returns the error
 // as one worth trying again if another key is ready.
@@ -48,11 +60,27 @@ func (k *keyring) judge(key int, err error) error {
 	if !ok || coolDowns[failure.Class] == 0 || len(k.headers) == 1 {
 		return err
 	}
+	wait := max(failure.RetryAfter, coolDowns[failure.Class]) // Gemini names seconds for a day's quota.
+	if failure.Class == model.ClassRateLimit {
+		wait = max(cmp.Or(failure.RetryAfter, wait), time.Second) // With less, the next key might never get its turn.
+	}
 	k.mu.Lock()
-	k.resting[key] = time.Now().Add(cmp.Or(failure.RetryAfter, coolDowns[failure.Class]))
+	k.resting[key] = rest{time.Now().Add(wait), *failure}
 	k.mu.Unlock()
-	if next, ready := k.choose(); ready && next != key {
+
+	switch next, latest := k.choose(); {
+	case next == key:
+	case latest.cause.Class == model.ClassRateLimit && (next < key || !latest.over()):
+		// Each key has had its turn, so the caller waits for that one and counts the try.
+		return &latest.cause
+	case latest.over():
 		return &model.Error{Class: failure.Class, Again: true, Message: lang.T("Key %d failed, so key %d is next. %s", key+1, next+1, failure.Message)}
 	}
 	return err
+}
+
+// hasNextKey reports whether a request that failed should go to another key at once.
+func hasNextKey(err error) bool {
+	failure, ok := errors.AsType[*model.Error](err)
+	return ok && failure.Again
 }

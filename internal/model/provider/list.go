@@ -31,7 +31,12 @@ func ListModels(ctx context.Context, name string, s Settings) ([]string, error) 
 	}
 	limited, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
-	response, err := c.send(limited, 0, http.MethodGet, c.endpoint("models", c.api.listQuery), "models", nil)
+	var response *http.Response
+	for again := true; again; {
+		key, _ := c.keys.choose()
+		response, err = c.send(limited, key, http.MethodGet, c.endpoint("models", c.api.listQuery), "models", nil)
+		again = hasNextKey(c.keys.judge(key, err))
+	}
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
@@ -45,8 +50,9 @@ func ListModels(ctx context.Context, name string, s Settings) ([]string, error) 
 	}
 	var ids []string
 	for _, m := range list.Data {
-		if m.Methods == nil || slices.Contains(m.Methods, "generateContent") {
-			ids = append(ids, cmp.Or(m.ID, strings.TrimPrefix(m.Name, "models/")))
+		id := cmp.Or(m.ID, strings.TrimPrefix(m.Name, "models/"))
+		if id != "" && (m.Methods == nil || slices.Contains(m.Methods, "generateContent")) {
+			ids = append(ids, id)
 		}
 	}
 	return ids, nil
