@@ -85,3 +85,13 @@ func TestCompactThatSpendsTheBudgetStillCompletes(t *testing.T) {
 	s.Ask(session, "next")
 	equal(t, "the next run is told to wind down", strings.Contains(said(last(k.Model.Requests())), "budget is spent"), false)
 }
+
+func TestATitleComesFromTheModelThatAnswered(t *testing.T) {
+	t.Parallel()
+	private := harness.Fake(t, fakemodel.Config{Script: steps(say("标题：体检结果"))})
+	k, s, session := serveWithTitles(t, harness.Provider("private", private), agreeing)
+	s.Await(s.Post(session, object{"text": "my results", "model": "private/m"}))
+	awaitTitles(t, s, session, 1)
+	equal(t, "requests of the default model", len(k.Model.Requests()), 0)
+	equal(t, "the title", titleOf(s, session), "体检结果")
+}

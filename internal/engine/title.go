@@ -43,7 +43,8 @@ func (s *session) findTitle(ctx context.Context) error {
 	if s.overDailyCap(ctx) != "" {
 		return nil
 	}
-	route, err := s.route(ctx, model.Choice{})
+	// The model that answered has read it already. The user may be keeping it from the default one.
+	route, err := s.route(ctx, model.Choice{Model: s.state.Gauge.Model})
 	if err != nil {
 		return err
 	}
@@ -67,5 +68,8 @@ func asTitle(reply string) string {
 	line, _, _ := strings.Cut(reply, "\n")
 	line = strings.Join(strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 	const wrapping = "#*`\"'“”「」《》.。 "
-	return fmt.Sprintf("%.80s", strings.Trim(strings.TrimPrefix(strings.Trim(line, wrapping), "Title:"), wrapping))
+	for _, label := range []string{"Title:", "标题：", "标题:"} {
+		line = strings.TrimPrefix(strings.Trim(line, wrapping), label)
+	}
+	return fmt.Sprintf("%.80s", strings.Trim(line, wrapping))
 }
