@@ -22,6 +22,9 @@ func (k *keel) usage() *cobra.Command {
 		Short: lang.T("Report tokens and cost"),
 		Args:  takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if to, err := time.Parse(time.DateOnly, q.To); err == nil && !cmd.Flags().Changed("from") {
+				q.From = usualStart(to)
+			}
 			page, err := gather(math.MaxInt, func(cursor string, limit int) (store.Page[usage.Row], error) {
 				q.Cursor, q.Limit = cursor, limit
 				return k.connect(cmd).Usage(cmd.Context(), q)
@@ -34,10 +37,15 @@ func (k *keel) usage() *cobra.Command {
 			})
 		},
 	}
-	const usualDays = 30
 	cmd.Flags().StringSliceVar(&q.By, "by", []string{"day", "model"}, lang.T("group by any of day, model, agent and channel"))
-	cmd.Flags().StringVar(&q.From, "from", time.Now().AddDate(0, 0, 1-usualDays).Format(time.DateOnly), lang.T("start at this `DAY`"))
+	cmd.Flags().StringVar(&q.From, "from", usualStart(time.Now()), lang.T("start at this `DAY`"))
 	cmd.Flags().StringVar(&q.To, "to", "", lang.T("end with this `DAY`"))
 	jsonFlag(cmd, &asJSON)
 	return cmd
+}
+
+// usualStart returns the first day of a report that names only its last.
+func usualStart(last time.Time) string {
+	const days = 30
+	return last.AddDate(0, 0, 1-days).Format(time.DateOnly)
 }
