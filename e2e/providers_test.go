@@ -113,7 +113,7 @@ func TestSigningInToOpenRouter(t *testing.T) {
 		browser := http.Client{}
 		if pasted {
 			browser.CheckRedirect = func(r *http.Request, _ []*http.Request) error {
-				fmt.Fprintln(stdin, r.URL)
+				fmt.Fprintln(stdin, "\n"+strings.TrimPrefix(r.URL.String(), "http://"))
 				return http.ErrUseLastResponse
 			}
 		}

@@ -115,12 +115,15 @@ func newWayBack() (*wayBack, error) {
 // await returns the code, from the browser or as it is pasted.
 func (b *wayBack) await(ctx context.Context) (string, error) {
 	go func() {
-		if pasted, err := nextLine(ctx, inputLines()); err == nil {
-			pasted = strings.TrimSpace(pasted)
-			if address, err := url.Parse(pasted); err == nil && address.Host != "" {
-				pasted = address.Query().Get("code")
+		for lines := inputLines(); ; {
+			line, err := nextLine(ctx, lines)
+			if err != nil {
+				return
 			}
-			b.codes <- pasted
+			if line = strings.TrimSpace(line); line != "" { // A stray Enter gives nothing up.
+				b.codes <- codeIn(line)
+				return
+			}
 		}
 	}()
 	select {
@@ -132,4 +135,12 @@ func (b *wayBack) await(ctx context.Context) (string, error) {
 		}
 		return code, nil
 	}
+}
+
+// codeIn takes a code by itself, or an address with or without its scheme.
+func codeIn(pasted string) string {
+	if address, err := url.Parse(pasted); err == nil && (address.Host != "" || address.RawQuery != "") {
+		return address.Query().Get("code")
+	}
+	return pasted
 }
