@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"keel/e2e/harness"
+	"keel/internal/fakemodel"
 )
 
 func TestUsageUpToADayLongPast(t *testing.T) {
@@ -14,4 +15,12 @@ func TestUsageUpToADayLongPast(t *testing.T) {
 	k.Run("ask", "hi")
 	tamper(t, k, `UPDATE usage SET day = '2020-03-10'`)
 	contains(t, "the report", k.Run("usage", "--to", "2020-03-31").Stdout, "2020-03-10")
+}
+
+func TestASummaryThatIsRefusedIsNotCounted(t *testing.T) {
+	t.Parallel()
+	k, s, session := serve(t, inOrder(say("ok"), fakemodel.Reply{Fail: fakemodel.Quota}))
+	s.Ask(session, "hi")
+	s.Await(slash(s, session, "/compact").RunID)
+	contains(t, "the report", k.Run("usage").Stdout, " 1×")
 }

@@ -44,7 +44,9 @@ func (s *session) aside(ctx context.Context, run int, m model.Model, purpose jou
 		}
 		start := time.Now()
 		s.unlocked(func() { reply, err = streamWithAnyKey(ctx, m, s.id, body) })
-		done.Usage, done.Charge, done.Took = reply.Usage, s.charge(m, reply.Usage), time.Since(start)
+		if done.Took = time.Since(start); err == nil {
+			done.Usage, done.Charge = reply.Usage, s.charge(m, reply.Usage)
+		}
 	}
 	got := answer{text: strings.TrimSpace(reply.Message.Text(model.KindText))}
 	switch failure, classed := errors.AsType[*model.Error](err); {
