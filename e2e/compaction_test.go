@@ -168,7 +168,7 @@ func TestAFailedSummaryLosesNothing(t *testing.T) {
 	s.Ask(session, "Remember PINEAPPLE.")
 	for _, bad := range []fakemodel.Reply{{Fail: fakemodel.Quota}, {}, {Text: "Half", Finish: fakemodel.Length}} {
 		summary.Store(&bad)
-		contains(t, "/compact", s.Await(slash(s, session, "/compact").RunID).Error, "nothing was changed")
+		contains(t, "/compact", s.Await(slash(s, session, "/compact").RunID).Error, "could not be finished")
 	}
 	filler := strings.Repeat("filler ", 500)
 	run := s.Ask(session, filler)

@@ -149,6 +149,8 @@ func TestModelsAreDiscoveredAndPriced(t *testing.T) {
 		"anthropic/claude-haiku-4-5 200000 {1 0.1 1.25 5} false", "anthropic/claude-unheard-of 0 {0 0 0 0} false", "down 0 {0 0 0 0} true", "fake/m 0 {0 0 0 0} false",
 	})
 	contains(t, "in a terminal", k.Run("models", "anthropic").Stdout, "200k", "$1 in, $5 out")
+	equal(t, "the exit code for an unknown provider", k.Run("models", "nosuch").Code, 2)
+	contains(t, "a bad grouping", k.Run("usage", "--by", "x").Stderr, `Cannot group by "x"`)
 
 	session := s.Session()
 	s.Await(s.Post(session, object{"text": "hi", "model": "anthropic/claude-haiku-4-5"}))

@@ -121,9 +121,15 @@ func (d Doctor) checkModels(ctx context.Context) []Check {
 	}
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	checks := make([]Check, len(route.Models))
+	names := route.Models
+	for _, name := range []string{route.Vision, route.Helper} {
+		if name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	checks := make([]Check, len(names))
 	var probes sync.WaitGroup
-	for i, name := range route.Models {
+	for i, name := range names {
 		probes.Go(func() {
 			err := d.Models.Probe(ctx, name)
 			if errors.Is(err, context.DeadlineExceeded) {

@@ -62,7 +62,7 @@ func (s *session) compact(ctx context.Context, p plan, room int) error {
 	case cause != "":
 		s.stage(r.number, fail(cause)...)
 	case len(r.failedSummaries) >= summaryTries:
-		s.stage(r.number, fail(lang.T("No summary could be made, so nothing was changed. %s", r.failedSummaries[0]))...)
+		s.stage(r.number, fail(lang.T("The summary could not be finished. Nothing is lost. %s", r.failedSummaries[0]))...)
 	}
 	return nil
 }

@@ -97,7 +97,7 @@ func (s *state) apply(event journal.Event) {
 		}
 	case journal.Input:
 		if body.Steer {
-			s.run.steers = append(s.run.steers, body)
+			s.run.steer(body)
 		} else {
 			s.Runs, s.queue = event.Run, append(s.queue, newRun(event.Run, body))
 		}
@@ -139,6 +139,13 @@ func (s *state) due(now time.Time) bool {
 	return s.busy() && (s.run.wait == nil || !now.Before(s.run.wait.ExpiresAt))
 }
 
+func (r *run) steer(input journal.Input) {
+	r.steers = append(r.steers, input)
+	if len(input.Images) > 0 && !r.hasImages { // They may need another model.
+		r.hasImages, r.model = true, ""
+	}
+}
+
 func (r *run) apply(body journal.Body) {
 	switch body := body.(type) {
 	case journal.Request:
@@ -156,6 +163,7 @@ func (r *run) apply(body journal.Body) {
 		if body.Purpose != journal.ForSummary { // It is the session's, and no part of the run.
 			return
 		}
+		r.spent.time += body.Took
 		if r.spent.pay(body.Usage, body.Charge); body.Error != "" {
 			r.failedSummaries = append(r.failedSummaries, body.Error)
 		}

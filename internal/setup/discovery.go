@@ -2,6 +2,7 @@ package setup
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"os"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"sync"
 
 	"keel/internal/endpoint"
+	"keel/internal/fault"
 	"keel/internal/model"
 	"keel/internal/model/provider"
 	"keel/internal/store"
@@ -42,9 +44,12 @@ func (s Setup) discover(ctx context.Context, in *discoveryInput) (store.Page[Mod
 	}
 	asking.Wait()
 
+	if in.Provider != "" && len(found[0]) == 1 && found[0][0].Error != "" { // It has no others to stand among.
+		return store.Page[Model]{}, fault.Invalid.Mark(errors.New(found[0][0].Error))
+	}
 	all := slices.DeleteFunc(append([]Model{}, slices.Concat(found...)...), func(m Model) bool { return m.Name <= in.Cursor })
 	slices.SortFunc(all, func(a, b Model) int { return strings.Compare(a.Name, b.Name) })
-	return store.Paged(all, in.Limit, func(m Model) string { return m.Name }), nil
+	return store.Paged(slices.Compact(all), in.Limit, func(m Model) string { return m.Name }), nil
 }
 
 // usable lists the providers that have a table, are the default's, or are the

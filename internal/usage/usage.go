@@ -31,7 +31,7 @@ type Row struct {
 
 // A Query chooses days, and how to group them.
 type Query struct {
-	By   []string `query:"by" enum:"day,model,agent,channel" doc:"With none, there is one row of totals."`
+	By   []string `query:"by" doc:"Any of day, model, agent and channel. With none, there is one row of totals."`
 	From string   `query:"from" example:"2026-12-01" doc:"The first day."`
 	To   string   `query:"to" doc:"The last day."`
 	endpoint.Paging
@@ -45,6 +45,11 @@ func (l Ledger) Report(ctx context.Context, q Query) (store.Page[Row], error) {
 	for _, day := range []string{q.From, q.To} {
 		if _, err := time.Parse(time.DateOnly, day); err != nil && day != "" {
 			return store.Page[Row]{}, fault.Invalid.Mark(lang.Errorf("%.40q is not a day such as 2026-12-31.", day))
+		}
+	}
+	for _, by := range q.By {
+		if !slices.Contains([]string{"day", "model", "agent", "channel"}, by) {
+			return store.Page[Row]{}, fault.Invalid.Mark(lang.Errorf("Cannot group by %.40q; choose from day, model, agent and channel.", by))
 		}
 	}
 	skipped, err := journal.SeqOf(q.Cursor)
