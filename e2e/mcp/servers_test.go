@@ -34,6 +34,8 @@ func serveStdio(kind string) {
 	switch kind {
 	case "mute":
 		time.Sleep(5 * time.Minute)
+	case "mirror":
+		server = mirror()
 	case "odd":
 		server = listing(oddTools())
 	case "huge":

@@ -74,7 +74,8 @@ func resultOf(answer *sdk.CallToolResult) tool.Result {
 	}
 	if answer.StructuredContent != nil && !slices.ContainsFunc(p.parts, repeats) {
 		encoded, _ := json.Marshal(answer.StructuredContent) // It came from JSON.
-		p.say("%s", encoded)
+		exact, _ := answer.Meta[exactKey].(string)
+		p.say("%s", cmp.Or(exact, string(encoded)))
 	}
 	result := p.result()
 	result.Failed = answer.IsError

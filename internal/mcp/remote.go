@@ -41,6 +41,9 @@ func (c courier) RoundTrip(r *http.Request) (*http.Response, error) {
 		send = http.DefaultTransport.RoundTrip
 	}
 	response, err := send(r)
+	if err == nil {
+		response.Body = newExactBody(response)
+	}
 	if err != nil || r.Method != http.MethodPost && !c.settings.SSE { // A server may refuse its optional stream.
 		return response, err
 	}

@@ -110,7 +110,7 @@ func sift(from io.Reader, messages, rest io.Writer) error {
 	for lines.Scan() {
 		line, to := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF"))), rest
 		if bytes.Contains(line, []byte(`"jsonrpc"`)) && json.Valid(line) {
-			to = messages
+			line, to = keepExact(line), messages
 		}
 		_, _ = to.Write(append(bytes.Clone(line), '\n')) // Its last words matter even when nobody reads its messages.
 	}
