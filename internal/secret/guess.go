@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"encoding/json"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -24,9 +25,10 @@ var (
 )
 
 // In returns the secrets in a setting: its value, if its name says that it is
-// one, and the credentials in a URL. Of a dotted name only the last part counts.
+// one, the credentials in a URL, and the secrets in a JSON object. Of a dotted
+// name only the last part counts.
 func In(name, value string) []string {
-	found := credentials(name, value)
+	found := append(credentials(name, value), inObject(value)...)
 	if secretName(name[strings.LastIndex(name, ".")+1:]) && !placeholder(value) {
 		found = append(found, withoutScheme(value))
 	}
@@ -98,6 +100,23 @@ func credentials(name, value string) (found []string) {
 	for name, values := range address.Query() {
 		if secretName(name) && !placeholder(values[0]) {
 			found = append(found, values[0])
+		}
+	}
+	return found
+}
+
+// inObject returns the secrets in a value's members, if it is a JSON object.
+func inObject(value string) (found []string) {
+	var members map[string]json.RawMessage
+	if !strings.HasPrefix(strings.TrimSpace(value), "{") || json.Unmarshal([]byte(value), &members) != nil {
+		return nil
+	}
+	for name, member := range members {
+		var text string
+		if json.Unmarshal(member, &text) != nil {
+			found = append(found, inObject(string(member))...)
+		} else if text != "Bearer " { // As a reference to a missing token leaves it.
+			found = append(found, In(name, text)...)
 		}
 	}
 	return found

@@ -1,0 +1,13 @@
+//go:build linux
+
+package mcp
+
+import "testing"
+
+func TestAKeyInsideJSONIsASecret(t *testing.T) {
+	t.Parallel()
+	r := start(t, "")
+	r.run(0, "mcp", "add", "api", "-e", `OPENAPI_MCP_HEADERS={"Authorization":"Bearer ntn_12345678","Version":"2022-06-28"}`, "--dir", r.dir, "--", self(), "serve", "plain")
+	lacks(t, "the settings", r.saved("config.toml")+r.run(0, "mcp", "list", "--json"), "ntn_12345678")
+	equal(t, "the result", r.call("mcp__api__echo", object{"text": "ntn_12345678 2022-06-28"}), "re: [secret:api.OPENAPI_MCP_HEADERS] 2022-06-28")
+}
