@@ -29,10 +29,16 @@ var (
 // name only the last part counts.
 func In(name, value string) []string {
 	found := append(credentials(name, value), inObject(value)...)
-	if secretName(name[strings.LastIndex(name, ".")+1:]) && !placeholder(value) {
+	if secretName(name[strings.LastIndex(name, ".")+1:]) && !placeholder(value) && !credentialsFile(name, value) {
 		found = append(found, withoutScheme(value))
 	}
 	return found
+}
+
+// credentialsFile reports whether a setting only says where credentials are, as
+// GOOGLE_APPLICATION_CREDENTIALS does. A password that looks like a path is still one.
+func credentialsFile(name, value string) bool {
+	return strings.HasSuffix(strings.ToLower(name), "credentials") && (strings.HasSuffix(value, ".json") || isPath(value))
 }
 
 // placeholder reports whether hiding a value would only mangle ordinary text.

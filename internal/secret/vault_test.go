@@ -150,3 +150,11 @@ func BenchmarkRedact(b *testing.B) {
 		vault.Redact(text)
 	}
 }
+
+func TestThePathOfCredentialsIsNoSecret(t *testing.T) {
+	for value, want := range map[string]int{t.TempDir(): 0, "~/gcp": 0, "/app/account.json": 0, "me:hunter22": 1} {
+		if got := secret.In("drive.GOOGLE_APPLICATION_CREDENTIALS", value); len(got) != want {
+			t.Errorf("the secrets in %q are %q", value, got)
+		}
+	}
+}
