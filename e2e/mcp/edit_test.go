@@ -11,3 +11,13 @@ func TestAKeyInsideJSONIsASecret(t *testing.T) {
 	lacks(t, "the settings", r.saved("config.toml")+r.run(0, "mcp", "list", "--json"), "ntn_12345678")
 	equal(t, "the result", r.call("mcp__api__echo", object{"text": "ntn_12345678 2022-06-28"}), "re: [secret:api.OPENAPI_MCP_HEADERS] 2022-06-28")
 }
+
+func TestRemoveTakesOnlyTheServersOwnKeys(t *testing.T) {
+	t.Parallel()
+	r := start(t, "")
+	r.run(0, "mcp", "add", "a", "-e", "TOKEN=only-for-a", "-e", "KEY=shared-with-b", "--", "program")
+	r.run(0, "mcp", "add", "b", "-e", "KEY=secret:MCP_A_KEY", "--", "program")
+	r.run(0, "mcp", "remove", "a")
+	lacks(t, "secrets.toml", r.saved("secrets.toml"), "only-for-a")
+	contains(t, "secrets.toml", r.saved("secrets.toml"), "shared-with-b")
+}

@@ -56,7 +56,7 @@ func (h *Hub) withoutSecrets(name string, settings config.MCPServer) (_ config.M
 		if config.Refers(value) || len(secret.In(label, value)) == 0 {
 			return value
 		}
-		base := strings.ToUpper(strings.Join(strings.FieldsFunc("mcp "+name+" "+label, func(r rune) bool { return r == '-' || !portable(r) }), "_"))
+		base := secretName(name, label)
 		free := base
 		for n := 2; taken[free] != "" && taken[free] != value; n++ {
 			free = fmt.Sprint(base, "_", n)
@@ -67,13 +67,33 @@ func (h *Hub) withoutSecrets(name string, settings config.MCPServer) (_ config.M
 	return settings, moved, err
 }
 
-// Remove forgets a server and its sign-in, and returns once its processes have ended.
+func secretName(server, label string) string {
+	return strings.ToUpper(strings.Join(strings.FieldsFunc("mcp "+server+" "+label, func(r rune) bool { return r == '-' || !portable(r) }), "_"))
+}
+
+// forget removes a server's table, and the keys that [Hub.Save] moved out of it
+// unless another setting refers to them.
+func (h *Hub) forget(name string) error {
+	keys := map[string]string{}
+	for key := range h.Config.Secrets() {
+		if strings.HasPrefix(key, secretName(name, "")+"_") && h.Config.RefersTo(key) {
+			keys[key] = ""
+		}
+	}
+	if err := h.Config.Update(func(c *config.Config) { delete(c.MCP, name) }); err != nil {
+		return err
+	}
+	maps.DeleteFunc(keys, func(key, _ string) bool { return h.Config.RefersTo(key) })
+	return h.Config.SetSecrets(keys)
+}
+
+// Remove forgets a server, its keys and its sign-in, and returns once its processes have ended.
 func (h *Hub) Remove(name string) error {
 	s, err := h.server(name)
 	if err != nil {
 		return err
 	}
-	if err := h.Config.Update(func(c *config.Config) { delete(c.MCP, name) }); err != nil {
+	if err := h.forget(name); err != nil {
 		return err
 	}
 	h.current()
