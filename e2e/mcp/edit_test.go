@@ -21,3 +21,14 @@ func TestRemoveTakesOnlyTheServersOwnKeys(t *testing.T) {
 	lacks(t, "secrets.toml", r.saved("secrets.toml"), "only-for-a")
 	contains(t, "secrets.toml", r.saved("secrets.toml"), "shared-with-b")
 }
+
+func TestAddRefusesWhatCannotWork(t *testing.T) {
+	t.Parallel()
+	r := start(t, "")
+	for _, address := range []string{"localhost:3000/mcp", "127.0.0.1:3000", "mcp.example.com/mcp"} {
+		contains(t, address, r.run(2, "mcp", "add", "u", address), "http://")
+	}
+	contains(t, "a variable for a URL", r.run(2, "mcp", "add", "u", "http://127.0.0.1/mcp", "-e", "A=b"), "--header")
+	lacks(t, "config.toml", r.saved("config.toml"), "mcp.u")
+	r.run(0, "mcp", "add", "u", "bin/server.sh")
+}

@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -60,7 +61,11 @@ func (k *keel) addMCP() *cobra.Command {
 		Args:  takesID(2, math.MaxInt),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if len(args) == 2 && strings.Contains(args[1], "://") {
-				settings.URL = args[1]
+				if settings.URL = args[1]; len(env) > 0 || settings.Dir != "" {
+					return fault.Invalid.Mark(lang.Errorf("--env and --dir are for a program. Give a server at a URL its key with --header 'NAME: VALUE'."))
+				}
+			} else if cmd.ArgsLenAtDash() < 0 && isAddress(args[1]) {
+				return fault.Invalid.Mark(lang.Errorf("That looks like an address. Start it with http:// or https://, or put -- before it if it is a program."))
 			} else if settings.Command = args[1:]; settings.Dir != "" || slices.ContainsFunc(settings.Command, isHere) {
 				settings.Dir, err = filepath.Abs(settings.Dir)
 			}
@@ -88,6 +93,11 @@ func (k *keel) addMCP() *cobra.Command {
 	flags.IntVar(&settings.Timeout, "timeout", 0, lang.T("seconds that its start or a call may take"))
 	flags.StringSliceVar(&settings.Tools, "tools", nil, lang.T("use only these tools; * matches anything"))
 	return cmd
+}
+
+// isAddress reports whether a word is a URL that lacks its scheme.
+func isAddress(word string) bool {
+	return regexp.MustCompile(`^(localhost(/|$)|[^/]+:\d+(/|$)|[\w-]+(\.[\w-]+)+/)`).MatchString(word) && !isHere(word)
 }
 
 // isHere reports whether a word of a command is a path from this directory.
