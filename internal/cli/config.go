@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/pelletier/go-toml/v2"
@@ -12,6 +13,7 @@ import (
 	"keel/internal/config"
 	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/permission"
 )
 
 // warnOfBadConfig says that an edit has not been taken. With no owner running,
@@ -87,9 +89,23 @@ func (k *keel) setConfig() *cobra.Command {
 			}
 			patch := nested(path, valueOf(path, args[1]))
 			patch["confirm_full"] = args[1] == "full" // To spell it out is to confirm it.
-			return k.connect(cmd).ChangeConfig(cmd.Context(), patch)
+			adds := k.inNewAgent(cmd, path)
+			if err = k.connect(cmd).ChangeConfig(cmd.Context(), patch); err == nil && adds {
+				fmt.Fprintln(os.Stderr, lang.T("There was no agent %[1]q, so this added one. If the name is a mistake, run `keel agent remove %[1]s`.", path[1]))
+			}
+			return err
 		},
 	}
+}
+
+// inNewAgent reports whether a key is that of an agent which does not exist, as after a typo.
+func (k *keel) inNewAgent(cmd *cobra.Command, path []string) bool {
+	if len(path) < 2 || path[0] != "agents" || path[1] == permission.DefaultAgent {
+		return false
+	}
+	settings, err := k.connect(cmd).Config(cmd.Context())
+	agents, _ := settings.Config["agents"].(map[string]any)
+	return err == nil && agents[path[1]] == nil
 }
 
 func (k *keel) unsetConfig() *cobra.Command {

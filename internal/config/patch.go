@@ -165,9 +165,13 @@ func configOf(t tree) (Config, error) {
 
 // CheckNoNewFull refuses a config that puts sessions in the mode full which were not before.
 func (c Config) CheckNoNewFull(before Config) error {
-	for _, agent := range append(slices.Collect(maps.Keys(c.Agents)), "", permission.DefaultAgent) {
+	for _, agent := range append([]string{"", permission.DefaultAgent}, slices.Sorted(maps.Keys(c.Agents))...) {
 		if c.PermissionsOf(agent).Mode == permission.Full && before.PermissionsOf(agent).Mode != permission.Full {
-			return fault.Invalid.Mark(lang.Errorf("In full mode the agent runs commands outside the sandbox and never asks. To go ahead, send confirm_full too."))
+			remedy := "keel config set permissions.mode full"
+			if agent != "" {
+				remedy = "keel agent edit " + agent + " --mode full"
+			}
+			return fault.Invalid.Mark(lang.Errorf("In full mode the agent runs commands outside the sandbox and never asks. To go ahead, run `%s` first, or send confirm_full to the API.", remedy))
 		}
 	}
 	return nil
