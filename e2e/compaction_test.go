@@ -59,6 +59,18 @@ sections = [{ name = "tone", order = 10, text = "Be brief, PRIMED." }]
 history = [{ user = "Who are you, PRIMED?", assistant = "Your assistant." }]
 `
 
+func longReply(r *fakemodel.Request) fakemodel.Reply {
+	reply := fakemodel.Reply{Reasoning: "Let me think. 让我想想。"}
+	switch text := r.LastUser(); {
+	case r.Step() == 0 && strings.Contains(text, "HUGE"):
+		return reply.Call("bash", object{"command": "yes '汉字 and words' | head -c 10000000"})
+	case r.Step() == 0 && strings.Contains(text, "FILES"):
+		return reply.Call("read", object{"path": "notes"}).Call("grep", object{"pattern": "笔记"}).Call("read", object{"path": "a.png"})
+	}
+	reply.Text = strings.Repeat("好的，我明白了。Understood, <that> is \"fine\". ", 8)
+	return reply
+}
+
 func longMessage(turn int) string {
 	text := fmt.Sprintf("第 %d 轮：%s", turn, strings.Repeat([]string{"请继续这个很长的对话。", "Please go on with this. "}[turn/7%2], 1+turn%30))
 	switch {
@@ -75,17 +87,7 @@ func longMessage(turn int) string {
 // guarantee: requests-are-replayable, budget-at-the-wire, cjk-counts
 func TestALongSessionIsNeverRefusedAndEveryRequestIsRebuilt(t *testing.T) {
 	t.Parallel()
-	script := summarising(func(r *fakemodel.Request) fakemodel.Reply {
-		reply := fakemodel.Reply{Reasoning: "Let me think. 让我想想。"}
-		switch text := r.LastUser(); {
-		case r.Step() == 0 && strings.Contains(text, "HUGE"):
-			return reply.Call("bash", object{"command": "yes '汉字 and words' | head -c 10000000"})
-		case r.Step() == 0 && strings.Contains(text, "FILES"):
-			return reply.Call("read", object{"path": "notes"}).Call("grep", object{"pattern": "笔记"}).Call("read", object{"path": "a.png"})
-		}
-		reply.Text = strings.Repeat("好的，我明白了。Understood, <that> is \"fine\". ", 8)
-		return reply
-	})
+	script := summarising(longReply)
 	for _, service := range services[:4] {
 		t.Run(service.profile, func(t *testing.T) {
 			t.Parallel()

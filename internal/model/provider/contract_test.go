@@ -197,7 +197,7 @@ func TestProbeAndListNameWhatIsWrong(t *testing.T) {
 		wantContains(t, wantClass(t, err, model.ClassInvalid).Message, s.preset, `no model "`+s.model+`-typo"`)
 
 		// Each fake speaks one protocol, and the list is asked for in the preset's.
-		if open(t, s.preset, "", settings).Target.API == open(t, s.preset, s.model, settings).encoder.Target.API {
+		if open(t, s.preset, "", settings).Target.API == open(t, s.preset, s.model, settings).Target.API {
 			if ids, err := ListModels(t.Context(), s.preset, settings); err != nil || !slices.Equal(ids, []string{s.model}) {
 				t.Errorf("ListModels = %q, %v", ids, err)
 			}
