@@ -20,7 +20,7 @@ const ordered = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKee
 const completionPatience = time.Second
 
 func (k *keel) completing(cmd *cobra.Command) (context.Context, context.CancelFunc) {
-	if k.Present() {
+	if k.present() {
 		return context.WithTimeout(cmd.Context(), completionPatience)
 	}
 	return context.WithCancel(cmd.Context())

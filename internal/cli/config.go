@@ -19,7 +19,7 @@ import (
 // warnOfBadConfig says that an edit has not been taken. With no owner running,
 // the command fails with the same cause.
 func (k *keel) warnOfBadConfig() {
-	if k.badConfig != nil && k.Present() {
+	if k.badConfig != nil && k.present() {
 		complain(lang.Errorf("%w\nThe last good settings stay in force.", k.badConfig))
 	}
 }

@@ -73,9 +73,12 @@ func (k *keel) connect(cmd *cobra.Command) *client.Client {
 	return k.client
 }
 
-// Present implements [client.Owner].
-func (k *keel) Present() bool {
-	conn, err := k.home.Dial()
+// Visit implements [client.Owner].
+func (k *keel) Visit() (net.Conn, error) { return k.home.Dial() }
+
+// present reports whether the data directory has an owner.
+func (k *keel) present() bool {
+	conn, err := k.Visit()
 	return err == nil && conn.Close() == nil
 }
 

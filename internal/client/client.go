@@ -38,8 +38,8 @@ type Client struct {
 type Owner interface {
 	// Dial connects to it. If there is none, this process becomes it.
 	Dial(context.Context) (net.Conn, error)
-	// Present reports whether there is one.
-	Present() bool
+	// Visit connects to it, and fails if there is none.
+	Visit() (net.Conn, error)
 	// Overdue is told that the first request is still unanswered, as it stays
 	// for as long as the owner is suspended.
 	Overdue()
@@ -48,15 +48,32 @@ type Owner interface {
 // A dialError is a failure to find an owner, which trying again would not mend.
 type dialError struct{ error }
 
+// visiting marks the context of a request that is not worth becoming the owner
+// for. With no owner, it fails with errNoOwner.
+type visiting struct{}
+
+var errNoOwner = errors.New("no process owns the data directory")
+
 // New returns a client of an owner.
 func New(owner Owner) *Client {
 	return &Client{owner: owner, transport: &http.Transport{DisableCompression: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-		conn, err := owner.Dial(ctx)
+		conn, err := dial(ctx, owner)
 		if err != nil {
 			return nil, dialError{err}
 		}
 		return conn, nil
 	}}}
+}
+
+func dial(ctx context.Context, owner Owner) (net.Conn, error) {
+	if ctx.Value(visiting{}) == nil {
+		return owner.Dial(ctx)
+	}
+	conn, err := owner.Visit()
+	if err != nil {
+		return nil, errNoOwner
+	}
+	return conn, nil
 }
 
 // Close drops the client's idle connections.

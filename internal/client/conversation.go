@@ -133,6 +133,7 @@ func (c Conversation) Await(ctx, leave context.Context, sent api.Accepted, tell 
 // UsualModel returns the model of the conversation's agent, or else the default
 // one. It is only for show, so it goes by whatever it can find out.
 func (c Conversation) UsualModel(ctx context.Context) string {
+	ctx = context.WithValue(ctx, visiting{}, true)
 	agent := cmp.Or(c.New.Agent, permission.DefaultAgent)
 	if c.ID != "" {
 		session, _ := c.Session(ctx, c.ID)

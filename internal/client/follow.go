@@ -32,10 +32,10 @@ func (c *Client) Follow(ctx context.Context, session string, after int64, unfini
 		f := follower{Client: c, session: session, after: after, unfinished: slices.Clone(unfinished)}
 		for more := true; more && ctx.Err() == nil; {
 			var err error
-			if len(f.unfinished) > 0 || c.owner.Present() {
-				more, err = f.stream(ctx, func(u transcript.Update) bool { return yield(u, nil) })
-			}
-			if err != nil && ctx.Err() == nil {
+			more, err = f.stream(ctx, func(u transcript.Update) bool { return yield(u, nil) })
+			if errors.Is(err, errNoOwner) {
+				more = true
+			} else if err != nil && ctx.Err() == nil {
 				yield(transcript.Update{}, err)
 			}
 			if more {
@@ -52,16 +52,23 @@ type follower struct {
 	unfinished []string
 }
 
+func (f *follower) within(ctx context.Context) context.Context {
+	if len(f.unfinished) > 0 {
+		return ctx
+	}
+	return context.WithValue(ctx, visiting{}, true)
+}
+
 // stream follows one connection, and reports whether to make another.
 func (f *follower) stream(ctx context.Context, tell func(transcript.Update) bool) (more bool, err error) {
-	response, err := f.do(ctx, get(sessionPath(f.session)+"/events?after="+strconv.FormatInt(f.after, 10)))
+	response, err := f.do(f.within(ctx), get(sessionPath(f.session)+"/events?after="+strconv.FormatInt(f.after, 10)))
 	if err != nil {
 		return false, err
 	}
 	defer response.Body.Close()
 	for update := range updates(response.Body) {
 		if update.Type == transcript.Broken {
-			_, gone := f.Session(ctx, f.session)
+			_, gone := f.Session(f.within(ctx), f.session)
 			return false, cmp.Or(gone, errors.New(update.Error))
 		}
 		if update.Status != "" {
