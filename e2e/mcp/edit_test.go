@@ -32,3 +32,17 @@ func TestAddRefusesWhatCannotWork(t *testing.T) {
 	lacks(t, "config.toml", r.saved("config.toml"), "mcp.u")
 	r.run(0, "mcp", "add", "u", "bin/server.sh")
 }
+
+func TestReplacingAServerForgetsItsOldKeys(t *testing.T) {
+	t.Parallel()
+	r := start(t, "")
+	r.run(0, "mcp", "add", "a", "-e", "TOKEN=the-first-token", "-e", "KEY=shared-with-b", "--", "program")
+	r.run(0, "mcp", "add", "b", "-e", "KEY=secret:MCP_A_KEY", "--", "program")
+	r.run(0, "mcp", "add", "a", "-e", "TOKEN=the-second-token", "--", "program")
+	lacks(t, "secrets.toml", r.saved("secrets.toml"), "the-first-token")
+	contains(t, "secrets.toml", r.saved("secrets.toml"), "the-second-token", "shared-with-b")
+
+	before := r.saved("config.toml")
+	r.run(0, "mcp", "add", "a", "-e", "TOKEN=the-second-token", "--", "program")
+	equal(t, "the config, once the same is saved again", r.saved("config.toml"), before)
+}

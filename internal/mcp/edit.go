@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -29,7 +30,7 @@ func (h *Hub) Save(name string, settings config.MCPServer) (ServerStatus, error)
 	if err := h.Config.SetSecrets(moved); err != nil {
 		return ServerStatus{}, err
 	}
-	err = h.Config.Update(func(c *config.Config) {
+	err = h.change(name, func(c *config.Config) {
 		if c.MCP == nil {
 			c.MCP = map[string]config.MCPServer{}
 		}
@@ -56,31 +57,41 @@ func (h *Hub) withoutSecrets(name string, settings config.MCPServer) (_ config.M
 		if config.Refers(value) || len(secret.In(label, value)) == 0 {
 			return value
 		}
-		base := secretName(name, label)
-		free := base
-		for n := 2; taken[free] != "" && taken[free] != value; n++ {
-			free = fmt.Sprint(base, "_", n)
-		}
+		free := nameFor(value, secretName(name, label), taken)
 		moved[free], taken[free] = value, value
 		return "secret:" + free
 	})
 	return settings, moved, err
 }
 
+// nameFor returns the name that a value has already, or else the first free one.
+func nameFor(value, base string, taken map[string]string) string {
+	for _, name := range slices.Sorted(maps.Keys(taken)) {
+		if taken[name] == value && (name == base || strings.TrimRight(name, "0123456789") == base+"_") {
+			return name
+		}
+	}
+	free := base
+	for n := 2; taken[free] != ""; n++ {
+		free = fmt.Sprint(base, "_", n)
+	}
+	return free
+}
+
 func secretName(server, label string) string {
 	return strings.ToUpper(strings.Join(strings.FieldsFunc("mcp "+server+" "+label, func(r rune) bool { return r == '-' || !portable(r) }), "_"))
 }
 
-// forget removes a server's table, and the keys that [Hub.Save] moved out of it
-// unless another setting refers to them.
-func (h *Hub) forget(name string) error {
+// change replaces or removes a server's table, and then removes the keys that
+// [Hub.Save] had moved out of it, unless some setting still refers to them.
+func (h *Hub) change(name string, change func(*config.Config)) error {
 	keys := map[string]string{}
 	for key := range h.Config.Secrets() {
 		if strings.HasPrefix(key, secretName(name, "")+"_") && h.Config.RefersTo(key) {
 			keys[key] = ""
 		}
 	}
-	if err := h.Config.Update(func(c *config.Config) { delete(c.MCP, name) }); err != nil {
+	if err := h.Config.Update(change); err != nil {
 		return err
 	}
 	maps.DeleteFunc(keys, func(key, _ string) bool { return h.Config.RefersTo(key) })
@@ -93,7 +104,7 @@ func (h *Hub) Remove(name string) error {
 	if err != nil {
 		return err
 	}
-	if err := h.forget(name); err != nil {
+	if err := h.change(name, func(c *config.Config) { delete(c.MCP, name) }); err != nil {
 		return err
 	}
 	h.current()
