@@ -27,6 +27,11 @@ type Instructions struct {
 	Text string `json:"text" maxLength:"200000" doc:"Empty if there is no such file."`
 }
 
+// ToolNames are all that an agent's setting "tools" can hold.
+type ToolNames struct {
+	Names []string `json:"names" nullable:"false"`
+}
+
 // ByFile is the input of a route that names one of an agent's files.
 type ByFile struct {
 	endpoint.ByID
@@ -134,6 +139,10 @@ func (e Endpoint) promptRoutes(api *endpoint.API) {
 		}
 		session.Agent, session.Mode = in.ID, e.Mode(in.ID)
 		return e.Preview(ctx, session)
+	})
+	endpoint.JSON(api, "GET /api/agents/{id}/tools", "List the tools and groups that an agent can be given", func(_ context.Context, in *endpoint.ByID) (ToolNames, error) {
+		session := journal.Created{Purpose: journal.Conversation, Agent: in.ID, Dir: e.Home.DefaultWorkspace()}
+		return ToolNames{namesIn(e.offered(session))}, e.Check(in.ID)
 	})
 	endpoint.JSON(api, "GET /api/primer", "Get the global primer", func(context.Context, *struct{}) (config.Primer, error) {
 		return e.Config.Config().Primer, nil

@@ -157,7 +157,7 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 	})
 	counts.Gauge("keel_sessions_running", a.engine.Driving)
 
-	p.commands = command.NewRegistry(slices.Concat(command.ForRuns(a.engine), command.ForPermissions(a.engine), command.ForSessions(a.engine))...)
+	p.commands = command.NewRegistry(a.engine)
 	for _, add := range features {
 		add(p)
 	}

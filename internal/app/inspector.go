@@ -18,7 +18,7 @@ func addInspector(p *parts) {
 	}}
 	ledger := usage.Ledger{DB: p.db}
 	p.routes = append(p.routes, inspector.Routes, ledger.Routes)
-	p.commands.Add(ledger.Command())
+	p.commands.AddOne(ledger.Command)
 	p.checks = append(p.checks, func(ctx context.Context) []doctor.Check { return checkPrices(ctx, p) })
 }
 

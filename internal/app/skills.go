@@ -24,7 +24,7 @@ func addSkills(p *parts) {
 	}
 	p.agents.Abilities = append(p.agents.Abilities, library.Ability())
 	p.routes = append(p.routes, library.Routes)
-	p.commands.Add(library.Commands()...)
+	p.commands.Add(library.Commands)
 	p.commands.AddSource(library.Invocations)
 	p.checks = append(p.checks, func(ctx context.Context) []doctor.Check { return library.Examine(p.usualSessions(ctx)) })
 }

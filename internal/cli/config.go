@@ -65,7 +65,7 @@ func (k *keel) setting(cmd *cobra.Command, args []string) (path []string, value 
 	if err != nil {
 		return nil, nil, err
 	}
-	value = settings.Config
+	value = map[string]any(settings.Config)
 	for _, name := range path {
 		table, _ := value.(map[string]any)
 		if value = table[name]; value == nil {

@@ -12,13 +12,13 @@ import (
 
 	"keel/internal/app"
 	"keel/internal/auth"
+	"keel/internal/config"
 	"keel/internal/fault"
 	"keel/internal/lang"
 	"keel/internal/model/router"
 )
 
 const (
-	defaultListen = "127.0.0.1:7420"
 	// lockPatience outlasts the lock of an owner that has just been killed. A
 	// child that it was starting shares the lock for a few milliseconds more.
 	lockPatience = time.Second
@@ -35,11 +35,11 @@ func (k *keel) serve() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			err = k.listenAndServe(cmd, owner, cmp.Or(address, owner.Config.Config().Listen, defaultListen))
+			err = k.listenAndServe(cmd, owner, cmp.Or(address, owner.Config.Config().Listen, config.DefaultListen))
 			return errors.Join(err, owner.Close())
 		},
 	}
-	cmd.Flags().StringVar(&address, "listen", "", lang.T("the address to listen on (default %s)", defaultListen))
+	cmd.Flags().StringVar(&address, "listen", "", lang.T("the address to listen on (default %s)", config.DefaultListen))
 	return cmd
 }
 

@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -19,9 +17,6 @@ import (
 )
 
 const (
-	ollama = "ollama"
-	// ollamaPatience is ample for a server on this machine.
-	ollamaPatience = 3 * time.Second
 	// otherServer stands in the list of providers for any that Keel does not know.
 	otherServer = "other"
 	// listedModels keeps the list on one screen. Any other can be typed.
@@ -80,10 +75,10 @@ func (w *wizard) greet(current string) {
 	} else {
 		w.say(w.page.Text(lang.T("The default model is %s. Choose who provides the new one.", current)))
 	}
-	ctx, cancel := context.WithTimeout(w.ctx, ollamaPatience)
+	ctx, cancel := context.WithTimeout(w.ctx, setup.OllamaPatience)
 	defer cancel()
-	if models, _ := w.client.Models(ctx, setup.Connection{Provider: ollama}); len(models) > 0 { // Most people have none.
-		w.hasOllama, w.provider = true, ollama
+	if models, _ := w.client.Models(ctx, setup.Connection{Provider: setup.Ollama}); len(models) > 0 { // Most people have none.
+		w.hasOllama, w.provider = true, setup.Ollama
 		w.say(w.page.Text(lang.T("Ollama is running on this machine.")))
 	}
 }
@@ -144,7 +139,7 @@ func (w *wizard) askConnection(preset setup.Preset) {
 	case !preset.Local:
 		to.Provider = preset.Name
 		w.askKey(before, lang.T("%s API key (hidden; Enter uses the saved one or %s)", preset.Title, preset.KeyEnv))
-	case preset.Name == ollama && w.hasOllama:
+	case preset.Name == setup.Ollama && w.hasOllama:
 		to.Provider = preset.Name
 	default:
 		to.Provider, to.BaseURL = preset.Name, w.ask(lang.T("Base URL"), cmp.Or(to.BaseURL, preset.BaseURL))
@@ -169,18 +164,11 @@ func (w *wizard) chooseModel(preset setup.Preset) error {
 		if models, err = w.client.Models(w.ctx, w.tried.Connection); err != nil { // A server may work, yet list nothing.
 			w.say(w.page.Problem(err.Error()))
 		} else if len(models) > 0 {
-			usual = cmp.Or(usual, firstToChat(models))
+			usual = cmp.Or(usual, setup.FirstToChat(models))
 		}
 	}
 	if w.tried.Model = w.choose(lang.T("Model"), models[:min(len(models), listedModels)], usual); w.tried.Model == "" {
 		return lang.Errorf("No model was named.")
 	}
 	return nil
-}
-
-// firstToChat passes over the models that only embed or rank text, if there are
-// others. A server's list says nothing of a model but its name.
-func firstToChat(models []string) string {
-	cannot := regexp.MustCompile(`(?i)embed|rerank|minilm|\b(bge|gte|e5)\b`)
-	return models[max(slices.IndexFunc(models, func(name string) bool { return !cannot.MatchString(name) }), 0)]
 }

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"keel/internal/endpoint"
+	"keel/internal/engine"
 	"keel/internal/fault"
 	"keel/internal/lang"
 	"keel/internal/store"
@@ -60,19 +61,41 @@ type Source func(context.Context, Where) ([]Command, error)
 
 // A Registry holds the commands.
 type Registry struct {
-	commands []Command
-	sources  []Source
+	// makers make the commands that every session has. They are called for each
+	// use, so that the help is in the language of the moment.
+	makers  []func() []Command
+	names   []string
+	sources []Source
 }
 
-// NewRegistry returns a registry of the given commands, and /help.
-func NewRegistry(commands ...Command) *Registry {
+// NewRegistry returns a registry of /help and the commands that control an engine.
+func NewRegistry(e *engine.Engine) *Registry {
 	r := &Registry{}
-	r.commands = append([]Command{{Name: "help", Help: lang.T("List the commands"), Run: r.help}}, commands...)
+	r.AddOne(func() Command { return Command{Name: "help", Help: lang.T("List the commands"), Run: r.help} })
+	r.Add(func() []Command { return slices.Concat(forRuns(e), forPermissions(e), forSessions(e)) })
 	return r
 }
 
-// Add adds commands.
-func (r *Registry) Add(commands ...Command) { r.commands = append(r.commands, commands...) }
+// Add adds the commands that a function makes, which must always have the same names.
+func (r *Registry) Add(maker func() []Command) {
+	r.makers = append(r.makers, maker)
+	for _, c := range maker() {
+		r.names = append(r.names, c.Name)
+	}
+}
+
+// AddOne is [Registry.Add] for a single command.
+func (r *Registry) AddOne(maker func() Command) {
+	r.Add(func() []Command { return []Command{maker()} })
+}
+
+// common returns the commands that every session has.
+func (r *Registry) common() (all []Command) {
+	for _, maker := range r.makers {
+		all = append(all, maker()...)
+	}
+	return all
+}
 
 // AddSource adds a source. Its commands never take the names of others.
 func (r *Registry) AddSource(source Source) { r.sources = append(r.sources, source) }
@@ -80,12 +103,12 @@ func (r *Registry) AddSource(source Source) { r.sources = append(r.sources, sour
 // Has reports whether every session has a command. Leaving is one, though it is
 // each surface's own.
 func (r *Registry) Has(name string) bool {
-	return find(r.commands, name) >= 0 || name == "quit" || name == "exit"
+	return slices.Contains(r.names, name) || name == "quit" || name == "exit"
 }
 
 // in returns the commands that a session has.
 func (r *Registry) in(ctx context.Context, where Where) ([]Command, error) {
-	all := slices.Clone(r.commands)
+	all := r.common()
 	for _, source := range r.sources {
 		more, err := source(ctx, where)
 		if err != nil {
@@ -102,7 +125,7 @@ func (r *Registry) Run(ctx context.Context, session, line string) (Outcome, erro
 	if !ok {
 		return Outcome{}, fault.Invalid.Mark(lang.Errorf("A command is a slash and a name, such as /help."))
 	}
-	commands := r.commands
+	commands := r.common()
 	if !r.Has(name) {
 		var err error
 		if commands, err = r.in(ctx, Where{Session: session}); err != nil {
@@ -127,9 +150,9 @@ func find(commands []Command, name string) int {
 func (c Command) usage() string { return strings.TrimSpace("/" + c.Name + " " + c.Args) }
 
 func (r *Registry) help(context.Context, string, string) (Outcome, error) {
-	lines := make([]string, len(r.commands))
-	for i, c := range r.commands {
-		lines[i] = fmt.Sprintf("%-32s %s", c.usage(), c.Help)
+	var lines []string
+	for _, c := range r.common() {
+		lines = append(lines, fmt.Sprintf("%-32s %s", c.usage(), c.Help))
 	}
 	return Outcome{Text: strings.Join(lines, "\n")}, nil
 }

@@ -17,8 +17,8 @@ import (
 // listedRules is how many rules /rules shows.
 const listedRules = 100
 
-// ForPermissions returns the commands that decide what a session may do.
-func ForPermissions(e *engine.Engine) []Command {
+// forPermissions returns the commands that decide what a session may do.
+func forPermissions(e *engine.Engine) []Command {
 	p := permissions{e}
 	return []Command{
 		{"approvals", "", lang.T("List all that waits for your answer"), p.list},

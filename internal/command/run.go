@@ -14,8 +14,8 @@ import (
 	"keel/internal/undo"
 )
 
-// ForRuns returns the commands that control a session's work.
-func ForRuns(e *engine.Engine) []Command {
+// forRuns returns the commands that control a session's work.
+func forRuns(e *engine.Engine) []Command {
 	r := runs{e}
 	return []Command{
 		{"stop", "", lang.T("Stop the run in progress"), r.stop},

@@ -14,8 +14,8 @@ import (
 // listed is how many sessions /sessions shows.
 const listed = 15
 
-// ForSessions returns the commands that make, find and put away sessions.
-func ForSessions(e *engine.Engine) []Command {
+// forSessions returns the commands that make, find and put away sessions.
+func forSessions(e *engine.Engine) []Command {
 	s := sessions{e}
 	return []Command{
 		{"new", "", lang.T("Start a new session in the same directory"), s.fresh},

@@ -20,7 +20,7 @@ type Agent struct {
 	Avatar      string         `toml:"avatar" json:"avatar,omitempty" doc:"An emoji, or the name of an image in the agent's folder."`
 	Description string         `toml:"description" json:"description,omitempty"`
 	Model       string         `toml:"model" json:"model,omitempty"`
-	Thinking    model.Thinking `toml:"thinking" json:"thinking,omitempty"`
+	Thinking    model.Thinking `toml:"thinking" oneof:"off low medium high" json:"thinking,omitempty"`
 	// Tools names core tools and groups, and Skills names skills. For both, nil
 	// means all, and empty means none.
 	Tools       []string         `toml:"tools" empty:"kept" json:"tools,omitzero" doc:"Absent means all, and empty none."`
@@ -31,7 +31,7 @@ type Agent struct {
 
 // AgentPermissions are an agent's own mode, and the rules that it adds to the global ones.
 type AgentPermissions struct {
-	Mode       permission.Mode     `toml:"mode" json:"mode,omitempty"`
+	Mode       permission.Mode     `toml:"mode" oneof:"read-only ask auto full" json:"mode,omitempty"`
 	AllowHosts []string            `toml:"allow_hosts" json:"allow_hosts,omitempty"`
 	Allow      []permission.Target `toml:"allow" json:"allow,omitempty"`
 	Deny       []permission.Target `toml:"deny" json:"deny,omitempty"`

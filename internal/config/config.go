@@ -26,9 +26,9 @@ type Config struct {
 	// Model and each of Fallback is "provider/model".
 	Model    string         `toml:"model"`
 	Fallback []string       `toml:"fallback"`
-	Thinking model.Thinking `toml:"thinking"`
+	Thinking model.Thinking `toml:"thinking" oneof:"off low medium high"`
 	// Language is "en" or "zh".
-	Language string `toml:"language"`
+	Language string `toml:"language" oneof:"en zh"`
 	// Listen is "host:port".
 	Listen         string                       `toml:"listen"`
 	PublicURL      PublicURL                    `toml:"public_url"`
@@ -137,7 +137,7 @@ func validateListen(address string) error {
 
 func (b Budget) validate() error {
 	for field, value := range reflect.ValueOf(b).Fields() {
-		switch k, limit := (key{"budget", nameOf(field)}), value.Convert(reflect.TypeFor[float64]()).Float(); {
+		switch k, limit := (key{"budget", KeyOf(field)}), value.Convert(reflect.TypeFor[float64]()).Float(); {
 		case limit < 0:
 			return k.blame(lang.Errorf("%s cannot be negative; remove it to use the default", k))
 		case math.IsInf(limit, 0) || math.IsNaN(limit): // JSON has neither.

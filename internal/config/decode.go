@@ -107,7 +107,7 @@ func fieldsOf(t reflect.Type) map[string]reflect.Type {
 	}
 	fields := map[string]reflect.Type{}
 	for field := range t.Fields() {
-		fields[nameOf(field)] = field.Type
+		fields[KeyOf(field)] = field.Type
 	}
 	return fields
 }

@@ -15,7 +15,7 @@ const defaultPatience = 30 * 24 * time.Hour
 // Permissions are the global mode and rules.
 type Permissions struct {
 	// Mode is that of new sessions.
-	Mode permission.Mode `toml:"mode"`
+	Mode permission.Mode `toml:"mode" oneof:"read-only ask auto full"`
 	// AllowHosts is short for "net:" rules in Allow.
 	AllowHosts []string            `toml:"allow_hosts"`
 	Allow      []permission.Target `toml:"allow"`

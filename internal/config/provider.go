@@ -19,6 +19,10 @@ func (s *Store) DefaultModel() string {
 	if model := s.Config().Model; model != "" {
 		return model
 	}
+	return modelFromEnvironment()
+}
+
+func modelFromEnvironment() string {
 	switch model, ownServer := getenv("KEEL_MODEL"), getenv("KEEL_BASE_URL") != ""; {
 	case ownServer && model != "":
 		return provider.FromEnv + "/" + model

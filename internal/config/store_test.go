@@ -78,7 +78,7 @@ func fill(t *testing.T, v reflect.Value, field reflect.StructField, round int) {
 		v.Set(reflect.New(v.Type().Elem()))
 		fill(t, v.Elem(), field, round)
 	case reflect.String:
-		choices := strings.Fields(field.Tag.Get("oneof") + " " + valid[nameOf(field)] + ` "密\钥'#<1> C:\new`)
+		choices := strings.Fields(field.Tag.Get("oneof") + " " + valid[KeyOf(field)] + ` "密\钥'#<1> C:\new`)
 		v.SetString(choices[round])
 	case reflect.Int:
 		v.SetInt(int64(round + 1))

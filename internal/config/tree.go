@@ -25,7 +25,7 @@ func untyped(v reflect.Value) any {
 			// An empty list or table is as absent as a zero, unless it has a meaning of its own.
 			meant := member.Kind() == reflect.Pointer || field.Tag.Get("empty") == "kept"
 			if value := untyped(member); !member.IsZero() && (meant || !isEmpty(value)) {
-				t[nameOf(field)] = value
+				t[KeyOf(field)] = value
 			}
 		}
 		return t
@@ -57,7 +57,8 @@ func isEmpty(value any) bool {
 	return reflect.DeepEqual(value, tree{}) || reflect.DeepEqual(value, []any{})
 }
 
-func nameOf(field reflect.StructField) string {
+// KeyOf returns the key that a field has in the file.
+func KeyOf(field reflect.StructField) string {
 	name, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
 	return name
 }

@@ -96,9 +96,16 @@ func (s *spending) repeats() int {
 	return n
 }
 
+// OrDefault returns the budget with the default for each limit that has one and is zero.
+func (b Budget) OrDefault() Budget {
+	b.Steps, b.Failures, b.Repeats, b.Minutes = cmp.Or(b.Steps, 200), cmp.Or(b.Failures, 8), cmp.Or(b.Repeats, 5), cmp.Or(b.Minutes, 120)
+	return b
+}
+
 // exhausted returns, in plain words, which budget has run out, if any has.
 func (b Budget) exhausted(s spending) (cause string) {
-	steps, failures, repeats, minutes := cmp.Or(b.Steps, 200), cmp.Or(b.Failures, 8), cmp.Or(b.Repeats, 5), cmp.Or(b.Minutes, 120)
+	b = b.OrDefault()
+	steps, failures, repeats, minutes := b.Steps, b.Failures, b.Repeats, b.Minutes
 	switch {
 	case s.steps >= steps:
 		return lang.T("The run reached its limit of %d steps. Tell it to go on, or raise budget.steps in config.toml.", steps)

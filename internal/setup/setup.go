@@ -5,6 +5,7 @@ package setup
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"keel/internal/config"
@@ -44,15 +45,22 @@ type Connection struct {
 	APIKey   string `json:"api_key,omitempty"`
 }
 
-// A Selection is a model to make the default.
+// A Selection is a model, and how to reach it.
 type Selection struct {
 	Connection
 	Model string `json:"model" minLength:"1" maxLength:"200" doc:"The provider's own name for it."`
 }
 
+// An Adoption is a selection to save.
+type Adoption struct {
+	Selection
+	KeepDefault bool `json:"keep_default,omitempty" doc:"Add the provider, and leave the default model as it is."`
+}
+
 // Offered lists the models that a provider has.
 type Offered struct {
 	Models []string `json:"models" nullable:"false" doc:"The first 1,000."`
+	Usual  string   `json:"usual,omitempty" doc:"The one to propose."`
 }
 
 // A Setup changes a config.
@@ -72,7 +80,13 @@ func (s Setup) Routes(api *endpoint.API) {
 	endpoint.JSON(api, "POST /api/setup/models", "Ask a provider for its models", func(ctx context.Context, in *struct{ Body Connection }) (Offered, error) {
 		return s.models(ctx, in.Body)
 	})
-	endpoint.JSON(api, "POST /api/setup", "Test a model, and make it the default", func(ctx context.Context, in *struct{ Body Selection }) (Options, error) {
+	endpoint.JSON(api, "GET /api/setup/ollama", "Look for a running Ollama, and list its models", func(ctx context.Context, _ *struct{}) (Offered, error) {
+		return s.localModels(ctx), nil
+	})
+	endpoint.JSON(api, "POST /api/setup/test", "Test a model, and save nothing", func(ctx context.Context, in *struct{ Body Selection }) (Trial, error) {
+		return s.try(ctx, in.Body), nil
+	})
+	endpoint.JSON(api, "POST /api/setup", "Test a model, save its provider, and make it the default", func(ctx context.Context, in *struct{ Body Adoption }) (Options, error) {
 		err := s.choose(ctx, in.Body)
 		return s.options(), err
 	})
@@ -91,19 +105,20 @@ func (s Setup) models(ctx context.Context, c Connection) (Offered, error) {
 	const most = 1000
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
-	names, err := provider.ListModels(ctx, c.Provider, s.settings(c))
-	return Offered{append([]string{}, names[:min(len(names), most)]...)}, fault.Invalid.Mark(err)
+	settings := s.settings(c)
+	names, err := provider.ListModels(ctx, c.Provider, settings)
+	offered := Offered{append([]string{}, names[:min(len(names), most)]...), FirstToChat(names)}
+	if preset, _ := settings.PresetFor(c.Provider); slices.Contains(names, preset.DefaultModel) {
+		offered.Usual = preset.DefaultModel
+	}
+	return offered, fault.Invalid.Mark(err)
 }
 
-func (s Setup) choose(ctx context.Context, choice Selection) error {
+func (s Setup) choose(ctx context.Context, choice Adoption) error {
 	if choice.Provider == provider.FromEnv {
 		return fault.Invalid.Mark(lang.Errorf("The name %q is kept for KEEL_BASE_URL; give the provider another.", choice.Provider))
 	}
-	client, err := provider.Open(choice.Provider, choice.Model, s.settings(choice.Connection), nil)
-	if err == nil {
-		err = client.Probe(ctx)
-	}
-	if err != nil {
+	if err := s.probe(ctx, choice.Selection); err != nil {
 		return fault.Invalid.Mark(err)
 	}
 	key := ""
@@ -114,8 +129,10 @@ func (s Setup) choose(ctx context.Context, choice Selection) error {
 		key = "secret:" + choice.Provider
 	}
 	return s.Config.Update(func(c *config.Config) {
-		c.Model = client.Name()
-		if choice.Connection != (Connection{Provider: choice.Provider}) {
+		if !choice.KeepDefault {
+			c.Model = choice.Provider + "/" + choice.Model
+		}
+		if choice.KeepDefault || choice.Connection != (Connection{Provider: choice.Provider}) {
 			c.Providers[choice.Provider] = choice.over(c.Providers[choice.Provider], key)
 		}
 	})

@@ -12,8 +12,9 @@ import (
 
 // Settings are the config in force.
 type Settings struct {
-	Config map[string]any `json:"config" doc:"As in config.toml, with ******** for each key."`
-	Error  string         `json:"error,omitempty" doc:"Why a file cannot be used as it stands. Its last good settings are in force."`
+	Config   Values `json:"config" doc:"As in config.toml, with ******** for each key."`
+	Defaults Values `json:"defaults" doc:"What is in force where config has no value."`
+	Error    string `json:"error,omitempty" doc:"Why a file cannot be used as it stands. Its last good settings are in force."`
 }
 
 // A Patch is the body of a change: a JSON merge patch, beside which may be "confirm_full": true.
@@ -30,6 +31,8 @@ func (p Patch) Split() (changes map[string]any, confirmFull bool) {
 type Endpoint struct {
 	Config *config.Store
 	Vault  *secret.Vault
+	// DefaultBudget is that of a run when the file sets none.
+	DefaultBudget config.Budget
 }
 
 // Routes adds the config to the API.
@@ -45,7 +48,7 @@ func (e Endpoint) Routes(api *endpoint.API) {
 }
 
 func (e Endpoint) settings() Settings {
-	settings := Settings{Config: e.Config.Masked(e.Vault)}
+	settings := Settings{Config: e.Config.Masked(e.Vault), Defaults: config.Defaults(e.DefaultBudget)}
 	if err := e.Config.Problem(); err != nil {
 		settings.Error = e.Vault.Redact(err.Error())
 	}

@@ -24,7 +24,7 @@ const FromEnv = "env"
 type Settings struct {
 	// Preset defaults to the table's name, or else to the one for BaseURL's host.
 	Preset  string `toml:"preset,omitempty"`
-	API     string `toml:"api,omitempty"`
+	API     string `toml:"api,omitempty" oneof:"openai openai-responses anthropic gemini"`
 	BaseURL string `toml:"base_url,omitempty"`
 	// APIKey is the key itself. The environment is not consulted here.
 	APIKey string `toml:"api_key,omitempty"`

@@ -1,0 +1,22 @@
+package config
+
+import (
+	"strings"
+
+	"keel/internal/permission"
+)
+
+// DefaultListen is the address of a Keel that is given none.
+const DefaultListen = "127.0.0.1:7420"
+
+// Defaults returns what is in force where the file says nothing, under the
+// file's own keys. The budget's belong to whoever enforces it.
+func Defaults(budget Budget) map[string]any {
+	return treeOf(Config{
+		Model:       modelFromEnvironment(),
+		Listen:      DefaultListen,
+		Titles:      new(true),
+		Budget:      budget,
+		Permissions: Permissions{Mode: permission.Auto, ExpireAfter: strings.TrimSuffix(defaultPatience.String(), "0m0s")},
+	})
+}
