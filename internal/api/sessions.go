@@ -40,6 +40,10 @@ type (
 	listInput struct {
 		endpoint.Paging
 		Archived  bool   `query:"archived" doc:"List the archived ones instead."`
+		Trashed   bool   `query:"trashed" doc:"List the trash instead."`
+		Pinned    string `query:"pinned" enum:"true,false" doc:"List only the pinned ones, or only the others."`
+		Words     string `query:"q" maxLength:"200" doc:"Words that the title or the opening line holds, in any case."`
+		Agent     string `query:"agent"`
 		ProjectID string `query:"project_id"`
 		Dir       string `query:"dir"`
 	}
@@ -63,10 +67,11 @@ func (s Sessions) Routes(api *endpoint.API) {
 	endpoint.JSON(api, "POST /api/sessions", "Create a session", s.create, created)
 	endpoint.JSON(api, "GET /api/sessions", "List conversations, newest first", s.list)
 	endpoint.JSON(api, "GET /api/sessions/{id}", "Get a session", s.get)
-	endpoint.JSON(api, "PATCH /api/sessions/{id}", "Rename or archive a session, or change its model or mode", s.change)
+	endpoint.JSON(api, "PATCH /api/sessions/{id}", "Rename, pin, archive or trash a session, or change its model or mode", s.change)
 	endpoint.Action(api, "DELETE /api/sessions/{id}", "Stop a session's work and delete it", s.delete)
 	endpoint.JSON(api, "POST /api/sessions/{id}/fork", "Copy a session up to a turn", s.fork, created)
 	endpoint.JSON(api, "GET /api/sessions/{id}/transcript", "Get the latest turns", s.transcript)
+	s.tidyRoutes(api)
 	s.runRoutes(api)
 	s.approvalRoutes(api)
 	s.undoRoutes(api)
@@ -89,7 +94,14 @@ func (s Sessions) list(ctx context.Context, in *listInput) (store.Page[journal.S
 	if resolved, err := filepath.EvalSymlinks(in.Dir); err == nil && in.Dir != "" { // One that is gone is matched as written.
 		in.Dir = resolved
 	}
-	return s.Engine.Journal.Conversations(ctx, journal.Filter{Archived: in.Archived, ProjectID: in.ProjectID, Dir: in.Dir, Cursor: in.Cursor, Limit: in.Limit})
+	filter := journal.Filter{
+		Archived: in.Archived, Trashed: in.Trashed, Words: in.Words, Agent: in.Agent, ProjectID: in.ProjectID, Dir: in.Dir,
+		Cursor: in.Cursor, Limit: in.Limit,
+	}
+	if in.Pinned != "" {
+		filter.Pinned = new(in.Pinned == "true")
+	}
+	return s.Engine.Journal.Conversations(ctx, filter)
 }
 
 func (s Sessions) get(ctx context.Context, in *endpoint.ByID) (journal.Session, error) {

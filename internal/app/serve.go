@@ -21,6 +21,7 @@ func (a *App) Guard(address string, listener net.Listener, token string) (*auth.
 // else why the app cannot go on.
 func (a *App) Serve(ctx context.Context, listener net.Listener, guard *auth.Guard) error {
 	a.servers.serve(listener, guard)
+	a.tasks.Go(func() { a.engine.SweepTrash(a.ended) })
 	a.tasks.Go(func() {
 		if err := a.engine.Recover(a.ended); err != nil {
 			slog.Error("cannot look for unfinished runs", "error", err)

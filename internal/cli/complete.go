@@ -26,11 +26,17 @@ func (k *keel) completing(cmd *cobra.Command) (context.Context, context.CancelFu
 	return context.WithCancel(cmd.Context())
 }
 
-// completeSessions offers the latest sessions, or with --undo the archived ones.
+// completeSessions offers the latest sessions, or with --undo those that the command was done to.
 func (k *keel) completeSessions(cmd *cobra.Command, _ []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
 	ctx, cancel := k.completing(cmd)
 	defer cancel()
-	page, _ := k.connect(cmd).Sessions(ctx, journal.Filter{Archived: cmd.Flags().Changed("undo"), Limit: offered}) // Then there is nothing to offer.
+	filter := journal.Filter{Limit: offered}
+	if name := cmd.Name(); cmd.Flags().Changed("undo") {
+		if filter.Archived, filter.Trashed = name == "archive", name == "trash"; name == "pin" {
+			filter.Pinned = new(true)
+		}
+	}
+	page, _ := k.connect(cmd).Sessions(ctx, filter) // Then there is nothing to offer.
 	for _, session := range page.Items {
 		ids = append(ids, cobra.CompletionWithDesc(session.ID, view.Page{}.Line(session.Title)))
 	}

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"keel/internal/api"
 	"keel/internal/cli/view"
 	"keel/internal/client"
 	"keel/internal/journal"
@@ -24,7 +27,10 @@ const listedTime = "2006-01-02 15:04"
 
 func (k *keel) session() *cobra.Command {
 	return group(&cobra.Command{Use: "session", Short: lang.T("List, read and tidy up sessions")},
-		k.listSessions(), k.showSession(), k.renameSession(), k.archiveSession(), k.forkSession(), k.deleteSession())
+		k.listSessions(), k.showSession(), k.renameSession(), k.forkSession(), k.deleteSession(), k.emptyTrash(),
+		k.tidySessions("pin", lang.T("Keep sessions at the top of the web app's list"), func(on *bool) api.Tidying { return api.Tidying{Pinned: on} }),
+		k.tidySessions("archive", lang.T("Put sessions away, or bring them back"), func(on *bool) api.Tidying { return api.Tidying{Archived: on} }),
+		k.tidySessions("trash", lang.T("Stop sessions and have them deleted in 30 days, or bring them back"), func(on *bool) api.Tidying { return api.Tidying{Trashed: on} }))
 }
 
 // onSession returns a command whose one argument is a session.
@@ -42,13 +48,16 @@ func (k *keel) listSessions() *cobra.Command {
 	var (
 		filter journal.Filter
 		most   uint16
+		pinned bool
 		asJSON bool
 	)
 	cmd := &cobra.Command{
-		Use:   "list",
+		Use:   "list [WORD...]",
 		Short: lang.T("List sessions, newest first"),
-		Args:  takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		RunE: func(cmd *cobra.Command, words []string) error {
+			if filter.Words = strings.Join(words, " "); cmd.Flags().Changed("pinned") {
+				filter.Pinned = &pinned
+			}
 			wanted := int(most)
 			if wanted == 0 {
 				wanted = math.MaxInt
@@ -64,8 +73,12 @@ func (k *keel) listSessions() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&filter.Archived, "archived", false, lang.T("list the archived ones instead"))
+	cmd.Flags().BoolVar(&filter.Trashed, "trashed", false, lang.T("list the trash instead"))
+	cmd.Flags().BoolVar(&pinned, "pinned", false, lang.T("list only the pinned ones"))
+	cmd.Flags().StringVar(&filter.Agent, "agent", "", lang.T("list only those with the agent of this `NAME`"))
 	cmd.Flags().StringVar(&filter.ProjectID, "project", "", lang.T("list only those of the project with this `ID`"))
 	cmd.Flags().Uint16Var(&most, "limit", offered, lang.T("list at most `N`; 0 lists all"))
+	completeFlag(cmd, "agent", k.completeAgents)
 	completeFlag(cmd, "project", k.completeProjects)
 	jsonFlag(cmd, &asJSON)
 	return cmd
@@ -143,14 +156,35 @@ func (k *keel) renameSession() *cobra.Command {
 	return cmd
 }
 
-func (k *keel) archiveSession() *cobra.Command {
+// tidySessions returns a command that turns a setting on for sessions, or with --undo off.
+func (k *keel) tidySessions(name, short string, set func(on *bool) api.Tidying) *cobra.Command {
 	var undo bool
-	cmd := k.onSession("archive ID", lang.T("Put a session away, or bring it back"), func(ctx context.Context, c *client.Client, args []string) error {
-		_, err := c.ChangeSession(ctx, args[0], journal.Changed{Archived: new(!undo)})
-		return err
+	cmd := k.onSession(name+" ID...", short, func(ctx context.Context, c *client.Client, args []string) error {
+		var failures []error
+		tidying := set(new(!undo))
+		for tidying.IDs = range slices.Chunk(args, largestPage) {
+			tidied, err := c.Tidy(ctx, tidying)
+			if err != nil {
+				return err
+			}
+			for _, id := range slices.Sorted(maps.Keys(tidied.Failed)) {
+				failures = append(failures, errors.New(tidied.Failed[id]))
+			}
+		}
+		return errors.Join(failures...)
 	})
-	cmd.Flags().BoolVar(&undo, "undo", false, lang.T("bring it back"))
+	cmd.Args, cmd.ValidArgsFunction = takesID(1, math.MaxInt), k.completeSessions
+	cmd.Flags().BoolVar(&undo, "undo", false, lang.T("do the opposite"))
 	return cmd
+}
+
+func (k *keel) emptyTrash() *cobra.Command {
+	return &cobra.Command{
+		Use:   "empty-trash",
+		Short: lang.T("Delete every session in the trash for good"),
+		Args:  takes(0, 0),
+		RunE:  func(cmd *cobra.Command, _ []string) error { return k.connect(cmd).EmptyTrash(cmd.Context()) },
+	}
 }
 
 func (k *keel) forkSession() *cobra.Command {

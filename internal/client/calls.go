@@ -51,6 +51,12 @@ func (c *Client) Session(ctx context.Context, id string) (journal.Session, error
 func (c *Client) Sessions(ctx context.Context, f journal.Filter) (store.Page[journal.Session], error) {
 	query := page(f.Cursor, f.Limit)
 	query.Set("archived", strconv.FormatBool(f.Archived))
+	query.Set("trashed", strconv.FormatBool(f.Trashed))
+	if f.Pinned != nil {
+		query.Set("pinned", strconv.FormatBool(*f.Pinned))
+	}
+	query.Set("q", f.Words)
+	query.Set("agent", f.Agent)
 	query.Set("project_id", f.ProjectID)
 	query.Set("dir", f.Dir)
 	return call[store.Page[journal.Session]](ctx, c, get("/api/sessions?"+query.Encode()))
@@ -59,6 +65,17 @@ func (c *Client) Sessions(ctx context.Context, f journal.Filter) (store.Page[jou
 // ChangeSession changes a session's settings.
 func (c *Client) ChangeSession(ctx context.Context, id string, changed journal.Changed) (journal.Session, error) {
 	return call[journal.Session](ctx, c, request{method: http.MethodPatch, path: sessionPath(id), body: changed})
+}
+
+// Tidy archives, pins, trashes or restores sessions.
+func (c *Client) Tidy(ctx context.Context, tidying api.Tidying) (api.Tidied, error) {
+	return call[api.Tidied](ctx, c, request{method: http.MethodPatch, path: "/api/sessions", body: tidying})
+}
+
+// EmptyTrash deletes every session in the trash.
+func (c *Client) EmptyTrash(ctx context.Context) error {
+	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: "/api/trash"})
+	return err
 }
 
 // DeleteSession deletes a session.

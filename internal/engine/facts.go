@@ -16,6 +16,7 @@ type facts struct {
 	Mode     permission.Mode `json:"mode"`
 	Title    string          `json:"title,omitempty"`
 	Archived bool            `json:"archived,omitempty"`
+	Trashed  bool            `json:"trashed,omitempty"`
 	// Runs counts those that were ever accepted.
 	Runs int `json:"runs"`
 	// Source is where the latest run's input came from.
@@ -33,6 +34,7 @@ func (f *facts) change(c journal.Changed) {
 	assign(&f.Mode, c.Mode)
 	assign(&f.Title, c.Title)
 	assign(&f.Archived, c.Archived)
+	assign(&f.Trashed, c.Trashed)
 }
 
 func assign[T any](to, from *T) {

@@ -62,6 +62,8 @@ func next(s *state, rules rules) step {
 		return rest{}
 	case r.wait != nil:
 		return record{r.number, journal.Answer{Call: r.wait.Call, Decision: journal.Expired}}
+	case r.number == 0 && s.Trashed: // A steer that its stopped run never read.
+		return record{s.queue[0].number, journal.Ended{Status: journal.Stopped}}
 	case r.number == 0:
 		return record{s.queue[0].number, s.history.Start(rules.now)}
 	case len(r.calls) > 0 && (r.halt != nil || r.windDown != ""):

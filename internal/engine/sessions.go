@@ -70,14 +70,17 @@ func (e *Engine) create(ctx context.Context, spec Spec) (string, error) {
 	})
 }
 
-// Change sets a session's title, model, thinking level, mode or whether it is
-// archived. A run in progress goes by them from its next step.
+// Change sets a session's title, model, thinking level, mode or where it is kept.
+// A run in progress goes by them from its next step, and the trash stops it.
 func (e *Engine) Change(ctx context.Context, id string, changed journal.Changed) error {
 	if err := e.checkSettings(changed); err != nil {
 		return err
 	}
 	return e.with(ctx, id, func(s *session) error {
-		s.stage(0, changed)
+		if s.stage(0, changed); s.state.Trashed {
+			s.stopAll()
+			defer s.wake()
+		}
 		return s.commit()
 	})
 }
@@ -108,7 +111,7 @@ func (e *Engine) Fork(ctx context.Context, id string, turn int) (string, error) 
 			}
 			s.stageAt(event.At, event.Run, event.Body)
 		}
-		settings := journal.Changed{Archived: new(false)}
+		settings := journal.Changed{Archived: new(false), Pinned: new(false), Trashed: new(false)}
 		if s.state.Mode == permission.Full {
 			settings.Mode = new(e.Agents.Mode(s.state.created.Agent))
 		}
@@ -142,9 +145,13 @@ func (e *Engine) endedTurns(ctx context.Context, id string, turn int) ([]journal
 
 // Delete stops a session's work, and removes it for good, even if it is damaged.
 func (e *Engine) Delete(ctx context.Context, id string) error {
+	return e.deleteIf(ctx, id, func(journal.Session) bool { return true })
+}
+
+func (e *Engine) deleteIf(ctx context.Context, id string, unwanted func(journal.Session) bool) error {
 	return e.hold(id, func(s *session) error {
 		summary, err := e.Journal.Session(ctx, id)
-		if err != nil {
+		if err != nil || !unwanted(summary) {
 			return err
 		}
 		last, err := e.Journal.Delete(id, summary.Family)

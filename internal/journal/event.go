@@ -52,6 +52,8 @@ type Changed struct {
 	Model       *string          `json:"model,omitempty" maxLength:"200" doc:"provider/model; empty goes back to the default."`
 	Thinking    *model.Thinking  `json:"thinking,omitempty" enum:",off,low,medium,high" doc:"Empty goes back to the default."`
 	Archived    *bool            `json:"archived,omitempty"`
+	Pinned      *bool            `json:"pinned,omitempty"`
+	Trashed     *bool            `json:"trashed,omitempty" doc:"Trashing stops its work, and it is deleted after 30 days. False restores it."`
 	Mode        *permission.Mode `json:"mode,omitempty" enum:"read-only,ask,auto,full"`
 	ConfirmFull bool             `json:"confirm_full,omitempty" doc:"The mode full is refused without this."`
 }

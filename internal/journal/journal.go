@@ -103,11 +103,14 @@ func project(tx *store.Tx, session string, event Event) {
 	switch body := event.Body.(type) {
 	case Changed:
 		tx.Exec(`UPDATE sessions SET title = COALESCE($2, title), model = COALESCE($3, model),
-			thinking = COALESCE($4, thinking), archived = COALESCE($5, archived), mode = COALESCE($6, mode) WHERE id = $1`,
-			session, body.Title, body.Model, body.Thinking, body.Archived, body.Mode)
+			thinking = COALESCE($4, thinking), archived = COALESCE($5, archived), mode = COALESCE($6, mode), pinned = COALESCE($7, pinned),
+			trashed_at = CASE WHEN NOT $8 THEN 0 WHEN $8 AND trashed_at = 0 THEN $9 ELSE trashed_at END,
+			words = lower(COALESCE($2, title) || ' ' || opening) WHERE id = $1`,
+			session, body.Title, body.Model, body.Thinking, body.Archived, body.Mode, body.Pinned, body.Trashed, event.At.UnixMicro())
 	case Input:
 		tx.Exec(`UPDATE sessions SET active_at = CASE WHEN active_at < $2 THEN $2 ELSE active_at END,
-			opening = COALESCE(NULLIF(opening, ''), $3) WHERE id = $1`, session, event.At.UnixMicro(), opening(body.Text))
+			opening = COALESCE(NULLIF(opening, ''), $3), words = CASE opening WHEN '' THEN lower(title || ' ' || $3) ELSE words END WHERE id = $1`,
+			session, event.At.UnixMicro(), opening(body.Text))
 		if body.ID != "" {
 			tx.Exec(`INSERT INTO inputs (session_id, id, seq) VALUES ($1, $2, $3)`, session, body.ID, event.Seq)
 		}

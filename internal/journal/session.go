@@ -3,7 +3,6 @@ package journal
 import (
 	"context"
 	"fmt"
-	"math"
 	"strings"
 	"time"
 	"unicode"
@@ -25,25 +24,34 @@ type Session struct {
 	model.Choice
 	Mode      permission.Mode `json:"mode" enum:"read-only,ask,auto,full"`
 	Archived  bool            `json:"archived"`
+	Pinned    bool            `json:"pinned"`
+	Trashed   bool            `json:"trashed"`
 	Busy      bool            `json:"busy" doc:"Whether it has a run that has not ended."`
 	Waiting   bool            `json:"waiting" doc:"Whether that run waits for an answer."`
 	Seq       int64           `json:"seq" doc:"The id of its latest event."`
 	CreatedAt time.Time       `json:"created_at"`
 	ActiveAt  time.Time       `json:"active_at" doc:"When it last got a message."`
+	TrashedAt time.Time       `json:"trashed_at,omitzero"`
+	DeleteAt  time.Time       `json:"delete_at,omitzero" doc:"When its time in the trash is up."`
 	Family    string          `json:"-"`
 }
 
-const selectSessions = `SELECT id, COALESCE(NULLIF(title, ''), opening), dir, project_id, agent, model, thinking, mode, archived,
+const selectSessions = `SELECT id, COALESCE(NULLIF(title, ''), opening), dir, project_id, agent, model, thinking, mode, archived, pinned, trashed_at,
 	EXISTS (SELECT 1 FROM runs WHERE session_id = id AND ended_seq IS NULL),
 	EXISTS (SELECT 1 FROM waits WHERE session_id = sessions.id AND outcome = ''), seq, created_at, active_at, family FROM sessions `
 
 func scanSession(row store.Row) (Session, error) {
 	var (
-		s               Session
-		created, active int64
+		s                        Session
+		created, active, trashed int64
 	)
-	err := row.Scan(&s.ID, &s.Title, &s.Dir, &s.ProjectID, &s.Agent, &s.Model, &s.Thinking, &s.Mode, &s.Archived, &s.Busy, &s.Waiting, &s.Seq, &created, &active, &s.Family)
+	err := row.Scan(&s.ID, &s.Title, &s.Dir, &s.ProjectID, &s.Agent, &s.Model, &s.Thinking, &s.Mode, &s.Archived, &s.Pinned, &trashed,
+		&s.Busy, &s.Waiting, &s.Seq, &created, &active, &s.Family)
 	s.CreatedAt, s.ActiveAt = time.UnixMicro(created), time.UnixMicro(active)
+	if s.Trashed = trashed > 0; s.Trashed {
+		s.TrashedAt = time.UnixMicro(trashed)
+		s.DeleteAt = s.TrashedAt.Add(TrashLife)
+	}
 	return s, err
 }
 
@@ -76,30 +84,6 @@ func (j *Journal) Session(ctx context.Context, id string) (Session, error) {
 // FindSession returns the id of the session that was created with a key.
 func (j *Journal) FindSession(ctx context.Context, key string) (id string, found bool, err error) {
 	return store.One(ctx, j.db, store.Column[string], `SELECT id FROM sessions WHERE key = $1`, key)
-}
-
-// A Filter chooses a page of conversations. Empty strings match them all.
-type Filter struct {
-	Archived  bool
-	ProjectID string
-	Dir       string
-	Cursor    string
-	Limit     int
-}
-
-// Conversations lists the sessions that people talk in, most recently active first.
-func (j *Journal) Conversations(ctx context.Context, f Filter) (store.Page[Session], error) {
-	beforeTime, beforeID := int64(math.MaxInt64), ""
-	if f.Cursor != "" {
-		if _, err := fmt.Sscanf(f.Cursor, "%d-%s", &beforeTime, &beforeID); err != nil {
-			return store.Page[Session]{}, badCursor(f.Cursor)
-		}
-	}
-	rows, err := store.All(ctx, j.db, scanSession, selectSessions+`
-		WHERE purpose = $1 AND archived = $2 AND (active_at, id) < ($3, $4) AND $5 IN ('', project_id) AND $6 IN ('', dir)
-		ORDER BY active_at DESC, id DESC LIMIT $7`,
-		string(Conversation), f.Archived, beforeTime, beforeID, f.ProjectID, f.Dir, f.Limit+1)
-	return store.Paged(rows, f.Limit, func(s Session) string { return fmt.Sprintf("%d-%s", s.ActiveAt.UnixMicro(), s.ID) }), err
 }
 
 func badCursor(cursor string) error {

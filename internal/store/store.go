@@ -55,6 +55,9 @@ func Open(ctx context.Context, path string) (*DB, error) {
 		file.Close()
 	}
 	_, _ = sqlite.Fdatasync(true) // As durable, and cheaper; where it is missing, fsync stays.
+	if err := teachLower(); err != nil {
+		return nil, err
+	}
 	source := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: url.Values{"_pragma": pragmas}.Encode()}
 	pool, err := sql.Open("sqlite", source.String())
 	if err != nil {

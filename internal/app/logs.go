@@ -1,0 +1,7 @@
+package app
+
+import "keel/internal/logs"
+
+func addLogs(p *parts) {
+	p.routes = append(p.routes, logs.Reader{Path: p.home.Log(), Vault: p.vault}.Routes)
+}

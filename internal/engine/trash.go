@@ -1,0 +1,57 @@
+package engine
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"keel/internal/fault"
+	"keel/internal/journal"
+	"keel/internal/tool"
+)
+
+// The first sweep of the trash waits until the start is well over.
+const (
+	firstSweep = time.Minute
+	sweepEvery = time.Hour
+)
+
+// stopAll stops the run in progress, which withdraws its approval, and those that are queued.
+func (s *session) stopAll() {
+	for _, queued := range s.state.queue {
+		s.stage(queued.number, journal.Ended{Status: journal.Stopped})
+	}
+	if s.state.run.number != 0 {
+		s.halt(journal.Halted{Status: journal.Stopped}, tool.ErrStopped)
+	}
+}
+
+// EmptyTrash deletes the sessions that were put in the trash before a time. One
+// that is restored meanwhile is spared.
+func (e *Engine) EmptyTrash(ctx context.Context, before time.Time) error {
+	ids, err := e.Journal.TrashedBefore(ctx, before)
+	for _, id := range ids {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		failure := e.deleteIf(ctx, id, func(s journal.Session) bool { return s.Trashed && !s.TrashedAt.After(before) })
+		if fault.KindOf(failure) != fault.NotFound && err == nil {
+			err = failure
+		}
+	}
+	return err
+}
+
+// SweepTrash deletes what has had its time in the trash, until ctx ends.
+func (e *Engine) SweepTrash(ctx context.Context) {
+	for pause := firstSweep; !e.Quiet; pause = sweepEvery {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+		if err := e.EmptyTrash(ctx, time.Now().Add(-journal.TrashLife)); err != nil && ctx.Err() == nil {
+			slog.Error("cannot clear old sessions out of the trash", "error", err)
+		}
+	}
+}
