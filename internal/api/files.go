@@ -3,12 +3,11 @@ package api
 import (
 	"bytes"
 	"context"
-	"errors"
+	"fmt"
 	"io"
-	"io/fs"
 	"net/http"
 	"strconv"
-	"syscall"
+	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -42,18 +41,13 @@ func (s Sessions) file(ctx context.Context, in *fileInput) (*huma.StreamResponse
 		return nil, err
 	}
 	file, err := ws.Open(in.Path)
-	switch {
-	case errors.Is(err, workspace.ErrOutside), errors.Is(err, fs.ErrPermission):
-		return nil, fault.Forbidden.Mark(err)
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
-		return nil, fault.NotFound.Mark(err)
-	case errors.Is(err, workspace.ErrDirectory), errors.Is(err, workspace.ErrSpecial), errors.Is(err, syscall.EINVAL), errors.Is(err, syscall.ENAMETOOLONG):
-		return nil, fault.Invalid.Mark(err)
+	if err != nil {
+		return nil, workspace.Fault(err)
 	}
 	return &huma.StreamResponse{Body: func(response huma.Context) {
 		defer file.Close()
 		serve(response, file)
-	}}, err
+	}}, nil
 }
 
 func (s Sessions) upload(_ context.Context, in *struct{ RawBody []byte }) (model.Image, error) {
@@ -70,6 +64,12 @@ func serve(response huma.Context, content io.ReadSeeker) {
 	r, w := humago.Unwrap(response)
 	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
+	// A player asks for all the rest of a file, and comes back for what it does not get.
+	if from, open := strings.CutSuffix(r.Header.Get("Range"), "-"); open {
+		if start, err := strconv.ParseUint(strings.TrimPrefix(from, "bytes="), 10, 62); err == nil {
+			r.Header.Set("Range", fmt.Sprintf("bytes=%d-%d", start, start+maxFile-1))
+		}
+	}
 	http.ServeContent(&bounded{ResponseWriter: w, request: r}, r, "", time.Time{}, content)
 }
 

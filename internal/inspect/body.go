@@ -19,44 +19,70 @@ func (in Inspector) Body(ctx context.Context, id string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	body, err := in.rebuild(ctx, session, r)
-	if fault.KindOf(err) == fault.NotFound || err == nil && blob.Hash(body) != r.record.Body {
-		return nil, gone(id)
+	sent, err := in.exactly(ctx, session, r)
+	return sent.body, err
+}
+
+// A remake is a request that was made again.
+type remake struct {
+	body []byte
+	// brief and request are what the body was written from.
+	brief   prompt.Brief
+	request model.Request
+}
+
+// A witness is an encoder that keeps what it is asked to write.
+type witness struct {
+	model.Encoder
+	request *model.Request
+}
+
+func (w witness) Encode(request model.Request, memo *model.Memo) ([]byte, error) {
+	*w.request = request
+	return w.Encoder.Encode(request, memo)
+}
+
+func (in Inspector) exactly(ctx context.Context, session string, r Request) (remake, error) {
+	var made remake
+	err := in.rebuild(ctx, session, r, &made)
+	if fault.KindOf(err) == fault.NotFound || err == nil && blob.Hash(made.body) != r.record.Body {
+		return remake{}, gone(r.ID)
 	}
-	return body, err
+	return made, err
 }
 
 func gone(id string) error {
 	return fault.Gone.Mark(lang.Errorf("Request %s can no longer be made again exactly: a part of it has been erased, or this version of Keel would write it differently.", id))
 }
 
-func (in Inspector) rebuild(ctx context.Context, session string, r Request) ([]byte, error) {
+func (in Inspector) rebuild(ctx context.Context, session string, r Request, made *remake) error {
 	brief, tools, err := in.frame(r)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	recipe, err := in.Blobs.Get(r.record.Recipe)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	encoder, err := in.Encoder(recipe)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	summary, err := in.Journal.Session(ctx, session)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	history, err := in.history(ctx, session, r)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	builder := prompt.NewBuilder(in.Blobs, summary.Family)
 	if _, err := builder.Frame(brief, tools); err != nil {
-		return nil, err
+		return err
 	}
-	body, _, err := builder.Build(encoder, history, prompt.Options{Thinking: r.Thinking, NoTools: r.record.NoTools, NoReasoning: r.record.NoReasoning})
-	return body, err
+	made.brief = brief
+	made.body, _, err = builder.Build(witness{encoder, &made.request}, history, prompt.Options{Thinking: r.Thinking, NoTools: r.record.NoTools, NoReasoning: r.record.NoReasoning})
+	return err
 }
 
 // frame returns what came before a request's history.

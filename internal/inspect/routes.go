@@ -29,6 +29,9 @@ func (in Inspector) Routes(api *endpoint.API) {
 	endpoint.JSON(api, "GET /api/requests/{id}", "Get a request, with the size of each part", func(ctx context.Context, q *endpoint.ByID) (Details, error) {
 		return in.Details(ctx, q.ID)
 	})
+	endpoint.JSON(api, "GET /api/requests/{id}/text", "Get a request as text, with what changed since the one before, or 410", func(ctx context.Context, q *endpoint.ByID) (Reading, error) {
+		return in.Read(ctx, q.ID)
+	})
 	endpoint.Raw(api, "GET /api/requests/{id}/body", "Get the exact bytes of a request, or 410", func(ctx context.Context, q *endpoint.ByID) (*rawJSON, error) {
 		body, err := in.Body(ctx, q.ID)
 		return &rawJSON{"application/json", body}, err

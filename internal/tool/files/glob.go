@@ -66,9 +66,9 @@ func glob(ctx context.Context, env tool.Env, args globArgs) (tool.Result, error)
 			switch {
 			case !doublestar.MatchUnvalidated(pattern, below+entry.Name()):
 			case entry.IsDir():
-				found.add(found.show(f.path+entry.Name()) + "/")
+				found.add(Row{Path: found.show(f.path+entry.Name()) + "/"})
 			case !onlyDirs:
-				found.add(found.show(f.path + entry.Name()))
+				found.add(Row{Path: found.show(f.path + entry.Name())})
 			}
 		}
 		if found.full {

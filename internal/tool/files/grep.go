@@ -35,7 +35,7 @@ func grep(ctx context.Context, env tool.Env, args grepArgs) (tool.Result, error)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	found := &listing{workspace: ws}
+	found := &listing{workspace: ws, quote: p.withColumn}
 	file, err := ws.Open(path)
 	switch {
 	case err == nil:
@@ -54,13 +54,17 @@ func grep(ctx context.Context, env tool.Env, args grepArgs) (tool.Result, error)
 
 func grepFile(ctx context.Context, s *scanner, file io.Reader, path string, found *listing) error {
 	return s.scan(ctx, file, func(number int, line []byte) bool {
-		text := excerpt(line, 0)
-		if text != string(line) { // The column lets read go straight there.
-			at := s.regexp.FindIndex(line)[0]
-			text = fmt.Sprintf("[column %d] %s", at+1, excerpt(line, at))
-		}
-		return found.add(fmt.Sprintf("%s:%d:%s", found.show(path), number, text))
+		return found.add(Row{found.show(path), number, found.quote(line)})
 	})
+}
+
+// withColumn quotes a line. Of a long one it gives the column, so that read can go straight there.
+func (p *pattern) withColumn(line []byte) string {
+	if text := excerpt(line, 0); text == string(line) {
+		return text
+	}
+	at := p.regexp.FindIndex(line)[0]
+	return fmt.Sprintf("[column %d] %s", at+1, excerpt(line, at))
 }
 
 // A batch is some files of one folder. A worker searches it and closes done.
@@ -89,7 +93,7 @@ func grepTree(parent context.Context, p *pattern, dir string, found *listing) er
 		defer close(todo)
 		defer close(ordered)
 		for f := range batches(walk(ctx, found.workspace, root, dir, math.MaxInt)) {
-			b := &batch{f, listing{workspace: found.workspace}, make(chan struct{})}
+			b := &batch{f, listing{workspace: found.workspace, quote: found.quote}, make(chan struct{})}
 			todo <- b
 			ordered <- b
 		}
@@ -122,7 +126,7 @@ func batches(folders iter.Seq[folder]) iter.Seq[folder] {
 			regular := slices.DeleteFunc(slices.Clone(f.entries), func(e fs.DirEntry) bool { return !e.Type().IsRegular() })
 			for entries := range slices.Chunk(regular, size) {
 				root, err := f.root.OpenRoot(".")
-				if !yield(folder{root, f.path, entries, err}) {
+				if !yield(folder{root: root, path: f.path, entries: entries, err: err}) {
 					return
 				}
 			}

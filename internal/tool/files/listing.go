@@ -5,18 +5,35 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"keel/internal/workspace"
 )
 
+// A Row is a path that was found, or with a Line, one of its lines.
+type Row struct {
+	Path string
+	Line int
+	Text string
+}
+
+func (r Row) String() string {
+	if r.Line == 0 {
+		return r.Path
+	}
+	return r.Path + ":" + strconv.Itoa(r.Line) + ":" + r.Text
+}
+
 // A listing is the answer to a search: rows up to the budget, and what it missed.
 type listing struct {
 	workspace workspace.Workspace
-	rows      []string
-	size      int
-	full      bool
-	missed    []string
+	// quote returns what to show of a line that matches.
+	quote  func(line []byte) string
+	rows   []Row
+	size   int
+	full   bool
+	missed []string
 }
 
 func (l *listing) show(path string) string {
@@ -24,9 +41,9 @@ func (l *listing) show(path string) string {
 }
 
 // add takes a row, and reports whether there was room for it.
-func (l *listing) add(row string) bool {
-	row = strings.ToValidUTF8(row, "?")
-	l.size += len(row) + 1
+func (l *listing) add(row Row) bool {
+	row.Path, row.Text = strings.ToValidUTF8(row.Path, "?"), strings.ToValidUTF8(row.Text, "?")
+	l.size += len(row.String()) + 1
 	if l.full = l.full || l.size > budget; !l.full {
 		l.rows = append(l.rows, row)
 	}
@@ -55,7 +72,10 @@ func (l *listing) merge(next *listing) bool {
 
 // text returns the rows, or if there are none, the message for that.
 func (l *listing) text(none string) string {
-	lines := l.rows
+	var lines []string
+	for _, row := range l.rows {
+		lines = append(lines, row.String())
+	}
 	if len(lines) == 0 {
 		lines = []string{none}
 	}

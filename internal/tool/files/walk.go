@@ -18,8 +18,8 @@ type folder struct {
 	root *os.Root
 	// path is absolute, with forward slashes and a final one.
 	path string
-	// entries are those that git would not ignore, in order.
-	entries []fs.DirEntry
+	// entries are those that git would not ignore, in order, and ignored the rest.
+	entries, ignored []fs.DirEntry
 	// err says why entries may be missing, or ignored ones present.
 	err error
 }
@@ -55,13 +55,19 @@ func (w walker) descend(root *os.Root, path string, rules ignores, depth int) bo
 			return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
 		})
 	}
-	hidden := w.hidden[path]
-	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
-		return e.Name() == ".git" || slices.Contains(hidden, e.Name()) || rules.match(path, e)
-	})
-	more := w.yield(folder{root, path, entries, err})
-
+	f, hidden := folder{root: root, path: path, entries: entries[:0], err: err}, w.hidden[path]
 	for _, entry := range entries {
+		switch {
+		case entry.Name() == ".git" || slices.Contains(hidden, entry.Name()):
+		case rules.match(path, entry):
+			f.ignored = append(f.ignored, entry)
+		default:
+			f.entries = append(f.entries, entry)
+		}
+	}
+	more := w.yield(f)
+
+	for _, entry := range f.entries {
 		if !more || depth == 1 || !entry.IsDir() {
 			continue
 		}

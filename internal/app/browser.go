@@ -1,0 +1,23 @@
+package app
+
+import (
+	"context"
+
+	"keel/internal/browse"
+	"keel/internal/command"
+	"keel/internal/workspace"
+)
+
+func addBrowser(p *parts) {
+	planned := func(ctx context.Context, agent, project string) (workspace.Workspace, error) {
+		place, err := p.projects.Place(ctx, project, "")
+		if err == nil {
+			place, err = p.locate(ctx, command.Where{Dir: place.Dir, Agent: agent})
+		}
+		if err != nil {
+			return workspace.Workspace{}, err
+		}
+		return p.narrowWorkspace(place)
+	}
+	p.routes = append(p.routes, browse.Browser{Session: p.engine.Files, Planned: planned, Vault: p.engine.Vault}.Routes)
+}
