@@ -68,6 +68,10 @@ type App struct {
 	ended context.Context
 	end   context.CancelCauseFunc
 	tasks sync.WaitGroup
+	// observers get each event that reaches the disk, and must not block.
+	observers []func(session string, event journal.Event)
+	// background is the work of a lasting owner that is not quiet. Each returns when its context ends.
+	background []func(context.Context)
 	// closers undo the opening, last first.
 	closers []func() error
 }
@@ -122,6 +126,9 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 	events := journal.New(db, func(session string, event journal.Event) {
 		counts.Observe(event)
 		logs.Observe(session, event)
+		for _, observe := range a.observers {
+			observe(session, event)
+		}
 	})
 	epoch, err := events.TakeOver()
 	if err != nil {

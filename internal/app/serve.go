@@ -22,11 +22,18 @@ func (a *App) Guard(address string, listener net.Listener, token string) (*auth.
 func (a *App) Serve(ctx context.Context, listener net.Listener, guard *auth.Guard) error {
 	a.servers.serve(listener, guard)
 	a.tasks.Go(func() { a.engine.SweepTrash(a.ended) })
+	if !a.engine.Quiet {
+		for _, work := range a.background {
+			a.tasks.Go(func() { work(a.ended) })
+		}
+	}
 	a.tasks.Go(func() {
 		if err := a.engine.Recover(a.ended); err != nil {
 			slog.Error("cannot look for unfinished runs", "error", err)
 			a.end(err)
 		}
+	})
+	a.tasks.Go(func() {
 		if err := guard.Prepare(a.ended); err != nil && a.Err() == nil {
 			slog.Error("cannot clear away old sign-ins", "error", err)
 		}

@@ -30,6 +30,7 @@ const connections = 4
 
 var pragmas = []string{
 	"busy_timeout(5000)",
+	"foreign_keys(ON)",
 	"journal_mode(WAL)",
 	"synchronous(FULL)",
 	"temp_store(MEMORY)",      // Nothing of Keel's may land outside its directory.

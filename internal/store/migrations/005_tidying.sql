@@ -10,3 +10,11 @@ DROP INDEX sessions_by_activity;
 CREATE INDEX sessions_by_activity ON sessions (purpose, archived, trashed_at, active_at, id, pinned, agent, words);
 CREATE INDEX sessions_pinned ON sessions (purpose, archived, trashed_at, pinned, active_at, id) WHERE pinned;
 CREATE INDEX sessions_in_trash ON sessions (purpose, trashed_at, id) WHERE trashed_at > 0;
+
+-- Where to push to a browser, for as long as it is signed in.
+CREATE TABLE push_subscriptions (
+    sign_in  TEXT PRIMARY KEY REFERENCES sign_ins ON DELETE CASCADE,
+    endpoint TEXT NOT NULL UNIQUE,
+    p256dh   TEXT NOT NULL,
+    auth     TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
