@@ -1,6 +1,6 @@
 // Command fakemodel serves a fake model and prints its base URL.
 //
-//	fakemodel [--listen ADDRESS] [--profile NAME] [SCRIPT.json]
+//	fakemodel [--listen ADDRESS] [--profile NAME] [--key KEY] [--director URL] [SCRIPT.json]
 //
 // Without a script it echoes. A script lists the replies to each user message,
 // and may set the key, models and window:
@@ -9,6 +9,9 @@
 //		{"calls": [{"name": "read", "args": {"path": "notes.txt"}}]},
 //		{"reasoning": "It is short.", "text": "One line.", "pace_ms": 50}
 //	]}
+//
+// A director is posted each request's user, step, model, thinking, system and
+// body, and answers with one such step.
 package main
 
 import (
@@ -27,6 +30,11 @@ func main() {
 	var config fakemodel.Config
 	flag.StringVar(&config.Listen, "listen", "127.0.0.1:0", "the `address` to serve")
 	flag.StringVar(&config.Profile, "profile", "compatible", "the `service` to imitate: "+strings.Join(fakemodel.Profiles(), ", "))
+	flag.StringVar(&config.Key, "key", "", "the `key` to demand")
+	flag.Func("director", "the `URL` to ask for each reply", func(url string) error {
+		config.Script = directed(url)
+		return nil
+	})
 	flag.Parse()
 	if err := run(config, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "fakemodel:", err)

@@ -25,6 +25,7 @@ import (
 	"keel/internal/engine"
 	"keel/internal/home"
 	"keel/internal/journal"
+	"keel/internal/live"
 	"keel/internal/logs"
 	"keel/internal/metrics"
 	"keel/internal/model/router"
@@ -35,6 +36,7 @@ import (
 	"keel/internal/store"
 	"keel/internal/tool"
 	"keel/internal/tool/shell"
+	"keel/web"
 )
 
 // grace is how long a shutdown lets the steps in progress finish.
@@ -122,9 +124,10 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	counts := metrics.New()
+	counts, board := metrics.New(), live.NewBoard()
 	events := journal.New(db, func(session string, event journal.Event) {
 		counts.Observe(event)
+		board.Observe(event)
 		logs.Observe(session, event)
 		for _, observe := range a.observers {
 			observe(session, event)
@@ -168,8 +171,8 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 	for _, add := range features {
 		add(p)
 	}
-	a.door = auth.New(db, settings)
-	a.handler = endpoint.New(Version(), append(p.routes,
+	a.door = auth.New(db, settings, http.HandlerFunc(web.Serve))
+	a.handler = board.Around(endpoint.New(Version(), append(p.routes,
 		a.door.Routes,
 		api.HealthRoute(a.engine, Version()),
 		api.Sessions{Engine: a.engine, Place: p.projects.Place}.Routes,
@@ -179,8 +182,9 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 		p.projects.Routes,
 		setup.Setup{Config: settings, Vault: a.vault}.Routes,
 		doctor.Doctor{Home: o.Home, DB: db, Models: p.models, Vault: a.vault, Writable: a.engine.Check, Examiners: p.checks}.Routes,
+		live.Endpoint{Board: board, Engine: a.engine, Config: settings}.Routes,
 		counts.Routes,
-	)...)
+	)...))
 	return nil
 }
 

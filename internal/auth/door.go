@@ -32,16 +32,20 @@ const (
 type Door struct {
 	db       *store.DB
 	settings *config.Store
+	pages    http.Handler
 	// guard is nil in a process that does not listen.
 	guard atomic.Pointer[Guard]
 }
 
-// New returns the door of a data directory.
-func New(db *store.DB, settings *config.Store) *Door { return &Door{db: db, settings: settings} }
+// New returns the door of a data directory. The pages need no sign-in.
+func New(db *store.DB, settings *config.Store, pages http.Handler) *Door {
+	return &Door{db: db, settings: settings, pages: pages}
+}
 
 // A Guard is the API as the network sees it.
 type Guard struct {
 	next    http.Handler
+	pages   http.Handler
 	site    site
 	token   digest
 	weak    bool
@@ -53,7 +57,7 @@ type Guard struct {
 // Open returns next behind a guard. The address is what the listener was asked for.
 func (d *Door) Open(address string, listener net.Addr, token string, next http.Handler) (*Guard, error) {
 	g := &Guard{
-		next: next, site: newSite(address, listener, d.settings),
+		next: next, pages: d.pages, site: newSite(address, listener, d.settings),
 		token: digestOf(token), weak: len(token) < strongToken, guesses: newLimit(),
 		links: newPasses(), signIns: &signIns{db: d.db, token: token, passes: newPasses()},
 	}
@@ -101,8 +105,8 @@ func (g *Guard) serve(w http.ResponseWriter, r *http.Request) error {
 	case path == "/healthz" && reading:
 	case path == signInPath && r.Method == http.MethodPost:
 		return g.signIn(w, r)
-	case (path == "/" || path == signInPath) && reading:
-		writePage(w)
+	case !isAPI(path) && reading:
+		g.pages.ServeHTTP(w, r)
 		return nil
 	case strings.EqualFold(scheme, "Bearer") && token != "":
 		if err := g.checkToken(r, token); err != nil {
@@ -113,6 +117,10 @@ func (g *Guard) serve(w http.ResponseWriter, r *http.Request) error {
 	}
 	g.next.ServeHTTP(w, r)
 	return nil
+}
+
+func isAPI(path string) bool {
+	return strings.HasPrefix(path, "/api/") || strings.HasPrefix(path, "/v1/") || path == "/metrics"
 }
 
 func (g *Guard) checkToken(r *http.Request, token string) error {

@@ -38,6 +38,15 @@ type Delta struct {
 	Text string
 }
 
+// EndsStep reports whether the event supersedes its run's deltas so far.
+func (e Event) EndsStep() bool {
+	switch e.Body.(type) {
+	case Request, Reply, Failure, Receipt, Ended:
+		return true
+	}
+	return false
+}
+
 const (
 	// backlog is how many items may wait for a follower before it is dropped.
 	backlog = 1024
@@ -95,8 +104,7 @@ func (fs *feeds) with(session string, use func(*feed)) {
 func (fs *feeds) publish(session string, events []Event) {
 	fs.with(session, func(f *feed) {
 		for _, event := range events {
-			switch event.Body.(type) {
-			case Request, Reply, Failure, Receipt, Ended:
+			if event.EndsStep() {
 				f.draft = slices.DeleteFunc(f.draft, func(p passage) bool { return p.Run == event.Run })
 			}
 			f.send(Item{Event: event})

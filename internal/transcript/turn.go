@@ -120,10 +120,8 @@ func Read(ctx context.Context, j *journal.Journal, q Query) (Transcript, error) 
 			page.Next = strconv.Itoa(runs.Items[i-1])
 			break
 		}
-		turn, run := Turn{Number: number, Steps: []Step{}}, journal.RunID{Session: id, Number: number}
-		err := j.EachOfRun(ctx, run, session.Seq, func(event journal.Event) {
-			turn.Apply(UpdateOf(id, journal.Item{Event: event}))
-		})
+		run := journal.RunID{Session: id, Number: number}
+		turn, err := readTurn(ctx, j, run, session.Seq)
 		if err != nil {
 			return Transcript{}, err
 		}
@@ -137,4 +135,13 @@ func Read(ctx context.Context, j *journal.Journal, q Query) (Transcript, error) 
 	}
 	slices.Reverse(page.Items)
 	return page, nil
+}
+
+// readTurn returns a run's turn as it stood at an event.
+func readTurn(ctx context.Context, j *journal.Journal, run journal.RunID, through int64) (Turn, error) {
+	turn := Turn{Number: run.Number, Steps: []Step{}}
+	err := j.EachOfRun(ctx, run, through, func(event journal.Event) {
+		turn.Apply(UpdateOf(run.Session, journal.Item{Event: event}))
+	})
+	return turn, err
 }

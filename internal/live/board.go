@@ -1,0 +1,87 @@
+// Package live keeps an open page current, over one stream: browsers allow a
+// host only six. It carries the session on show, and for all else a version of
+// each topic, so a page that has missed news still sees what to fetch again.
+package live
+
+import (
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"keel/internal/journal"
+)
+
+// Versions change whenever their topic may have.
+type Versions struct {
+	Sessions int64 `json:"sessions" doc:"The list of sessions, their state, and what waits for an answer."`
+	Settings int64 `json:"settings" doc:"The config, agents, skills, rules, secrets and projects."`
+}
+
+// A Board holds the present versions.
+type Board struct {
+	mu       sync.Mutex
+	versions Versions
+	// changed is closed by the next change, and nil while nobody waits for one.
+	changed chan struct{}
+}
+
+// NewBoard returns a board whose versions are above those of any earlier process.
+func NewBoard() *Board {
+	now := time.Now().UnixMicro()
+	return &Board{versions: Versions{now, now}}
+}
+
+func (b *Board) advance(by Versions) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.versions.Sessions += by.Sessions
+	b.versions.Settings += by.Settings
+	if b.changed != nil {
+		close(b.changed)
+		b.changed = nil
+	}
+}
+
+func (b *Board) read() (Versions, <-chan struct{}) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.changed == nil {
+		b.changed = make(chan struct{})
+	}
+	return b.versions, b.changed
+}
+
+// Observe takes note of an event that has reached the disk.
+func (b *Board) Observe(event journal.Event) {
+	switch body := event.Body.(type) {
+	case journal.Created, journal.Changed, journal.Input, journal.Wait, journal.Halted, journal.Ended:
+		b.advance(Versions{Sessions: 1})
+	case journal.Answer:
+		b.advance(Versions{Sessions: 1, Settings: int64(len(body.Rules))})
+	}
+}
+
+// Around returns the API, with note taken of each request that may have changed
+// something. So no feature can forget to announce a change.
+func (b *Board) Around(api http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		api.ServeHTTP(w, r)
+		switch path := r.URL.Path; {
+		case r.Method == http.MethodGet:
+		case isConversing(path) && !strings.HasSuffix(path, "/commands"):
+			b.advance(Versions{Sessions: 1})
+		default:
+			b.advance(Versions{Sessions: 1, Settings: 1})
+		}
+	})
+}
+
+func isConversing(path string) bool {
+	for _, prefix := range []string{"/api/sessions", "/api/runs", "/api/approvals", "/api/uploads", "/api/blobs", "/v1/"} {
+		if strings.HasPrefix(path, prefix) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,5 @@
+<script lang="ts">
+	let { diff }: { diff: string } = $props();
+</script>
+
+<pre>{diff}</pre>

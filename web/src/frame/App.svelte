@@ -1,0 +1,47 @@
+<script lang="ts">
+	import { connection } from '../api/connection.svelte';
+	import { live } from '../api/live.svelte';
+	import { config, setup } from '../api/shared';
+	import { browserLanguage, speak, type Language } from '../lang/lang.svelte';
+	import Confirmation from '../ui/Confirmation.svelte';
+	import Lazy from '../ui/Lazy.svelte';
+	import Toasts from '../ui/Toasts.svelte';
+	import Banner from './Banner.svelte';
+	import { route } from './route.svelte';
+	import Shell from './Shell.svelte';
+	import { Stored } from './stored.svelte';
+
+	/** The config's language as it last was, for the time before the server has answered. */
+	const configured = new Stored<Language | ''>('language', '');
+	let spoken = $state(false);
+
+	$effect(() => {
+		if (config.value) configured.value = (config.value.config.language ?? '') as Language | '';
+	});
+	$effect(() => void speak(configured.value || browserLanguage()).finally(() => (spoken = true)));
+
+	if (route.path !== '/sign-in') live.start();
+</script>
+
+{#if spoken}
+	<div class="app">
+		<Banner />
+		{#if route.path === '/sign-in' || connection.status === 'signed-out'}
+			<Lazy load={() => import('./SignIn.svelte')} />
+		{:else if setup.value?.model === '' && !route.path.startsWith('/settings')}
+			<Lazy load={() => import('../setup/Setup.svelte')} />
+		{:else if setup.value || setup.error}
+			<Shell />
+		{/if}
+	</div>
+	<Confirmation />
+	<Toasts />
+{/if}
+
+<style>
+	.app {
+		display: flex;
+		flex-direction: column;
+		height: 100%;
+	}
+</style>

@@ -1,0 +1,1 @@
+<!-- @component Runs the shortcuts, and opens the palette. -->

@@ -1,0 +1,5 @@
+<script lang="ts">
+	let { session }: { session: string } = $props();
+</script>
+
+<aside>{session}</aside>

@@ -1,0 +1,26 @@
+import { accessible, expect, test, upright } from './keel';
+import { fill, legs } from './tour';
+
+// guarantee: first-open-works
+for (const leg of legs) {
+	for (const full of [false, true]) {
+		test(`the views of ${leg.name} open after a cold start, ${full ? 'full' : 'empty'}`, async ({ page, keel }) => {
+			if (full) await fill(keel);
+			for (const view of leg.views.filter(({ needsContent }) => full || !needsContent)) {
+				await test.step(view.name, async () => {
+					await page.goto('about:blank');
+					await keel.kill();
+					await keel.start();
+					await page.setViewportSize({ width: 1440, height: 900 });
+					await page.emulateMedia({ colorScheme: full ? 'dark' : 'light' });
+					await view.open(page, keel);
+					await expect(page.getByRole('progressbar', { name: 'Loading' })).toHaveCount(0);
+					await expect(page.getByRole('button', { name: 'Try again' })).toHaveCount(0);
+					await accessible(page);
+					await page.setViewportSize({ width: 360, height: 740 });
+					await upright(page);
+				});
+			}
+		});
+	}
+}
