@@ -1,0 +1,75 @@
+import Languages from '@lucide/svelte/icons/languages';
+import MessageSquare from '@lucide/svelte/icons/message-square';
+import Palette from '@lucide/svelte/icons/palette';
+import SquarePen from '@lucide/svelte/icons/square-pen';
+import SunMoon from '@lucide/svelte/icons/sun-moon';
+import { api } from '../api/client';
+import { agents, defaultAgent } from '../api/shared';
+import { actions, type Action } from '../frame/actions.svelte';
+import { chatPath, go } from '../frame/route.svelte';
+import { t } from '../lang/lang.svelte';
+import { settingsPages } from '../settings/pages';
+import { nameOf, newChatPath } from '../sidebar/agents';
+import { titleOf, type Session } from '../sidebar/list';
+import { families, family, scheme, schemes } from '../theme/theme.svelte';
+
+export interface Entry extends Action {
+	group: string;
+	/** A word at the end of its line. */
+	note?: string;
+}
+
+const grouped = (group: string, members: Action[]): Entry[] => members.map((member) => ({ ...member, group }));
+
+/** Each language is named in itself, for those who cannot read the present one. */
+const languages = { en: 'English', zh: '简体中文' };
+
+export const commands = (): Entry[] => [
+	...grouped(t('Actions'), [
+		...actions(),
+		...(agents.value ?? [])
+			.filter(({ id }) => id !== defaultAgent)
+			.map((agent) => ({
+				label: t('New chat with {name}', { name: nameOf(agent) }),
+				icon: SquarePen,
+				run: () => go(newChatPath(agent.id)),
+			})),
+	]),
+	...grouped(
+		t('Settings'),
+		settingsPages().map(({ name, title, icon }) => ({ label: title, icon, run: () => go(`/settings/${name}`) })),
+	),
+	...grouped(t('Appearance'), [
+		...schemes().map(({ value, label }) => ({
+			label: t('Appearance: {name}', { name: label }),
+			icon: SunMoon,
+			run: () => (scheme.value = value),
+		})),
+		...families().map(({ value, label }) => ({
+			label: t('Theme: {name}', { name: label }),
+			icon: Palette,
+			run: () => (family.value = value),
+		})),
+		...Object.entries(languages).map(([language, name]) => ({
+			label: t('Language: {name}', { name }),
+			icon: Languages,
+			run: () => api.PATCH('/api/config', { body: { language } }),
+		})),
+	]),
+];
+
+export const chat = (session: Session): Entry => ({
+	group: t('Chats'),
+	label: titleOf(session),
+	icon: MessageSquare,
+	note: session.waiting ? t('Needs you') : session.archived ? t('Archived') : undefined,
+	run: () => go(chatPath(session.id)),
+});
+
+/** The entries whose label holds all the words, or failing that, whose group does with it. */
+export function matching(entries: Entry[], text: string) {
+	const words = text.toLowerCase().split(/\s+/);
+	const holds = (name: string) => words.every((word) => name.toLowerCase().includes(word));
+	const direct = entries.filter(({ label }) => holds(label));
+	return direct.length > 0 ? direct : entries.filter(({ label, group }) => holds(`${group} ${label}`));
+}

@@ -1,0 +1,72 @@
+<!-- @component The ways to start a chat: with the default agent, and with each of the others. -->
+<script lang="ts">
+	import Ellipsis from '@lucide/svelte/icons/ellipsis';
+	import SquarePen from '@lucide/svelte/icons/square-pen';
+	import { agents, defaultAgent } from '../api/shared';
+	import { go, route } from '../frame/route.svelte';
+	import { t } from '../lang/lang.svelte';
+	import Avatar from '../ui/Avatar.svelte';
+	import Menu from '../ui/Menu.svelte';
+	import { nameOf, newChatPath } from './agents';
+
+	const rows = 4;
+	const others = $derived(agents.value?.filter(({ id }) => id !== defaultAgent) ?? []);
+	const shown = $derived(others.length > rows ? others.slice(0, rows - 1) : others);
+	const rest = $derived(
+		others
+			.slice(shown.length)
+			.map((agent) => ({ label: nameOf(agent), help: agent.description, run: () => go(newChatPath(agent.id)) })),
+	);
+	const current = (id: string) => route.path === '/' && (route.query.get('agent') ?? defaultAgent) === id && 'page';
+</script>
+
+<a href="/" aria-current={current(defaultAgent)}><span class="icon"><SquarePen size={16} /></span>{t('New chat')}</a>
+{#each shown as agent (agent.id)}
+	<a
+		href={newChatPath(agent.id)}
+		title={agent.description}
+		aria-label={t('New chat with {name}', { name: nameOf(agent) })}
+		aria-current={current(agent.id)}
+	>
+		<Avatar agent={agent.id} /><span class="truncate">{nameOf(agent)}</span>
+	</a>
+{/each}
+{#if rest.length > 0}
+	<Menu label={t('More agents')} items={rest} align="start">
+		{#snippet trigger(props)}
+			<button {...props} class="soft"><span class="icon"><Ellipsis size={16} /></span>{t('More agents')}</button>
+		{/snippet}
+	</Menu>
+{/if}
+
+<style>
+	a,
+	button {
+		display: flex;
+		gap: 8px;
+		align-items: center;
+		width: 100%;
+		height: var(--control);
+		padding: 0 6px;
+		border-radius: var(--radius);
+		outline-offset: -2px;
+		text-decoration: none;
+
+		&:hover {
+			background: var(--hover);
+		}
+	}
+
+	a {
+		color: inherit;
+
+		&[aria-current='page'] {
+			background: var(--selected);
+		}
+	}
+
+	.icon {
+		display: flex;
+		padding: 2px;
+	}
+</style>
