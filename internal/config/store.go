@@ -57,10 +57,14 @@ func (s *Store) Config() Config { return *s.config.current.Load() }
 type Version struct {
 	config  *Config
 	secrets *secrets
+	// problems make a file that breaks, or is mended, a change too.
+	problems [2]error
 }
 
 // Version lets what is made from the settings be kept until they change.
-func (s *Store) Version() Version { return Version{s.config.current.Load(), s.secrets.current.Load()} }
+func (s *Store) Version() Version {
+	return Version{s.config.current.Load(), s.secrets.current.Load(), [...]error{s.config.last.Load().problem, s.secrets.last.Load().problem}}
+}
 
 // BeforeChange has notify called while values that are about to be replaced are
 // still in force. It must be called before the store is shared.

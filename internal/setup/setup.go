@@ -5,7 +5,6 @@ package setup
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"keel/internal/config"
@@ -60,7 +59,7 @@ type Adoption struct {
 // Offered lists the models that a provider has.
 type Offered struct {
 	Models []string `json:"models" nullable:"false" doc:"The first 1,000."`
-	Usual  string   `json:"usual,omitempty" doc:"The one to propose."`
+	Usual  string   `json:"usual,omitempty" doc:"The one to propose, unless the preset has a default."`
 }
 
 // A Setup changes a config.
@@ -105,13 +104,8 @@ func (s Setup) models(ctx context.Context, c Connection) (Offered, error) {
 	const most = 1000
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
-	settings := s.settings(c)
-	names, err := provider.ListModels(ctx, c.Provider, settings)
-	offered := Offered{append([]string{}, names[:min(len(names), most)]...), FirstToChat(names)}
-	if preset, _ := settings.PresetFor(c.Provider); slices.Contains(names, preset.DefaultModel) {
-		offered.Usual = preset.DefaultModel
-	}
-	return offered, fault.Invalid.Mark(err)
+	names, err := provider.ListModels(ctx, c.Provider, s.settings(c))
+	return Offered{append([]string{}, names[:min(len(names), most)]...), FirstToChat(names)}, fault.Invalid.Mark(err)
 }
 
 func (s Setup) choose(ctx context.Context, choice Adoption) error {

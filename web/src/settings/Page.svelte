@@ -1,14 +1,24 @@
 <!-- @component The frame of one page of the settings. -->
 <script lang="ts">
+	import ChevronLeft from '@lucide/svelte/icons/chevron-left';
 	import type { Snippet } from 'svelte';
 
-	let { title, help, actions, children }: { title: string; help: string; actions?: Snippet; children: Snippet } =
-		$props();
+	interface Props {
+		title: string;
+		help: string;
+		/** The list that this page is one item of. */
+		back?: { href: string; label: string };
+		actions?: Snippet;
+		children: Snippet;
+	}
+
+	let { title, help, back, actions, children }: Props = $props();
 </script>
 
 <div class="page">
 	<header>
 		<div>
+			{#if back}<a class="soft" href={back.href}><ChevronLeft size={16} />{back.label}</a>{/if}
 			<h2>{title}</h2>
 			<p class="soft">{help}</p>
 		</div>
@@ -24,7 +34,7 @@
 		gap: 24px;
 		max-width: 50rem;
 		margin: 0 auto;
-		padding: 8px 24px 64px;
+		padding: 8px min(24px, 4vw) 64px;
 	}
 
 	header {
@@ -35,6 +45,24 @@
 
 		div {
 			flex: 1 1 16rem;
+			min-width: 0;
+		}
+
+		> :global(select) {
+			max-width: 12rem;
+		}
+	}
+
+	a {
+		display: inline-flex;
+		align-items: center;
+		min-height: 24px;
+		margin: 4px 0 4px -4px;
+		font-size: var(--type-small);
+		text-decoration: none;
+
+		&:hover {
+			color: var(--ink);
 		}
 	}
 

@@ -1,4 +1,15 @@
+import Bot from '@lucide/svelte/icons/bot';
+import Cpu from '@lucide/svelte/icons/cpu';
+import Folder from '@lucide/svelte/icons/folder';
+import Gauge from '@lucide/svelte/icons/gauge';
+import KeyRound from '@lucide/svelte/icons/key-round';
+import Plug from '@lucide/svelte/icons/plug';
+import ScrollText from '@lucide/svelte/icons/scroll-text';
+import Shield from '@lucide/svelte/icons/shield';
+import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
+import Sparkles from '@lucide/svelte/icons/sparkles';
 import type { Component } from 'svelte';
+import { t } from '../lang/lang.svelte';
 import type { Icon } from '../ui/types';
 
 export interface SettingsPage {
@@ -9,4 +20,20 @@ export interface SettingsPage {
 	load: () => Promise<{ default: Component }>;
 }
 
-export const settingsPages = (): SettingsPage[] => [];
+export const settingsPages = (): SettingsPage[] => [
+	{ name: 'general', title: t('General'), icon: SlidersHorizontal, load: () => import('./general/General.svelte') },
+	{ name: 'models', title: t('Models'), icon: Cpu, load: () => import('./models/Models.svelte') },
+	{ name: 'limits', title: t('Limits'), icon: Gauge, load: () => import('./Limits.svelte') },
+	{ name: 'agents', title: t('Agents'), icon: Bot, load: () => import('./agents/Agents.svelte') },
+	{ name: 'primer', title: t('Primer'), icon: ScrollText, load: () => import('./primer/Primer.svelte') },
+	{ name: 'skills', title: t('Skills'), icon: Sparkles, load: () => import('./skills/Skills.svelte') },
+	{ name: 'mcp', title: t('MCP servers'), icon: Plug, load: () => import('./mcp/Servers.svelte') },
+	{
+		name: 'permissions',
+		title: t('Permissions'),
+		icon: Shield,
+		load: () => import('./permissions/Permissions.svelte'),
+	},
+	{ name: 'secrets', title: t('Secrets'), icon: KeyRound, load: () => import('./Secrets.svelte') },
+	{ name: 'projects', title: t('Projects'), icon: Folder, load: () => import('./Projects.svelte') },
+];

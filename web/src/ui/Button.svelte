@@ -13,6 +13,7 @@
 		/** Makes it a link. */
 		href?: string;
 		download?: string;
+		target?: '_blank';
 	}
 
 	let { kind = 'normal', small, icon: Glyph, busy, href, onclick, children, ...rest }: Props = $props();

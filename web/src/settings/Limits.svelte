@@ -1,0 +1,64 @@
+<script lang="ts">
+	import { t } from '../lang/lang.svelte';
+	import { settings } from './config';
+	import NumberField from './fields/NumberField.svelte';
+	import Page from './Page.svelte';
+	import Section from './Section.svelte';
+
+	const budget = $derived(settings().at('budget'));
+	const placeholder = $derived(t('No limit'));
+</script>
+
+<Page
+	title={t('Limits')}
+	help={t('A run that reaches a limit gives a last reply and ends. Empty a field for its default.')}
+>
+	<Section title={t('Each day')} help={t('For all chats together, since midnight on Keel’s machine.')}>
+		<NumberField
+			setting={budget.at('daily_dollars')}
+			{placeholder}
+			label={t('Dollars a day')}
+			help={t('In US dollars, at list prices. A model with no price counts as free.')}
+		/>
+		<NumberField
+			setting={budget.at('daily_tokens')}
+			{placeholder}
+			label={t('Tokens a day')}
+			help={t('In and out, cached ones too.')}
+		/>
+	</Section>
+	<Section title={t('Each run')} help={t('A run is the work from one message to its answer.')}>
+		<NumberField
+			setting={budget.at('dollars')}
+			{placeholder}
+			label={t('Dollars a run')}
+			help={t('Checked between requests, so a run can go a little over.')}
+		/>
+		<NumberField
+			setting={budget.at('tokens')}
+			{placeholder}
+			label={t('Tokens a run')}
+			help={t('In and out, cached ones too.')}
+		/>
+		<NumberField
+			setting={budget.at('steps')}
+			label={t('Steps a run')}
+			help={t('How many times the model may reply.')}
+		/>
+		<NumberField
+			setting={budget.at('minutes')}
+			label={t('Minutes a run')}
+			help={t('Time spent working. Waiting for you does not count.')}
+		/>
+		<NumberField
+			setting={budget.at('failures')}
+			label={t('Failures in a row')}
+			help={t('Steps in which every tool call failed.')}
+		/>
+		<NumberField
+			setting={budget.at('repeats')}
+			label={t('Repeated calls')}
+			help={t('The same call with the same result, and nothing new between.')}
+		/>
+	</Section>
+</Page>

@@ -1,0 +1,16 @@
+<script lang="ts">
+	import { t } from '../../lang/lang.svelte';
+	import type { Words } from './Row.svelte';
+	import type { Setting } from './setting';
+	import TextField from './TextField.svelte';
+
+	let { setting, ...rest }: Words & { setting: Setting<number>; placeholder?: string } = $props();
+
+	function parse(text: string) {
+		const number = Number(text.replace(/,(?=\d{3}\b)/g, ''));
+		if (!Number.isFinite(number)) throw new Error(t('Enter a number, such as 20 or 0.5, with no unit.'));
+		return number;
+	}
+</script>
+
+<TextField inputmode="decimal" placeholder={t('Default')} setting={setting.as(String, parse)} {...rest} />

@@ -1,0 +1,16 @@
+import { t } from '../../lang/lang.svelte';
+import { toast } from '../../ui/toast.svelte';
+import type { Setting } from './setting';
+
+export const append = <T>(list: Setting<T[]>, item: T) => list.update((items = []) => [...items, item]);
+
+export const move = <T>(list: Setting<T[]>, from: number, to: number) =>
+	list.update((items = []) => items.toSpliced(from, 1).toSpliced(to, 0, ...items.slice(from, from + 1)));
+
+/** Removes an item, and offers to put it back. */
+export async function remove<T>(list: Setting<T[]>, index: number) {
+	const removed = list.value?.slice(index, index + 1) ?? [];
+	await list.at(index).save(undefined);
+	const run = () => list.update((items = []) => items.toSpliced(index, 0, ...removed));
+	toast(t('Removed.'), { action: { label: t('Undo'), run } });
+}

@@ -1,0 +1,79 @@
+<script lang="ts">
+	import { all, api, byId, type Api } from '../../api/client';
+	import { Query } from '../../api/query.svelte';
+	import { agentNamed } from '../../api/shared';
+	import { dateTime } from '../../lang/format';
+	import { t } from '../../lang/lang.svelte';
+	import Badge from '../../ui/Badge.svelte';
+	import Button from '../../ui/Button.svelte';
+	import Empty from '../../ui/Empty.svelte';
+	import Loaded from '../../ui/Loaded.svelte';
+	import { toast } from '../../ui/toast.svelte';
+	import { settings } from '../config';
+	import TextField from '../fields/TextField.svelte';
+	import Item from '../Item.svelte';
+	import Page from '../Page.svelte';
+	import { projectsQuery } from '../queries';
+	import Section from '../Section.svelte';
+	import Policy from './Policy.svelte';
+
+	type Rule = Api<'Rule'>;
+
+	const permissions = $derived(settings().at('permissions'));
+	const projects = projectsQuery();
+	const grants = new Query(async () => {
+		const rules = await all((query) => api.GET('/api/rules', { params: { query } }));
+		return rules.filter(({ id }) => id !== 'config.toml');
+	}, 'settings');
+
+	const reach = ({ level, owner = '' }: Rule) =>
+		({
+			global: t('Everywhere'),
+			agent: t('For {name}', { name: agentNamed(owner)?.name || owner }),
+			project: t('In {name}', { name: projects.value?.find(({ id }) => id === owner)?.path ?? owner }),
+			session: t('In one chat'),
+		})[level];
+
+	async function revoke({ id = '', effect, target, level, owner }: Rule) {
+		await api.DELETE('/api/rules/{id}', byId(id));
+		const run = () => api.POST('/api/rules', { body: { effect, target, level, owner } });
+		toast(t('Revoked.'), { action: { label: t('Undo'), run } });
+	}
+</script>
+
+<Page
+	title={t('Permissions')}
+	help={t('What every agent may do without asking you. An agent can have more rules of its own.')}
+>
+	<Section>
+		<Policy policy={permissions} />
+		<TextField
+			setting={permissions.at('expire_after')}
+			label={t('Approvals expire after')}
+			help={t('Such as 72h or 30m. The run then goes on without an answer.')}
+		/>
+	</Section>
+	<Section
+		title={t('Grants')}
+		help={t('What you have approved for longer than one call, and rules made with “keel rules”.')}
+	>
+		<Loaded query={grants}>
+			{#snippet children(rules)}
+				{#each rules as rule (rule.id)}
+					<Item
+						title={rule.target}
+						detail={[reach(rule), rule.created_at && dateTime(rule.created_at)].filter(Boolean).join(' · ')}
+					>
+						{#snippet badges()}{#if rule.effect === 'deny'}<Badge tone="bad">{t('Never allow')}</Badge>{/if}{/snippet}
+						{#snippet actions()}<Button small onclick={() => revoke(rule)}>{t('Revoke')}</Button>{/snippet}
+					</Item>
+				{:else}
+					<Empty
+						title={t('No grants')}
+						help={t('When you allow something for a chat or for always, it is listed here.')}
+					/>
+				{/each}
+			{/snippet}
+		</Loaded>
+	</Section>
+</Page>

@@ -1,0 +1,19 @@
+import { api, body } from '../api/client';
+import { route } from '../frame/route.svelte';
+
+const kept = 'keel.provider-sign-in';
+
+/** Leaves for the provider's page, which leads back here with a code. */
+export async function beginSignIn(provider: string) {
+	const callback_url = location.origin + location.pathname + (route.query.has('add') ? '?add=1' : '');
+	const { url, verifier } = await body(api.POST('/api/setup/sign-in', { body: { provider, callback_url } }));
+	sessionStorage.setItem(kept, JSON.stringify({ provider, verifier }));
+	location.assign(url);
+}
+
+/** What this tab has come back with, if it began a sign-in. It is given once. */
+export function takeConsent(): { provider: string; verifier: string; code: string } | undefined {
+	const [begun, code] = [sessionStorage.getItem(kept), route.query.get('code')];
+	sessionStorage.removeItem(kept);
+	return begun && code ? { ...JSON.parse(begun), code } : undefined;
+}
