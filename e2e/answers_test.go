@@ -117,7 +117,7 @@ func TestChangedFilesComeFromReceipts(t *testing.T) {
 	k.Write("sub/other", "")
 	s.Ask(session, "go")
 	turn := s.Turns(session)[0]
-	equal(t, "changed", turn.Changed, []string{"new.txt", "old.txt"})
+	equal(t, "changed", turn.Changed(), []string{"new.txt", "old.txt"})
 	change := calls(turn)[1].Changes[0]
 	equal(t, "versions", []string{s.Do("GET /api/blobs/"+change.Before, nil).Body, s.Do("GET /api/blobs/"+change.After, nil).Body}, []string{"a", "b"})
 }

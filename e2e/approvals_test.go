@@ -203,7 +203,7 @@ func TestAnApprovalIsBoundToWhatItShowed(t *testing.T) {
 	equal(t, "the needs once it is a link", third.Needs, []permission.Target{permission.Write.Of(k.User + "/docs/other")})
 	equal(t, "the file so far", k.Read(file), "one\ntwo\nthree\n")
 	decide(s, third, "once")
-	equal(t, "the file in the file API", s.Do("GET /api/sessions/"+session+"/file?path="+last(s.Turns(session)).Changed[0], nil).Body, "one\n2\n")
+	equal(t, "the file in the file API", s.Do("GET /api/sessions/"+session+"/file?path="+last(s.Turns(session)).Changes[0].Path, nil).Body, "one\n2\n")
 }
 
 // guarantee: waiting-stops-the-loop

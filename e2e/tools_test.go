@@ -165,7 +165,7 @@ func TestAPathMeansOneThingEverywhere(t *testing.T) {
 		mark := fmt.Sprintf("mark%d", i)
 		w.call("write", object{"path": path, "content": "first"})
 		w.call("edit", object{"path": path, "old": "first", "new": mark})
-		changed := w.lastTurn().Changed
+		changed := w.lastTurn().Changed()
 		equal(t, path+" in the receipt", changed, []string{"deep/f"})
 		equal(t, path+" on disk", w.Read("deep/f"), mark)
 		contains(t, path+" to read", w.call("read", object{"path": path}), mark)

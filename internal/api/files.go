@@ -13,6 +13,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"keel/internal/attachment"
 	"keel/internal/endpoint"
 	"keel/internal/fault"
 	"keel/internal/lang"
@@ -32,6 +33,7 @@ func (s Sessions) fileRoutes(api *endpoint.API) {
 	binary := endpoint.Produces("application/octet-stream", &huma.Schema{Type: "string", Format: "binary"})
 	endpoint.Raw(api, "GET /api/sessions/{id}/file", "Read a file that the session can read", s.file, binary)
 	endpoint.JSON(api, "POST /api/blobs", "Store an image, to send with a message", s.upload, endpoint.Upload, endpoint.Status(http.StatusCreated))
+	endpoint.JSON(api, "POST /api/uploads", "Store any file, to send with a message", s.receive, endpoint.Upload, endpoint.Status(http.StatusCreated))
 	endpoint.Raw(api, "GET /api/blobs/{id}", "Read stored bytes by their hash", s.blob, binary)
 }
 
@@ -46,16 +48,21 @@ func (s Sessions) file(ctx context.Context, in *fileInput) (*huma.StreamResponse
 	}
 	return &huma.StreamResponse{Body: func(response huma.Context) {
 		defer file.Close()
-		if info, err := file.Stat(); err == nil { // So that a reader can tell when it has changed.
-			response.SetHeader("ETag", fmt.Sprintf(`"%x-%x"`, info.ModTime().UnixNano(), info.Size()))
-			response.SetHeader("Cache-Control", "no-store")
-		}
 		serve(response, file)
 	}}, nil
 }
 
 func (s Sessions) upload(_ context.Context, in *struct{ RawBody []byte }) (model.Image, error) {
 	return s.Engine.Blobs.PutImage(in.RawBody)
+}
+
+type uploadInput struct {
+	Name    string `query:"name" required:"true"`
+	RawBody []byte
+}
+
+func (s Sessions) receive(_ context.Context, in *uploadInput) (attachment.Upload, error) {
+	return attachment.Receive(s.Engine.Blobs, in.Name, in.RawBody)
 }
 
 func (s Sessions) blob(_ context.Context, in *endpoint.ByID) (*huma.StreamResponse, error) {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"time"
 
+	"keel/internal/attachment"
 	"keel/internal/endpoint"
 	"keel/internal/engine"
 	"keel/internal/fault"
@@ -16,12 +17,13 @@ import (
 
 // NewMessage is a message for a session.
 type NewMessage struct {
-	Text       string   `json:"text"`
-	ID         string   `json:"id,omitempty" maxLength:"200" doc:"Makes a retry safe: the same id starts one run."`
-	Mode       string   `json:"mode,omitempty" enum:"queue,steer" doc:"While a run is in progress, wait for it (the default) or join it."`
-	Images     []string `json:"images,omitempty" maxItems:"20" doc:"Hashes from POST /api/blobs."`
-	Source     string   `json:"source,omitempty" pattern:"^[a-z]{1,20}$" doc:"Where it was typed; the default is api."`
-	Unattended bool     `json:"unattended,omitempty" doc:"Nobody can be asked: a call that needs approval is refused, and the run goes on."`
+	Text       string              `json:"text"`
+	ID         string              `json:"id,omitempty" maxLength:"200" doc:"Makes a retry safe: the same id starts one run."`
+	Mode       string              `json:"mode,omitempty" enum:"queue,steer" doc:"While a run is in progress, wait for it (the default) or join it."`
+	Images     []string            `json:"images,omitempty" maxItems:"20" doc:"Hashes from POST /api/blobs."`
+	Uploads    []attachment.Upload `json:"uploads,omitempty" nullable:"false" maxItems:"20" doc:"From POST /api/uploads."`
+	Source     string              `json:"source,omitempty" pattern:"^[a-z]{1,20}$" doc:"Where it was typed; the default is api."`
+	Unattended bool                `json:"unattended,omitempty" doc:"Nobody can be asked: a call that needs approval is refused, and the run goes on."`
 	model.Choice
 }
 
@@ -55,15 +57,16 @@ func (s Sessions) send(ctx context.Context, in *messageInput) (Accepted, error) 
 	m := in.Body
 	input := journal.Input{ID: m.ID, Source: cmp.Or(m.Source, "api"), Text: m.Text, Steer: m.Mode == "steer", Unattended: m.Unattended, Choice: m.Choice}
 	for _, hash := range m.Images {
-		data, err := s.Engine.Blobs.Get(hash)
+		m.Uploads = append(m.Uploads, attachment.Upload{Hash: hash, Image: true})
+	}
+	for _, upload := range m.Uploads {
+		ws, err := s.Engine.Files(ctx, in.ID)
+		if err == nil {
+			err = attachment.Attach(s.Engine.Blobs, ws, &input, upload)
+		}
 		if err != nil {
 			return Accepted{}, err
 		}
-		image, err := s.Engine.Blobs.PutImage(data)
-		if err != nil {
-			return Accepted{}, err
-		}
-		input.Images = append(input.Images, image)
 	}
 	accepted, err := s.Engine.Submit(ctx, in.ID, input)
 	return Accepted{accepted.Run.String(), accepted.Seq}, err

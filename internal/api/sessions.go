@@ -12,7 +12,6 @@ import (
 	"keel/internal/engine"
 	"keel/internal/journal"
 	"keel/internal/store"
-	"keel/internal/transcript"
 )
 
 // Sessions serves sessions, and what is in them.
@@ -33,7 +32,7 @@ type NewSession struct {
 
 // NewFork asks for a copy of a session.
 type NewFork struct {
-	Turn int `json:"turn,omitempty" minimum:"1" doc:"The number of the last turn to copy; absent for all that have ended."`
+	Turn *int `json:"turn,omitempty" minimum:"0" doc:"The number of the last turn to copy; absent for all that have ended, and 0 for none."`
 }
 
 type (
@@ -55,10 +54,6 @@ type (
 		endpoint.ByID
 		Body *NewFork
 	}
-	transcriptInput struct {
-		endpoint.ByID
-		endpoint.Paging
-	}
 )
 
 // Routes adds sessions, runs and files to the API.
@@ -70,7 +65,8 @@ func (s Sessions) Routes(api *endpoint.API) {
 	endpoint.JSON(api, "PATCH /api/sessions/{id}", "Rename, pin, archive or trash a session, or change its model or mode", s.change)
 	endpoint.Action(api, "DELETE /api/sessions/{id}", "Stop a session's work and delete it", s.delete)
 	endpoint.JSON(api, "POST /api/sessions/{id}/fork", "Copy a session up to a turn", s.fork, created)
-	endpoint.JSON(api, "GET /api/sessions/{id}/transcript", "Get the latest turns", s.transcript)
+	s.defaultsRoute(api)
+	s.readingRoutes(api)
 	s.tidyRoutes(api)
 	s.runRoutes(api)
 	s.approvalRoutes(api)
@@ -117,7 +113,7 @@ func (s Sessions) delete(ctx context.Context, in *endpoint.ByID) error {
 }
 
 func (s Sessions) fork(ctx context.Context, in *forkInput) (journal.Session, error) {
-	id, err := s.Engine.Fork(ctx, in.ID, cmp.Or(in.Body, &NewFork{}).Turn)
+	id, err := s.Engine.Fork(ctx, in.ID, *cmp.Or(cmp.Or(in.Body, &NewFork{}).Turn, new(engine.AllTurns)))
 	return s.after(ctx, id, err)
 }
 
@@ -127,8 +123,4 @@ func (s Sessions) after(ctx context.Context, id string, err error) (journal.Sess
 		return journal.Session{}, err
 	}
 	return s.Engine.Journal.Session(ctx, id)
-}
-
-func (s Sessions) transcript(ctx context.Context, in *transcriptInput) (transcript.Transcript, error) {
-	return transcript.Read(ctx, s.Engine.Journal, transcript.Query{Session: in.ID, Cursor: in.Cursor, Limit: in.Limit, Unrecorded: s.Engine.Unrecorded})
 }

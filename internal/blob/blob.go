@@ -77,10 +77,15 @@ func (s *Store) Get(hash string) ([]byte, error) {
 	return nil, fault.NotFound.Mark(lang.Errorf("There is no stored file with the hash %q.", hash))
 }
 
+// IsImageType reports whether models accept pictures of a media type.
+func IsImageType(mediaType string) bool {
+	return slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, mediaType)
+}
+
 // PutImage keeps a picture of a type that models accept.
 func (s *Store) PutImage(data []byte) (model.Image, error) {
 	mediaType := http.DetectContentType(data)
-	if !slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, mediaType) {
+	if !IsImageType(mediaType) {
 		return model.Image{}, fault.Invalid.Mark(lang.Errorf("An image must be a PNG, JPEG, GIF or WebP file, and this is %s.", mediaType))
 	}
 	hash, err := s.Put(data)

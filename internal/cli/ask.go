@@ -80,7 +80,7 @@ func (k *keel) answer(cmd *cobra.Command, q question, prompt string) error {
 		return err
 	}
 	if q.asJSON {
-		err = printJSON(outcome{sent.RunID, talk.ID, turn.Status, turn.Answer, turn.Error, append([]string{}, turn.Changed...), turn.Usage})
+		err = printJSON(outcome{sent.RunID, talk.ID, turn.Status, turn.Answer, turn.Error, append([]string{}, turn.Changed()...), turn.Usage})
 	} else {
 		err = printAnswer(turn)
 	}

@@ -27,7 +27,7 @@ const listedTime = "2006-01-02 15:04"
 
 func (k *keel) session() *cobra.Command {
 	return group(&cobra.Command{Use: "session", Short: lang.T("List, read and tidy up sessions")},
-		k.listSessions(), k.showSession(), k.renameSession(), k.forkSession(), k.deleteSession(), k.emptyTrash(),
+		k.listSessions(), k.showSession(), k.renameSession(), k.forkSession(), k.exportSession(), k.deleteSession(), k.emptyTrash(),
 		k.tidySessions("pin", lang.T("Keep sessions at the top of the web app's list"), func(on *bool) api.Tidying { return api.Tidying{Pinned: on} }),
 		k.tidySessions("archive", lang.T("Put sessions away, or bring them back"), func(on *bool) api.Tidying { return api.Tidying{Archived: on} }),
 		k.tidySessions("trash", lang.T("Stop sessions and have them deleted in 30 days, or bring them back"), func(on *bool) api.Tidying { return api.Tidying{Trashed: on} }))
@@ -185,6 +185,14 @@ func (k *keel) emptyTrash() *cobra.Command {
 		Args:  takes(0, 0),
 		RunE:  func(cmd *cobra.Command, _ []string) error { return k.connect(cmd).EmptyTrash(cmd.Context()) },
 	}
+}
+
+func (k *keel) exportSession() *cobra.Command {
+	return k.onSession("export ID", lang.T("Print a session as Markdown"), func(ctx context.Context, c *client.Client, args []string) error {
+		document, err := c.Export(ctx, args[0])
+		fmt.Print(string(document))
+		return err
+	})
 }
 
 func (k *keel) forkSession() *cobra.Command {

@@ -3,6 +3,7 @@ package client
 import (
 	"cmp"
 	"context"
+	"io"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -86,7 +87,21 @@ func (c *Client) DeleteSession(ctx context.Context, id string) error {
 
 // Fork copies a session up to a turn. Turn 0 means all of them.
 func (c *Client) Fork(ctx context.Context, id string, turn int) (journal.Session, error) {
-	return call[journal.Session](ctx, c, post(sessionPath(id)+"/fork", api.NewFork{Turn: turn}).onlyOnce())
+	var fork api.NewFork
+	if turn > 0 {
+		fork.Turn = &turn
+	}
+	return call[journal.Session](ctx, c, post(sessionPath(id)+"/fork", fork).onlyOnce())
+}
+
+// Export returns a session as Markdown.
+func (c *Client) Export(ctx context.Context, id string) ([]byte, error) {
+	response, err := c.do(ctx, get(sessionPath(id)+"/export"))
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	return io.ReadAll(response.Body)
 }
 
 // Transcript returns a session's latest turns before a cursor.

@@ -1,14 +1,13 @@
 package client
 
 import (
-	"cmp"
 	"context"
+	"net/url"
 	"strings"
 
 	"keel/internal/api"
 	"keel/internal/command"
 	"keel/internal/journal"
-	"keel/internal/permission"
 	"keel/internal/transcript"
 )
 
@@ -130,18 +129,15 @@ func (c Conversation) Await(ctx, leave context.Context, sent api.Accepted, tell 
 	return context.Cause(following)
 }
 
-// UsualModel returns the model of the conversation's agent, or else the default
-// one. It is only for show, so it goes by whatever it can find out.
+// UsualModel returns the model that answers if the conversation has chosen
+// none. It is only for show, so it goes by whatever it can find out.
 func (c Conversation) UsualModel(ctx context.Context) string {
 	ctx = context.WithValue(ctx, visiting{}, true)
-	agent := cmp.Or(c.New.Agent, permission.DefaultAgent)
+	agent, project := c.New.Agent, c.New.ProjectID
 	if c.ID != "" {
 		session, _ := c.Session(ctx, c.ID)
-		agent = cmp.Or(session.Agent, agent)
+		agent, project = session.Agent, session.ProjectID
 	}
-	if profile, _ := c.Agent(ctx, agent); profile.Model != "" {
-		return profile.Model
-	}
-	options, _ := c.SetupOptions(ctx)
-	return options.Model
+	usual, _ := call[api.Usual](ctx, c.Client, get("/api/defaults?"+url.Values{"agent": {agent}, "project_id": {project}}.Encode()))
+	return usual.Model
 }

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -90,7 +91,7 @@ func (s sessions) fork(ctx context.Context, id, number string) (Outcome, error) 
 	if number != "" && (err != nil || turn < 1) {
 		return Outcome{}, fault.Invalid.Mark(lang.Errorf("A turn is a number, counting from 1."))
 	}
-	fork, err := s.Fork(ctx, id, turn)
+	fork, err := s.Fork(ctx, id, cmp.Or(turn, engine.AllTurns))
 	return Outcome{Text: lang.T("This is a copy of %s.", id), Session: fork}, err
 }
 

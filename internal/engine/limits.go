@@ -24,7 +24,7 @@ const (
 
 // CheckInput reports why [Engine.Submit] would refuse an input in any session.
 func (e *Engine) CheckInput(input journal.Input) error {
-	if strings.TrimSpace(input.Text) == "" && len(input.Images) == 0 {
+	if strings.TrimSpace(input.Text) == "" && len(input.Images)+len(input.Files) == 0 {
 		return fault.Invalid.Mark(lang.Errorf("The message is empty."))
 	}
 	return cmp.Or(checkSize(input.Text), e.CheckModel(input.Model), e.accepting())

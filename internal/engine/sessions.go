@@ -85,9 +85,12 @@ func (e *Engine) Change(ctx context.Context, id string, changed journal.Changed)
 	})
 }
 
+// AllTurns is the turn up to which a fork copies everything.
+const AllTurns = math.MaxInt
+
 // Fork makes a new session out of another's settings and its ended turns up to
-// the given one. Turn 0 means all of them. The original does not change, and
-// neither its grants nor its full access pass on.
+// the given one. The original does not change, and neither its grants nor its
+// full access pass on.
 func (e *Engine) Fork(ctx context.Context, id string, turn int) (string, error) {
 	events, err := e.endedTurns(ctx, id, turn)
 	if err != nil {
@@ -122,12 +125,12 @@ func (e *Engine) Fork(ctx context.Context, id string, turn int) (string, error) 
 
 func (e *Engine) endedTurns(ctx context.Context, id string, turn int) ([]journal.Event, error) {
 	var all []journal.Event
-	copied := map[int]bool{0: true}
+	copied := map[int]bool{0: true, AllTurns: true}
 	for event, err := range e.Journal.Events(ctx, id, 0, math.MaxInt64) {
 		if err != nil {
 			return nil, err
 		}
-		if turn == 0 || event.Run <= turn {
+		if event.Run <= turn {
 			all = append(all, event)
 			if _, ended := event.Body.(journal.Ended); ended {
 				copied[event.Run] = true

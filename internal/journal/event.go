@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"path/filepath"
 	"time"
 
 	"keel/internal/model"
@@ -66,6 +67,7 @@ type Input struct {
 	Source string        `json:"source"`
 	Text   string        `json:"text"`
 	Images []model.Image `json:"images,omitempty"`
+	Files  []Attachment  `json:"files,omitempty"`
 	Steer  bool          `json:"steer,omitempty"`
 	// ForModel goes to the model along with the text, and no transcript shows it.
 	ForModel string `json:"for_model,omitempty"`
@@ -75,6 +77,16 @@ type Input struct {
 	Unattended bool `json:"unattended,omitempty"`
 	model.Choice
 }
+
+// An Attachment is a file that came with an input, and lies where the session can read it.
+type Attachment struct {
+	Hash string `json:"hash"`
+	Path string `json:"path"`
+	Size int    `json:"size"`
+}
+
+// Name returns the name under which it was sent.
+func (a Attachment) Name() string { return filepath.Base(a.Path) }
 
 // Started says that a run left the queue.
 type Started struct {

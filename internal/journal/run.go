@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"strconv"
@@ -63,17 +64,45 @@ func (j *Journal) Ending(ctx context.Context, id RunID) (ended Ended, found bool
 
 // Runs lists the numbers of a session's runs as they stood at an event, latest first.
 func (j *Journal) Runs(ctx context.Context, session string, through int64, cursor string, limit int) (store.Page[int], error) {
-	before := math.MaxInt32
-	if cursor != "" {
-		var err error
-		if before, err = strconv.Atoi(cursor); err != nil {
-			return store.Page[int]{}, badCursor(cursor)
-		}
+	before, err := runBefore(cursor)
+	if err != nil {
+		return store.Page[int]{}, err
 	}
 	rows, err := store.All(ctx, j.db, store.Column[int],
 		`SELECT number FROM runs WHERE session_id = $1 AND number < $2 AND first_seq <= $3 ORDER BY number DESC LIMIT $4`,
 		session, before, through, limit+1)
 	return store.Paged(rows, limit, strconv.Itoa), err
+}
+
+func runBefore(cursor string) (int, error) {
+	number, err := strconv.Atoi(cmp.Or(cursor, strconv.Itoa(math.MaxInt32)))
+	if err != nil {
+		return 0, badCursor(cursor)
+	}
+	return number, nil
+}
+
+// A Heading is the start of a turn.
+type Heading struct {
+	Number int    `json:"number"`
+	Text   string `json:"text"`
+}
+
+// Outline lists the headings of a session's turns, latest first.
+func (j *Journal) Outline(ctx context.Context, session, cursor string, limit int) (page store.Page[Heading], err error) {
+	before, err := runBefore(cursor)
+	if err == nil {
+		_, err = j.Session(ctx, session)
+	}
+	if err != nil {
+		return page, err
+	}
+	rows, err := store.All(ctx, j.db, func(row store.Row) (Heading, error) {
+		event, err := scanEvent(row)
+		input, _ := event.Body.(Input)
+		return Heading{event.Run, opening(input.Text)}, err
+	}, selectEvents+`JOIN runs USING (session_id) WHERE session_id = $1 AND number < $2 AND seq = first_seq ORDER BY number DESC LIMIT $3`, session, before, limit+1)
+	return store.Paged(rows, limit, func(h Heading) string { return strconv.Itoa(h.Number) }), err
 }
 
 // LastToUndo returns the latest run that wrote files and was not undone, in a

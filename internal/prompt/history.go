@@ -154,6 +154,9 @@ func fromUser(input journal.Input) *model.Message {
 	if input.ForModel != "" {
 		message.Parts = append(message.Parts, model.TextPart(input.ForModel))
 	}
+	for _, file := range input.Files {
+		message.Parts = append(message.Parts, model.TextPart("[Attached file: "+file.Path+"]"))
+	}
 	for _, image := range input.Images {
 		message.Parts = append(message.Parts, model.Part{Kind: model.KindImage, Image: &image})
 	}

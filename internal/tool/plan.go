@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -14,7 +15,7 @@ import (
 	"keel/internal/secret"
 )
 
-// maxDiff limits what an approval shows of a change.
+// maxDiff limits what is shown of a change.
 const maxDiff = 256 << 10
 
 // makePlan learns what the tool would change, so that it can be shown, bound
@@ -45,17 +46,28 @@ func (p *passage) describePlan() (diff, digest string) {
 	if len(p.plan.Changes) == 0 {
 		return "", ""
 	}
-	for _, c := range p.plan.Changes {
-		name := p.env.Workspace.Show(c.Path)
-		from := name
-		if c.Before == nil {
-			from = "/dev/null"
-		}
-		diff += udiff.Unified(from, name, string(c.Before), string(c.After))
-		digest += from + "\x00" + blob.Hash(c.Before) + blob.Hash(c.After)
+	shown := slices.Clone(p.plan.Changes)
+	for i, c := range shown {
+		shown[i].Path = p.env.Workspace.Show(c.Path)
+		digest += shown[i].origin() + "\x00" + blob.Hash(c.Before) + blob.Hash(c.After)
 	}
-	diff = strings.ToValidUTF8(p.Vault.Redact(diff), "\uFFFD")
-	return Shorten(diff, maxDiff, fmt.Sprintf("\n\n[… %d KB of this diff are not shown …]\n\n", (len(diff)-maxDiff)>>10+1)), blob.Hash([]byte(digest))
+	return Diff(p.Vault, shown...), blob.Hash([]byte(digest))
+}
+
+func (c Change) origin() string {
+	if c.Before == nil {
+		return "/dev/null"
+	}
+	return c.Path
+}
+
+// Diff shows changes to people, with no secret and within [maxDiff].
+func Diff(vault *secret.Vault, changes ...Change) (diff string) {
+	for _, c := range changes {
+		diff += udiff.Unified(c.origin(), c.Path, string(c.Before), string(c.After))
+	}
+	diff = strings.ToValidUTF8(vault.Redact(diff), "\uFFFD")
+	return Shorten(diff, maxDiff, fmt.Sprintf("\n\n[… %d KB of this diff are not shown …]\n\n", (len(diff)-maxDiff)>>10+1))
 }
 
 // keep stores both versions of each file, which is what lets a change be undone.

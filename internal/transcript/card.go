@@ -14,30 +14,42 @@ import (
 // A Card is a wait in words, for any surface that shows text. Nothing in an
 // approval is shortened or invisible, so what a person reads is what they approve.
 type Card struct {
-	Title string
-	// Lines say what is asked for, or list the options of a question.
-	Lines []string
+	Title   string   `json:"title"`
+	Needs   []string `json:"needs,omitempty" nullable:"false" doc:"What is asked for."`
+	Note    string   `json:"note,omitempty"`
+	Options []string `json:"-"`
 	// Command or Diff is what will happen.
-	Command, Diff string
-	// Lasting says what "session" and "always" would go on allowing.
-	Lasting string
+	Command string  `json:"command,omitempty"`
+	Diff    string  `json:"diff,omitempty"`
+	Fields  []Field `json:"fields,omitempty" nullable:"false" doc:"The command, where that is the arguments of a tool."`
+	Lasting string  `json:"lasting,omitempty" doc:"What session and always would go on allowing."`
+}
+
+// Lines say what is asked for, or list the options of a question.
+func (c Card) Lines() (lines []string) {
+	for i, option := range c.Options {
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, option))
+	}
+	for _, need := range c.Needs {
+		lines = append(lines, "- "+need)
+	}
+	if c.Note != "" {
+		lines = append(lines, c.Note)
+	}
+	return lines
 }
 
 // CardOf returns the card of a wait.
 func CardOf(w journal.Wait) Card {
 	if q := w.Question; q != nil {
-		card := Card{Title: q.Text}
-		for i, option := range q.Options {
-			card.Lines = append(card.Lines, fmt.Sprintf("%d. %s", i+1, option))
-		}
-		return card
+		return Card{Title: q.Text, Options: q.Options}
 	}
-	card := Card{Title: lang.T("%s needs your approval to:", w.Tool), Command: Visible(w.Command + w.Arguments), Diff: Visible(strings.TrimSuffix(w.Diff, "\n"))}
+	card := Card{
+		Title: lang.T("%s needs your approval to:", w.Tool), Note: w.Note,
+		Command: Visible(w.Command + w.Arguments), Fields: fieldsOf(w.Arguments, Visible), Diff: Visible(strings.TrimSuffix(w.Diff, "\n")),
+	}
 	for _, need := range w.Needs {
-		card.Lines = append(card.Lines, "- "+oneLine(inWords(need)))
-	}
-	if w.Note != "" {
-		card.Lines = append(card.Lines, w.Note)
+		card.Needs = append(card.Needs, oneLine(inWords(need)))
 	}
 	card.Lasting = lang.T("This can only be allowed once, since it might do something else next time.")
 	if len(w.Grants) > 0 {
@@ -72,7 +84,7 @@ func inWords(need permission.Target) string {
 
 // String returns the card as plain text.
 func (c Card) String() string {
-	parts := append([]string{c.Title}, c.Lines...)
+	parts := append([]string{c.Title}, c.Lines()...)
 	for line := range strings.Lines(c.Command + c.Diff) {
 		parts = append(parts, "│ "+strings.TrimSuffix(line, "\n"))
 	}

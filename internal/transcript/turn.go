@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"keel/internal/journal"
@@ -17,21 +18,38 @@ const pageBytes = 2 << 20
 
 // A Turn is one input and all that came of it.
 type Turn struct {
-	RunID   string         `json:"run_id"`
-	Number  int            `json:"number"`
-	At      time.Time      `json:"at"`
-	Status  journal.Status `json:"status" enum:"queued,running,waiting,completed,failed,stopped"`
-	Input   Message        `json:"input"`
-	Steps   []Step         `json:"steps" nullable:"false"`
-	Omitted int            `json:"omitted,omitempty" doc:"How many early steps a very long turn leaves out. The event stream has them."`
-	Answer  string         `json:"answer"`
-	Error   string         `json:"error,omitempty" doc:"A note beside the answer."`
-	Changed []string       `json:"changed,omitempty" doc:"The files that its receipts show were written."`
-	Undone  []string       `json:"undone,omitempty" doc:"Those of them that have been put back."`
-	Wait    *journal.Wait  `json:"wait,omitempty" doc:"What it is waiting for."`
-	Model   string         `json:"model,omitempty"`
-	Usage   model.Usage    `json:"usage"`
-	Cost    float64        `json:"cost" doc:"In US dollars; 0 if the model's price is not known."`
+	RunID   string           `json:"run_id"`
+	Number  int              `json:"number"`
+	At      time.Time        `json:"at"`
+	EndedAt time.Time        `json:"ended_at,omitzero"`
+	Status  journal.Status   `json:"status" enum:"queued,running,waiting,completed,failed,stopped"`
+	Input   Message          `json:"input"`
+	Steps   []Step           `json:"steps" nullable:"false"`
+	Omitted int              `json:"omitted,omitempty" doc:"How many early steps a very long turn leaves out. The event stream has them."`
+	Answer  string           `json:"answer" doc:"Until it ends, its final texts so far."`
+	Error   string           `json:"error,omitempty" doc:"A note beside the answer."`
+	Changes []journal.Change `json:"changes,omitempty" nullable:"false" doc:"The files that its receipts show were written, each from its first version to its last."`
+	Undone  []string         `json:"undone,omitempty" nullable:"false" doc:"Those of them that have been put back."`
+	Wait    *journal.Wait    `json:"wait,omitempty" doc:"What it is waiting for."`
+	Card    *Card            `json:"card,omitempty" doc:"That, in words."`
+	Context *Window          `json:"context,omitempty" doc:"Absent if it has not asked a model."`
+	Model   string           `json:"model,omitempty"`
+	Usage   model.Usage      `json:"usage"`
+	Cost    float64          `json:"cost" doc:"In US dollars; 0 if the model's price is not known."`
+}
+
+// A Window says how full a model's context is, in tokens.
+type Window struct {
+	Used int `json:"used" doc:"0 between a summary and the next request."`
+	Room int `json:"room"`
+}
+
+// Changed returns the paths of the turn's changes.
+func (t Turn) Changed() (paths []string) {
+	for _, change := range t.Changes {
+		paths = append(paths, change.Path)
+	}
+	return paths
 }
 
 // Apply puts one of the turn's updates in its place.
@@ -40,20 +58,21 @@ func (t *Turn) Apply(u Update) {
 		t.RunID, t.At, t.Input = u.RunID, u.At, *u.Input
 	}
 	if u.Progress != nil {
-		if call := t.Call(u.Progress.Index); call != nil {
-			call.Progress, call.Verdict = *u.Progress, cmp.Or(u.Verdict, call.Verdict)
-			if u.Wait != nil {
-				call.Verdict = "" // It is asked again.
-			}
-		}
-		for _, change := range u.Progress.Changes {
-			if !slices.Contains(t.Changed, change.Path) {
-				t.Changed = append(t.Changed, change.Path)
-			}
-		}
+		t.advance(u)
 	}
 	if u.Status != "" {
-		t.Wait = u.Wait
+		if t.Wait, t.Card = u.Wait, nil; u.Wait != nil {
+			t.Card = new(CardOf(*u.Wait))
+		}
+		if !u.Status.Open() {
+			t.EndedAt = u.At
+		}
+	}
+	if u.Final != "" {
+		t.Answer = strings.TrimPrefix(t.Answer+"\n\n"+u.Final, "\n\n")
+	}
+	if u.Context != nil {
+		t.Context = new(Window{u.Context.Used, cmp.Or(u.Context.Room, cmp.Or(t.Context, &Window{}).Room)})
 	}
 	if u.Undone != nil {
 		t.Undone = append(t.Undone, u.Undone.Restored...)
@@ -61,6 +80,22 @@ func (t *Turn) Apply(u Update) {
 	t.Steps, t.Usage, t.Cost = append(t.Steps, u.Steps...), t.Usage.Plus(u.Usage), t.Cost+u.Cost
 	t.Status, t.Model = cmp.Or(u.Status, t.Status), cmp.Or(u.Model, t.Model)
 	t.Answer, t.Error = cmp.Or(u.Answer, t.Answer), cmp.Or(u.Error, t.Error)
+}
+
+func (t *Turn) advance(u Update) {
+	if call := t.Call(u.Progress.Index); call != nil {
+		call.Progress, call.Verdict = *u.Progress, cmp.Or(u.Verdict, call.Verdict)
+		if u.Wait != nil {
+			call.Verdict = "" // It is asked again.
+		}
+	}
+	for _, change := range u.Progress.Changes {
+		if i := slices.IndexFunc(t.Changes, func(earlier journal.Change) bool { return earlier.Path == change.Path }); i >= 0 {
+			t.Changes[i].After = change.After
+		} else {
+			t.Changes = append(t.Changes, change)
+		}
+	}
 }
 
 // Call returns the call at a position in the latest reply, or nil.
@@ -82,7 +117,10 @@ func (t *Turn) trim() (size int) {
 			break
 		}
 		if size += overhead + len(step.Text); step.Call != nil {
-			size += len(step.Call.Arguments) + len(step.Call.Result)
+			size += len(step.Call.Result)
+			for _, field := range step.Call.Arguments {
+				size += len(field.Name) + len(field.Value)
+			}
 		}
 	}
 	return size + len(t.Input.Text) + len(t.Answer)

@@ -5,7 +5,6 @@ package transcript
 
 import (
 	"cmp"
-	"encoding/json"
 	"strings"
 	"time"
 
@@ -20,6 +19,7 @@ const (
 	shownResult    = 4 << 10
 	shownReasoning = 32 << 10
 	shownSubject   = 300
+	shownFields    = 20
 )
 
 // Broken is the type of the last update of a stream that cannot go on, as when
@@ -41,6 +41,7 @@ type Update struct {
 	Final    string           `json:"final,omitempty" doc:"A final text, which will be part of the answer."`
 	Usage    model.Usage      `json:"usage,omitzero" doc:"To be added to the turn's."`
 	Cost     float64          `json:"cost,omitempty" doc:"To be added to the turn's."`
+	Context  *Window          `json:"context,omitempty" doc:"How full the context now is. A room of 0 is the one before."`
 	Progress *Progress        `json:"progress,omitempty" doc:"News of a call in the turn's latest reply."`
 	Wait     *journal.Wait    `json:"wait,omitempty" doc:"What the run now waits for, until its status next changes."`
 	Verdict  string           `json:"verdict,omitempty" doc:"How the wait ended, for the call in progress."`
@@ -54,9 +55,10 @@ type Update struct {
 
 // A Message is what somebody sent.
 type Message struct {
-	Text   string        `json:"text"`
-	Images []model.Image `json:"images,omitempty"`
-	Source string        `json:"source"`
+	Text   string               `json:"text"`
+	Images []model.Image        `json:"images,omitempty" nullable:"false"`
+	Files  []journal.Attachment `json:"files,omitempty" nullable:"false"`
+	Source string               `json:"source"`
 }
 
 // A StepKind says what a step is.
@@ -73,18 +75,19 @@ const (
 
 // A Step is something that happened on the way to an answer.
 type Step struct {
-	Kind   StepKind      `json:"kind" enum:"reasoning,progress,call,steer,note"`
-	Text   string        `json:"text,omitempty"`
-	Images []model.Image `json:"images,omitempty"`
-	Call   *Call         `json:"call,omitempty"`
+	Kind   StepKind             `json:"kind" enum:"reasoning,progress,call,steer,note"`
+	Text   string               `json:"text,omitempty"`
+	Images []model.Image        `json:"images,omitempty" nullable:"false"`
+	Files  []journal.Attachment `json:"files,omitempty" nullable:"false"`
+	Call   *Call                `json:"call,omitempty"`
 }
 
 // A Call is a tool call, and how far it has come.
 type Call struct {
-	Tool      string `json:"tool"`
-	Subject   string `json:"subject" doc:"What it acts on, such as a command or a path, in one line."`
-	Arguments string `json:"arguments" doc:"JSON, as the model wrote it; shortened when long."`
-	Verdict   string `json:"verdict,omitempty" doc:"How its approval or question ended, in words."`
+	Tool      string  `json:"tool"`
+	Subject   string  `json:"subject" doc:"What it acts on, such as a command or a path, in one line."`
+	Arguments []Field `json:"arguments,omitempty" nullable:"false" doc:"The first 20, each shortened when long."`
+	Verdict   string  `json:"verdict,omitempty" doc:"How its approval or question ended, in words."`
 	Progress
 }
 
@@ -144,13 +147,13 @@ func describe(body journal.Body) Update {
 		return Update{Settings: &body}
 	case journal.Input:
 		if body.Steer {
-			return Update{Steps: []Step{{Kind: StepSteer, Text: body.Text, Images: body.Images}}}
+			return Update{Steps: []Step{{Kind: StepSteer, Text: body.Text, Images: body.Images, Files: body.Files}}}
 		}
-		return Update{Status: journal.Queued, Input: &Message{body.Text, body.Images, body.Source}}
+		return Update{Status: journal.Queued, Input: &Message{body.Text, body.Images, body.Files, body.Source}}
 	case journal.Started:
 		return Update{Status: journal.Running}
 	case journal.Request:
-		return Update{Model: body.Model}
+		return Update{Model: body.Model, Context: &Window{body.Tokens.Total(), body.Room}}
 	case journal.Reply:
 		return describeReply(body)
 	case journal.Failure:
@@ -190,11 +193,14 @@ func describeReply(reply journal.Reply) Update {
 	} else {
 		u.Steps = append(u.Steps, textStep(StepProgress, shorten(text, shownReasoning))...)
 	}
+	if reply.Usage.Input > 0 {
+		u.Context = &Window{Used: reply.Usage.Input + reply.Usage.Output - reply.Usage.Reasoning}
+	}
 	for i, call := range reply.Message.Calls() {
-		u.Steps = append(u.Steps, Step{Kind: StepCall, Call: &Call{
-			Tool: call.Name, Subject: subject(call), Arguments: shorten(call.Arguments, shownResult),
-			Progress: Progress{Index: i, Status: CallPending},
-		}})
+		fields := fieldsOf(call.Arguments, func(text string) string { return shorten(text, shownResult) })
+		shown := &Call{Tool: call.Name, Arguments: fields[:min(len(fields), shownFields)], Progress: Progress{Index: i, Status: CallPending}}
+		shown.Subject = subject(shown)
+		u.Steps = append(u.Steps, Step{Kind: StepCall, Call: shown})
 	}
 	return u
 }
@@ -202,7 +208,7 @@ func describeReply(reply journal.Reply) Update {
 func describeCompaction(c journal.Compacted) Update {
 	switch {
 	case c.Summarised > 0:
-		return Update{Steps: textStep(StepNote, lang.T("The model now gets the earlier conversation as a summary. All of it is still stored."))}
+		return Update{Context: &Window{}, Steps: textStep(StepNote, lang.T("The model now gets the earlier conversation as a summary. All of it is still stored."))}
 	case c.CutTo > 0:
 		return Update{Steps: textStep(StepNote, lang.T("The latest message does not fit the model's window, so it gets only the start and the end."))}
 	}
@@ -222,11 +228,9 @@ func describeReceipt(r journal.Receipt) Update {
 }
 
 // subject picks the argument that tells a person most about a call.
-func subject(call model.Call) string {
-	var arguments map[string]any
-	_ = json.Unmarshal([]byte(call.Arguments), &arguments) // Bad arguments have no subject.
-	for _, key := range []string{"command", "pattern", "path", "question", "name", "group", "action"} {
-		if value, ok := arguments[key].(string); ok {
+func subject(call *Call) string {
+	for _, name := range []string{"command", "pattern", "path", "question", "name", "group", "action"} {
+		if value := call.Argument(name); value != "" {
 			return strings.Join(strings.Fields(shorten(value, shownSubject)), " ")
 		}
 	}

@@ -13,7 +13,7 @@ import (
 // Card renders a wait. Its command or diff is whole, however long.
 func (p Page) Card(wait journal.Wait) string {
 	card, inner := transcript.CardOf(wait), p.inset(2)
-	parts := []string{inner.Paint(Bold, inner.Text("["+wait.Code+"] "+card.Title)), inner.Text(Stack(card.Lines...))}
+	parts := []string{inner.Paint(Bold, inner.Text("["+wait.Code+"] "+card.Title)), inner.Text(Stack(card.Lines()...))}
 	for line := range strings.Lines(card.Command + card.Diff) {
 		shown := p.inset(4).whole(strings.TrimSuffix(line, "\n"))
 		if style, styled := diffStyles[line[0]]; styled && card.Diff != "" {

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"encoding/json"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -78,9 +77,8 @@ func (p Page) mark(status transcript.CallStatus) string {
 // and a question has its verdict.
 func (p Page) result(call *transcript.Call) string {
 	if call.Status == transcript.CallDone {
-		var edit struct{ Old, New string }
-		if json.Unmarshal([]byte(call.Arguments), &edit) == nil && edit.Old != "" && len(call.Changes) > 0 {
-			return prefix("  ", p.inset(2).diff(edit.Old, edit.New))
+		if old := call.Argument("old"); old != "" && len(call.Changes) > 0 {
+			return prefix("  ", p.inset(2).diff(old, call.Argument("new")))
 		}
 		if call.Tool == "read" || call.Tool == "ask_user" {
 			return ""
@@ -124,10 +122,10 @@ func (p Page) diff(before, after string) string {
 
 // Changed lists the files that a turn wrote.
 func (p Page) Changed(turn transcript.Turn) string {
-	if len(turn.Changed) == 0 {
+	if len(turn.Changes) == 0 {
 		return ""
 	}
-	text := lang.T("Changed: %s", strings.Join(turn.Changed, ", "))
+	text := lang.T("Changed: %s", strings.Join(turn.Changed(), ", "))
 	if len(turn.Undone) > 0 {
 		text += "\n" + lang.T("Undone: %s", strings.Join(turn.Undone, ", "))
 	}

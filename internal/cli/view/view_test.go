@@ -58,7 +58,7 @@ func FuzzOnlyStylesReachTheTerminal(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		call := &transcript.Call{Tool: text, Subject: text, Progress: transcript.Progress{Result: text}}
 		shown := narrow.Turn(transcript.Turn{
-			Input: transcript.Message{Text: text}, Answer: text, Error: text, Changed: []string{text},
+			Input: transcript.Message{Text: text}, Answer: text, Error: text, Changes: []journal.Change{{Path: text}},
 			Steps: []transcript.Step{{Kind: transcript.StepReasoning, Text: text}, {Kind: transcript.StepCall, Call: call}},
 		})
 		if strings.ContainsFunc(styles.ReplaceAllString(shown, ""), unicode.IsControl) {

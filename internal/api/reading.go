@@ -1,0 +1,75 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"mime"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"keel/internal/endpoint"
+	"keel/internal/journal"
+	"keel/internal/store"
+	"keel/internal/tool"
+	"keel/internal/transcript"
+)
+
+// A Comparison is how two versions of a file differ.
+type Comparison struct {
+	Diff string `json:"diff" doc:"Unified, and shortened past 256 KB. Empty if they are the same, or not text."`
+}
+
+type (
+	transcriptInput struct {
+		endpoint.ByID
+		endpoint.Paging
+	}
+	diffInput struct {
+		Path   string `query:"path" required:"true"`
+		Before string `query:"before" doc:"A hash from a change; absent for a new file."`
+		After  string `query:"after" required:"true"`
+	}
+	document struct {
+		ContentType string `header:"Content-Type"`
+		Disposition string `header:"Content-Disposition"`
+		Body        []byte
+	}
+)
+
+func (s Sessions) readingRoutes(api *endpoint.API) {
+	endpoint.JSON(api, "GET /api/sessions/{id}/transcript", "Get the latest turns", s.transcript)
+	endpoint.JSON(api, "GET /api/sessions/{id}/outline", "List the start of each turn, latest first", s.outline)
+	endpoint.Raw(api, "GET /api/sessions/{id}/export", "Get a session as Markdown", s.export, endpoint.Produces("text/markdown", &huma.Schema{Type: "string"}))
+	endpoint.JSON(api, "GET /api/diff", "Compare two versions of a file that a run changed", s.diff)
+}
+
+func (s Sessions) transcript(ctx context.Context, in *transcriptInput) (transcript.Transcript, error) {
+	return transcript.Read(ctx, s.Engine.Journal, transcript.Query{Session: in.ID, Cursor: in.Cursor, Limit: in.Limit, Unrecorded: s.Engine.Unrecorded})
+}
+
+func (s Sessions) outline(ctx context.Context, in *transcriptInput) (store.Page[journal.Heading], error) {
+	return s.Engine.Journal.Outline(ctx, in.ID, in.Cursor, in.Limit)
+}
+
+func (s Sessions) export(ctx context.Context, in *endpoint.ByID) (*document, error) {
+	session, err := s.Engine.Journal.Session(ctx, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	text, err := transcript.Markdown(ctx, s.Engine.Journal, session)
+	name := strings.ReplaceAll(cmp.Or(session.Title, session.ID), "/", "-") + ".md"
+	return &document{"text/markdown; charset=utf-8", mime.FormatMediaType("attachment", map[string]string{"filename": name}), []byte(text)}, err
+}
+
+func (s Sessions) diff(_ context.Context, in *diffInput) (c Comparison, err error) {
+	change := tool.Change{Path: in.Path}
+	if change.After, err = s.Engine.Blobs.Get(in.After); err == nil && in.Before != "" {
+		change.Before, err = s.Engine.Blobs.Get(in.Before)
+	}
+	if err == nil && utf8.Valid(change.Before) && utf8.Valid(change.After) {
+		c.Diff = tool.Diff(s.Engine.Vault, change)
+	}
+	return c, err
+}

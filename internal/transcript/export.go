@@ -1,0 +1,75 @@
+package transcript
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"keel/internal/journal"
+	"keel/internal/lang"
+)
+
+// Markdown returns a whole session as a document: what was asked, what was
+// called, and what was answered.
+func Markdown(ctx context.Context, j *journal.Journal, session journal.Session) (string, error) {
+	runs, err := j.Runs(ctx, session.ID, session.Seq, "", math.MaxInt32)
+	if err != nil {
+		return "", err
+	}
+	var document strings.Builder
+	fmt.Fprintf(&document, "# %s\n", cmp.Or(session.Title, session.ID))
+	for _, number := range slices.Backward(runs.Items) {
+		turn, err := readTurn(ctx, j, journal.RunID{Session: session.ID, Number: number}, session.Seq)
+		if err != nil {
+			return "", err
+		}
+		for _, block := range turn.blocks(session.Agent) {
+			if block != "" {
+				fmt.Fprintf(&document, "\n%s\n", strings.TrimRight(block, "\n"))
+			}
+		}
+	}
+	return document.String(), nil
+}
+
+func (t Turn) blocks(agent string) []string {
+	var sent, done strings.Builder
+	for _, file := range t.Input.Files {
+		fmt.Fprintf(&sent, "- %s\n", code(file.Name()))
+	}
+	for range t.Input.Images {
+		fmt.Fprintf(&sent, "- %s\n", lang.T("An image"))
+	}
+	for _, step := range t.Steps {
+		switch step.Kind {
+		case StepCall:
+			fmt.Fprintf(&done, "- %s %s\n", code(step.Call.Tool), code(step.Call.Subject))
+		case StepSteer:
+			fmt.Fprintf(&done, "- **%s:** %s\n", lang.T("You"), strings.ReplaceAll(step.Text, "\n", "\n  "))
+		}
+	}
+	failure := ""
+	if t.Error != "" {
+		failure = "> " + strings.ReplaceAll(t.Error, "\n", "\n> ")
+	}
+	return []string{
+		fmt.Sprintf("## %s · %s", lang.T("You"), t.At.Format(time.DateTime)), t.Input.Text, sent.String(),
+		"## " + strings.TrimSuffix(agent+" · "+t.Model, " · "), done.String(), t.Answer, failure,
+	}
+}
+
+// code makes one line a code span, whatever backticks it holds.
+func code(line string) string {
+	if !strings.Contains(line, "`") {
+		return strings.TrimPrefix("`"+line+"`", "``")
+	}
+	fence := "``"
+	for strings.Contains(line, fence) {
+		fence += "`"
+	}
+	return fence + " " + line + " " + fence
+}
