@@ -1,20 +1,16 @@
+<!-- @component A chat. It is made anew for each session, so nothing that arrives for one can reach another. -->
 <script lang="ts">
-	import PanelRight from '@lucide/svelte/icons/panel-right';
-	import TopBar from '../frame/TopBar.svelte';
-	import { t } from '../lang/lang.svelte';
-	import { panel } from '../panel/panel.svelte';
-	import IconButton from '../ui/IconButton.svelte';
 	import Lazy from '../ui/Lazy.svelte';
+	import { panel } from '../panel/panel.svelte';
+	import NewChat from './NewChat.svelte';
+	import SessionChat from './SessionChat.svelte';
 
 	let { id }: { id?: string } = $props();
 </script>
 
 <div class="split">
 	<div class="chat">
-		<TopBar title={t('New chat')}>
-			<IconButton icon={PanelRight} label={t('Side panel')} aria-pressed={panel.open} onclick={() => panel.toggle()} />
-		</TopBar>
-		<textarea aria-label={t('Message')}></textarea>
+		{#if id}<SessionChat {id} />{:else}<NewChat />{/if}
 	</div>
 	{#if id && panel.open}<Lazy load={() => import('../panel/Panel.svelte')} session={id} />{/if}
 </div>

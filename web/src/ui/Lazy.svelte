@@ -1,5 +1,5 @@
 <!-- @component Shows a component that is not part of the first load. Its other props are passed on. -->
-<script lang="ts" generics="Props extends Record<string, unknown>">
+<script lang="ts" generics="Props extends object">
 	import type { Component } from 'svelte';
 	import { t } from '../lang/lang.svelte';
 	import Button from './Button.svelte';

@@ -1,0 +1,67 @@
+<script lang="ts">
+	import Activity from '@lucide/svelte/icons/activity';
+	import GitFork from '@lucide/svelte/icons/git-fork';
+	import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
+	import { compact, dollars, exact } from '../lang/format';
+	import { t } from '../lang/lang.svelte';
+	import { panel } from '../panel/panel.svelte';
+	import Badge from '../ui/Badge.svelte';
+	import CopyButton from '../ui/CopyButton.svelte';
+	import IconButton from '../ui/IconButton.svelte';
+	import type { Conversation, Turn } from './conversation.svelte';
+	import { fork, retry } from './resend';
+
+	let { turn, conversation }: { turn: Turn; conversation: Conversation } = $props();
+
+	const { input = 0, output = 0, cache_read: cached = 0 } = $derived(turn.usage);
+	const facts = $derived([
+		turn.model,
+		input > 0 && t('{count} tokens', { count: compact(input + output) }),
+		turn.cost > 0 && dollars(turn.cost),
+	]);
+</script>
+
+<footer>
+	{#if turn.status === 'stopped'}<span class="stopped"><Badge>{t('Stopped')}</Badge></span>{/if}
+	{#if turn.answer}<CopyButton text={turn.answer} label={t('Copy the answer')} />{/if}
+	<IconButton small icon={RotateCcw} label={t('Retry')} onclick={() => retry(conversation, turn)} />
+	<IconButton small icon={GitFork} label={t('Fork from here')} onclick={() => fork(conversation, turn)} />
+	{#if turn.model}
+		<IconButton small icon={Activity} label={t('Show the trace')} onclick={() => panel.showTrace(turn.run_id)} />
+		<button
+			class="facts soft truncate"
+			title={t('{input} in, {cached} of them cached; {output} out. Click to inspect the requests.', {
+				input: exact(input),
+				cached: exact(cached),
+				output: exact(output),
+			})}
+			onclick={() => panel.showRequests(turn.run_id)}
+		>
+			{facts.filter(Boolean).join(' · ')}
+		</button>
+	{/if}
+</footer>
+
+<style>
+	footer {
+		display: flex;
+		align-items: center;
+		margin: -2px 0 0 -6px;
+	}
+
+	.stopped {
+		display: flex;
+		margin: 0 6px;
+	}
+
+	.facts {
+		height: var(--control-small);
+		padding: 0 8px;
+		border-radius: var(--radius);
+		font-size: var(--type-caption);
+
+		&:hover {
+			background: var(--selected);
+		}
+	}
+</style>

@@ -1,0 +1,82 @@
+<script lang="ts">
+	import Download from '@lucide/svelte/icons/download';
+	import List from '@lucide/svelte/icons/list';
+	import PanelRight from '@lucide/svelte/icons/panel-right';
+	import { request, type Api } from '../api/client';
+	import { agentNamed, defaultAgent } from '../api/shared';
+	import { offer } from '../frame/actions.svelte';
+	import TopBar from '../frame/TopBar.svelte';
+	import { t } from '../lang/lang.svelte';
+	import { panel } from '../panel/panel.svelte';
+	import { sessionMenu } from '../sidebar/actions';
+	import { titleOf } from '../sidebar/list';
+	import Badge from '../ui/Badge.svelte';
+	import IconButton from '../ui/IconButton.svelte';
+	import Lazy from '../ui/Lazy.svelte';
+	import Menu from '../ui/Menu.svelte';
+	import { nameOf } from './attached';
+
+	let { session, onjump }: { session?: Api<'Session'>; onjump: (turn: number) => unknown } = $props();
+	let outlining = $state(false);
+
+	/** It is fetched first, so that a failure is told and not saved as the file. */
+	async function download(session: Api<'Session'>) {
+		const href = URL.createObjectURL(await (await request(`/api/sessions/${session.id}/export`)).blob());
+		Object.assign(document.createElement('a'), { href, download: `${titleOf(session)}.md` }).click();
+		URL.revokeObjectURL(href);
+	}
+
+	const outline = $derived({ label: t('Outline'), icon: List, keys: 'mod+shift+l', run: () => (outlining = true) });
+	const side = $derived({ label: t('Side panel'), icon: PanelRight, keys: 'mod+.', run: () => panel.toggle() });
+	const items = $derived.by(() => {
+		const shown = session;
+		if (!shown) return [];
+		return [{ label: t('Export as Markdown'), icon: Download, run: () => download(shown) }, ...sessionMenu(shown)];
+	});
+
+	offer(() => [outline, side, ...items]);
+</script>
+
+<TopBar>
+	<div class="title">
+		{#if session}
+			<h1 class="truncate">{titleOf(session)}</h1>
+			{#if session.archived}<Badge>{t('Archived')}</Badge>{/if}
+			<span class="where soft truncate" title={session.dir}>
+				{[
+					session.agent !== defaultAgent && (agentNamed(session.agent)?.name || session.agent),
+					session.project_id && nameOf(session.dir),
+				]
+					.filter(Boolean)
+					.join(' · ')}
+			</span>
+		{/if}
+	</div>
+	<IconButton icon={outline.icon} label={outline.label} onclick={outline.run} />
+	<IconButton icon={side.icon} label={side.label} aria-pressed={panel.open} onclick={side.run} />
+	<Menu label={t('Chat actions')} {items} />
+</TopBar>
+
+{#if outlining && session}
+	<Lazy load={() => import('./Outline.svelte')} session={session.id} {onjump} onclose={() => (outlining = false)} />
+{/if}
+
+<style>
+	.title {
+		display: flex;
+		flex: 1;
+		gap: 8px;
+		align-items: baseline;
+		min-width: 0;
+		padding: 0 8px;
+	}
+
+	h1 {
+		font-weight: 550;
+	}
+
+	.where {
+		flex-shrink: 4;
+		font-size: var(--type-small);
+	}
+</style>

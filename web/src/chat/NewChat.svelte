@@ -1,0 +1,104 @@
+<script lang="ts">
+	import ChevronDown from '@lucide/svelte/icons/chevron-down';
+	import Folder from '@lucide/svelte/icons/folder';
+	import { all, api } from '../api/client';
+	import { Query } from '../api/query.svelte';
+	import { agentNamed, defaultAgent } from '../api/shared';
+	import Composer from '../composer/Composer.svelte';
+	import { draftOf } from '../composer/draft.svelte';
+	import { go, route } from '../frame/route.svelte';
+	import TopBar from '../frame/TopBar.svelte';
+	import { t } from '../lang/lang.svelte';
+	import Avatar from '../ui/Avatar.svelte';
+	import Button from '../ui/Button.svelte';
+	import Menu from '../ui/Menu.svelte';
+	import { nameOf } from './attached';
+
+	const draft = draftOf();
+	const projects = new Query(() => all((query) => api.GET('/api/projects', { params: { query } })), 'settings');
+
+	const agent = $derived(route.query.get('agent') ?? defaultAgent);
+	const profile = $derived(agentNamed(agent));
+	const project = $derived(projects.value?.find(({ id }) => id === draft.value.settings.project_id));
+	const place = $derived(project ? nameOf(project.path) : t('Workspace'));
+
+	const places = $derived([
+		...[undefined, ...(projects.value ?? [])].map((each) => ({
+			label: each ? nameOf(each.path) : t('Workspace'),
+			help: each?.path ?? t('Keel’s own folder for chats'),
+			checked: each === project,
+			run: () => draft.choose({ project_id: each?.id }),
+		})),
+		{ label: t('Add a project…'), apart: true, run: () => go('/settings/projects') },
+	]);
+</script>
+
+<TopBar />
+<div class="start">
+	<div class="greeting">
+		<Avatar {agent} size={44} />
+		<h1>{agent === defaultAgent ? t('What shall we work on?') : profile?.name || agent}</h1>
+		<p class="soft">
+			{(agent !== defaultAgent && profile?.description) ||
+				t('Ask anything, drop in a file, or type / for commands and @ for files.')}
+		</p>
+	</div>
+	<Composer {draft} settings={{ ...draft.value.settings, agent, project_id: project?.id }} onchoose={draft.choose} />
+	<div class="place">
+		<Menu label={t('Where it works')} items={places} align="start">
+			{#snippet trigger(props)}
+				<Button small kind="quiet" icon={Folder} aria-label={t('Works in: {place}', { place })} {...props}>
+					<span class="truncate">{place}</span><ChevronDown size={14} />
+				</Button>
+			{/snippet}
+		</Menu>
+	</div>
+</div>
+
+<style>
+	.start {
+		display: flex;
+		flex: 1;
+		flex-direction: column;
+		justify-content: center;
+		min-height: 0;
+		padding-bottom: 14vh;
+	}
+
+	.greeting {
+		display: grid;
+		gap: 8px;
+		justify-items: center;
+		padding: 0 24px 28px;
+		text-align: center;
+		overflow-wrap: anywhere;
+	}
+
+	h1 {
+		margin-top: 8px;
+		font-size: var(--type-display);
+		letter-spacing: -0.02em;
+	}
+
+	.place {
+		width: min(var(--column), 100% - 32px);
+		margin: -8px auto 0;
+		padding: 0 8px;
+	}
+
+	@media (max-width: 800px) {
+		.start {
+			padding-bottom: 8px;
+		}
+
+		.greeting {
+			min-height: 0;
+			margin-block: auto;
+			overflow: hidden;
+		}
+
+		h1 {
+			font-size: var(--type-title);
+		}
+	}
+</style>

@@ -1,0 +1,67 @@
+<script lang="ts">
+	import MessageCircleOff from '@lucide/svelte/icons/message-circle-off';
+	import { untrack } from 'svelte';
+	import { api, body, byId, type Api } from '../api/client';
+	import { Query } from '../api/query.svelte';
+	import Composer from '../composer/Composer.svelte';
+	import { draftOf } from '../composer/draft.svelte';
+	import TopBar from '../frame/TopBar.svelte';
+	import { t } from '../lang/lang.svelte';
+	import Button from '../ui/Button.svelte';
+	import Empty from '../ui/Empty.svelte';
+	import Notice from '../ui/Notice.svelte';
+	import { Conversation } from './conversation.svelte';
+	import Header from './Header.svelte';
+	import Transcript from './Transcript.svelte';
+
+	let props: { id: string } = $props();
+
+	const id = untrack(() => props.id);
+	const conversation = new Conversation(id);
+	const draft = draftOf(id);
+	const session = new Query(() => body(api.GET('/api/sessions/{id}', byId(id))), 'sessions');
+	let transcript = $state<Transcript>();
+
+	async function change(changed: Api<'Changed'>) {
+		session.set(await body(api.PATCH('/api/sessions/{id}', { ...byId(id), body: changed })));
+	}
+
+	const stop = $derived.by(() => {
+		const run = conversation.current?.run_id;
+		return run ? () => api.POST('/api/runs/{id}/stop', byId(run)) : undefined;
+	});
+</script>
+
+{#if conversation.gone}
+	<TopBar />
+	<Empty icon={MessageCircleOff} title={t('This chat is not here')} help={conversation.gone}>
+		{#snippet action()}<Button href="/">{t('New chat')}</Button>{/snippet}
+	</Empty>
+{:else}
+	<Header session={session.value} onjump={(number) => transcript?.jumpTo(number)} />
+	<Transcript bind:this={transcript} {conversation} />
+	{#if session.value?.trashed}
+		<div class="trashed">
+			<Notice>
+				{t('This chat is in the trash. Restore it to go on.')}
+				{#snippet action()}<Button small onclick={() => change({ trashed: false })}>{t('Restore')}</Button>{/snippet}
+			</Notice>
+		</div>
+	{:else}
+		<Composer
+			{draft}
+			{stop}
+			settings={session.value}
+			context={conversation.context}
+			onchoose={change}
+			onsend={() => transcript?.follow()}
+		/>
+	{/if}
+{/if}
+
+<style>
+	.trashed {
+		width: min(var(--column), 100% - 32px);
+		margin: 0 auto 16px;
+	}
+</style>

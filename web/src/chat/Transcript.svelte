@@ -1,0 +1,142 @@
+<!-- @component The turns. It stays at the end while the reader does, and otherwise where the reader is. -->
+<script lang="ts">
+	import ArrowDown from '@lucide/svelte/icons/arrow-down';
+	import { tick } from 'svelte';
+	import { t } from '../lang/lang.svelte';
+	import Button from '../ui/Button.svelte';
+	import Empty from '../ui/Empty.svelte';
+	import IconButton from '../ui/IconButton.svelte';
+	import Waiting from '../ui/Waiting.svelte';
+	import type { Conversation } from './conversation.svelte';
+	import Turn from './Turn.svelte';
+
+	let { conversation }: { conversation: Conversation } = $props();
+
+	/** Within this many pixels of the end is at the end. */
+	const slack = 24;
+
+	let scroller: HTMLElement;
+	let following = $state(true);
+	let lastTop = 0;
+
+	const atEnd = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < slack;
+	const elementOf = (number: number) => scroller.querySelector<HTMLElement>(`[data-turn="${number}"]`);
+
+	export function follow() {
+		following = true;
+		scroller.scrollTop = scroller.scrollHeight;
+		lastTop = scroller.scrollTop;
+	}
+
+	export async function jumpTo(number: number) {
+		await conversation.reach(number);
+		following = false;
+		await tick();
+		elementOf(number)?.scrollIntoView();
+		elementOf(number)?.focus({ preventScroll: true });
+	}
+
+	function onscroll() {
+		const rose = scroller.scrollTop < lastTop;
+		following = atEnd() || (following && !rose);
+		lastTop = scroller.scrollTop;
+		const gap = scroller.querySelector<HTMLElement>('.gap:first-child button');
+		if (rose && scroller.scrollTop < scroller.clientHeight) gap?.click();
+	}
+
+	/** What the reader unfolds stays under the pointer. */
+	function onclick({ target }: Event) {
+		if (target instanceof Element && target.closest('[aria-expanded]:not([aria-haspopup])')) following = false;
+	}
+
+	async function fill(number: number) {
+		const top = () => elementOf(number)?.offsetTop ?? 0;
+		const before = top();
+		await conversation.fetchBefore(number);
+		const scrolled = lastTop;
+		await tick();
+		scroller.scrollTop = scrolled + top() - before;
+	}
+
+	function resized(element: HTMLElement) {
+		const observer = new ResizeObserver(() => (following ? follow() : (following = atEnd())));
+		observer.observe(element);
+		return () => observer.disconnect();
+	}
+</script>
+
+<div class="frame">
+	<!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_click_events_have_key_events, a11y_no_noninteractive_element_interactions -->
+	<section
+		bind:this={scroller}
+		aria-label={t('Conversation')}
+		tabindex="0"
+		{onscroll}
+		onclickcapture={onclick}
+		{@attach resized}
+	>
+		<div class="turns" {@attach resized}>
+			{#each conversation.turns ?? [] as turn (turn.number)}
+				{#if conversation.hasGapBefore(turn)}
+					<div class="gap"><Button small onclick={() => fill(turn.number)}>{t('Show earlier turns')}</Button></div>
+				{/if}
+				<Turn {turn} {conversation} />
+			{:else}
+				{#if conversation.turns}
+					<Empty title={t('No turns yet')} help={t('Write a message below to begin.')} />
+				{:else}
+					<Waiting />
+				{/if}
+			{/each}
+		</div>
+	</section>
+	{#if !following}
+		<span class="end"><IconButton icon={ArrowDown} label={t('Go to the latest')} onclick={follow} /></span>
+	{/if}
+</div>
+
+<style>
+	.frame {
+		position: relative;
+		flex: 1;
+		min-height: 0;
+	}
+
+	section {
+		position: relative;
+		height: 100%;
+		overflow: hidden auto;
+		outline-offset: -2px;
+	}
+
+	.turns {
+		display: flex;
+		flex-direction: column;
+		gap: 16px;
+		width: min(var(--column) - 16px, 100% - 32px);
+		min-height: 100%;
+		margin: 0 auto;
+		padding: 16px 0 24px;
+	}
+
+	.gap {
+		text-align: center;
+	}
+
+	.end {
+		position: absolute;
+		bottom: 12px;
+		left: 50%;
+		display: flex;
+		overflow: hidden;
+		border: 1px solid var(--line-strong);
+		border-radius: var(--radius-round);
+		background: var(--surface-raised);
+		box-shadow: var(--shadow-low);
+		translate: -50%;
+
+		&:has(:global(:focus-visible)) {
+			outline: 2px solid var(--accent);
+		}
+	}
+</style>

@@ -1,0 +1,89 @@
+<script lang="ts">
+	import { api, byId } from '../api/client';
+	import { t } from '../lang/lang.svelte';
+	import Button from '../ui/Button.svelte';
+	import Lazy from '../ui/Lazy.svelte';
+	import Notice from '../ui/Notice.svelte';
+	import Bubble from './Bubble.svelte';
+	import ChangedFiles from './ChangedFiles.svelte';
+	import { isOpen, type Conversation, type Turn } from './conversation.svelte';
+	import Footer from './Footer.svelte';
+	import Process from './Process.svelte';
+	import Prose from './Prose.svelte';
+	import { resend } from './resend';
+
+	let { turn, conversation }: { turn: Turn; conversation: Conversation } = $props();
+
+	const session = $derived(conversation.id);
+	const arriving = $derived(turn.status === 'running' ? conversation.arriving : undefined);
+	const answering = $derived(arriving?.calling.length === 0 ? arriving.text : '');
+	const answer = $derived([turn.answer, answering].filter(Boolean).join('\n\n'));
+	const waitsItsTurn = $derived(turn.status === 'queued' && turn !== conversation.current);
+	const steers = $derived(turn.steps.filter(({ kind }) => kind === 'steer'));
+	// Each retry brings the same note, and the error may repeat it.
+	const notes = $derived(
+		[...new Set(turn.steps.filter(({ kind }) => kind === 'note').map(({ text = '' }) => text))].filter(
+			(note) => !turn.error?.includes(note),
+		),
+	);
+</script>
+
+<article
+	data-turn={turn.number}
+	tabindex="-1"
+	aria-label={t('Turn {number}', { number: turn.number })}
+	aria-busy={!!arriving}
+>
+	<Bubble
+		message={turn.input}
+		at={turn.at}
+		onedit={isOpen(turn) ? undefined : (text) => resend(conversation, turn, text)}
+	>
+		{#if waitsItsTurn}
+			<span>{t('Queued')}</span>
+			<Button small kind="quiet" onclick={() => api.POST('/api/runs/{id}/stop', byId(turn.run_id))}>
+				{t('Cancel')}
+			</Button>
+		{/if}
+	</Bubble>
+	{#each steers as steer, index (index)}
+		<Bubble message={steer}><span>{t('Added while it worked')}</span></Bubble>
+	{/each}
+
+	{#if !waitsItsTurn}
+		<Process {turn} {session} {arriving} answering={!!answering} />
+		{#each notes as note (note)}<Notice>{note}</Notice>{/each}
+		{#if answer}<div class="answer"><Prose text={answer} {session} streaming={!!arriving} /></div>{/if}
+		{#if turn.wait && turn.card}
+			{#key turn.wait.id}<Lazy load={() => import('./WaitCard.svelte')} wait={turn.wait} card={turn.card} />{/key}
+		{/if}
+		{#if turn.error}<Notice tone={turn.status === 'failed' ? 'bad' : 'plain'}>{turn.error}</Notice>{/if}
+		{#if !isOpen(turn)}
+			{#if turn.changes}<ChangedFiles {turn} changes={turn.changes} />{/if}
+			<Footer {turn} {conversation} />
+		{/if}
+	{/if}
+</article>
+
+<style>
+	article {
+		display: flex;
+		flex-direction: column;
+		gap: 8px;
+		min-width: 0;
+		outline: none;
+		scroll-margin-top: 8px;
+
+		/* A turn's lesser controls show while it is pointed at, or holds the focus. */
+		@media (hover: hover) {
+			&:not(:hover, :focus-within) :global(.on-hover) {
+				opacity: 0;
+			}
+		}
+	}
+
+	.answer {
+		min-width: 0;
+		font-size: var(--type-body);
+	}
+</style>

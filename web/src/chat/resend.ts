@@ -1,0 +1,38 @@
+import { api, body, byId } from '../api/client';
+import { draftOf } from '../composer/draft.svelte';
+import { deliver } from '../composer/send';
+import { chatPath, go, route } from '../frame/route.svelte';
+import { t } from '../lang/lang.svelte';
+import { toast } from '../ui/toast.svelte';
+import { uploadsOf } from './attached';
+import type { Conversation, Turn } from './conversation.svelte';
+
+const copyUpTo = async ({ id }: Conversation, turn: number) =>
+	(await body(api.POST('/api/sessions/{id}/fork', { ...byId(id), body: { turn } }))).id;
+
+function enter(from: Conversation, copy: string) {
+	if (route.session !== from.id) return;
+	go(chatPath(copy));
+	toast(t('You are now in a copy. The original chat is unchanged.'));
+}
+
+export async function fork(conversation: Conversation, turn: Turn) {
+	enter(conversation, await copyUpTo(conversation, turn.number));
+}
+
+/** Asks a turn's message again, in a copy of all that came before it. If that is refused, it is the copy's draft. */
+export async function resend(conversation: Conversation, turn: Turn, text = turn.input.text) {
+	if (conversation.hasGapBefore(turn)) await conversation.fetchBefore(turn.number);
+	const before = conversation.turns?.findLast(({ number }) => number < turn.number);
+	const copy = await copyUpTo(conversation, before?.number ?? 0);
+	const draft = draftOf(copy);
+	draft.change({ text, uploads: uploadsOf(turn.input) });
+	enter(conversation, copy);
+	await draft.send();
+}
+
+/** The last turn, if it gave no whole answer, is asked again in place. Any other needs a copy. */
+export function retry(conversation: Conversation, turn: Turn) {
+	if (turn.status === 'completed' || turn !== conversation.turns?.at(-1)) return resend(conversation, turn);
+	return deliver(conversation.id, { text: turn.input.text, uploads: uploadsOf(turn.input) });
+}

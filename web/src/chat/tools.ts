@@ -1,0 +1,25 @@
+import BookOpen from '@lucide/svelte/icons/book-open';
+import FilePen from '@lucide/svelte/icons/file-pen';
+import FileText from '@lucide/svelte/icons/file-text';
+import MessageCircleQuestion from '@lucide/svelte/icons/message-circle-question-mark';
+import Search from '@lucide/svelte/icons/search';
+import Terminal from '@lucide/svelte/icons/terminal';
+import Wrench from '@lucide/svelte/icons/wrench';
+import { t } from '../lang/lang.svelte';
+import type { Icon } from '../ui/types';
+
+/** How a call of a tool is introduced. One from outside Keel goes by its own name, after its server's. */
+export function verbOf(tool: string): { label: string; icon: Icon } {
+	const known = new Map([
+		['read', { label: t('Read'), icon: FileText }],
+		['write', { label: t('Write'), icon: FilePen }],
+		['edit', { label: t('Edit'), icon: FilePen }],
+		['grep', { label: t('Search'), icon: Search }],
+		['glob', { label: t('Find files'), icon: Search }],
+		['bash', { label: t('Run'), icon: Terminal }],
+		['ask_user', { label: t('Ask you'), icon: MessageCircleQuestion }],
+		['skill', { label: t('Use a skill'), icon: BookOpen }],
+		['load_tools', { label: t('Load tools'), icon: Wrench }],
+	]);
+	return known.get(tool) ?? { label: tool.replace(/^(mcp|app)__/, '').replace('__', ' · '), icon: Wrench };
+}

@@ -1,0 +1,69 @@
+import { api, body } from '../api/client';
+import { Query } from '../api/query.svelte';
+import { listCommands } from './send';
+
+export interface Suggestion {
+	/** What takes the place of the word at the caret. */
+	insert: string;
+	label: string;
+	help?: string;
+}
+
+interface Place {
+	session?: string;
+	agent?: string;
+	project_id?: string;
+}
+
+/** Suggests commands after a leading /, and files after an @, for the text before the caret. */
+export class Completion {
+	#before: () => string;
+	#dismissed = $state<string>();
+	#commands: Query<Suggestion[]>;
+	#files: Query<Suggestion[]>;
+
+	/** The word that is being completed, with its / or @. */
+	readonly word = $derived.by(() => {
+		const before = this.#before();
+		return before === this.#dismissed ? '' : (/^\/[^\s/]*$|(?<![\w.@-])@[^\s@]*$/.exec(before.slice(-300))?.[0] ?? '');
+	});
+
+	readonly suggestions = $derived.by(() => {
+		if (this.word[0] === '@') return this.#files.value ?? [];
+		const typed = this.word.toLowerCase();
+		const matching = (typed && this.#commands.value?.filter(({ insert }) => insert.includes(typed.slice(1)))) || [];
+		return matching.toSorted((a, b) => Number(b.insert.startsWith(typed)) - Number(a.insert.startsWith(typed)));
+	});
+
+	/** It goes back to the first whenever there are others. */
+	active = $derived((void this.suggestions, 0));
+
+	constructor(before: () => string, place: () => Place) {
+		this.#before = before;
+		const commanding = $derived(this.word[0] === '/');
+		this.#commands = new Query(async () => (commanding ? commands(place()) : []));
+		this.#files = new Query(async () => (this.word[0] === '@' ? files(place(), this.word.slice(1)) : []));
+	}
+
+	dismiss() {
+		this.#dismissed = this.#before();
+	}
+
+	move(by: number) {
+		this.active = (this.active + by + this.suggestions.length) % this.suggestions.length;
+	}
+}
+
+async function commands({ session, agent }: Place): Promise<Suggestion[]> {
+	const all = await listCommands(session ? { session_id: session } : { agent });
+	return all.map(({ name, args = '', help }) => ({ insert: `/${name} `, label: `/${name} ${args}`, help }));
+}
+
+async function files({ session, ...planned }: Place, q: string): Promise<Suggestion[]> {
+	const params = { path: { id: session ?? 'new' }, query: { q, limit: 30, ...(!session && planned) } };
+	const { items } = await body(api.GET('/api/sessions/{id}/files/search', { params }));
+	return items.map(({ path, dir }) => {
+		const label = dir ? `${path}/` : path;
+		return { label, insert: /\s/.test(path) ? `@"${label}" ` : `@${label} ` };
+	});
+}

@@ -1,0 +1,129 @@
+import type { Api } from '../api/client';
+import { chatPath, go, route } from '../frame/route.svelte';
+import { Stored } from '../frame/stored.svelte';
+import { reason } from '../lang/format';
+import { t } from '../lang/lang.svelte';
+import { commandIn, createSession, deliver, discardIfUnused, newId, type Delivery } from './send';
+import { upload } from './upload';
+
+interface Saved {
+	text: string;
+	uploads: Api<'Upload'>[];
+	/** What a new chat has chosen. A session keeps its own. */
+	settings: Api<'NewSession'>;
+	/** Set once it has been sent as it stands, so that sending it again cannot run it twice. */
+	id?: string;
+}
+
+const blank: Saved = { text: '', uploads: [], settings: {} };
+
+/** What is being written to one session, or to a new one. It is kept until the server has it. */
+export class Draft {
+	sending = $state(false);
+	uploading = $state.raw<File[]>([]);
+	/** Why it could not be sent, or a file attached. */
+	error = $state('');
+	/** What the last command printed. */
+	said = $state('');
+
+	#stored: Stored<Saved>;
+
+	constructor(readonly session?: string) {
+		this.#stored = new Stored(`draft.${session ?? 'new'}`, blank);
+	}
+
+	get value() {
+		return this.#stored.value;
+	}
+
+	get empty() {
+		return !this.value.text.trim() && this.value.uploads.length === 0;
+	}
+
+	change(changed: Partial<Saved>) {
+		try {
+			this.#stored.value = { ...this.value, id: undefined, ...changed };
+		} catch {
+			this.error = t('This browser has no room to keep the draft, so a reload would lose it.');
+		}
+	}
+
+	choose = (settings: Api<'NewSession'>) => this.change({ settings: { ...this.value.settings, ...settings } });
+
+	async attach(files: File[], limit: number) {
+		this.error = '';
+		this.uploading = [...this.uploading, ...files];
+		for (const file of files) {
+			await upload(file, limit).then(
+				(stored) => this.change({ uploads: [...this.value.uploads, stored] }),
+				(error: unknown) => (this.error = `${this.error}\n${reason(error)}`.trim()),
+			);
+			this.uploading = this.uploading.filter((other) => other !== file);
+		}
+	}
+
+	/** A new chat is made with the settings that are given. */
+	async send(mode?: Delivery['mode'], settings: Api<'NewSession'> = {}) {
+		if (this.empty || this.sending || this.uploading.length > 0) return;
+		[this.sending, this.error, this.said] = [true, '', ''];
+		await (this.session ? this.#deliver(this.session, mode) : this.#begin(settings)).catch(
+			(error: unknown) => (this.error = reason(error)),
+		);
+		this.sending = false;
+	}
+
+	async #deliver(session: string, mode?: Delivery['mode']) {
+		this.change({ id: this.value.id ?? newId() });
+		const { text, uploads, id } = this.value;
+		const outcome = await deliver(session, { text, uploads, id, mode });
+		this.#drop(text, outcome ? [] : uploads);
+		if (!outcome) return;
+		const next = outcome.session_id ?? session;
+		draftOf(next).said = outcome.text;
+		if (route.session !== session || next === session) return;
+		go((outcome.fresh && (await discardIfUnused(next))) || chatPath(next));
+	}
+
+	/** The draft moves to the new session before it is sent, so that a refusal leaves it there. */
+	async #begin(settings: Api<'NewSession'>) {
+		const { text, uploads } = this.value;
+		const command = await commandIn(text, { agent: settings.agent });
+		const session = await createSession(settings);
+		const moved = draftOf(session.id);
+		moved.change({ text, uploads });
+		this.#drop(text, uploads);
+		await moved.send();
+		if (command && (await discardIfUnused(session.id, session.seq))) {
+			[this.said, this.error] = [moved.said, moved.error];
+			return this.#takeOver(moved);
+		}
+		if (route.path !== '/') return;
+		moved.#takeOver(this); // It was typed meanwhile.
+		this.change({ settings: { project_id: settings.project_id } });
+		go(chatPath(session.id));
+	}
+
+	#drop(text: string, uploads: Api<'Upload'>[]) {
+		const now = this.value;
+		this.change({
+			text: now.text.startsWith(text) ? now.text.slice(text.length) : now.text,
+			uploads: now.uploads.filter(({ hash }) => !uploads.some((sent) => sent.hash === hash)),
+		});
+	}
+
+	#takeOver(other: Draft) {
+		const { text, uploads } = other.value;
+		if (other.empty) return;
+		this.change({ text: this.value.text + text, uploads: [...this.value.uploads, ...uploads] });
+		other.#drop(text, uploads);
+	}
+}
+
+// eslint-disable-next-line svelte/prefer-svelte-reactivity -- Nothing is drawn from the map itself.
+const drafts = new Map<string | undefined, Draft>();
+
+export function draftOf(session?: string): Draft {
+	const draft = drafts.get(session) ?? new Draft(session);
+	drafts.set(session, draft);
+	return draft;
+}
