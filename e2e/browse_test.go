@@ -82,7 +82,10 @@ func TestReadingRequests(t *testing.T) {
 	k, s, session := serve(t, inOrder(call("read", object{"path": "a.txt"}), say("Done.")))
 	k.Write("a.txt", "apples")
 	s.Ask(session, "read it")
-	requests := requestsOf(s, session)
+	s.Ask(session, "thanks")
+	requests := harness.Call[store.Page[inspect.Request]](s, "GET /api/runs/"+session+"-1/requests", nil).Items
+	equal(t, "the first run's requests, and all", []int{len(requests), len(requestsOf(s, session))}, []int{2, 3})
+	refused(t, s.Do("GET /api/runs/"+session+"-3/requests", nil), http.StatusNotFound)
 	read := func(i int) inspect.Reading {
 		return harness.Call[inspect.Reading](s, "GET /api/requests/"+requests[i].ID+"/text", nil)
 	}

@@ -48,6 +48,10 @@ func (s Sessions) file(ctx context.Context, in *fileInput) (*huma.StreamResponse
 	}
 	return &huma.StreamResponse{Body: func(response huma.Context) {
 		defer file.Close()
+		if info, err := file.Stat(); err == nil { // So that a reader can tell when it has changed.
+			response.SetHeader("ETag", fmt.Sprintf(`"%x-%x"`, info.ModTime().UnixNano(), info.Size()))
+			response.SetHeader("Cache-Control", "no-store")
+		}
 		serve(response, file)
 	}}, nil
 }

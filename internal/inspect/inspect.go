@@ -5,6 +5,8 @@ package inspect
 
 import (
 	"context"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -107,8 +109,35 @@ func (in Inspector) Requests(ctx context.Context, session, cursor string, limit 
 		return store.Page[Request]{}, err
 	}
 	requests, err := in.from(ctx, session, after, limit+1)
-	return store.Paged(requests, limit, func(r Request) string { return strconv.FormatInt(r.seq, 10) }), err
+	return store.Paged(requests, limit, Request.cursor), err
 }
+
+// RequestsOf lists a run's requests, oldest first, with those for a title that were made before the next run's.
+func (in Inspector) RequestsOf(ctx context.Context, id journal.RunID, cursor string, limit int) (store.Page[Request], error) {
+	after, err := journal.SeqOf(cursor)
+	var exists, started bool
+	if err == nil {
+		err = in.Journal.EachOfRun(ctx, id, math.MaxInt64, func(event journal.Event) {
+			exists = true
+			if _, ok := event.Body.(journal.Started); ok {
+				after, started = max(after, event.Seq), true
+			}
+		})
+	}
+	if err == nil && !exists {
+		err = journal.NoRun(id.String())
+	}
+	if err != nil || !started {
+		return store.Page[Request]{Items: []Request{}}, err
+	}
+	requests, err := in.from(ctx, id.Session, after, limit+1)
+	if later := slices.IndexFunc(requests, func(r Request) bool { return r.RunID != "" && r.RunID != id.String() }); later >= 0 {
+		requests = requests[:later]
+	}
+	return store.Paged(requests, limit, Request.cursor), err
+}
+
+func (r Request) cursor() string { return strconv.FormatInt(r.seq, 10) }
 
 // outcomeWithin is how many exchanges after a request its outcome is looked for.
 const outcomeWithin = 500

@@ -26,6 +26,13 @@ func (in Inspector) Routes(api *endpoint.API) {
 	endpoint.JSON(api, "GET /api/sessions/{id}/requests", "List a session's requests to models, oldest first", func(ctx context.Context, q *listInput) (store.Page[Request], error) {
 		return in.Requests(ctx, q.ID, q.Cursor, q.Limit)
 	})
+	endpoint.JSON(api, "GET /api/runs/{id}/requests", "List a run's requests to models, oldest first", func(ctx context.Context, q *listInput) (store.Page[Request], error) {
+		id, err := journal.ParseRunID(q.ID)
+		if err != nil {
+			return store.Page[Request]{}, err
+		}
+		return in.RequestsOf(ctx, id, q.Cursor, q.Limit)
+	})
 	endpoint.JSON(api, "GET /api/requests/{id}", "Get a request, with the size of each part", func(ctx context.Context, q *endpoint.ByID) (Details, error) {
 		return in.Details(ctx, q.ID)
 	})

@@ -46,6 +46,7 @@ async function drawNow(source: string, dark: boolean): Promise<Diagram> {
 				FORBID_ATTR: ['style', 'background', 'src'],
 			},
 			theme: 'base',
+			themeCSS: '.edgeLabel rect { opacity: 1 !important }',
 			themeVariables: themeOf(bench, dark),
 		});
 		const { svg } = await mermaid.render(`diagram-${++drawn}`, source, bench);
