@@ -1,5 +1,6 @@
 <script lang="ts">
 	import ArrowUp from '@lucide/svelte/icons/arrow-up';
+	import ChevronDown from '@lucide/svelte/icons/chevron-down';
 	import CornerDownRight from '@lucide/svelte/icons/corner-down-right';
 	import Cpu from '@lucide/svelte/icons/cpu';
 	import Paperclip from '@lucide/svelte/icons/paperclip';
@@ -87,7 +88,7 @@
 						title={modelName}
 						onclick={() => (picking = true)}
 					>
-						<span class="truncate">{modelName.slice(modelName.indexOf('/') + 1)}</span>
+						<span class="truncate">{modelName.slice(modelName.indexOf('/') + 1)}</span><ChevronDown size={14} />
 					</Button>
 				</span>
 				<ThinkingMenu level={thinking} usual={usual.value.thinking} {onchoose} />

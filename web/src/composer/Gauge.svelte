@@ -22,8 +22,9 @@
 		<Button small kind="quiet" aria-label={label} title={label} {...props}>
 			<svg viewBox="0 0 16 16" width="16" height="16" data-tone={share > 0.8 ? 'warn' : 'accent'} aria-hidden="true">
 				<circle class="track" cx="8" cy="8" r="6.5" />
-				<circle cx="8" cy="8" r="6.5" pathLength="1" stroke-dasharray="{Math.max(share, 0.03)} 1" />
+				<circle cx="8" cy="8" r="6.5" pathLength="1" stroke-dasharray="{share} 1" />
 			</svg>
+			<span class="when-wide">{percent(share)}</span>
 		</Button>
 	{/snippet}
 </Menu>

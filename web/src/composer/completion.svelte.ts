@@ -41,7 +41,7 @@ export class Completion {
 	constructor(before: () => string, place: () => Place) {
 		this.#before = before;
 		const commanding = $derived(this.word[0] === '/');
-		this.#commands = new Query(async () => (commanding ? commands(place()) : []));
+		this.#commands = new Query(async () => (commanding ? commands(place()) : []), 'settings');
 		this.#files = new Query(async () => (this.word[0] === '@' ? files(place(), this.word.slice(1)) : []));
 	}
 
