@@ -1,6 +1,6 @@
 // Command fakemodel serves a fake model and prints its base URL.
 //
-//	fakemodel [--listen ADDRESS] [--profile NAME] [--key KEY] [--director URL] [SCRIPT.json]
+//	fakemodel [--listen ADDRESS] [--profile NAME] [--key KEY] [--model NAME]... [--director URL] [SCRIPT.json]
 //
 // Without a script it echoes. A script lists the replies to each user message,
 // and may set the key, models and window:
@@ -31,6 +31,10 @@ func main() {
 	flag.StringVar(&config.Listen, "listen", "127.0.0.1:0", "the `address` to serve")
 	flag.StringVar(&config.Profile, "profile", "compatible", "the `service` to imitate: "+strings.Join(fakemodel.Profiles(), ", "))
 	flag.StringVar(&config.Key, "key", "", "the `key` to demand")
+	flag.Func("model", "a `name` to serve, in place of the service's own", func(name string) error {
+		config.Models = append(config.Models, name)
+		return nil
+	})
 	flag.Func("director", "the `URL` to ask for each reply", func(url string) error {
 		config.Script = directed(url)
 		return nil

@@ -216,10 +216,11 @@ test('nothing makes the page scroll sideways, covers a control or is clipped', a
 	const text = `${long}\n\n${row('heading')}${row('-')}${row('cell')}\n\`\`\`\n${long}\n\`\`\`\n\n$$${'x^2+'.repeat(90)}1$$\n\n[${long}](https://example.com) \`${long}\``;
 	model.on('wide', call('write', { path: `${long.slice(0, 200)}.txt`, content: long }), { text });
 	model.on('ask', call('bash', { command: `echo ${long}`, host: true }));
-	const session = await keel.session({ title: long.slice(0, 200), model: `fake/${long.slice(0, 150)}` });
+	const session = await keel.session({ title: long.slice(0, 200) });
 	for (let n = 0; n < 25; n++) await keel.ask(session, 'short');
 	await keel.ask(session, `wide ${long}`);
 	await keel.ask(session, 'ask');
+	await keel.api(`PATCH /api/sessions/${session}`, { model: `fake/${long.slice(0, 150)}` });
 	await page.goto(`/chat/${session}`);
 	await button(turn(page, 26), /^Worked for/).click();
 	await page.locator('.katex-display').waitFor();

@@ -88,7 +88,10 @@ test('an oversized or unreadable upload is refused, and the draft stays', async 
 	await expect(box(page)).toHaveValue('my words');
 	await expect(attachments(page)).toHaveCount(1);
 
-	await box(page).fill('line\n'.repeat(2000).padEnd((1 << 20) + 1, 'many words '));
+	await box(page).evaluate((area: HTMLTextAreaElement) => {
+		area.value = ''.padEnd((1 << 20) + 1, `${'many words '.repeat(9)}\n`);
+		area.dispatchEvent(new InputEvent('input', { bubbles: true }));
+	});
 	await button(page, 'Send').click();
 	await expect(page.getByRole('alert')).toContainText('over the limit of 1 MB');
 	expect(await box(page).evaluate((area: HTMLTextAreaElement) => area.value.length)).toBe((1 << 20) + 1);

@@ -84,7 +84,7 @@ interface Fixtures {
 export const test = base.extend<Fixtures>({
 	configured: [true, { option: true }],
 	model: async ({ configured }, use) => {
-		const model = await new Model().start();
+		const model = await new Model().start('--model', 'm', '--model', 'other');
 		await use(model);
 		const refusals = await model.stop();
 		// A test of the first run tries wrong keys.

@@ -44,7 +44,9 @@ export class Model {
 		const asked = (await json(request)) as Asked;
 		this.requests.push(asked);
 		const moves = this.#scripts.find(([words]) => asked.user.includes(words))?.[1];
-		const move = moves?.[Math.min(asked.step, moves.length - 1)] ?? { text: `Heard: ${asked.user}` };
+		const move = moves?.[Math.min(asked.step, moves.length - 1)] ?? {
+			text: `Heard: ${asked.user.replace(/\s*\[Keel: It is .*/, '')}`,
+		};
 		response.end(JSON.stringify(typeof move === 'function' ? await move() : move));
 	});
 
