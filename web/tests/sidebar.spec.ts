@@ -65,6 +65,10 @@ test('chats are searched, filtered by agent, and listed without end', async ({ p
 	await button(page, 'Back to chats').click();
 	await page.getByRole('link', { name: 'New chat with Scout' }).click();
 	await expect(page).toHaveURL('/?agent=scout');
+	for (const id of ['a', 'b', 'c', 'd']) await keel.api('POST /api/agents', { id });
+	await button(page, 'More agents').click();
+	await page.getByRole('menuitem', { name: 'd', exact: true }).click();
+	await expect(page).toHaveURL('/?agent=d');
 });
 
 test('chats go to the archive and the trash, and come back', async ({ page, keel }) => {

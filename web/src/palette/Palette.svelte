@@ -22,17 +22,17 @@
 	const found = new Query(async () => {
 		const q = words;
 		const find = (archived: boolean) =>
-			body(api.GET('/api/sessions', { params: { query: { q, archived, limit: 8 } } }));
+			body(api.GET('/api/sessions', { params: { query: { q, archived, limit: q ? 8 : 5 } } }));
 		const pages = await Promise.all(q ? [find(false), find(true)] : [find(false)]);
 		return { q, sessions: pages.flatMap(({ items }) => items) };
 	});
 
-	// Chats come last, so that their arrival moves nothing. Those of an earlier search stay only if they still match.
-	const chats = $derived(found.value?.sessions.map(chat) ?? []);
-	const entries = $derived([
-		...matching(commands(), words),
-		...(found.value?.q === words ? chats : matching(chats, words)),
-	]);
+	// Nothing moves when chats arrive: the latest ones are waited for, and those that a search finds come last.
+	const entries = $derived.by(() => {
+		const chats = found.value?.sessions.map(chat) ?? [];
+		if (!words) return found.loading && !found.value ? [] : [...chats, ...commands()];
+		return [...matching(commands(), words), ...(found.value?.q === words ? chats : matching(chats, words))];
+	});
 	const groups = $derived(Map.groupBy(entries.entries(), ([, entry]) => entry.group));
 
 	let dialog: HTMLDialogElement;
@@ -59,6 +59,7 @@
 	aria-label={t('Command palette')}
 	bind:this={dialog}
 	{onclose}
+	oncancel={onclose}
 	onclick={(event) => event.target === dialog && onclose()}
 	{@attach modal}
 >

@@ -1,13 +1,16 @@
 import Bot from '@lucide/svelte/icons/bot';
+import ChartColumn from '@lucide/svelte/icons/chart-column';
 import Cpu from '@lucide/svelte/icons/cpu';
 import Folder from '@lucide/svelte/icons/folder';
 import Gauge from '@lucide/svelte/icons/gauge';
 import KeyRound from '@lucide/svelte/icons/key-round';
+import Logs from '@lucide/svelte/icons/logs';
 import Plug from '@lucide/svelte/icons/plug';
 import ScrollText from '@lucide/svelte/icons/scroll-text';
 import Shield from '@lucide/svelte/icons/shield';
 import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
 import Sparkles from '@lucide/svelte/icons/sparkles';
+import Stethoscope from '@lucide/svelte/icons/stethoscope';
 import type { Component } from 'svelte';
 import { t } from '../lang/lang.svelte';
 import type { Icon } from '../ui/types';
@@ -36,4 +39,7 @@ export const settingsPages = (): SettingsPage[] => [
 	},
 	{ name: 'secrets', title: t('Secrets'), icon: KeyRound, load: () => import('./Secrets.svelte') },
 	{ name: 'projects', title: t('Projects'), icon: Folder, load: () => import('./Projects.svelte') },
+	{ name: 'usage', title: t('Usage'), icon: ChartColumn, load: () => import('../usage/Usage.svelte') },
+	{ name: 'logs', title: t('Logs'), icon: Logs, load: () => import('../logs/Logs.svelte') },
+	{ name: 'doctor', title: t('Doctor'), icon: Stethoscope, load: () => import('../doctor/Doctor.svelte') },
 ];

@@ -61,7 +61,7 @@
 			{#snippet children({ more })}
 				{#if place === 'trash' && sessions.length > 0}
 					<p class="note soft">
-						<span>{t('Deleted after 30 days.')}</span>
+						<span>{t('Kept for 30 days')}</span>
 						<Button small onclick={emptyTrash}>{t('Empty the trash')}</Button>
 					</p>
 				{/if}
