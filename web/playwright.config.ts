@@ -14,6 +14,7 @@ export default defineConfig({
 		launchOptions: browser,
 		viewport: { width: 1440, height: 900 },
 		locale: 'en-US',
+		serviceWorkers: 'block', // It would hide requests from page.route.
 		actionTimeout: 20_000,
 		screenshot: 'only-on-failure',
 		contextOptions: { reducedMotion: 'reduce' },

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vite';
 import { tokens } from './checks/tokens.js';
 import { translations } from './checks/translations.js';
+import { worker } from './worker/build.js';
 
 /** KaTeX offers each font in three formats, and every browser takes the first. */
 const onlyWoff2 = {
@@ -28,7 +29,7 @@ const pdfParts = {
 };
 
 export default defineConfig({
-	plugins: [tokens(), translations(), svelte(), pdfParts],
+	plugins: [tokens(), translations(), svelte(), pdfParts, worker()],
 	css: { postcss: { plugins: [onlyWoff2] } },
 	logLevel: 'warn',
 	build: {

@@ -2,6 +2,7 @@
 	import { untrack } from 'svelte';
 	import Chat from '../chat/Chat.svelte';
 	import { t } from '../lang/lang.svelte';
+	import Notifier from '../notify/Notifier.svelte';
 	import Shortcuts from '../palette/Shortcuts.svelte';
 	import Sidebar from '../sidebar/Sidebar.svelte';
 	import Button from '../ui/Button.svelte';
@@ -44,6 +45,7 @@
 	</main>
 </div>
 <Shortcuts />
+<Notifier />
 
 <style>
 	.shell {

@@ -1,5 +1,6 @@
 <script lang="ts">
 	import { t } from '../../lang/lang.svelte';
+	import NotifyRow from '../../notify/NotifyRow.svelte';
 	import { scheme, schemes } from '../../theme/theme.svelte';
 	import Segmented from '../../ui/Segmented.svelte';
 	import { settings } from '../config';
@@ -25,6 +26,7 @@
 			<Segmented label={t('Appearance')} options={schemes()} bind:value={scheme.value} />
 		</Row>
 		<Row label={t('Theme')} help={t('The colours on this device.')}><Themes /></Row>
+		<NotifyRow />
 		<SwitchField
 			setting={all.at('titles')}
 			label={t('Name chats automatically')}
