@@ -68,3 +68,17 @@ test('the palette and the shortcuts work by keyboard, and leave typing alone', a
 	await page.keyboard.press('Control+b');
 	await expect(search).toBeHidden();
 });
+
+test('the palette runs what the open chat offers', async ({ page, keel }) => {
+	await page.goto(`/chat/${await keel.session({ title: 'Before' })}`);
+	await expect(page).toHaveTitle('Before · Keel');
+	await run(page, 'rename', 'Rename');
+	await expect(page.getByRole('dialog').getByRole('textbox', { name: 'Title' })).toBeFocused();
+	await page.keyboard.type('After');
+	await page.keyboard.press('Enter');
+	await expect(page).toHaveTitle('After · Keel');
+	await expect(page.getByRole('dialog')).toHaveCount(0);
+
+	await page.getByRole('searchbox', { name: 'Search chats' }).press('Shift+Escape');
+	await expect(page.getByRole('main').getByLabel('Message', { exact: true })).toBeFocused();
+});

@@ -7,6 +7,7 @@
 	import { offer } from '../frame/actions.svelte';
 	import TopBar from '../frame/TopBar.svelte';
 	import { t } from '../lang/lang.svelte';
+	import { nameTab } from '../notify/tab.svelte';
 	import { panel } from '../panel/panel.svelte';
 	import { sessionMenu } from '../sidebar/actions';
 	import { titleOf } from '../sidebar/list';
@@ -34,6 +35,7 @@
 		return [{ label: t('Export as Markdown'), icon: Download, run: () => download(shown) }, ...sessionMenu(shown)];
 	});
 
+	nameTab(() => session && titleOf(session));
 	offer(() => [outline, side, ...items]);
 </script>
 
