@@ -1,6 +1,6 @@
 import { api, body, type Api } from '../api/client';
 import { config } from '../api/shared';
-import { inTurn, Setting } from './fields/setting';
+import { inTurn, same, Setting } from './fields/setting';
 
 export type Config = Api<'Config'>;
 
@@ -27,9 +27,7 @@ const isTree = (value: unknown): value is Tree => typeof value === 'object' && v
 
 /** Returns the JSON merge patch that leads from one table to another. */
 function difference(before: Tree, after: Tree): Tree {
-	const changed = Object.keys({ ...before, ...after }).filter(
-		(key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]),
-	);
+	const changed = Object.keys({ ...before, ...after }).filter((key) => !same(before[key], after[key]));
 	return Object.fromEntries(
 		changed.map((key) => {
 			const [old, now] = [before[key], after[key]];

@@ -10,6 +10,7 @@
 	import Labelled from '../settings/fields/Labelled.svelte';
 	import { freeName } from '../settings/fields/names';
 	import { Saving } from '../settings/fields/saving.svelte';
+	import { same } from '../settings/fields/setting';
 	import ModelSelect from '../settings/models/ModelSelect.svelte';
 	import { protocols, type Protocol } from '../settings/models/protocols';
 	import Button from '../ui/Button.svelte';
@@ -51,7 +52,7 @@
 	async function list() {
 		const asked = connection();
 		const answer = await body(api.POST('/api/setup/models', { body: asked }));
-		if (JSON.stringify(asked) === JSON.stringify(connection())) offered = answer;
+		if (same(asked, connection())) offered = answer;
 	}
 
 	// This waits until a field is left, so that no key goes to half an address. The test reports any failure.

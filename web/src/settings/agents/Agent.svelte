@@ -1,7 +1,7 @@
 <script lang="ts">
 	import { api, body, byId, request } from '../../api/client';
 	import { Query } from '../../api/query.svelte';
-	import { defaultAgent } from '../../api/shared';
+	import { agents, defaultAgent } from '../../api/shared';
 	import { go } from '../../frame/route.svelte';
 	import { t } from '../../lang/lang.svelte';
 	import Avatar from '../../ui/Avatar.svelte';
@@ -35,8 +35,10 @@
 		const text = t('Its settings are lost, and its chats can be read but not continued. Its instruction files stay.');
 		if (!(await confirm({ title: t('Delete {name}?', { name }), text, action: t('Delete') }))) return;
 		const removal = api.DELETE('/api/agents/{id}', byId(id));
-		go(back); // At once, or this page would ask about an agent that is gone.
-		await removal;
+		// At once, or the page would ask for the files and image of an agent that is gone.
+		agents.set(agents.value?.filter((other) => other.id !== id) ?? []);
+		go(back);
+		await removal.finally(agents.refresh);
 	}
 </script>
 

@@ -1,6 +1,6 @@
 import { t } from '../../lang/lang.svelte';
 import { toast } from '../../ui/toast.svelte';
-import type { Setting } from './setting';
+import { placeOf, same, type Setting } from './setting';
 
 export const append = <T>(list: Setting<T[]>, item: T) => list.update((items = []) => [...items, item]);
 
@@ -10,7 +10,10 @@ export const move = <T>(list: Setting<T[]>, from: number, to: number) =>
 /** Removes an item, and offers to put it back. */
 export async function remove<T>(list: Setting<T[]>, index: number) {
 	const removed = list.value?.slice(index, index + 1) ?? [];
-	await list.at(index).save(undefined);
+	await list.update((items = []) => {
+		const place = placeOf(removed[0], items, index);
+		return same(items[place], removed[0]) ? items.toSpliced(place, 1) : items; // Else it has gone already.
+	});
 	const run = () => list.update((items = []) => items.toSpliced(index, 0, ...removed));
 	toast(t('Removed.'), { action: { label: t('Undo'), run } });
 }

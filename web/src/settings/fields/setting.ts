@@ -21,10 +21,12 @@ export class Setting<T> {
 
 	/** One key of a table, or one item of a list. */
 	at<Key extends keyof T & (string | number)>(key: Key): Setting<NonNullable<T[Key]>> {
-		const of = (whole: T | undefined) => whole?.[key] as NonNullable<T[Key]> | undefined;
+		const keyIn = (whole: T | undefined) =>
+			Array.isArray(whole) ? (placeOf(this.value?.[key], whole, Number(key)) as Key) : key;
+		const of = (whole: T | undefined) => whole?.[keyIn(whole)] as NonNullable<T[Key]> | undefined;
 		return new Setting(
 			of(this.value),
-			(change, consent) => this.update((old) => withMember(old, key, change(of(old))), consent),
+			(change, consent) => this.update((old) => withMember(old, keyIn(old), change(of(old))), consent),
 			this.key ? `${this.key}.${key}` : String(key),
 			of(this.usual),
 		);
@@ -43,9 +45,16 @@ export class Setting<T> {
 	}
 }
 
+export const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+
+/** Where an item is now. A save that came first may have moved it, or changed it where it was. */
+export function placeOf(item: unknown, list: unknown[], was: number) {
+	const now = same(list[was], item) ? was : list.findIndex((each) => same(each, item));
+	return now < 0 ? was : now;
+}
+
 function withMember<T>(whole: T | undefined, key: string | number, member: unknown): T {
-	if (!Array.isArray(whole)) return { ...whole, [key]: member } as T;
-	return whole.toSpliced(Number(key), 1, ...(member === undefined ? [] : [member])) as T;
+	return (Array.isArray(whole) ? whole.with(Number(key), member) : { ...whole, [key]: member }) as T;
 }
 
 let latest: Promise<unknown> = Promise.resolve();
