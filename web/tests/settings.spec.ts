@@ -229,17 +229,17 @@ test('primer: the preview follows sections and examples, shared and an agent’s
 	await saved(keel).toMatchObject({
 		primer: { history: [{ user: 'Thanks' }, { user: 'Who are you?', enabled: false }] },
 	});
-	await press(page, 'primer: tone');
+	await press(page, 'Primer: tone');
 	await press(page, 'tone');
 	await field(page, 'Text').fill('Be very brief.');
-	await expect(item(page, 'primer: tone')).toContainText(/\d+ tokens.*Be very brief\./);
+	await expect(item(page, 'Primer: tone')).toContainText(/\d+ tokens.*Be very brief\./);
 	await accessible(page);
 
 	await field(page, 'Whose primer').selectOption('keel');
 	await press(page, 'Override');
 	await field(page, 'Use tone').uncheck();
 	await saved(keel).toHaveProperty('agents.keel.primer.sections.0.enabled', false);
-	await expect(item(page, 'primer: tone')).toHaveCount(0);
+	await expect(item(page, 'Primer: tone')).toHaveCount(0);
 	await saved(keel).not.toHaveProperty('primer.sections.0.enabled');
 });
 

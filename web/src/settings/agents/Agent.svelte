@@ -4,6 +4,7 @@
 	import { agents, defaultAgent } from '../../api/shared';
 	import { go } from '../../frame/route.svelte';
 	import { t } from '../../lang/lang.svelte';
+	import { nameOf } from '../../sidebar/agents';
 	import Avatar from '../../ui/Avatar.svelte';
 	import Button from '../../ui/Button.svelte';
 	import { confirm } from '../../ui/confirm.svelte';
@@ -23,7 +24,7 @@
 
 	let { id }: { id: string } = $props();
 	const agent = $derived(settings().at('agents').at(id));
-	const name = $derived(agent.value?.name || id);
+	const name = $derived(nameOf({ id, name: agent.value?.name }));
 	const mode = $derived(settings().at('permissions').at('mode'));
 	const tools = new Query(() => body(api.GET('/api/agents/{id}/tools', byId(id))), 'settings');
 	const skills = skillsQuery(() => ({ agent: id }));
@@ -49,7 +50,7 @@
 			setting={agent.at('name')}
 			label={t('Name')}
 			help={t('Shown in the app, and told to the model.')}
-			placeholder={id}
+			placeholder={nameOf({ id })}
 		/>
 		<TextField setting={agent.at('avatar')} label={t('Avatar')} help={t('An emoji, or an image of your own.')}>
 			<FileButton label={t('Image')} accept="image/png,image/jpeg,image/gif,image/webp" take={upload} />

@@ -2,6 +2,7 @@
 	import Plus from '@lucide/svelte/icons/plus';
 	import { agents, defaultAgent } from '../../api/shared';
 	import { t } from '../../lang/lang.svelte';
+	import { nameOf } from '../../sidebar/agents';
 	import Avatar from '../../ui/Avatar.svelte';
 	import Badge from '../../ui/Badge.svelte';
 	import Button from '../../ui/Button.svelte';
@@ -31,7 +32,7 @@
 			{#snippet children(list)}
 				<Section>
 					{#each list as agent (agent.id)}
-						<Item title={agent.name || agent.id} detail={agent.description} href={settingsPath('agents', agent.id)}>
+						<Item title={nameOf(agent)} detail={agent.description} href={settingsPath('agents', agent.id)}>
 							{#snippet lead()}<Avatar agent={agent.id} size={32} />{/snippet}
 							{#snippet badges()}{#if agent.id === defaultAgent}<Badge tone="accent">
 										{t('Default')}

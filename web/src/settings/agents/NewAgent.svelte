@@ -11,7 +11,7 @@
 	import { settingsPath } from '../place';
 
 	let { onclose }: { onclose: () => void } = $props();
-	const templates = new Query(() => all((query) => api.GET('/api/agent-templates', { params: { query } })));
+	const templates = new Query(() => all((query) => api.GET('/api/agent-templates', { params: { query } })), 'settings');
 	let template = $state('');
 	// Each follows what comes before it, until it is typed in.
 	let typed = $state<{ name?: string; id?: string }>({});

@@ -15,11 +15,7 @@
 		new Setting<string>(undefined, (change) => setting.update((old) => change(undefined) ?? old), setting.key),
 	);
 	const placeholder = $derived(
-		setting.value?.startsWith('env:')
-			? setting.value
-			: setting.value
-				? t('Saved. Paste another to replace it')
-				: t('Not set'),
+		setting.value?.startsWith('env:') ? setting.value : setting.value ? t('Saved. Paste to replace') : t('Not set'),
 	);
 
 	async function remove() {

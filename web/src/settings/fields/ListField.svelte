@@ -33,7 +33,7 @@
 		<input
 			{...control}
 			{type}
-			placeholder={example}
+			placeholder={example && t('Such as {example}', { example })}
 			autocomplete="off"
 			autocapitalize="off"
 			spellcheck="false"

@@ -76,7 +76,7 @@
 			<ModelField
 				setting={all.at('routes').at('vision')}
 				label={t('Model for images')}
-				help={t('Answers messages with images when the chat’s model cannot see them.')}
+				help={t('Steps in when the chat’s model cannot see images.')}
 				unset={t('None')}
 			/>
 			<ModelField

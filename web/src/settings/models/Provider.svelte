@@ -1,5 +1,5 @@
 <script lang="ts">
-	import type { Api } from '../../api/client';
+	import { Problem, type Api } from '../../api/client';
 	import { setup } from '../../api/shared';
 	import { go } from '../../frame/route.svelte';
 	import { t } from '../../lang/lang.svelte';
@@ -30,7 +30,11 @@
 	async function remove() {
 		const text = t('Its settings are lost. Its key stays under Secrets until you delete it there.');
 		if (!(await confirm({ title: t('Remove {name}?', { name }), text, action: t('Remove') }))) return;
-		await table.save(undefined);
+		await table.save(undefined).catch((failure: unknown) => {
+			// The server's words would be of the config that this would leave, in which the provider is unknown.
+			const inUse = failure instanceof Problem && failure.status === 422;
+			throw inUse ? new Error(t('A setting still names one of its models. Choose another there first.')) : failure;
+		});
 		go(back);
 	}
 </script>

@@ -10,7 +10,7 @@
 <ChoiceField
 	{setting}
 	label={t('Thinking level')}
-	help={t('More thinking helps with hard tasks, and is slower and dearer.')}
+	help={t('More thinking helps with hard tasks, and is slower and costs more.')}
 	unset={unset ?? t('Default')}
 	options={[
 		{ value: 'off', label: t('Off') },

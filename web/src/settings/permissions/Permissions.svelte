@@ -4,6 +4,7 @@
 	import { agentNamed } from '../../api/shared';
 	import { dateTime } from '../../lang/format';
 	import { t } from '../../lang/lang.svelte';
+	import { nameOf } from '../../sidebar/agents';
 	import Badge from '../../ui/Badge.svelte';
 	import Button from '../../ui/Button.svelte';
 	import Empty from '../../ui/Empty.svelte';
@@ -29,7 +30,7 @@
 	const reach = ({ level, owner = '' }: Rule) =>
 		({
 			global: t('Everywhere'),
-			agent: t('For {name}', { name: agentNamed(owner)?.name || owner }),
+			agent: t('For {name}', { name: nameOf(agentNamed(owner) ?? { id: owner }) }),
 			project: t('In {name}', { name: projects.value?.find(({ id }) => id === owner)?.path ?? owner }),
 			session: t('In one chat'),
 		})[level];

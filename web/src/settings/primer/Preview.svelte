@@ -4,6 +4,7 @@
 	import { agentNamed } from '../../api/shared';
 	import { exact } from '../../lang/format';
 	import { t } from '../../lang/lang.svelte';
+	import { nameOf } from '../../sidebar/agents';
 	import Badge from '../../ui/Badge.svelte';
 	import Loaded from '../../ui/Loaded.svelte';
 	import Notice from '../../ui/Notice.svelte';
@@ -14,6 +15,18 @@
 	let { agent }: { agent: string } = $props();
 	const preview = new Query(() => body(api.GET('/api/agents/{id}/prompt', byId(agent))), 'settings');
 	const size = (tokens: number) => t('{count} tokens', { count: exact(tokens) });
+
+	/** The server's names for the parts that the owner has not named. */
+	const titles: Record<string, string> = $derived({
+		base: t('Keel’s own instructions'),
+		user: t('About you'),
+		persona: t('Persona'),
+		"agent's user": t('About you, for this agent'),
+		skills: t('Skills'),
+		place: t('Working folder'),
+	});
+	const titleOf = (name: string) =>
+		titles[name] ?? name.replace(/^primer: (.*)/s, (_, name) => t('Primer: {name}', { name }));
 </script>
 
 {#snippet part(title: string, text: string, tokens: number)}
@@ -29,11 +42,15 @@
 		<Section
 			title={t('Preview')}
 			help={t('All that {name} is told before your first message. Sizes are estimates.', {
-				name: agentNamed(agent)?.name || agent,
+				name: nameOf(agentNamed(agent) ?? { id: agent }),
 			})}
 		>
 			{#snippet actions()}<Badge tone="accent">{size(tokens)}</Badge>{/snippet}
-			{#each sections as section (section.name)}{@render part(section.name, section.text, section.tokens)}{/each}
+			{#each sections as section (section.name)}{@render part(
+					titleOf(section.name),
+					section.text,
+					section.tokens,
+				)}{/each}
 			{#each examples as example, index (index)}
 				{@render part(
 					t('Example {number}', { number: index + 1 }),

@@ -2,6 +2,7 @@
 	import { agentNamed, agents, defaultAgent } from '../../api/shared';
 	import { go, route } from '../../frame/route.svelte';
 	import { t } from '../../lang/lang.svelte';
+	import { nameOf } from '../../sidebar/agents';
 	import { settings } from '../config';
 	import FlagField from '../fields/FlagField.svelte';
 	import SwitchField from '../fields/SwitchField.svelte';
@@ -28,7 +29,7 @@
 			bind:value={() => agent, (id) => go(route.path + (id && `?agent=${id}`), { replace: true })}
 		>
 			<option value="">{t('All agents')}</option>
-			{#each agents.value ?? [] as { id, name } (id)}<option value={id}>{name || id}</option>{/each}
+			{#each agents.value ?? [] as { id, name } (id)}<option value={id}>{nameOf({ id, name })}</option>{/each}
 		</select>
 	{/snippet}
 	{#key agent}

@@ -5,6 +5,7 @@
 	import { api, body, type Api } from '../../api/client';
 	import { agents, defaultAgent } from '../../api/shared';
 	import { t } from '../../lang/lang.svelte';
+	import { nameOf } from '../../sidebar/agents';
 	import Badge from '../../ui/Badge.svelte';
 	import Button from '../../ui/Button.svelte';
 	import { confirm } from '../../ui/confirm.svelte';
@@ -54,7 +55,7 @@
 		<select aria-label={t('Whose skills')} bind:value={level}>
 			<option value="">{t('All agents')}</option>
 			<optgroup label={t('Agents')}>
-				{#each agents.value ?? [] as { id, name } (id)}<option value="agent:{id}">{name || id}</option>{/each}
+				{#each agents.value ?? [] as { id, name } (id)}<option value="agent:{id}">{nameOf({ id, name })}</option>{/each}
 			</optgroup>
 			{#if projects.value?.length}
 				<optgroup label={t('Projects')}>
