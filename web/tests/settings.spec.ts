@@ -162,7 +162,6 @@ test('models: a provider is added, tested, made a fallback and removed', async (
 	await field(page, 'Thinking level').selectOption('high');
 	await saved(keel).toMatchObject({ model: 'fake/m', thinking: 'high', fallback: ['fake/m', 'office/m'] });
 	await accessible(page);
-	await press(page, 'Remove office/m');
 
 	await page.getByRole('link', { name: 'office' }).click();
 	await press(page, 'Test');
@@ -181,6 +180,10 @@ test('models: a provider is added, tested, made a fallback and removed', async (
 	await saved(keel).toHaveProperty(['providers', 'office', 'models'], { 'qwen3.5': { input: 0.2 } });
 	expect((await page.content()) + keel.read('../config.toml')).not.toContain('a-key-that-is-wrong');
 	await accessible(page);
+	await page.getByRole('button', { name: 'Remove', exact: true }).first().click();
+	await submit(page, 'Remove');
+	await expect(page.getByText('A setting still names one of its models')).toBeVisible();
+	await keel.api('PATCH /api/config', { fallback: null });
 	await page.getByRole('button', { name: 'Remove', exact: true }).first().click();
 	await submit(page, 'Remove');
 	await saved(keel).not.toHaveProperty('providers.office');
@@ -363,14 +366,14 @@ test('secrets and projects are added, changed and removed', async ({ page, keel,
 	await page.getByRole('link', { name: 'Projects' }).click();
 	await press(page, 'Add a project');
 	await submit(page, 'Add', { Folder: folder });
-	await press(page.getByRole('main'), folder);
+	await press(page.getByRole('main'), 'garden');
 	await field(page, 'Model').selectOption('fake/m');
 	await field(page, 'Thinking level').selectOption('low');
 	await expect
 		.poll(() => keel.api('GET /api/projects'))
 		.toMatchObject({ items: [{ model: 'fake/m', thinking: 'low' }] });
 	await accessible(page);
-	await press(item(page, folder), 'Remove');
+	await press(item(page, 'garden'), 'Remove');
 	await submit(page, 'Remove');
 	await expect(page.getByText('No projects yet')).toBeVisible();
 });

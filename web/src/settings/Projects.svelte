@@ -3,7 +3,9 @@
 	import Plus from '@lucide/svelte/icons/plus';
 	import Trash from '@lucide/svelte/icons/trash';
 	import { api, byId, type Api } from '../api/client';
+	import { nameOf } from '../content/address';
 	import { t } from '../lang/lang.svelte';
+	import Badge from '../ui/Badge.svelte';
 	import Button from '../ui/Button.svelte';
 	import { confirm } from '../ui/confirm.svelte';
 	import Empty from '../ui/Empty.svelte';
@@ -53,7 +55,8 @@
 		{#snippet children(list)}
 			<Section>
 				{#each list as project (project.id)}
-					<Item title={project.path} detail={project.model}>
+					<Item title={nameOf(project.path) || project.path} detail={project.path}>
+						{#snippet badges()}{#if project.model}<Badge>{project.model}</Badge>{/if}{/snippet}
 						{#snippet actions()}<IconButton
 								small
 								icon={Trash}
