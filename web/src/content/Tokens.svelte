@@ -11,7 +11,7 @@
 
 	let { tokens }: { tokens: Token[] } = $props();
 
-	const plain = { paragraph: 'p', blockquote: 'blockquote', strong: 'strong', em: 'em', del: 'del', list_item: 'li' };
+	const plain = { paragraph: 'p', blockquote: 'blockquote', strong: 'strong', em: 'em', del: 'del' };
 </script>
 
 {#snippet draw(tokens?: Token[])}
@@ -34,9 +34,15 @@
 			<!-- The page has the first level. -->
 			<svelte:element this={`h${Math.min(token.depth + 1, 6)}`}>{@render draw(token.tokens)}</svelte:element>
 		{:else if token.type === 'list'}
-			<svelte:element this={token.ordered ? 'ol' : 'ul'} start={token.start === '' ? undefined : token.start}>
+			<svelte:element
+				this={token.ordered ? 'ol' : 'ul'}
+				class={{ long: Number(token.start) + token.items.length > 10 }}
+				start={token.start === '' ? undefined : token.start}
+			>
 				{@render draw(token.items)}
 			</svelte:element>
+		{:else if token.type === 'list_item'}
+			<li class={{ task: token.task }}>{@render draw(token.tokens)}</li>
 		{:else if token.type === 'link'}
 			<Link href={unescaped(token.href)} title={token.title}>{@render draw(token.tokens)}</Link>
 		{:else if token.type === 'image'}

@@ -22,6 +22,10 @@ async function drawNow(source: string, dark: boolean): Promise<Diagram> {
 		throw new Error('It names a picture.');
 	const bench = document.body.appendChild(document.createElement('div'));
 	bench.style.cssText = 'position: fixed; top: 0; width: 720px; height: 0; contain: strict; visibility: hidden';
+	// Fills of its own are chosen for dark words on a light page.
+	const painted = /\bfill\s*:/.test(source);
+	if (painted) bench.style.colorScheme = 'light';
+	const theme = themeOf(bench, dark && !painted);
 	try {
 		mermaid.initialize({
 			startOnLoad: false,
@@ -46,15 +50,15 @@ async function drawNow(source: string, dark: boolean): Promise<Diagram> {
 				FORBID_ATTR: ['style', 'background', 'src'],
 			},
 			theme: 'base',
-			themeCSS: '.edgeLabel rect { opacity: 1 !important }',
-			themeVariables: themeOf(bench, dark),
+			themeCSS: '.edgeLabel rect { opacity: 1 !important } .section-root:has(circle) text { text-anchor: middle }',
+			themeVariables: theme,
 		});
 		const { svg } = await mermaid.render(`diagram-${++drawn}`, source, bench);
 		// Mermaid writes HTML, and a picture must be XML.
 		const root = new DOMParser().parseFromString(svg, 'text/html').querySelector('svg');
 		if (!root) throw new Error('Nothing was drawn.');
 		const { width, height } = root.viewBox.baseVal;
-		root.removeAttribute('style');
+		root.setAttribute('style', `background: ${theme.background}`);
 		root.setAttribute('width', String(width));
 		root.setAttribute('height', String(height));
 		return { url: svgUrl(new XMLSerializer().serializeToString(root)), width };
@@ -88,7 +92,24 @@ function themeOf(probe: HTMLElement, darkMode: boolean) {
 		noteBorderColor: soft,
 		pieStrokeColor: sunken,
 		pieOuterStrokeColor: sunken,
-		xyChart: { backgroundColor: sunken, plotColorPalette: series.map(hex).join() },
+		gitBranchLabel0: raised,
+		xyChart: {
+			backgroundColor: sunken,
+			plotColorPalette: series.map(hex).join(),
+			...Object.fromEntries(
+				[
+					'title',
+					'xAxisLabel',
+					'xAxisTitle',
+					'xAxisTick',
+					'xAxisLine',
+					'yAxisLabel',
+					'yAxisTitle',
+					'yAxisTick',
+					'yAxisLine',
+				].map((part) => [`${part}Color`, soft]),
+			),
+		},
 		...Object.fromEntries(
 			Array.from({ length: 12 }, (_, i) => [
 				[`pie${i + 1}`, series[i % 5]],

@@ -11,7 +11,13 @@ export const nodes = (tokens: Token[] = []) => tokens as Node[];
 const nothing = () => undefined;
 const { defaults } = new Marked(cjkFriendly(), {
 	extensions: formulas,
-	tokenizer: { html: nothing, tag: nothing }, // So HTML is text like any other.
+	tokenizer: {
+		// So HTML is text like any other.
+		html: nothing,
+		tag: nothing,
+		// A single tilde means "about" or "to" far more often than it strikes out. False leaves the rest to marked.
+		del: (source) => (source.startsWith('~~') ? false : undefined),
+	},
 });
 
 function lex(text: string, links: Links): Node[] {

@@ -9,10 +9,13 @@ export const roving: Attachment<HTMLElement> = (list) => {
 	const undo = [
 		on(list, 'focusin', ({ target }) => {
 			list.tabIndex = -1; // So that Shift+Tab leaves it.
-			if (target !== list) last = target as HTMLElement;
+			if (target !== list) (last = target as HTMLElement).tabIndex = 0;
 			else if (list.matches(':focus-visible')) (last?.isConnected ? last : rows()[0])?.focus();
 		}),
-		on(list, 'focusout', () => (list.tabIndex = 0)),
+		on(list, 'focusout', () => {
+			if (last) last.tabIndex = -1;
+			list.tabIndex = 0;
+		}),
 		on(list, 'keydown', (event) => {
 			const all = rows();
 			const at = all.indexOf(event.target as HTMLElement);

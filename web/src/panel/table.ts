@@ -29,7 +29,9 @@ function delimiterOf(text: string): string {
 	// Of those that fit equally, the first is least likely to be part of a value.
 	const fits = ['\t', ';', ',', '|'].map((delimiter) => {
 		const { data } = parse(text, delimiter, sampleRows);
-		return { delimiter, share: shapeOf(data)[1] / (data.length || 1) };
+		const share = shapeOf(data)[1] / (data.length || 1);
+		// A single column may hold a comma here and there.
+		return { delimiter, share: data[0]?.length === 1 && share < 1 / 3 ? 0 : share };
 	});
 	return fits.reduce((best, fit) => (fit.share > best.share ? fit : best)).delimiter;
 }
@@ -54,7 +56,7 @@ export function tableOf(written: string): Table {
 	return {
 		notes: data.slice(0, start).map((row) => row.join(' ').trim()),
 		header: columns,
-		rows,
+		rows: rows.map((row) => row.slice(0, width)),
 		numeric: columns.map(
 			(_, i) => rows.length > 0 && rows.slice(0, sampleRows).every((row) => isFigure(row[i] ?? '', i)),
 		),
