@@ -1,18 +1,47 @@
 LINT := .bin/golangci-lint
 TARGETS := linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 
-.PHONY: build test lint test-full race soak long confinement mcp cross
+MODULES := web/node_modules/.package-lock.json
+
+.PHONY: build web test test-go test-web chromium lint lint-go lint-web test-full race soak long confinement mcp cross
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o keel ./cmd/keel
 
+web: $(MODULES)
+	npm run build --prefix web
+
+test: test-go test-web
+
 # The end-to-end tests mostly wait, so more of them run at once than there are cores.
-test:
+test-go:
 	go test -count=1 -parallel=8 ./...
 
-lint: $(LINT)
+test-web: $(MODULES) chromium
+	npm run binaries --prefix web
+	npm test --prefix web
+
+chromium:
+	@test -n "$$CHROMIUM" || command -v chromium || command -v chromium-browser || { \
+		as=$$(test "$$(id -u)" = 0 || echo sudo); \
+		$$as apt-get update -qq && $$as apt-get install -y -qq --no-install-recommends chromium fonts-liberation; \
+	} || { echo "The browser tests need Chromium: install it, or give its path in CHROMIUM."; false; }
+
+lint: lint-go lint-web
+
+lint-go: $(LINT)
 	$(LINT) run
 	go mod tidy -diff
+
+lint-web: $(MODULES)
+	npm run build --prefix web -- --outDir ../.bin/dist --emptyOutDir
+	@diff -rq .bin/dist web/dist || { echo "web/dist is stale: run make web, and commit it."; false; }
+	npm run binaries --prefix web
+	npm run check --prefix web
+
+# This needs Node 20.19 or later.
+$(MODULES): web/package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund --prefix web
 
 $(LINT): tools/go.mod
 	GOBIN=$(CURDIR)/.bin go -C tools install tool

@@ -22,5 +22,6 @@ export default defineConfig({
 	projects: [
 		{ name: 'tests', testMatch: '*.spec.ts' },
 		{ name: 'screenshots', testMatch: 'screenshots.ts' },
+		{ name: 'bench', testDir: '../bench', testMatch: 'web.mts' },
 	],
 });

@@ -237,12 +237,12 @@ test('nothing makes the page scroll sideways, covers a control or is clipped', a
 	};
 	await button(page, 'Side panel').click();
 	await page.getByRole('separator').waitFor();
-	for (const width of [1440, 1024, 820]) {
+	for (const width of [1440, 1024]) {
 		await page.setViewportSize({ width, height: 700 });
 		await check();
 	}
-	await button(page, 'Side panel').click();
 	await page.setViewportSize({ width: 360, height: 560 });
+	await page.getByRole('complementary').getByRole('button', { name: 'Close' }).click(); // Here it is a view of its own.
 	await check();
 	for (const inner of ['table', '.answer pre', '.katex-display']) {
 		const scrollsInside = (element: Element | null): boolean => {

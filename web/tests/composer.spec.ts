@@ -165,6 +165,8 @@ test('the gauge shows how full the context is, and summarises', async ({ page, k
 	await button(page, /^Context: [2-7]\d% full/).click();
 	await page.getByRole('menuitem', { name: 'Summarise now' }).click();
 	await expect(turn(page, 3)).toContainText('summary');
+	await expect(button(page, /^Context:/)).toHaveCount(0);
+	await say(page, 'go on');
 	await expect(button(page, /^Context: \d% full/)).toBeVisible();
 });
 

@@ -35,7 +35,7 @@ test('every theme is legible, light and dark', async ({ page, keel }) => {
 	const session = await keel.session();
 	await keel.ask(session, '[a link](https://example.com)\n```js\nconst a = f("b", 1); // c\n```');
 	await page.goto(`/chat/${session}`);
-	await page.locator('.hljs-keyword').waitFor();
+	await page.locator('.answer .keyword').waitFor();
 	const families = readFileSync('src/theme/tokens.css', 'utf8').matchAll(/\[data-theme='(\w+)'/g);
 	const backgrounds = [];
 	for (const [, theme] of families) {

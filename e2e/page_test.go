@@ -1,0 +1,105 @@
+package e2e
+
+import (
+	"bufio"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+
+	"keel/e2e/harness"
+	"keel/internal/api"
+	"keel/internal/attachment"
+	"keel/internal/fakemodel"
+	"keel/internal/live"
+	"keel/internal/transcript"
+)
+
+func TestTheAppIsServedWithoutASignInAndNothingElseIs(t *testing.T) {
+	t.Parallel()
+	s := harness.New(t, fakemodel.Echo).Serve()
+	page := doWith(t, s, "GET /chat/anything", nil, anonymous)
+	contains(t, "its policy", page.Header.Get("Content-Security-Policy"), "default-src 'self'", "frame-ancestors 'none'")
+	script := doWith(t, s, "GET "+regexp.MustCompile(`/assets/\S+\.js`).FindString(page.Body), nil, anonymous)
+	contains(t, "a script", script.Header.Get("Content-Type")+script.Header.Get("Cache-Control"), "javascript", "immutable")
+	for route, status := range map[string]int{
+		"GET /assets/gone.js": http.StatusNotFound, "GET /api/events": http.StatusUnauthorized, "POST /chat": http.StatusUnauthorized,
+	} {
+		equal(t, route, doWith(t, s, route, nil, anonymous).Status, status)
+	}
+	equal(t, "a way round to the API", doWith(t, s, "GET /chat/../api/sessions", nil, anonymous).Body, page.Body)
+}
+
+func TestAPageEndsUpWithTheServersTranscript(t *testing.T) {
+	t.Parallel()
+	both := fakemodel.Reply{Reasoning: "Two at once.", Text: "Writing."}.
+		Call("write", object{"path": "a.txt", "content": "one\n"}).Call("bash", object{"command": "echo out"})
+	k := harness.New(t, fakemodel.Steps(both, fakemodel.Call("edit", object{"path": "a.txt", "old": "one", "new": "two"}), fakemodel.Say("Done.")))
+	s := k.Serve()
+	session := s.Session()
+	stream, err := http.DefaultClient.Do(s.Request("GET /api/events?session_id="+session, nil))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stream.Body.Close()
+
+	var shown transcript.Turn
+	lines := bufio.NewScanner(stream.Body)
+	showUntil := func(done func(live.Frame) bool) {
+		for lines.Scan() {
+			var frame live.Frame
+			if data, ok := strings.CutPrefix(lines.Text(), "data: "); !ok || json.Unmarshal([]byte(data), &frame) != nil {
+				continue
+			}
+			if frame.Turn != nil {
+				frame.Turn.Steps = append(shown.Steps[:frame.Kept], frame.Turn.Steps...)
+				shown = *frame.Turn
+			}
+			if done(frame) {
+				return
+			}
+		}
+		t.Fatal("the stream ended")
+	}
+	showUntil(func(f live.Frame) bool { return f.Transcript != nil })
+	run := s.Ask(session, "go")
+	showUntil(func(live.Frame) bool { return shown.Answer != "" && !shown.Status.Open() })
+	asJSON := func(turn transcript.Turn) string {
+		turn.At, turn.EndedAt = turn.At.Truncate(1000), turn.EndedAt.Truncate(1000) // The journal keeps microseconds.
+		data, _ := json.Marshal(turn)
+		return string(data)
+	}
+	equal(t, "the turn", asJSON(shown), asJSON(last(s.Turns(session))))
+
+	change := shown.Changes[0]
+	diff := harness.Call[api.Comparison](s, "GET /api/diff?"+url.Values{"path": {change.Path}, "after": {change.After}}.Encode(), nil)
+	equal(t, "the whole turn's change", diff.Diff, "--- /dev/null\n+++ a.txt\n@@ -0,0 +1 @@\n+two\n")
+	harness.Call[object](s, "POST /api/runs/"+run.ID+"/undo", nil)
+	showUntil(func(live.Frame) bool { return len(shown.Undone) > 0 })
+	equal(t, "once undone", asJSON(shown), asJSON(last(s.Turns(session))))
+	contains(t, "the export", k.Run("session", "export", session).Stdout, "# go\n", "- `bash` `echo out`\n", "\nDone.\n")
+}
+
+func TestUploads(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, func(r *fakemodel.Request) fakemodel.Reply {
+		if results := r.Results(); len(results) > 0 {
+			return fakemodel.Say(results[0].Text)
+		}
+		return fakemodel.Call("bash", object{"command": "cat '" + regexp.MustCompile(`Attached file: (.*?)\]`).FindStringSubmatch(r.LastUser())[1] + "'"})
+	})
+	s := k.Serve()
+	session := s.Session()
+	upload := harness.Call[attachment.Upload](s, "POST /api/uploads?name=my+notes.txt", []byte("inside"))
+	contains(t, "what a command reads", s.Await(s.Post(session, object{"text": "", "uploads": []any{upload}})).Answer, "inside")
+
+	for _, name := range []string{"../up.txt", "a/b.txt", "..", ".", "two\nlines", strings.Repeat("n", 201)} {
+		refused(t, s.Do("POST /api/uploads?name="+url.QueryEscape(name), []byte("x")), http.StatusUnprocessableEntity, "cannot be the name")
+		upload.Name = name
+		refused(t, s.Do("POST /api/sessions/"+session+"/messages", object{"text": "", "uploads": []any{upload}}), http.StatusUnprocessableEntity, "cannot be the name")
+	}
+	refused(t, s.Do("POST /api/uploads?name=photo.JPG", []byte("words")), http.StatusUnprocessableEntity, "cannot be read as an image")
+	equal(t, "turns", len(s.Turns(session)), 1)
+}
