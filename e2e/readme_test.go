@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"keel/e2e/harness"
@@ -42,7 +43,13 @@ func TestTheREADMEsCommandAndAnInstalledBinaryDoRealWork(t *testing.T) {
 	command := regexp.MustCompile("(?s)```sh\n(.*?)\n```").FindStringSubmatch(k.Read(clone + "/README.md"))[1]
 
 	k.Write(clone+"/greeting.txt", "Helo, world\n")
-	contains(t, command, shell(clone, command), "The command printed: HELLO, WORLD")
+	k.WriteConfig(`listen = "127.0.0.1:0"`)
+	serve := exec.Command("sh", "-c", command)
+	serve.Dir, serve.Env, serve.SysProcAttr = clone, k.Env, &syscall.SysProcAttr{Setpgid: true}
+	s := k.ServeWith(serve)
+	t.Cleanup(func() { _ = syscall.Kill(-serve.Process.Pid, syscall.SIGKILL) }) // go run passes on no signal.
+	contains(t, command, doWith(t, s, "GET /", nil, anonymous).Body, "<title>Keel</title>")
+	contains(t, "the chat", shell(clone, "go run ./cmd/keel chat"), "The command printed: HELLO, WORLD")
 	equal(t, "the file", k.Read(clone+"/greeting.txt"), "Hello, world\n")
 
 	shell(clone, "go install ./cmd/keel")
@@ -57,12 +64,13 @@ func TestTheREADMEsCommandAndAnInstalledBinaryDoRealWork(t *testing.T) {
 // copySource copies what a clone would hold, uncommitted work included.
 func copySource(t *testing.T, to string) {
 	t.Helper()
-	for _, dir := range []string{"cmd", "internal"} {
+	for _, dir := range []string{"cmd", "internal", "web/dist"} {
 		if err := os.CopyFS(filepath.Join(to, dir), os.DirFS(filepath.Join("..", dir))); err != nil {
 			t.Fatal(err)
 		}
 	}
 	output(t, exec.Command("cp", "../go.mod", "../go.sum", "../README.md", to))
+	output(t, exec.Command("cp", "../web/web.go", filepath.Join(to, "web")))
 }
 
 func TestTheFakeAndTheSDKsAreNotLinked(t *testing.T) {

@@ -58,7 +58,7 @@ func Binary() string {
 // result depends on Keel's source.
 var visitSource = sync.OnceFunc(func() {
 	_, here, _, _ := runtime.Caller(0)
-	for _, dir := range []string{"cmd", "internal"} {
+	for _, dir := range []string{"cmd", "internal", "web/dist"} {
 		_ = filepath.WalkDir(filepath.Join(here, "../../..", dir), func(string, fs.DirEntry, error) error { return nil })
 	}
 })
