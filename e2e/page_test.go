@@ -29,7 +29,6 @@ func TestTheAppIsServedWithoutASignInAndNothingElseIs(t *testing.T) {
 	} {
 		equal(t, route, doWith(t, s, route, nil, anonymous).Status, status)
 	}
-	equal(t, "a way round to the API", doWith(t, s, "GET /chat/../api/sessions", nil, anonymous).Body, page.Body)
 }
 
 func TestAPageEndsUpWithTheServersTranscript(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"math"
 	"net"
 	"net/http"
+	"path"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -119,8 +120,9 @@ func (g *Guard) serve(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func isAPI(path string) bool {
-	return strings.HasPrefix(path, "/api/") || strings.HasPrefix(path, "/v1/") || path == "/metrics"
+func isAPI(name string) bool {
+	first, _, _ := strings.Cut(path.Clean("/" + name)[1:], "/")
+	return first == "api" || first == "v1" || first == "metrics"
 }
 
 func (g *Guard) checkToken(r *http.Request, token string) error {

@@ -247,7 +247,8 @@ test('nothing makes the page scroll sideways, covers a control or is clipped', a
 	for (const inner of ['table', '.answer pre', '.katex-display']) {
 		const scrollsInside = (element: Element | null): boolean => {
 			for (; element && !element.matches('article'); element = element.parentElement) {
-				if ((element.scrollLeft = 50) && element.scrollLeft > 0) return true;
+				element.scrollLeft = 50;
+				if (element.scrollLeft > 0) return true;
 			}
 			return false;
 		};
