@@ -13,7 +13,7 @@
 	let { id, label, options, active = $bindable(), onpick }: Props = $props();
 </script>
 
-<div {id} role="listbox" aria-label={label} tabindex="-1" onmousedown={(event) => event.preventDefault()}>
+<div {id} role="listbox" aria-label={label} tabindex="0" onmousedown={(event) => event.preventDefault()}>
 	{#each options as option, index (index)}
 		<!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
 		<div
