@@ -228,6 +228,7 @@ test('primer: the preview follows sections and examples, shared and an agent’s
 		await submit(page, 'Add', { 'You say': user, 'It answers': 'Your assistant.' });
 	}
 	await press(page, 'Move Thanks up');
+	await expect(field(page, 'Move Thanks up')).toBeDisabled();
 	await field(page, 'Use Who are you?').uncheck();
 	await saved(keel).toMatchObject({
 		primer: { history: [{ user: 'Thanks' }, { user: 'Who are you?', enabled: false }] },
