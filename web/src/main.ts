@@ -4,14 +4,14 @@ import './theme/theme.svelte';
 import { mount } from 'svelte';
 import App from './frame/App.svelte';
 
-// A part that is loaded late is gone once Keel has been upgraded, and the new build has its successor.
+// A browser never tries again for a part that failed to load, in an outage or because Keel was upgraded.
 addEventListener('vite:preloadError', async () => {
-	const fresh = await fetch('/', { cache: 'no-store' }).then(
-		(response) => response.text(),
-		() => undefined,
-	);
-	const entry = document.querySelector('script[src]')?.getAttribute('src');
-	if (fresh && entry && !fresh.includes(entry)) location.reload();
+	const entry = document.querySelector('script[src]')?.getAttribute('src') ?? '';
+	for (let outage = false; ; outage = true) {
+		const page = await fetch('/', { cache: 'no-store' }).catch(() => undefined);
+		if (page?.ok) return (outage || !(await page.text()).includes(entry)) && location.reload();
+		await new Promise((resume) => setTimeout(resume, 2000));
+	}
 });
 
 mount(App, { target: document.body });

@@ -9,9 +9,9 @@ export const worker = () => ({
 		this.emitFile({ type: 'chunk', id: fileURLToPath(new URL('sw.ts', import.meta.url)), fileName: 'sw.js' });
 	},
 	generateBundle(_, bundle) {
-		const named = [...String(bundle['index.html'].source).matchAll(/="(\/assets\/[^"]+)"/g)].map(([, path]) => path);
-		const chinese = Object.values(bundle).find((chunk) => chunk.facadeModuleId?.endsWith('/lang/zh.ts'));
-		const firstLoad = [...named, `/${chinese.fileName}`];
+		const firstLoad = [...String(bundle['index.html'].source).matchAll(/="(\/assets\/[^"]+)"/g)].map(
+			([, path]) => path,
+		);
 		bundle['sw.js'].code = `const firstLoad=${JSON.stringify(firstLoad)};${bundle['sw.js'].code}`;
 	},
 });

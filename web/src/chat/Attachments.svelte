@@ -1,9 +1,10 @@
 <script lang="ts">
 	import { blobUrl } from '../api/client';
 	import FileChip from '../composer/FileChip.svelte';
+	import { nameOf } from '../content/address';
 	import { t } from '../lang/lang.svelte';
 	import { panel } from '../panel/panel.svelte';
-	import { nameOf, type Attached } from './attached';
+	import type { Attached } from './attached';
 
 	let { images = [], files = [] }: Attached = $props();
 </script>

@@ -5,6 +5,7 @@
 	import { request, type Api } from '../api/client';
 	import { agentNamed, defaultAgent } from '../api/shared';
 	import { offer } from '../frame/actions.svelte';
+	import { nameOf } from '../content/address';
 	import TopBar from '../frame/TopBar.svelte';
 	import { t } from '../lang/lang.svelte';
 	import { nameTab } from '../notify/tab.svelte';
@@ -15,7 +16,6 @@
 	import IconButton from '../ui/IconButton.svelte';
 	import Lazy from '../ui/Lazy.svelte';
 	import Menu from '../ui/Menu.svelte';
-	import { nameOf } from './attached';
 
 	let { session, onjump }: { session?: Api<'Session'>; onjump: (turn: number) => unknown } = $props();
 	let outlining = $state(false);

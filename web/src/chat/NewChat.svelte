@@ -7,12 +7,12 @@
 	import Composer from '../composer/Composer.svelte';
 	import { draftOf } from '../composer/draft.svelte';
 	import { go, route } from '../frame/route.svelte';
+	import { nameOf } from '../content/address';
 	import TopBar from '../frame/TopBar.svelte';
 	import { t } from '../lang/lang.svelte';
 	import Avatar from '../ui/Avatar.svelte';
 	import Button from '../ui/Button.svelte';
 	import Menu from '../ui/Menu.svelte';
-	import { nameOf } from './attached';
 
 	const draft = draftOf();
 	const projects = new Query(() => all((query) => api.GET('/api/projects', { params: { query } })), 'settings');

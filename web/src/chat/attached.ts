@@ -1,8 +1,7 @@
 import type { Api } from '../api/client';
+import { nameOf } from '../content/address';
 
 export type Attached = Pick<Api<'Message'>, 'images' | 'files'>;
-
-export const nameOf = (path: string) => path.slice(path.search(/[^/\\]*$/));
 
 /** What came with a message, in the form in which it can be sent again. */
 export const uploadsOf = ({ images = [], files = [] }: Attached): Api<'Upload'>[] => [

@@ -19,7 +19,7 @@ export function addressOf(href: string): Address {
 	}
 }
 
-export const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
+export const nameOf = (path: string) => path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
 
 export const folderOf = (path: string) => path.slice(0, Math.max(path.lastIndexOf('/'), 0));
 

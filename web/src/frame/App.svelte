@@ -13,30 +13,27 @@
 
 	/** The config's language as it last was, for the time before the server has answered. */
 	const configured = new Stored<Language | ''>('language', '');
-	let spoken = $state(false);
 
 	$effect(() => {
 		if (config.value) configured.value = (config.value.config.language ?? '') as Language | '';
 	});
-	$effect(() => void speak(configured.value || browserLanguage()).finally(() => (spoken = true)));
+	$effect.pre(() => speak(configured.value || browserLanguage()));
 
 	if (route.path !== '/sign-in') live.start();
 </script>
 
-{#if spoken}
-	<div class="app">
-		<Banner />
-		{#if route.path === '/sign-in' || connection.status === 'signed-out'}
-			<Lazy load={() => import('./SignIn.svelte')} />
-		{:else if setup.value?.model === '' && !route.path.startsWith('/settings')}
-			<Lazy load={() => import('../setup/Setup.svelte')} />
-		{:else if setup.value || setup.error}
-			<Shell />
-		{/if}
-	</div>
-	<Confirmation />
-	<Toasts />
-{/if}
+<div class="app">
+	<Banner />
+	{#if route.path === '/sign-in' || connection.status === 'signed-out'}
+		<Lazy load={() => import('./SignIn.svelte')} />
+	{:else if setup.value?.model === '' && !route.path.startsWith('/settings')}
+		<Lazy load={() => import('../setup/Setup.svelte')} />
+	{:else if setup.value || setup.error}
+		<Shell />
+	{/if}
+</div>
+<Confirmation />
+<Toasts />
 
 <style>
 	.app {

@@ -113,19 +113,8 @@
 <style>
 	dialog {
 		width: min(38rem, 100vw - 24px);
-		max-width: none;
 		margin: min(14dvh, 12vw) auto auto;
-		padding: 0;
 		overflow: hidden;
-		border: 1px solid var(--line);
-		border-radius: var(--radius-large);
-		color: var(--ink);
-		background: var(--surface-raised);
-		box-shadow: var(--shadow-high);
-
-		&::backdrop {
-			background: var(--scrim);
-		}
 	}
 
 	header {

@@ -30,19 +30,8 @@
 		display: flex;
 		flex-direction: column;
 		width: min(28rem, 100vw - 24px);
-		max-width: none;
 		max-height: min(52rem, 100dvh - 48px);
 		margin: auto;
-		padding: 0;
-		border: 1px solid var(--line);
-		border-radius: var(--radius-large);
-		color: var(--ink);
-		background: var(--surface-raised);
-		box-shadow: var(--shadow-high);
-
-		&::backdrop {
-			background: var(--scrim);
-		}
 	}
 
 	.wide {

@@ -1,11 +1,11 @@
 <!-- @component A menu of actions or choices. Without a trigger of its own, its button is an ellipsis. -->
 <script lang="ts">
-	import Check from '@lucide/svelte/icons/check';
 	import Ellipsis from '@lucide/svelte/icons/ellipsis';
-	import { DropdownMenu } from 'bits-ui';
 	import type { Snippet } from 'svelte';
+	import { t } from '../lang/lang.svelte';
 	import IconButton from './IconButton.svelte';
-	import { attempt } from './toast.svelte';
+	import type MenuList from './MenuList.svelte';
+	import { toast } from './toast.svelte';
 	import type { MenuItem } from './types';
 
 	interface Props {
@@ -18,110 +18,26 @@
 	}
 
 	let { label, items, align = 'end', small, trigger }: Props = $props();
-	let button = $state<HTMLElement | null>(null);
-	let chosen: MenuItem | undefined;
+	let used = $state.raw<{ List: typeof MenuList; button: HTMLElement }>();
+	let open = $state(false);
 
-	// The choice runs once the menu has gone, so that it can move the focus for good.
-	function closed(event: Event) {
-		const item = chosen;
-		if (!item) return;
-		event.preventDefault();
-		chosen = undefined;
-		button?.focus();
-		void attempt(item.run);
+	/** The list would be a fifth of the first load, so it comes when a menu is first approached. */
+	const load = () => import('./MenuList.svelte');
+
+	function toggle({ currentTarget }: Event) {
+		load().then(
+			({ default: List }) => ([used, open] = [{ List, button: currentTarget as HTMLElement }, !open]),
+			() => toast(t('This part could not be loaded'), { bad: true }),
+		);
 	}
+
+	const given = $derived({
+		'aria-haspopup': 'menu' as const,
+		'aria-expanded': open,
+		onclick: toggle,
+		onpointerenter: () => void load().catch(() => {}),
+	});
 </script>
 
-<DropdownMenu.Root>
-	<DropdownMenu.Trigger bind:ref={button}>
-		{#snippet child({ props })}
-			{#if trigger}{@render trigger(props)}{:else}<IconButton {small} icon={Ellipsis} {label} {...props} />{/if}
-		{/snippet}
-	</DropdownMenu.Trigger>
-	<DropdownMenu.Portal to={button?.closest('dialog') ?? undefined}>
-		<DropdownMenu.Content {align} sideOffset={4} collisionPadding={8} preventScroll={false} onCloseAutoFocus={closed}>
-			{#snippet child({ wrapperProps, props })}
-				<div {...wrapperProps}>
-					<div {...props} class="menu" aria-label={label}>
-						{#each items as item, index (index)}
-							{#if item.apart && index > 0}<hr />{/if}
-							<DropdownMenu.Item onSelect={() => (chosen = item)}>
-								{#snippet child({ props })}
-									<div
-										{...props}
-										{...item.checked !== undefined && { role: 'menuitemradio', 'aria-checked': item.checked }}
-										class={['item', { danger: item.danger }]}
-									>
-										{#if item.icon}<span class="icon"><item.icon size={16} /></span>{/if}
-										<span class="words">
-											{item.label}
-											{#if item.help}<small class="soft">{item.help}</small>{/if}
-										</span>
-										{#if item.checked}<Check size={16} />{/if}
-									</div>
-								{/snippet}
-							</DropdownMenu.Item>
-						{/each}
-					</div>
-				</div>
-			{/snippet}
-		</DropdownMenu.Content>
-	</DropdownMenu.Portal>
-</DropdownMenu.Root>
-
-<style>
-	.menu {
-		z-index: 30;
-		min-width: 11rem;
-		max-width: min(21rem, 100vw - 16px);
-		max-height: var(--bits-dropdown-menu-content-available-height);
-		padding: 4px;
-		overflow-y: auto;
-		border: 1px solid var(--line);
-		border-radius: var(--radius-large);
-		outline: none;
-		background: var(--surface-raised);
-		box-shadow: var(--shadow-high);
-	}
-
-	.item {
-		display: flex;
-		gap: 10px;
-		align-items: center;
-		min-height: var(--control);
-		padding: 6px 10px;
-		border-radius: var(--radius);
-		outline: none;
-		cursor: pointer;
-
-		&[data-highlighted] {
-			background: var(--selected);
-		}
-	}
-
-	.icon {
-		display: flex;
-		color: var(--ink-soft);
-	}
-
-	.danger,
-	.danger .icon {
-		color: var(--bad);
-	}
-
-	.words {
-		flex: 1;
-		min-width: 0;
-	}
-
-	small {
-		display: block;
-		font-size: var(--type-caption);
-	}
-
-	hr {
-		margin: 4px 10px;
-		border: 0;
-		border-top: 1px solid var(--line);
-	}
-</style>
+{#if trigger}{@render trigger(given)}{:else}<IconButton {small} icon={Ellipsis} {label} {...given} />{/if}
+{#if used}<used.List bind:open button={used.button} {label} {items} {align} />{/if}
