@@ -136,7 +136,7 @@ func TestFilesWithKeysAreKeptFromOthers(t *testing.T) {
 			t.Errorf("%s: %v, %v; want mode %v", name, info, err, want)
 		}
 	}
-	contains(t, "the doctor", k.Run("doctor").Stdout, "Warning: "+path("config.toml"), "chmod 600")
+	contains(t, "the doctor", k.Run("doctor").Stdout, "! secrets  "+path("config.toml"), "chmod 600")
 	k.WriteConfig(strings.Replace(k.Read(path("config.toml")), harness.Key, "secret:K", 1))
 	equal(t, "a warning with no key", strings.Contains(k.Run("doctor").Stdout, "Warning"), false)
 }

@@ -95,7 +95,7 @@ func checkConfig(dir home.Dir) []Check {
 		shared = append(shared, dir.TokenFile())
 	}
 	for _, path := range shared {
-		detail := lang.T("Warning: %s holds a key, and its mode lets other users read it; run `chmod 600` on it.", path)
+		detail := lang.T("%s holds a key, and its mode lets other users read it; run `chmod 600` on it.", path)
 		checks = append(checks, Check{Name: "secrets", OK: true, Warning: true, Detail: detail})
 	}
 	return checks

@@ -113,7 +113,7 @@ func (l *Library) Examine(sessions []journal.Created) (checks []doctor.Check) {
 			case s.Problem == "":
 				loaded++
 			default:
-				checks = append(checks, doctor.Check{Name: "skills", OK: true, Warning: true, Detail: lang.T("Warning: the skill in %s cannot load. %s", s.Folder, s.Problem)})
+				checks = append(checks, doctor.Check{Name: "skills", OK: true, Warning: true, Detail: lang.T("The skill in %s cannot load. %s", s.Folder, s.Problem)})
 			}
 			seen[s.Folder] = true
 		}

@@ -24,11 +24,13 @@ for (const leg of legs) {
 				await expect(page.locator('html')).toHaveAttribute('lang', new RegExp(language));
 				for (const width of [1440, 390]) {
 					await page.setViewportSize({ width, height: width > 800 ? 900 : 844 });
+					if (view.inSidebar && width < 800) await page.locator('.opener button').click();
 					for (const colorScheme of ['light', 'dark'] as const) {
 						await page.emulateMedia({ colorScheme });
 						await page.waitForTimeout(250);
 						await page.screenshot({ path: `${into}/${view.name}-${language}-${width}-${colorScheme}.png` });
 					}
+					if (view.inSidebar && width < 800) await page.locator('.scrim').click({ position: { x: 380, y: 9 } });
 				}
 			}
 		}

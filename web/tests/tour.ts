@@ -6,6 +6,8 @@ export interface View {
 	name: string;
 	/** Whether it exists only once there is content. */
 	needsContent?: boolean;
+	/** Whether a phone must open the drawer to show it. */
+	inSidebar?: boolean;
 	/** Goes there in English at 1440 px, and returns once it shows. It must change nothing. */
 	open: (page: Page, keel: Keel) => Promise<unknown>;
 }

@@ -3,6 +3,7 @@
 	import PanelLeft from '@lucide/svelte/icons/panel-left';
 	import type { Snippet } from 'svelte';
 	import { t } from '../lang/lang.svelte';
+	import { tab } from '../notify/tab.svelte';
 	import IconButton from '../ui/IconButton.svelte';
 	import { sidebar } from './layout.svelte';
 
@@ -11,7 +12,9 @@
 
 <header>
 	{#if !sidebar.open}
-		<IconButton icon={PanelLeft} label={t('Open the sidebar')} onclick={() => (sidebar.open = true)} />
+		<span class={['opener', { needed: tab.elsewhere > 0 }]}>
+			<IconButton icon={PanelLeft} label={t('Open the sidebar')} onclick={() => (sidebar.open = true)} />
+		</span>
 	{/if}
 	{#if title}<h1 class="truncate">{title}</h1>{/if}
 	{@render children?.()}
@@ -25,6 +28,24 @@
 		align-items: center;
 		height: var(--bar);
 		padding: 0 12px;
+	}
+
+	.opener {
+		position: relative;
+		display: flex;
+	}
+
+	.needed::after {
+		position: absolute;
+		top: calc(50% - 11px);
+		right: calc(50% - 11px);
+		width: 8px;
+		height: 8px;
+		border-radius: var(--radius-round);
+		background: var(--warn);
+		box-shadow: 0 0 0 2px var(--surface);
+		content: '';
+		pointer-events: none;
 	}
 
 	h1 {

@@ -26,6 +26,10 @@
 		}),
 	);
 
+	$effect(() => {
+		tab.elsewhere = notices.value?.filter(({ session_id }) => session_id !== route.session).length ?? 0;
+	});
+
 	// This is how the worker knows what is in view.
 	$effect(() => {
 		if (visibilityState === 'visible') return lock(route.path, 'shared');

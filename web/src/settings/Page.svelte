@@ -22,7 +22,7 @@
 			<h2>{title}</h2>
 			<p class="soft">{help}</p>
 		</div>
-		{@render actions?.()}
+		{#if actions}<span class="actions">{@render actions()}</span>{/if}
 	</header>
 	{@render children()}
 </div>
@@ -40,13 +40,19 @@
 	header {
 		display: flex;
 		flex-wrap: wrap;
-		gap: 12px 8px;
+		gap: 12px 24px;
 		align-items: end;
 
 		div {
 			flex: 1 1 16rem;
 			min-width: 0;
 		}
+	}
+
+	.actions {
+		display: flex;
+		flex-wrap: wrap;
+		gap: 8px;
 
 		> :global(select) {
 			max-width: 12rem;

@@ -49,10 +49,10 @@ async function pressOnRow(page: Page, key: string, shows: string) {
 }
 
 export const views: View[] = [
-	pressing('archive', 'Archived chats', 'nav :is(li, .empty)'),
-	pressing('trash', 'Trash', 'nav :is(li, .empty)'),
+	{ ...pressing('archive', 'Archived chats', 'nav :is(li, .empty)'), inSidebar: true },
+	{ ...pressing('trash', 'Trash', 'nav :is(li, .empty)'), inSidebar: true },
 	pressing('palette', 'Command palette', 'dialog [role=option]'),
-	{ name: 'selecting', needsContent: true, open: (page) => pressOnRow(page, 'x', 'nav :checked') },
+	{ name: 'selecting', inSidebar: true, needsContent: true, open: (page) => pressOnRow(page, 'x', 'nav :checked') },
 	{ name: 'shortcuts', needsContent: true, open: (page) => pressOnRow(page, '?', 'dialog kbd') },
 	settingsPage('usage', 'table, .empty'),
 	settingsPage('logs', 'details, .empty'),
