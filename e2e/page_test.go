@@ -12,6 +12,7 @@ import (
 	"keel/e2e/harness"
 	"keel/internal/api"
 	"keel/internal/attachment"
+	"keel/internal/config"
 	"keel/internal/fakemodel"
 	"keel/internal/live"
 	"keel/internal/transcript"
@@ -101,4 +102,20 @@ func TestUploads(t *testing.T) {
 	}
 	refused(t, s.Do("POST /api/uploads?name=photo.JPG", []byte("words")), http.StatusUnprocessableEntity, "cannot be read as an image")
 	equal(t, "turns", len(s.Turns(session)), 1)
+}
+
+func TestSettingsThatAPageCannotSeeAreNotOverwritten(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, fakemodel.Echo)
+	k.Configure(`primer.sections = [{ name = "key", text = "Use ` + harness.Key + `" }]`)
+	s := k.Serve()
+	sections := func(all ...object) object { return object{"primer": object{"sections": all}} }
+	hidden := object{"name": "key", "text": config.Mask}
+	refused(t, s.Do("PATCH /api/config", sections(object{"name": "key", "text": config.Mask + " And more."})), http.StatusUnprocessableEntity, "in place of a value")
+	harness.Call[object](s, "PATCH /api/config", sections(object{"name": "tone", "text": "Be brief."}, hidden))
+	contains(t, "the config", k.Read(k.Home+"/config.toml"), "Use "+harness.Key, "Be brief.")
+
+	k.Write(k.Home+"/USER.md", "by hand")
+	refused(t, s.Do("PUT /api/user", object{"text": "typed", "before": ""}), http.StatusConflict, "changed elsewhere")
+	equal(t, "the file", k.Read(k.Home+"/USER.md"), "by hand")
 }

@@ -52,6 +52,13 @@ func readOwn(path string) (string, error) {
 	return text, fault.Conflict.Mark(err)
 }
 
+func (i Instructions) save(path string) error {
+	if now, err := readOwn(path); i.Before != nil && (err != nil || now != *i.Before) {
+		return fault.Conflict.Mark(lang.Errorf("%s has been changed elsewhere, so this was not saved. Copy what you typed, and reload.", filepath.Base(path)))
+	}
+	return writeOwn(path, i.Text)
+}
+
 func writeOwn(path, text string) error {
 	if !isText(text) {
 		return fault.Invalid.Mark(notText())

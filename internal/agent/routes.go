@@ -24,7 +24,8 @@ type Endpoint struct {
 
 // Instructions are what an instruction file holds.
 type Instructions struct {
-	Text string `json:"text" maxLength:"200000" doc:"Empty if there is no such file."`
+	Text   string  `json:"text" maxLength:"200000" doc:"Empty if there is no such file."`
+	Before *string `json:"before,omitempty" doc:"In a change, the text that it was made from. If the file no longer holds that, the answer is 409."`
 }
 
 // ToolNames are all that an agent's setting "tools" can hold.
@@ -78,7 +79,7 @@ func (e Endpoint) Routes(api *endpoint.API) {
 func (e Endpoint) fileRoutes(api *endpoint.API) {
 	read := func(path string) (Instructions, error) {
 		text, err := readOwn(path)
-		return Instructions{text}, err
+		return Instructions{Text: text}, err
 	}
 	endpoint.JSON(api, "GET /api/agents/{id}/files/{name}", "Get an agent's instruction file", func(_ context.Context, in *ByFile) (Instructions, error) {
 		if err := e.Check(in.ID); err != nil {
@@ -94,13 +95,13 @@ func (e Endpoint) fileRoutes(api *endpoint.API) {
 		if err := e.Check(in.ID); err != nil {
 			return err
 		}
-		return writeOwn(filepath.Join(e.folder(in.ID), in.Name), in.Body.Text)
+		return in.Body.save(filepath.Join(e.folder(in.ID), in.Name))
 	})
 	endpoint.JSON(api, "GET /api/user", "Get what all agents know of the user", func(context.Context, *struct{}) (Instructions, error) {
 		return read(e.userFile())
 	})
 	endpoint.Action(api, "PUT /api/user", "Replace what all agents know of the user", func(_ context.Context, in *struct{ Body Instructions }) error {
-		return writeOwn(e.userFile(), in.Body.Text)
+		return in.Body.save(e.userFile())
 	})
 }
 

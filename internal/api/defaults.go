@@ -9,11 +9,15 @@ import (
 	"keel/internal/permission"
 )
 
+// maxUploads is the maxItems of [NewMessage].
+const maxUploads = 20
+
 // Usual is what a session gets where it chooses nothing itself.
 type Usual struct {
 	model.Choice
-	Mode      permission.Mode `json:"mode" enum:"read-only,ask,auto,full"`
-	MaxUpload int             `json:"max_upload" doc:"In bytes, for each file."`
+	Mode       permission.Mode `json:"mode" enum:"read-only,ask,auto,full"`
+	MaxUpload  int             `json:"max_upload" doc:"In bytes, for each file."`
+	MaxUploads int             `json:"max_uploads" doc:"For each message."`
 }
 
 type usualInput struct {
@@ -31,5 +35,5 @@ func (s Sessions) defaults(ctx context.Context, in *usualInput) (Usual, error) {
 	if err != nil {
 		return Usual{}, err
 	}
-	return Usual{Choice: model.Choice{Model: route.Models[0], Thinking: route.Thinking}, Mode: s.Engine.Agents.Mode(agent), MaxUpload: endpoint.MaxUpload}, nil
+	return Usual{Choice: model.Choice{Model: route.Models[0], Thinking: route.Thinking}, Mode: s.Engine.Agents.Mode(agent), MaxUpload: endpoint.MaxUpload, MaxUploads: maxUploads}, nil
 }

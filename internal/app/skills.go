@@ -18,7 +18,7 @@ func addSkills(p *parts) {
 		Home: p.home, Config: p.Config, Vault: p.vault,
 		Locate: p.locate, Workspace: p.narrowWorkspace, Reserved: p.commands.Has,
 		Submit: func(ctx context.Context, session, text string) (command.Outcome, error) {
-			accepted, err := p.engine.Submit(ctx, session, journal.Input{Source: "command", Text: text})
+			accepted, err := p.engine.Submit(ctx, session, command.Input(ctx, text))
 			return command.Outcome{RunID: accepted.Run.String(), Seq: accepted.Seq}, err
 		},
 	}

@@ -3,6 +3,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"keel/internal/endpoint"
 	"keel/internal/engine"
 	"keel/internal/fault"
+	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/store"
 )
@@ -36,7 +38,10 @@ type Outcome struct {
 
 // A Line is a command as it was typed.
 type Line struct {
-	Line string `json:"line" example:"/model openai/gpt-5"`
+	Line   string `json:"line" example:"/model openai/gpt-5"`
+	ID     string `json:"id,omitempty" maxLength:"200" doc:"As for a message, if the command sends one."`
+	Mode   string `json:"mode,omitempty" enum:"queue,steer" doc:"Likewise."`
+	Source string `json:"source,omitempty" pattern:"^[a-z]{1,20}$" doc:"Likewise; the default is command."`
 }
 
 // Parse splits a line into a command's name and arguments. A line that merely
@@ -172,6 +177,7 @@ func (r *Registry) Routes(api *endpoint.API) {
 		Body Line
 	}
 	endpoint.JSON(api, "POST /api/sessions/{id}/commands", "Run a slash command", func(ctx context.Context, in *input) (Outcome, error) {
-		return r.Run(ctx, in.ID, in.Body.Line)
+		origin := journal.Input{ID: in.Body.ID, Source: cmp.Or(in.Body.Source, "command"), Steer: in.Body.Mode == "steer"}
+		return r.Run(From(ctx, origin), in.ID, in.Body.Line)
 	})
 }

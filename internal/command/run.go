@@ -41,13 +41,17 @@ func (r runs) stop(ctx context.Context, session, _ string) (Outcome, error) {
 
 func (r runs) send(steer bool) func(context.Context, string, string) (Outcome, error) {
 	return func(ctx context.Context, session, text string) (Outcome, error) {
-		accepted, err := r.Submit(ctx, session, journal.Input{Source: "command", Text: text, Steer: steer})
+		input := Input(ctx, text)
+		input.Steer = steer
+		accepted, err := r.Submit(ctx, session, input)
 		return Outcome{RunID: accepted.Run.String()}, err
 	}
 }
 
 func (r runs) compact(ctx context.Context, session, focus string) (Outcome, error) {
-	accepted, err := r.Submit(ctx, session, journal.Input{Source: "command", Text: strings.TrimSpace("/compact " + focus), Compact: true, ForModel: focus})
+	input := Input(ctx, strings.TrimSpace("/compact "+focus))
+	input.Compact, input.ForModel, input.Steer = true, focus, false
+	accepted, err := r.Submit(ctx, session, input)
 	return Outcome{RunID: accepted.Run.String(), Seq: accepted.Seq}, err
 }
 

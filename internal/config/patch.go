@@ -102,12 +102,14 @@ func (s *Store) Apply(p Patch) error {
 func (p Patch) merge(k key, old, patch any, keys secrets) (_ any, err error) {
 	changes, isTable := patch.(tree)
 	if !isTable {
-		if patch = wholeNumbers(patch); reflect.DeepEqual(patch, old) || reflect.DeepEqual(patch, masked(k, old, p.Vault)) {
+		shown := masked(k, old, p.Vault)
+		if patch = wholeNumbers(patch); reflect.DeepEqual(patch, old) || reflect.DeepEqual(patch, shown) {
 			return old, nil
 		}
+		patch = unmaskItems(patch, shown, old)
 		return mapText(k, patch, func(k key, text string) string {
-			if text == Mask {
-				err = lang.Errorf("%s holds %s in place of a value; send the value itself", k, Mask)
+			if text == Mask || strings.Contains(text, Mask) && !reflect.DeepEqual(shown, old) {
+				err = lang.Errorf("%s holds %s in place of a value; send the value itself, or edit config.toml", k, Mask)
 			} else if name := strings.Join(k, "."); k.isKey(text) && (text == patch || k.last() == "api_keys") {
 				if text != patch { // It is one of a list, whose order may change.
 					name += "." + strings.ToLower(rand.Text()[:6])
@@ -130,6 +132,34 @@ func (p Patch) merge(k key, old, patch any, keys secrets) (_ any, err error) {
 		}
 	}
 	return merged, nil
+}
+
+// unmaskItems gives a list back the masked items that it has kept as they were
+// shown. Of several that look alike, all must be kept, or none can be told.
+func unmaskItems(patch, shown, old any) any {
+	items, isList := patch.([]any)
+	shownItems, wasList := shown.([]any)
+	if !isList || !wasList {
+		return patch
+	}
+	restored := slices.Clone(items)
+	for _, item := range shownItems {
+		if from, to := placesOf(item, shownItems), placesOf(item, items); len(from) == len(to) {
+			for i := range from {
+				restored[to[i]] = old.([]any)[from[i]]
+			}
+		}
+	}
+	return restored
+}
+
+func placesOf(item any, list []any) (places []int) {
+	for i, other := range list {
+		if reflect.DeepEqual(item, other) {
+			places = append(places, i)
+		}
+	}
+	return places
 }
 
 // wholeNumbers makes integers of the numbers that are, since JSON has no such type.

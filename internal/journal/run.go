@@ -82,6 +82,12 @@ func runBefore(cursor string) (int, error) {
 	return number, nil
 }
 
+// FirstOpen returns the number of a session's earliest run that has not ended, of those begun by an event.
+func (j *Journal) FirstOpen(ctx context.Context, session string, at int64) (number int, found bool, err error) {
+	return store.One(ctx, j.db, store.Column[int],
+		`SELECT number FROM runs WHERE session_id = $1 AND ended_seq IS NULL AND first_seq <= $2 ORDER BY number LIMIT 1`, session, at)
+}
+
 // A Heading is the start of a turn.
 type Heading struct {
 	Number int    `json:"number"`

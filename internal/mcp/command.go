@@ -35,7 +35,9 @@ func (h *Hub) Command(submit Submit) command.Command {
 		if err != nil {
 			return command.Outcome{}, err
 		}
-		accepted, err := submit(ctx, session, journal.Input{Source: "command", Text: "/mcp " + args, ForModel: text})
+		input := command.Input(ctx, "/mcp "+args)
+		input.ForModel = text
+		accepted, err := submit(ctx, session, input)
 		return command.Outcome{RunID: accepted.Run.String()}, err
 	}
 	return command.Command{Name: "mcp", Args: "[SERVER [PROMPT ARGS]]", Help: lang.T("List the MCP servers or what one offers, or send one of its prompts"), Run: run}

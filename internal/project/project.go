@@ -117,7 +117,9 @@ func (r *Registry) Place(ctx context.Context, id, dir string) (journal.Created, 
 	case id != "" && dir != "":
 		err = fault.Invalid.Mark(lang.Errorf("A session takes a project or a directory, not both."))
 	case id != "":
-		p, err = r.Get(ctx, id)
+		if p, err = r.Get(ctx, id); err == nil {
+			_, err = resolve(p.Path) // It may have gone since.
+		}
 	case dir != "":
 		if dir, err = resolve(dir); err == nil {
 			p, _, err = store.One(ctx, r.DB, scan, selectProjects+`WHERE path = $1`, dir)

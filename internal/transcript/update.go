@@ -75,11 +75,12 @@ const (
 
 // A Step is something that happened on the way to an answer.
 type Step struct {
-	Kind   StepKind             `json:"kind" enum:"reasoning,progress,call,steer,note"`
-	Text   string               `json:"text,omitempty"`
-	Images []model.Image        `json:"images,omitempty" nullable:"false"`
-	Files  []journal.Attachment `json:"files,omitempty" nullable:"false"`
-	Call   *Call                `json:"call,omitempty"`
+	Kind    StepKind             `json:"kind" enum:"reasoning,progress,call,steer,note"`
+	Text    string               `json:"text,omitempty"`
+	Images  []model.Image        `json:"images,omitempty" nullable:"false"`
+	Files   []journal.Attachment `json:"files,omitempty" nullable:"false"`
+	Call    *Call                `json:"call,omitempty"`
+	Passing bool                 `json:"passing,omitempty" doc:"Marks the note of a failure after which the same model is asked again."`
 }
 
 // A Call is a tool call, and how far it has come.
@@ -157,7 +158,7 @@ func describe(body journal.Body) Update {
 	case journal.Reply:
 		return describeReply(body)
 	case journal.Failure:
-		return Update{Steps: textStep(StepNote, body.Message), RetryAt: body.RetryAt}
+		return Update{Steps: []Step{{Kind: StepNote, Text: body.Message, Passing: !body.RetryAt.IsZero()}}, RetryAt: body.RetryAt}
 	case journal.Intent:
 		return Update{Progress: &Progress{Index: body.Call, Status: CallRunning}}
 	case journal.Wait:

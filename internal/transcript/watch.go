@@ -31,6 +31,14 @@ func Watch(ctx context.Context, j *journal.Journal, q Query, show func(Patch), f
 	for _, turn := range page.Items {
 		w.remember(&turn)
 	}
+	// A long queue would otherwise hide the turn that is being worked on.
+	if first, found, _ := j.FirstOpen(ctx, q.Session, page.Seq); found && w.open[first] == nil { // What fails here fails below too.
+		patch, err := w.reread(ctx, first, page.Seq)
+		if err != nil {
+			return err
+		}
+		show(patch)
+	}
 	for items, err := range j.Follow(ctx, q.Session, page.Seq) {
 		for i := 0; i < len(items) && err == nil; i++ {
 			var patch Patch
@@ -59,6 +67,13 @@ func (w watcher) remember(turn *Turn) {
 	}
 }
 
+func (w watcher) reread(ctx context.Context, number int, through int64) (Patch, error) {
+	turn, err := readTurn(ctx, w.journal, journal.RunID{Session: w.session, Number: number}, through)
+	turn.trim()
+	w.remember(&turn)
+	return Patch{Turn: &turn}, err
+}
+
 func (w watcher) patch(ctx context.Context, item journal.Item) (Patch, error) {
 	update, number := UpdateOf(w.session, item), item.Event.Run
 	if delta := item.Delta; delta != nil {
@@ -73,10 +88,7 @@ func (w watcher) patch(ctx context.Context, item journal.Item) (Patch, error) {
 	case turn == nil && (number == 0 || item.Delta != nil):
 		return Patch{}, nil
 	case turn == nil: // It is new, or it has ended and is being undone.
-		read, err := readTurn(ctx, w.journal, journal.RunID{Session: w.session, Number: number}, item.Event.Seq)
-		read.trim()
-		w.remember(&read)
-		return Patch{Turn: &read}, err
+		return w.reread(ctx, number, item.Event.Seq)
 	}
 	kept, begun := len(turn.Steps), turn.Status != journal.Queued
 	if update.Progress != nil {

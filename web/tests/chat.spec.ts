@@ -66,6 +66,7 @@ test('a denial and the answers to questions reach the model', async ({ page, mod
 		call('bash', { command: 'true', host: true }),
 		call('ask_user', { question: 'Which day?', options: ['Monday', 'Friday'] }),
 		call('ask_user', { question: 'Which meals?', options: ['Lunch', 'Tea', 'Dinner'], multiple: true }),
+		call('ask_user', { question: 'Where?' }),
 		{ text: 'Planned.' },
 	);
 	await page.goto('/');
@@ -75,10 +76,14 @@ test('a denial and the answers to questions reach the model', async ({ page, mod
 	await button(page, 'Friday').click();
 	for (const meal of ['Lunch', 'Dinner']) await page.getByRole('checkbox', { name: meal }).check();
 	await button(page, 'Answer').click();
+	await expect(page.getByRole('region', { name: 'Question' })).toContainText('Where?');
+	await say(page, 'By the sea');
 	await expect(turn(page, 1)).toContainText('Planned.');
 	const { messages } = JSON.parse(model.requests.at(-1).body);
 	const results = messages.filter(({ role }) => role === 'tool').map(({ content }) => content);
-	expect(results).toEqual([/Stay inside/, /Friday/, /Lunch.*Dinner/s].map((each) => expect.stringMatching(each)));
+	expect(results).toEqual(
+		[/Stay inside/, /Friday/, /Lunch.*Dinner/s, /By the sea/].map((each) => expect.stringMatching(each)),
+	);
 });
 
 test('a run is steered, queued behind and stopped', async ({ page, model }) => {
@@ -275,4 +280,39 @@ test('a chat that is deleted or trashed elsewhere says so', async ({ page, keel,
 	await expect(turn(page, 1)).toContainText('Heard: still here');
 	await keel.api(`DELETE /api/sessions/${session}`);
 	await expect(page.getByText('This chat is not here')).toBeVisible();
+});
+
+test('an approval shows whole, and first, behind any queue', async ({ page, keel, model }) => {
+	model.on('Deploy', call('bash', { command: `echo ${'long '.repeat(4100)}; echo the end`, host: true }));
+	const session = await keel.session();
+	await keel.ask(session, 'Deploy');
+	for (let n = 0; n < 12; n++) await keel.api(`POST /api/sessions/${session}/messages`, { text: 'later' });
+	await page.goto(`/chat/${session}`);
+	await expect(page.getByRole('region', { name: 'Approval' })).toContainText('; echo the end');
+	await button(page, 'Stop').click();
+	await expect(turn(page, 1)).toContainText('Stopped');
+	await expect(turn(page, 13)).toContainText('Heard: later');
+});
+
+test('a double click neither stops what it sent, nor approves the next command', async ({ page, model }) => {
+	const host = (command: string) => call('bash', { command, host: true });
+	model.on('Deploy', host('echo one'), host('echo two'));
+	await page.goto('/');
+	await say(page, 'hello');
+	await expect(turn(page, 1)).toContainText('Heard');
+	await box(page).fill('Deploy');
+	await button(page, 'Send').click();
+	await button(page, 'Stop').dispatchEvent('click', { detail: 2 });
+
+	await button(page, 'Allow once').click({ trial: true });
+	await page.clock.install();
+	await page.clock.pauseAt(Date.now() + 1000);
+	await button(page, 'Allow once').click();
+	const card = page.getByRole('region', { name: 'Approval' });
+	await expect
+		.poll(() => page.clock.runFor(5).then(() => card.allTextContents()), { intervals: [20] })
+		.toEqual([expect.stringContaining('echo two')]);
+	await expect(button(card, 'Allow once')).toBeDisabled();
+	await page.clock.runFor(1000);
+	await expect(button(card, 'Allow once')).toBeEnabled();
 });

@@ -123,9 +123,16 @@ test('each chat has its own model, thinking level and mode', async ({ page, keel
 	await page.getByRole('link', { name: 'New chat', exact: true }).click();
 	for (const usual of ['Model: fake/m', 'Thinking: Default', 'Permissions: Auto'])
 		await expect(button(page, usual)).toBeVisible();
+
+	await choose(page, /^Permissions:/, 'Full access');
+	await button(page, 'Give full access').click();
+	await expect(button(page, 'Permissions: Full access')).toBeVisible();
+	await page.reload();
+	await expect(button(page, 'Permissions: Auto')).toBeVisible();
 });
 
-test('commands, skills and files are completed', async ({ page, keel, model }) => {
+test('commands, skills and files are completed', async ({ page, keel, model, tolerate }) => {
+	tolerate(outage);
 	keel.write(
 		'../skills/haiku/SKILL.md',
 		'---\nname: haiku\ndescription: Answer in verse\n---\nUse seventeen syllables.',
@@ -149,9 +156,21 @@ test('commands, skills and files are completed', async ({ page, keel, model }) =
 
 	await say(page, '/etc/hosts is wrong');
 	await expect(turn(page, 2)).toContainText('Heard: /etc/hosts is wrong');
+	const first = sessionOf(page);
+	await page.route('**/commands', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+	await box(page).fill('/haiku once');
+	await box(page).press('Enter');
+	await expect(page.getByText('Keel does not answer')).toBeVisible();
+	await box(page).press('Enter');
+	await expect(box(page)).toHaveValue('');
+	expect((await keel.api(`GET /api/sessions/${first}/transcript`)).items).toHaveLength(3);
+
 	await say(page, '/new');
-	await expect(page.getByRole('heading', { name: 'What shall we work on?' })).toBeVisible();
-	expect((await keel.api('GET /api/sessions')).items).toHaveLength(1);
+	await expect(page.getByText('This is a new session.')).toBeVisible();
+	await page.goto('/');
+	await say(page, `/resume ${first}`);
+	await expect(page).toHaveURL(`/chat/${first}`);
+	expect((await keel.api('GET /api/sessions')).items).toHaveLength(2);
 });
 
 test('the gauge shows how full the context is, and summarises', async ({ page, keel, model }) => {
@@ -249,7 +268,7 @@ test('a chat works by keyboard, and an input method’s Enter does not send', as
 		}
 		await page.keyboard.press('Enter');
 	};
-	await button(page, 'Allow once').waitFor();
+	await expect(button(page, 'Allow once')).toBeEnabled();
 	await expect(box(page)).toBeFocused();
 	await tabTo('Allow once', 'Shift+Tab');
 	await expect(turn(page, 1)).toContainText('Done.');

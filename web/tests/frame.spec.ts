@@ -81,3 +81,13 @@ test('the build refuses a colour or size that is no token, and a missing transla
 		'no Chinese for "Shut"',
 	);
 });
+
+test.describe('in a Chinese browser', () => {
+	test.use({ locale: 'zh-CN' });
+
+	test('the page offers to make that the server’s language too', async ({ page, keel }) => {
+		await page.goto('/');
+		await button(page, '全部使用中文').click();
+		await expect.poll(() => keel.read('../config.toml')).toMatch(/language = .zh./);
+	});
+});

@@ -31,7 +31,7 @@
 <div class="message">
 	<Attachments images={message.images} files={message.files} />
 	{#if editing && onedit}
-		<Editor {text} onsend={onedit} onclose={() => (editing = false)} />
+		<Editor name="edit.{at}" {text} onsend={onedit} onclose={() => (editing = false)} />
 	{:else}
 		{#if text}
 			<div class="bubble">

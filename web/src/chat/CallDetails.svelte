@@ -24,7 +24,11 @@
 	{#each call.changes ?? [] as change (change.path)}
 		<div class="box"><ChangeDiff {change} /></div>
 	{:else}
-		{#if fields.length > 0}<Fields {fields} />{/if}
+		{#if fields.length === 1 && fields[0]?.name === 'command'}
+			<div class="box"><Source text={fields[0].value} language="bash" wrap /></div>
+		{:else if fields.length > 0}
+			<Fields {fields} />
+		{/if}
 		{#if printing}
 			<Source text={tail(plain(printing))} />
 		{:else if call.result}

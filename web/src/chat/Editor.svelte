@@ -1,20 +1,32 @@
 <script lang="ts">
+	import { untrack } from 'svelte';
+	import { draftOf } from '../composer/draft.svelte';
 	import TextArea from '../composer/TextArea.svelte';
 	import { t } from '../lang/lang.svelte';
 	import Button from '../ui/Button.svelte';
 
 	interface Props {
+		/** Names the edit, which is kept until it is sent or cancelled. */
+		name: string;
 		text: string;
 		onsend: (text: string) => Promise<unknown>;
 		onclose: () => void;
 	}
 
-	let { text, onsend, onclose }: Props = $props();
+	let { name, text: original, onsend, onclose }: Props = $props();
+
+	const kept = draftOf(untrack(() => name));
+	let text = $state(untrack(() => kept.value.text || original));
 	let form: HTMLElement;
 
 	function onkeydown(event: KeyboardEvent) {
 		if (event.key !== 'Escape') return;
 		event.preventDefault();
+		close();
+	}
+
+	function close() {
+		kept.forget();
 		onclose();
 	}
 </script>
@@ -22,6 +34,7 @@
 <div class="editor" bind:this={form}>
 	<TextArea
 		bind:value={text}
+		oninput={({ currentTarget }) => kept.change({ text: currentTarget.value })}
 		aria-label={t('Edit the message')}
 		{onkeydown}
 		onenter={() => form.querySelector<HTMLElement>('.primary')?.click()}
@@ -29,8 +42,8 @@
 	/>
 	<div class="buttons">
 		<small class="soft">{t('This starts a copy of the chat from here. Files stay as they are.')}</small>
-		<Button small onclick={onclose}>{t('Cancel')}</Button>
-		<Button small kind="primary" onclick={() => onsend(text)}>{t('Resend')}</Button>
+		<Button small onclick={close}>{t('Cancel')}</Button>
+		<Button small kind="primary" onclick={() => onsend(text).then(close)}>{t('Resend')}</Button>
 	</div>
 </div>
 

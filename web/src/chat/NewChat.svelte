@@ -1,7 +1,7 @@
 <script lang="ts">
 	import ChevronDown from '@lucide/svelte/icons/chevron-down';
 	import Folder from '@lucide/svelte/icons/folder';
-	import { all, api } from '../api/client';
+	import { all, api, type Api } from '../api/client';
 	import { Query } from '../api/query.svelte';
 	import { agentNamed, defaultAgent } from '../api/shared';
 	import Composer from '../composer/Composer.svelte';
@@ -21,6 +21,14 @@
 	const profile = $derived(agentNamed(agent));
 	const project = $derived(projects.value?.find(({ id }) => id === draft.value.settings.project_id));
 	const place = $derived(project ? nameOf(project.path) : t('Workspace'));
+
+	/** Full access is given to one agent in one place, and no draft keeps it. */
+	let consent: Api<'Changed'> | undefined = $derived((void [agent, place], undefined));
+
+	function choose(changed: Api<'Changed'>) {
+		if (changed.mode) consent = changed.confirm_full ? changed : undefined;
+		if (!changed.confirm_full) draft.choose(changed);
+	}
 
 	const places = $derived([
 		...[undefined, ...(projects.value ?? [])].map((each) => ({
@@ -43,7 +51,11 @@
 				t('Ask anything, drop in a file, or type / for commands and @ for files.')}
 		</p>
 	</div>
-	<Composer {draft} settings={{ ...draft.value.settings, agent, project_id: project?.id }} onchoose={draft.choose} />
+	<Composer
+		{draft}
+		settings={{ ...draft.value.settings, agent, project_id: project?.id, ...consent }}
+		onchoose={choose}
+	/>
 	<div class="place">
 		<Menu label={t('Where it works')} items={places} align="start">
 			{#snippet trigger(props)}

@@ -17,7 +17,7 @@
 	const batch = 60;
 	let most = $state(batch);
 
-	const steps = $derived(turn.steps.filter(({ kind }) => kind !== 'note'));
+	const steps = $derived(turn.steps.filter(({ kind, passing }) => kind !== 'note' || passing));
 	const skipped = $derived(Math.max(0, steps.length - most));
 	const calls = $derived(steps.filter(({ call }) => call).length);
 	const working = $derived(isOpen(turn) && !answering);
@@ -60,6 +60,8 @@
 					<CallLine {call} output={arriving?.output[call.index]} />
 				{:else if kind === 'reasoning'}
 					{@render reasoning(text, false)}
+				{:else if kind === 'note'}
+					<p class="words soft">{t('Trying again after: {text}', { text })}</p>
 				{:else if kind === 'steer'}
 					<p class="more soft truncate">{t('You added: {text}', { text })}</p>
 				{:else}

@@ -52,6 +52,7 @@
 			{draft}
 			{stop}
 			settings={session.value}
+			question={conversation.current?.wait?.question && conversation.current.wait.id}
 			context={conversation.context}
 			onchoose={change}
 			onsend={() => transcript?.follow()}

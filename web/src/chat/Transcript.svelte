@@ -46,7 +46,9 @@
 
 	/** What the reader unfolds stays under the pointer. */
 	function onclick({ target }: Event) {
-		if (target instanceof Element && target.closest('[aria-expanded]:not([aria-haspopup])')) following = false;
+		if (!(target instanceof Element && target.closest('[aria-expanded]:not([aria-haspopup])'))) return;
+		following = false;
+		requestAnimationFrame(() => (following = !!scroller && atEnd()));
 	}
 
 	async function fill(number: number) {

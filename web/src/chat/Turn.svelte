@@ -20,11 +20,11 @@
 	const answer = $derived([turn.answer, answering].filter(Boolean).join('\n\n'));
 	const waitsItsTurn = $derived(turn.status === 'queued' && turn !== conversation.current);
 	const steers = $derived(turn.steps.filter(({ kind }) => kind === 'steer'));
-	// Each retry brings the same note, and the error may repeat it.
+	// The error may repeat a note.
 	const notes = $derived(
-		[...new Set(turn.steps.filter(({ kind }) => kind === 'note').map(({ text = '' }) => text))].filter(
-			(note) => !turn.error?.includes(note),
-		),
+		[
+			...new Set(turn.steps.filter(({ kind, passing }) => kind === 'note' && !passing).map(({ text = '' }) => text)),
+		].filter((note) => !turn.error?.includes(note)),
 	);
 </script>
 
@@ -57,7 +57,11 @@
 		{#if turn.wait && turn.card}
 			{#key turn.wait.id}<Lazy load={() => import('./WaitCard.svelte')} wait={turn.wait} card={turn.card} />{/key}
 		{/if}
-		{#if turn.error}<Notice tone={turn.status === 'failed' ? 'bad' : 'plain'}>{turn.error}</Notice>{/if}
+		{#if turn.error}<Notice tone={turn.status === 'failed' ? 'bad' : 'plain'}>
+				{turn.error}{#snippet action()}{#if turn.status === 'failed'}<Button small href="/settings/models">
+							{t('Settings')}
+						</Button>{/if}{/snippet}
+			</Notice>{/if}
 		{#if !isOpen(turn)}
 			{#if turn.changes}<ChangedFiles {turn} changes={turn.changes} />{/if}
 			<Footer {turn} {conversation} />

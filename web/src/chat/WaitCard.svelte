@@ -2,7 +2,9 @@
 <script lang="ts">
 	import MessageCircleQuestion from '@lucide/svelte/icons/message-circle-question-mark';
 	import ShieldAlert from '@lucide/svelte/icons/shield-alert';
+	import { untrack } from 'svelte';
 	import { api, byId, type Api } from '../api/client';
+	import { draftOf } from '../composer/draft.svelte';
 	import Diff from '../content/Diff.svelte';
 	import Source from '../content/Source.svelte';
 	import { t } from '../lang/lang.svelte';
@@ -13,13 +15,19 @@
 
 	let { wait, card }: { wait: Api<'Wait'>; card: Api<'Card'> } = $props();
 
-	let answer = $state('');
+	/** A card may come up where the one before was, under the second half of a double click. */
+	const armingTime = 600;
+	let armed = $state(false);
+	setTimeout(() => (armed = true), armingTime);
+
+	const kept = draftOf(untrack(() => wait.id));
+	const answer = $derived(kept.value.text);
 	let choices = $state<string[]>([]);
 
 	const question = $derived(wait.question);
 
 	const respond = (response: Api<'Response'>) =>
-		api.POST('/api/approvals/{id}', { ...byId(wait.id), body: { ...response, source: 'web' } });
+		api.POST('/api/approvals/{id}', { ...byId(wait.id), body: { ...response, source: 'web' } }).then(kept.forget);
 	const reply = () => respond(question ? { answer, choices } : { decision: 'deny', answer });
 
 	function onkeydown(event: KeyboardEvent) {
@@ -42,47 +50,55 @@
 	{#if card.fields}<Fields fields={card.fields} />{:else if card.command}<Source
 			text={card.command}
 			language="bash"
+			whole
 			wrap
 		/>{/if}
 	{#if card.diff}<div class="diff"><Diff diff={card.diff} /></div>{/if}
 
-	{#if question?.options}
-		<div class="options">
-			{#each question.options as option, index (index)}
-				{#if question.multiple}
-					<label><input type="checkbox" value={option} bind:group={choices} />{option}</label>
-				{:else}
-					<button onclick={() => attempt(() => respond({ choices: [option] }))}>{option}</button>
-				{/if}
-			{/each}
-		</div>
-	{/if}
+	<fieldset disabled={!armed}>
+		{#if question?.options}
+			<div class="options">
+				{#each question.options as option, index (index)}
+					{#if question.multiple}
+						<label><input type="checkbox" value={option} bind:group={choices} />{option}</label>
+					{:else}
+						<button onclick={() => attempt(() => respond({ choices: [option] }))}>{option}</button>
+					{/if}
+				{/each}
+			</div>
+		{/if}
 
-	{#if question}
-		<div class="row">
-			<input bind:value={answer} aria-label={t('Your answer')} placeholder={t('Your answer')} {onkeydown} />
-			<Button kind="primary" disabled={!answer.trim() && choices.length === 0} onclick={reply}>{t('Answer')}</Button>
-			<Button kind="quiet" onclick={() => respond({ decision: 'deny' })}>{t('Skip')}</Button>
-		</div>
-	{:else}
-		<div class="row">
-			<Button kind="primary" onclick={() => respond({ decision: 'once' })}>{t('Allow once')}</Button>
-			{#if wait.grants}
-				<Button onclick={() => respond({ decision: 'session' })}>{t('Allow in this chat')}</Button>
-				<Button onclick={() => respond({ decision: 'always' })}>{t('Always allow')}</Button>
-			{/if}
-			<div class="row denial">
+		{#if question}
+			<div class="row">
 				<input
-					bind:value={answer}
-					aria-label={t('What to do instead')}
-					placeholder={t('What to do instead')}
+					bind:value={() => answer, (text) => kept.change({ text })}
+					aria-label={t('Your answer')}
+					placeholder={t('Your answer')}
 					{onkeydown}
 				/>
-				<Button onclick={reply}>{t('Deny')}</Button>
+				<Button kind="primary" disabled={!answer.trim() && choices.length === 0} onclick={reply}>{t('Answer')}</Button>
+				<Button kind="quiet" onclick={() => respond({ decision: 'deny' })}>{t('Skip')}</Button>
 			</div>
-		</div>
-		<small class="soft">{card.lasting}</small>
-	{/if}
+		{:else}
+			<div class="row">
+				<Button kind="primary" onclick={() => respond({ decision: 'once' })}>{t('Allow once')}</Button>
+				{#if wait.grants}
+					<Button onclick={() => respond({ decision: 'session' })}>{t('Allow in this chat')}</Button>
+					<Button onclick={() => respond({ decision: 'always' })}>{t('Always allow')}</Button>
+				{/if}
+				<div class="row denial">
+					<input
+						bind:value={() => answer, (text) => kept.change({ text })}
+						aria-label={t('What to do instead')}
+						placeholder={t('What to do instead')}
+						{onkeydown}
+					/>
+					<Button onclick={reply}>{t('Deny')}</Button>
+				</div>
+			</div>
+			<small class="soft">{card.lasting}</small>
+		{/if}
+	</fieldset>
 </section>
 
 <style>
@@ -96,6 +112,10 @@
 		background: var(--surface-raised);
 		box-shadow: var(--shadow-low);
 		overflow-wrap: anywhere;
+	}
+
+	fieldset {
+		display: contents;
 	}
 
 	header {

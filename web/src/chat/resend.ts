@@ -7,8 +7,13 @@ import { toast } from '../ui/toast.svelte';
 import { uploadsOf } from './attached';
 import type { Conversation, Turn } from './conversation.svelte';
 
-const copyUpTo = async ({ id }: Conversation, turn: number) =>
-	(await body(api.POST('/api/sessions/{id}/fork', { ...byId(id), body: { turn } }))).id;
+async function copyUpTo(conversation: Conversation, turn: number) {
+	const { id, title } = await body(api.POST('/api/sessions/{id}/fork', { ...byId(conversation.id), body: { turn } }));
+	const marked = t('Copy: {title}', { title: title.replace(t('Copy: {title}', { title: '' }), '') });
+	if (title)
+		await api.PATCH('/api/sessions/{id}', { ...byId(id), body: { title: [...marked].slice(0, 200).join('') } });
+	return id;
+}
 
 function enter(from: Conversation, copy: string) {
 	if (route.session !== from.id) return;
@@ -31,7 +36,7 @@ export async function resend(conversation: Conversation, turn: Turn, text = turn
 	await draft.send();
 }
 
-/** The last turn, if it gave no whole answer, is asked again in place. Any other needs a copy. */
+/** The last turn, if it gave no whole answer, is sent again in the same chat. Any other needs a copy. */
 export function retry(conversation: Conversation, turn: Turn) {
 	if (turn.status === 'completed' || turn !== conversation.turns?.at(-1)) return resend(conversation, turn);
 	return deliver(conversation.id, { text: turn.input.text, uploads: uploadsOf(turn.input) });

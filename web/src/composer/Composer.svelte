@@ -28,13 +28,15 @@
 		/** Those of the session, once they are known, or of the one that is to be made. */
 		settings?: Api<'NewSession'>;
 		context?: Api<'Window'>;
+		/** The id of the question that waits. */
+		question?: string;
 		/** Given while there is a run to stop. */
 		stop?: () => Promise<unknown>;
 		onchoose: (changed: Api<'Changed'>) => unknown;
 		onsend?: () => void;
 	}
 
-	let { draft, settings, context, stop, onchoose, onsend }: Props = $props();
+	let { draft, settings, context, question, stop, onchoose, onsend }: Props = $props();
 
 	const { agent, project_id, model, thinking, mode } = $derived(settings ?? {});
 	const usual = new Query(
@@ -50,10 +52,10 @@
 	function send(mode?: Delivery['mode']) {
 		onsend?.();
 		box.focus();
-		return draft.send(mode, settings);
+		return draft.send({ mode, question }, settings);
 	}
 
-	const attach = (files: File[]) => draft.attach(files, usual.value?.max_upload ?? Infinity);
+	const attach = (files: File[]) => draft.attach(files, usual.value ?? { max_upload: Infinity, max_uploads: Infinity });
 
 	function onchange() {
 		void attach([...(chooser.files ?? [])]);
@@ -74,7 +76,15 @@
 	<div class="card">
 		<DropZone onfiles={attach} />
 		<Uploads {draft} />
-		<MessageBox bind:this={box} {draft} {agent} {project_id} busy={!!stop} onsend={send} onfiles={attach} />
+		<MessageBox
+			bind:this={box}
+			{draft}
+			{agent}
+			{project_id}
+			placeholder={question ? t('Your answer') : stop ? t('Queue a message, or steer the work') : t('Write a message')}
+			onsend={send}
+			onfiles={attach}
+		/>
 		<div class="controls">
 			<input bind:this={chooser} type="file" multiple hidden {onchange} />
 			<IconButton small icon={Paperclip} label={t('Attach files')} onclick={() => chooser.click()} />
@@ -100,7 +110,7 @@
 				<span class="model"></span>
 			{/if}
 			<span class="send">
-				{#if stop && !draft.empty}
+				{#if stop && !draft.empty && !question}
 					<Button
 						small
 						icon={CornerDownRight}
@@ -112,15 +122,23 @@
 					</Button>
 				{/if}
 				{#if stop}
-					<IconButton small kind={draft.empty ? 'primary' : 'normal'} icon={Square} label={t('Stop')} onclick={stop} />
+					<!-- It takes the place of Send, so the second half of a double click is not meant for it. -->
+					<IconButton
+						small
+						kind={draft.empty ? 'primary' : 'normal'}
+						icon={Square}
+						label={t('Stop')}
+						onclick={({ detail }) => detail < 2 && stop()}
+					/>
 				{/if}
 				{#if !stop || !draft.empty}
 					<IconButton
 						small
 						kind="primary"
 						icon={ArrowUp}
-						label={stop ? t('Queue') : t('Send')}
-						disabled={draft.empty || draft.uploading.length > 0}
+						label={stop && !question ? t('Queue') : t('Send')}
+						disabled={draft.empty}
+						busy={draft.sending}
 						onclick={() => send()}
 					/>
 				{/if}

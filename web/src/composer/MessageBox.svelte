@@ -1,5 +1,6 @@
 <!-- @component The text of a draft, with its completions. -->
 <script lang="ts">
+	import { route } from '../frame/route.svelte';
 	import { t } from '../lang/lang.svelte';
 	import { Completion, type Suggestion } from './completion.svelte';
 	import type { Draft } from './draft.svelte';
@@ -11,12 +12,12 @@
 		draft: Draft;
 		agent?: string;
 		project_id?: string;
-		busy: boolean;
+		placeholder: string;
 		onsend: (mode?: Delivery['mode']) => unknown;
 		onfiles: (files: File[]) => unknown;
 	}
 
-	let { draft, agent, project_id, busy, onsend, onfiles }: Props = $props();
+	let { draft, agent, project_id, placeholder, onsend, onfiles }: Props = $props();
 
 	const id = $props.id();
 	let area = $state<HTMLTextAreaElement>();
@@ -60,6 +61,7 @@
 
 	/** Unless that would raise a phone's keyboard, or take the focus from somebody walking the sidebar. */
 	function arrive(element: HTMLElement) {
+		void route.query; // It is new after each move, even to the same place.
 		if (matchMedia('(hover: hover)').matches && !document.activeElement?.matches(':focus-visible')) element.focus();
 	}
 </script>
@@ -72,7 +74,7 @@
 	aria-autocomplete="list"
 	aria-controls={active && id}
 	aria-activedescendant={active && `${id}-${completion.active}`}
-	placeholder={busy ? t('Queue a message, or steer the work') : t('Write a message')}
+	{placeholder}
 	oninput={track}
 	onkeyup={track}
 	onclick={track}

@@ -34,7 +34,7 @@
 	const options = $derived.by(() => {
 		const wanted = typed.trim();
 		const words = wanted.toLowerCase().split(/\s+/);
-		const offered = (models.value ?? []).filter(({ error }) => !error);
+		const offered = (models.value ?? []).filter(({ error, name }) => !error && (name !== usual || name === chosen));
 		const known = [
 			{ model: '', label: usual, help: t('Default') },
 			...(chosen && !offered.some(({ name }) => name === chosen) ? [{ model: chosen, label: chosen }] : []),
@@ -106,7 +106,8 @@
 	.list {
 		display: flex;
 		flex-direction: column;
-		height: min(18rem, 40dvh);
+		min-height: 6rem;
+		max-height: min(18rem, 40dvh);
 
 		:global(.help) {
 			text-align: end;

@@ -32,6 +32,6 @@
 
 	.table {
 		font: var(--type-caption) / 20px var(--font-mono);
-		white-space: pre;
+		white-space: pre-wrap;
 	}
 </style>

@@ -15,6 +15,8 @@ interface Saved {
 	id?: string;
 }
 
+type How = Pick<Delivery, 'mode' | 'question'>;
+
 const blank: Saved = { text: '', uploads: [], settings: {} };
 
 /** What is being written to one session, or to a new one. It is kept until the server has it. */
@@ -27,6 +29,7 @@ export class Draft {
 	said = $state('');
 
 	#stored: Stored<Saved>;
+	#uploaded = Promise.resolve();
 
 	constructor(readonly session?: string) {
 		this.#stored = new Stored(`draft.${session ?? 'new'}`, blank);
@@ -50,57 +53,64 @@ export class Draft {
 
 	choose = (settings: Api<'NewSession'>) => this.change({ settings: { ...this.value.settings, ...settings } });
 
-	async attach(files: File[], limit: number) {
-		this.error = '';
-		this.uploading = [...this.uploading, ...files];
-		for (const file of files) {
-			await upload(file, limit).then(
-				(stored) => this.change({ uploads: [...this.value.uploads, stored] }),
-				(error: unknown) => (this.error = `${this.error}\n${reason(error)}`.trim()),
-			);
-			this.uploading = this.uploading.filter((other) => other !== file);
-		}
+	attach(files: File[], { max_upload, max_uploads }: Pick<Api<'Usual'>, 'max_upload' | 'max_uploads'>) {
+		const taken = files.slice(0, Math.max(0, max_uploads - this.value.uploads.length - this.uploading.length));
+		this.error = taken.length < files.length ? t('A message takes up to {count} files.', { count: max_uploads }) : '';
+		this.uploading = [...this.uploading, ...taken];
+		for (const file of taken) this.#uploaded = this.#uploaded.then(() => this.#upload(file, max_upload));
 	}
 
-	/** A new chat is made with the settings that are given. */
-	async send(mode?: Delivery['mode'], settings: Api<'NewSession'> = {}) {
-		if (this.empty || this.sending || this.uploading.length > 0) return;
-		[this.sending, this.error, this.said] = [true, '', ''];
-		await (this.session ? this.#deliver(this.session, mode) : this.#begin(settings)).catch(
-			(error: unknown) => (this.error = reason(error)),
+	async #upload(file: File, limit: number) {
+		await upload(file, limit).then(
+			(stored) => this.change({ uploads: [...this.value.uploads, stored] }),
+			(error: unknown) => (this.error = `${this.error}\n${reason(error)}`.trim()),
 		);
-		this.sending = false;
+		this.uploading = this.uploading.filter((other) => other !== file);
 	}
 
-	async #deliver(session: string, mode?: Delivery['mode']) {
+	/** A new chat is made with the settings that are given. Returns the session to go on in, if that is another. */
+	async send(how: How = {}, settings: Api<'NewSession'> = {}) {
+		if (this.empty || this.sending) return;
+		[this.sending, this.error, this.said] = [true, '', ''];
+		await this.#uploaded;
+		const sent = this.error ? undefined : this.session ? this.#deliver(this.session, how) : this.#begin(settings);
+		const next = await sent?.catch((error: unknown) => void (this.error = reason(error)));
+		this.sending = false;
+		if (next && route.path === (this.session ? chatPath(this.session) : '/')) {
+			draftOf(next).#takeOver(this); // It was typed meanwhile.
+			go(chatPath(next));
+		}
+		return next;
+	}
+
+	forget = () => this.change(blank);
+
+	async #deliver(session: string, how: How) {
 		this.change({ id: this.value.id ?? newId() });
 		const { text, uploads, id } = this.value;
-		const outcome = await deliver(session, { text, uploads, id, mode });
-		this.#drop(text, outcome ? [] : uploads);
-		if (!outcome) return;
-		const next = outcome.session_id ?? session;
-		draftOf(next).said = outcome.text;
-		if (route.session !== session || next === session) return;
-		go((outcome.fresh && (await discardIfUnused(next))) || chatPath(next));
+		const outcome = await deliver(session, { text, uploads, id, ...how });
+		this.#drop(text, uploads);
+		const next = outcome?.session_id ?? session;
+		draftOf(next).said = outcome?.text ?? '';
+		return next === session ? undefined : next;
 	}
 
 	/** The draft moves to the new session before it is sent, so that a refusal leaves it there. */
-	async #begin(settings: Api<'NewSession'>) {
+	async #begin(settings: Api<'NewSession'>): Promise<string | undefined> {
 		const { text, uploads } = this.value;
 		const command = await commandIn(text, { agent: settings.agent });
 		const session = await createSession(settings);
 		const moved = draftOf(session.id);
 		moved.change({ text, uploads });
 		this.#drop(text, uploads);
-		await moved.send();
-		if (command && (await discardIfUnused(session.id, session.seq))) {
+		const next = await moved.send();
+		if (command && (await discardIfUnused(session))) {
 			[this.said, this.error] = [moved.said, moved.error];
-			return this.#takeOver(moved);
+			this.#takeOver(moved);
+			return next;
 		}
-		if (route.path !== '/') return;
-		moved.#takeOver(this); // It was typed meanwhile.
 		this.change({ settings: { project_id: settings.project_id } });
-		go(chatPath(session.id));
+		return next ?? session.id;
 	}
 
 	#drop(text: string, uploads: Api<'Upload'>[]) {
@@ -126,4 +136,9 @@ export function draftOf(session?: string): Draft {
 	const draft = drafts.get(session) ?? new Draft(session);
 	drafts.set(session, draft);
 	return draft;
+}
+
+/** For a browser that is signed out. It must then leave the page. */
+export function forgetDrafts() {
+	for (const key of Object.keys(localStorage)) if (key.startsWith('keel.draft.')) localStorage.removeItem(key);
 }

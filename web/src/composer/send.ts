@@ -1,6 +1,9 @@
-import { all, api, body, byId, type Api } from '../api/client';
+import { all, api, body, byId, Problem, type Api } from '../api/client';
 
-export type Delivery = Pick<Api<'NewMessage'>, 'text' | 'uploads' | 'id' | 'mode'>;
+export type Delivery = Pick<Api<'NewMessage'>, 'text' | 'uploads' | 'id' | 'mode'> & {
+	/** The question that waits, which a plain text answers. */
+	question?: string;
+};
 
 /** A session, or the agent of one that is yet to be made. */
 export type Where = { session_id?: string; agent?: string };
@@ -20,17 +23,21 @@ export async function commandIn(text: string, where: Where) {
 export const createSession = (settings: Api<'NewSession'>) => body(api.POST('/api/sessions', { body: settings }));
 
 /** Returns an outcome if the text was a command. With files, it is a message that may still name a skill. */
-export async function deliver(session: string, delivery: Delivery) {
-	if (!delivery.uploads?.length && (await commandIn(delivery.text, { session_id: session }))) {
-		return body(api.POST('/api/sessions/{id}/commands', { ...byId(session), body: { line: delivery.text } }));
+export async function deliver(session: string, { text, uploads, question, ...delivery }: Delivery) {
+	const sent = { ...delivery, source: 'web' };
+	if (!uploads?.length && (await commandIn(text, { session_id: session }))) {
+		return body(api.POST('/api/sessions/{id}/commands', { ...byId(session), body: { line: text, ...sent } }));
 	}
-	await api.POST('/api/sessions/{id}/messages', { ...byId(session), body: { ...delivery, source: 'web' } });
+	if (question && !uploads?.length)
+		await api.POST('/api/approvals/{id}', { ...byId(question), body: { answer: text, source: 'web' } });
+	else await api.POST('/api/sessions/{id}/messages', { ...byId(session), body: { text, uploads, ...sent } });
 }
 
-/** Deletes a session to which nothing has happened since an event, and returns the path of a new chat like it. */
-export async function discardIfUnused(id: string, since = 1) {
-	const { seq, agent, project_id } = await body(api.GET('/api/sessions/{id}', byId(id)));
-	if (seq > since || (project_id && since === 1)) return;
-	await api.DELETE('/api/sessions/{id}', byId(id));
-	return `/?${new URLSearchParams({ agent })}`;
+/** Deletes a session if nothing has happened to it since it was as given, and reports whether it is gone. */
+export async function discardIfUnused({ id, seq }: Api<'Session'>) {
+	const now = await body(api.GET('/api/sessions/{id}', byId(id))).catch((error: unknown) => {
+		if (!(error instanceof Problem && error.status === 404)) throw error;
+	});
+	if (now?.seq === seq) await api.DELETE('/api/sessions/{id}', byId(id));
+	return !now || now.seq === seq;
 }

@@ -4,13 +4,19 @@
 	import { runsOf } from './highlight';
 	import { written } from './written';
 
-	let { text, marks, number, marked }: { text: string; marks: string; number?: number; marked: boolean } = $props();
+	let {
+		text,
+		marks,
+		number,
+		marked,
+		whole,
+	}: { text: string; marks: string; number?: number; marked: boolean; whole?: boolean } = $props();
 
 	/** A minified file is one line, which no browser lays out quickly. */
 	const longest = 20_000;
 
 	// Being derived, these stay as they are when only other lines have changed.
-	const cut = $derived(text.length - longest);
+	const cut = $derived(whole ? 0 : text.length - longest);
 	const line = $derived(
 		cut > 0 ? `${text.slice(0, longest)} ${t('… and {n} more characters', { n: exact(cut) })}` : text,
 	);

@@ -9,9 +9,10 @@
 		first: number;
 		marked?: number;
 		numbered?: boolean;
+		whole?: boolean;
 	}
 
-	let { text, marks, first, marked, numbered }: Props = $props();
+	let { text, marks, first, marked, numbered, whole }: Props = $props();
 	let near = $state(false);
 
 	const lines = $derived(text.split('\n'));
@@ -31,6 +32,7 @@
 				marks={lineMarks[i] ?? ''}
 				number={numbered ? first + i : undefined}
 				marked={first + i === marked}
+				{whole}
 			/>{/each}{:else}{`${text}\n`}{/if}
 </span>
 

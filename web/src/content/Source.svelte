@@ -16,11 +16,13 @@
 		numbered?: boolean;
 		/** Folds long lines, as prose wants. */
 		wrap?: boolean;
+		/** Cuts no line short, however long. */
+		whole?: boolean;
 		/** Leaves out the box, to fill a view of its own. */
 		bare?: boolean;
 	}
 
-	let { text, language, path = '', line, numbered, wrap, bare }: Props = $props();
+	let { text, language, path = '', line, numbered, wrap, whole, bare }: Props = $props();
 
 	const groupSize = 64;
 	/** Milliseconds between two colourings of a text that grows. */
@@ -58,6 +60,7 @@
 					first={start + 1}
 					marked={line && line > start && line <= start + groupSize ? line : undefined}
 					{numbered}
+					{whole}
 				/>{/each}</pre>
 	</Scroller>
 </div>

@@ -18,7 +18,7 @@ export function draw(source: string, dark: boolean): Promise<Diagram> {
 
 async function drawNow(source: string, dark: boolean): Promise<Diagram> {
 	// Mermaid measures in the page, and so would load whatever a node or a style names.
-	if (/@\{[^}]*\bimg["']?\s*:|^\s*(style|classDef|linkStyle)\b.*url\s*\(/im.test(source))
+	if (/@\{[^]*(\bimg\b|\\[xu])|^\s*(style|classDef|linkStyle)\b.*url\s*\(/im.test(source))
 		throw new Error('It names a picture.');
 	const bench = document.body.appendChild(document.createElement('div'));
 	bench.style.cssText = 'position: fixed; top: 0; width: 720px; height: 0; contain: strict; visibility: hidden';

@@ -1,5 +1,5 @@
 // Markdown becomes tokens here, and never HTML: the page draws the tokens itself.
-import { Lexer, Marked, type Links, type MarkedToken, type Token, type Tokens } from 'marked';
+import { Lexer, Marked, type Links, type MarkedToken, type Token, type TokenizerExtension, type Tokens } from 'marked';
 import cjkFriendly from 'marked-cjk-friendly';
 import { formulas, type Formula } from './formulas';
 
@@ -8,9 +8,19 @@ export type Node = MarkedToken | Formula;
 /** Narrows marked's open type to the tokens that this lexer makes. */
 export const nodes = (tokens: Token[] = []) => tokens as Node[];
 
+/** A table's cell has no other way to break a line. */
+const lineBreak: TokenizerExtension = {
+	name: 'lineBreak',
+	level: 'inline',
+	tokenizer(source) {
+		const raw = /^<br\s?\/?>/i.exec(source)?.[0];
+		return raw ? { type: 'br', raw } : undefined;
+	},
+};
+
 const nothing = () => undefined;
 const { defaults } = new Marked(cjkFriendly(), {
-	extensions: formulas,
+	extensions: [...formulas, lineBreak],
 	tokenizer: {
 		// So HTML is text like any other.
 		html: nothing,

@@ -1,10 +1,12 @@
 <script lang="ts">
+	import { api } from '../api/client';
 	import { connection } from '../api/connection.svelte';
 	import { live } from '../api/live.svelte';
 	import { config, setup } from '../api/shared';
-	import { browserLanguage, speak, type Language } from '../lang/lang.svelte';
+	import { browserLanguage, language, speak, t, type Language } from '../lang/lang.svelte';
 	import Confirmation from '../ui/Confirmation.svelte';
 	import Lazy from '../ui/Lazy.svelte';
+	import { attempt, toast } from '../ui/toast.svelte';
 	import Toasts from '../ui/Toasts.svelte';
 	import Banner from './Banner.svelte';
 	import { route } from './route.svelte';
@@ -18,6 +20,18 @@
 		if (config.value) configured.value = (config.value.config.language ?? '') as Language | '';
 	});
 	$effect.pre(() => speak(configured.value || browserLanguage()));
+
+	// With no language in the config, the page follows the browser and the server its own locale.
+	const split = $derived(
+		!!setup.value?.model && config.value?.config.language === undefined && !!config.value && language() !== 'en',
+	);
+	$effect(() => {
+		const run = () => attempt(() => api.PATCH('/api/config', { body: { language: language() } }));
+		if (split)
+			toast(t('Should Keel’s own messages be in this language too?'), {
+				action: { label: t('Use it everywhere'), run },
+			});
+	});
 
 	if (route.path !== '/sign-in') live.start();
 </script>

@@ -7,6 +7,7 @@ import Trash from '@lucide/svelte/icons/trash-2';
 import Undo from '@lucide/svelte/icons/undo-2';
 import { mount, unmount } from 'svelte';
 import { api, body, byId } from '../api/client';
+import { draftOf } from '../composer/draft.svelte';
 import { chatPath, go, route } from '../frame/route.svelte';
 import { t } from '../lang/lang.svelte';
 import { confirm } from '../ui/confirm.svelte';
@@ -57,7 +58,7 @@ async function erase(sessions: Session[]) {
 			: t('Delete {count} chats for good?', { count: sessions.length });
 	if (!(await confirm({ title, text: t('This cannot be undone.'), action: t('Delete for good') }))) return false;
 	leave(idsOf(sessions));
-	for (const { id } of sessions) await api.DELETE('/api/sessions/{id}', byId(id));
+	for (const { id } of sessions) await api.DELETE('/api/sessions/{id}', byId(id)).then(draftOf(id).forget);
 	return true;
 }
 

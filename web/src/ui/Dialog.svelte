@@ -17,6 +17,8 @@
 	let { title, wide, onclose, children, footer }: Props = $props();
 </script>
 
+<svelte:window onpopstate={onclose} />
+
 <dialog class={{ wide }} aria-label={title} {onclose} {@attach modal}>
 	<h2>{title}</h2>
 	<!-- svelte-ignore a11y_no_noninteractive_tabindex -->

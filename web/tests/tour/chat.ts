@@ -100,7 +100,7 @@ export const views: View[] = [
 	of('chat-failure', 'failure', (page) => page.getByRole('alert').waitFor()),
 	of('chat-models', 'work', async (page) => {
 		await page.getByRole('button', { name: /^Model:/ }).click();
-		await page.getByRole('option').nth(1).waitFor();
+		await page.getByRole('option', { name: 'fake/other' }).waitFor();
 	}),
 	of('chat-outline', 'work', async (page) => {
 		await page.getByRole('button', { name: 'Outline' }).click();

@@ -17,10 +17,14 @@
 	const file = new Query(() => body(path ? api.GET(route, { params: { path } }) : api.GET('/api/user')), 'settings');
 
 	async function write(text: string) {
-		await (path ? api.PUT(route, { params: { path }, body: { text } }) : api.PUT('/api/user', { body: { text } }));
+		const change = { body: { text, before: file.value?.text } };
+		await (path ? api.PUT(route, { params: { path }, ...change }) : api.PUT('/api/user', change));
 		file.set({ text });
 	}
 </script>
+
+<!-- No version changes when the file is edited by hand. -->
+<svelte:window onfocus={file.refresh} />
 
 <Loaded query={file}>
 	{#snippet children({ text })}

@@ -2,10 +2,11 @@
 <script lang="ts">
 	import type { Snippet } from 'svelte';
 	import type { HTMLInputAttributes } from 'svelte/elements';
+	import { t } from '../../lang/lang.svelte';
 	import { composing } from '../../ui/keys';
 	import Row, { type Words } from './Row.svelte';
 	import { Saving } from './saving.svelte';
-	import type { Setting } from './setting';
+	import { mask, type Setting } from './setting';
 
 	interface Props extends Words, Pick<HTMLInputAttributes, 'placeholder' | 'inputmode' | 'type'> {
 		setting: Setting<string>;
@@ -31,9 +32,11 @@
 		sent = undefined;
 	}
 
+	const hidden = $derived(setting.value === mask && draft === undefined);
 	const typing = $derived({
-		value: draft ?? setting.value ?? '',
-		placeholder: setting.usual ?? placeholder,
+		value: draft ?? (hidden ? '' : (setting.value ?? '')),
+		placeholder: hidden ? t('It holds a secret. Edit it in config.toml.') : (setting.usual ?? placeholder),
+		readonly: hidden,
 		onblur: commit,
 		oninput({ currentTarget }: { currentTarget: { value: string } }) {
 			draft = currentTarget.value;

@@ -61,3 +61,6 @@ let latest: Promise<unknown> = Promise.resolve();
 
 /** Runs a save after those before it. Leaving one field for a click on the next starts two at once. */
 export const inTurn = (save: () => Promise<unknown>) => (latest = latest.then(save, save));
+
+/** What the server shows in place of a text that holds a secret. */
+export const mask = '********';

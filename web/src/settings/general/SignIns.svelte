@@ -1,6 +1,7 @@
 <script lang="ts">
 	import { api, body, type Api } from '../../api/client';
 	import { dateTime } from '../../lang/format';
+	import { forgetDrafts } from '../../composer/draft.svelte';
 	import { t } from '../../lang/lang.svelte';
 	import Button from '../../ui/Button.svelte';
 	import { confirm } from '../../ui/confirm.svelte';
@@ -15,6 +16,7 @@
 		const text = t('To sign in again you need a new link, from “keel link” on the machine where Keel runs.');
 		if (!(await confirm({ title, text, action: t('Sign out') }))) return;
 		await api.DELETE(route);
+		forgetDrafts();
 		location.replace('/sign-in');
 	}
 </script>
