@@ -1,0 +1,1 @@
+function e(e,t){let n=e;for(let r=2;t(n);r++)n=`${e}-${r}`;return n}export{e as t};
