@@ -38,10 +38,11 @@ type Config struct {
 	Primer         Primer                       `toml:"primer"`
 	Routes         Routes                       `toml:"routes"`
 	// Titles is false to keep a model from naming conversations.
-	Titles *bool                `toml:"titles"`
-	Agents map[string]Agent     `toml:"agents"`
-	MCP    map[string]MCPServer `toml:"mcp"`
-	Budget Budget               `toml:"budget"`
+	Titles   *bool                `toml:"titles"`
+	Agents   map[string]Agent     `toml:"agents"`
+	MCP      map[string]MCPServer `toml:"mcp"`
+	Channels map[string]Channel   `toml:"channels"`
+	Budget   Budget               `toml:"budget"`
 }
 
 // A Budget limits one run.
@@ -70,6 +71,7 @@ func (c Config) validate() error {
 		c.validateRoutes(),
 		c.validateAgents(),
 		c.validateMCP(),
+		c.validateChannels(),
 		c.Primer.validate(key{"primer"}),
 		oneOf(key{"thinking"}, c.Thinking, model.ThinkingLevels...),
 		oneOf(key{"language"}, c.Language, "en", "zh"),

@@ -60,8 +60,12 @@ func isReference(text string) bool {
 
 // isKey reports whether text is a credential that "secret:NAME" could stand for.
 func (k key) isKey(text string) bool {
-	if k[0] != "providers" && k[0] != "mcp" || isBlank(text) || Refers(text) {
+	if k[0] != "providers" && k[0] != "mcp" && k[0] != "channels" || isBlank(text) || Refers(text) {
 		return false
+	}
+	if k[0] == "channels" {
+		_, is := Channel{}.credentials()[k.last()]
+		return is
 	}
 	return k.last() == "api_key" || k.last() == "api_keys" || !strings.HasSuffix(k.last(), "url") && k.last() != "command" && len(secret.In(k.last(), text)) > 0
 }

@@ -38,5 +38,12 @@ func (c Config) holdsKey() bool {
 			}
 		}
 	}
+	for _, account := range c.Channels {
+		for _, value := range account.credentials() {
+			if value != "" && !isReference(value) {
+				return true
+			}
+		}
+	}
 	return c.mcpHoldsKey()
 }

@@ -47,6 +47,11 @@ func (s *Store) RefersTo(name string) bool {
 			return true
 		}
 	}
+	for _, account := range s.Config().Channels {
+		if slices.Contains(slices.Collect(maps.Values(account.credentials())), "secret:"+name) {
+			return true
+		}
+	}
 	return s.Config().mcpRefersTo("secret:" + name)
 }
 
@@ -74,6 +79,13 @@ func (s *Store) Sensitive(yield func(name, value string) bool) {
 		}
 		for _, setting := range slices.Sorted(maps.Keys(values)) {
 			if value, _ := s.resolve(nil, values[setting]); value != "" && !yield(name+"."+setting, value) {
+				return
+			}
+		}
+	}
+	for name, account := range s.Config().Channels {
+		for setting, written := range account.credentials() {
+			if value, _ := s.resolve(nil, written); value != "" && !yield(name+"."+setting, value) {
 				return
 			}
 		}
