@@ -9,6 +9,8 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/extension"
 	gfm "github.com/yuin/goldmark/v2/extension/ast"
+
+	"keel/internal/markdown"
 )
 
 // Markdown renders a text. On a page without styles, its own marks serve best.
@@ -17,14 +19,14 @@ func (p Page) Markdown(text string) string {
 		return strings.Trim(text, "\n")
 	}
 	source := []byte(text)
-	return Spaced(document{p, source}.blocks(markdownParser().Parse(source))...)
+	return Spaced(document{p, source}.blocks(markdown.Parse(source))...)
 }
 
 // Finished returns the length of the blocks at the start of a text that no more
 // text can change.
 func Finished(text string) int {
 	whole := text[:strings.LastIndexByte(text, '\n')+1]
-	last := markdownParser().Parse([]byte(whole)).LastChild()
+	last := markdown.Parse([]byte(whole)).LastChild()
 	if last == nil || last.Pos() < 0 {
 		return 0
 	}

@@ -1,4 +1,5 @@
-package view
+// Package markdown reads Markdown as models write it, the same way for every surface.
+package markdown
 
 import (
 	"sync"
@@ -12,7 +13,10 @@ import (
 	"github.com/yuin/goldmark/v2/util"
 )
 
-var markdownParser = sync.OnceValue(func() parser.Parser {
+// Parse returns the tree of a text.
+func Parse(source []byte) ast.Node { return shared().Parse(source) }
+
+var shared = sync.OnceValue(func() parser.Parser {
 	const afterEmphasis = 600
 	return parser.New(
 		parser.WithParseDelimiterFunc(parseDelimiter),
