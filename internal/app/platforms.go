@@ -1,15 +1,18 @@
 package app
 
-import "keel/internal/channel"
+import (
+	"keel/internal/channel"
+	"keel/internal/channel/wechat"
+)
 
 // platforms are offered in this order: telegram, feishu, wechat, qq, slack, discord.
-func platforms() []channel.Platform { //nolint:unused // The hub is yet to come.
+func platforms() []channel.Platform {
 	return []channel.Platform{
 		// telegram
 
 		// feishu
 
-		// wechat
+		wechat.Platform(),
 
 		// qq
 
