@@ -29,6 +29,8 @@ type Ability struct {
 	Sections func(journal.Created) []prompt.Section
 	// Expand adds to an input what its text invokes.
 	Expand func(journal.Created, journal.Input) (journal.Input, error)
+	// ForGuestsWith is the tool that guests must be granted to get those two. With none, they never do.
+	ForGuestsWith string
 }
 
 // A Roster holds the agents.
@@ -105,6 +107,9 @@ func (r *Roster) Kit(session journal.Created) tool.Kit {
 		return tool.Kit{}
 	}
 	kit := r.offered(session)
+	if session.Guest {
+		kit = kit.Only(r.guestTools(session))
+	}
 	if names := settings.Agents[session.Agent].Tools; names != nil {
 		return kit.Only(names)
 	}
@@ -146,7 +151,7 @@ func apartFrom(kit tool.Kit, servers []tool.Group) []tool.Group {
 func (r *Roster) Expand(session journal.Created, input journal.Input) (journal.Input, error) {
 	err := r.checkSession(session)
 	for _, ability := range r.Abilities {
-		if ability.Expand != nil && err == nil {
+		if ability.Expand != nil && err == nil && r.informs(session, ability) {
 			input, err = ability.Expand(session, input)
 		}
 	}

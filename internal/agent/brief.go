@@ -34,12 +34,12 @@ func (r *Roster) brief(session journal.Created) (prompt.Brief, *dossier, error) 
 	}
 	sections := slices.Clone(d.own)
 	for _, ability := range r.Abilities {
-		if ability.Sections != nil {
+		if ability.Sections != nil && r.informs(session, ability) {
 			sections = append(sections, ability.Sections(session)...)
 		}
 	}
 	sections = append(append(sections, d.place...), prompt.Section{Name: "instructions", Text: session.Instructions})
-	return prompt.Brief{Sections: sections, Examples: d.examples}, d, nil
+	return prompt.Brief{Sections: r.forAudience(session, sections), Examples: d.examples}, d, nil
 }
 
 // A dossier is all that the settings and the instruction files say to one agent

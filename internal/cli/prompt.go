@@ -12,6 +12,7 @@ import (
 
 	"keel/internal/cli/view"
 	"keel/internal/client"
+	"keel/internal/engine"
 	"keel/internal/fault"
 	"keel/internal/journal"
 )
@@ -56,7 +57,7 @@ func prompt(ctx context.Context, c *client.Client, wait journal.Wait) (answered 
 		if strings.TrimSpace(typed) == "" {
 			continue
 		}
-		if _, err = c.Respond(context.WithoutCancel(ctx), wait.ID, client.ResponseTo(wait, typed)); err == nil {
+		if _, err = c.Respond(context.WithoutCancel(ctx), wait.ID, engine.ResponseTo(wait, typed)); err == nil {
 			return true
 		}
 		if complain(err); fault.KindOf(err) == fault.Conflict {

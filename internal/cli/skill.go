@@ -12,6 +12,7 @@ import (
 
 	"keel/internal/client"
 	"keel/internal/command"
+	"keel/internal/engine"
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
@@ -96,7 +97,7 @@ func confirmInstall(ctx context.Context) error {
 		return fault.Invalid.Mark(lang.Errorf("Nothing was installed, since there is no terminal to ask on. Add --yes if you trust these skills."))
 	}
 	typed := newInterview(ctx).ask(lang.T("Install? y or n"), "n")
-	if client.ResponseTo(journal.Wait{}, typed).Decision != journal.Once {
+	if engine.ResponseTo(journal.Wait{}, typed).Decision != journal.Once {
 		return lang.Errorf("Nothing was installed.")
 	}
 	return nil

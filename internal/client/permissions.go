@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"strings"
 
 	"keel/internal/engine"
 	"keel/internal/journal"
@@ -43,23 +42,4 @@ func (c *Client) AddRule(ctx context.Context, rule permission.Rule) (permission.
 func (c *Client) Revoke(ctx context.Context, id string) error {
 	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: "/api/rules/" + url.PathEscape(id)})
 	return err
-}
-
-// ResponseTo reads what a person typed at a wait. Anything but a word of consent
-// denies an approval, and tells the model what to do instead.
-func ResponseTo(wait journal.Wait, typed string) engine.Response {
-	if wait.Question != nil {
-		return engine.Response{Answer: typed}
-	}
-	switch strings.ToLower(strings.Trim(typed, " \n.!。！")) {
-	case "y", "yes", "ok", "once", "okay", "sure", "yes please", "是", "是的", "好", "好的", "行", "可以", "允许", "同意":
-		return engine.Response{Decision: journal.Once}
-	case "s", "session":
-		return engine.Response{Decision: journal.ForSession}
-	case "a", "always":
-		return engine.Response{Decision: journal.Always}
-	case "n", "no", "deny", "否", "不", "拒绝":
-		typed = ""
-	}
-	return engine.Response{Decision: journal.Denied, Answer: typed}
 }

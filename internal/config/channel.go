@@ -35,7 +35,7 @@ type Channel struct {
 	Groups []string `toml:"groups"`
 	// GuestTools are the tools and groups that all but the owner get besides ask_user.
 	GuestTools []string `toml:"guest_tools"`
-	Progress   string   `toml:"progress" oneof:"off,brief,full"`
+	Progress   string   `toml:"progress" oneof:"off brief full"`
 }
 
 // Silence returns how long a connection may be silent, given the platform's usual time.

@@ -72,7 +72,15 @@ func (s *Store) BeforeChange(notify func()) { s.config.leaving, s.secrets.leavin
 
 // AfterChange has notify called once a new config is in force. It must be called
 // before the store is shared.
-func (s *Store) AfterChange(notify func()) { s.config.arrived = notify }
+func (s *Store) AfterChange(notify func()) {
+	earlier := s.config.arrived
+	s.config.arrived = func() {
+		if earlier != nil {
+			earlier()
+		}
+		notify()
+	}
+}
 
 // Update changes a fresh copy of the file, so that edits made by hand since
 // Open are kept, and saves it. The copy's Providers and Agents are never nil.

@@ -44,7 +44,7 @@ func (e *Engine) Submit(ctx context.Context, id string, input journal.Input) (ac
 		}
 		input.ForModel = e.Vault.Redact(input.ForModel)
 		number := s.state.run.number
-		if input.Steer = input.Steer && number != 0 && s.state.run.halt == nil && !s.state.run.compacts; !input.Steer {
+		if input.Steer = input.Steer && s.state.run.takesSteers(); !input.Steer {
 			number = s.state.Runs + 1
 		}
 		s.stage(number, input)
@@ -80,6 +80,26 @@ func (s *session) commitWithDriver() error {
 	batch := s.batch
 	s.unlocked(func() { <-batch.done })
 	return batch.err
+}
+
+func (r *run) takesSteers() bool { return r.number != 0 && r.halt == nil && !r.compacts }
+
+// Promote makes a queued message a steer of the run in progress.
+func (e *Engine) Promote(ctx context.Context, id journal.RunID) error {
+	return e.with(ctx, id.Session, func(s *session) error {
+		var input journal.Input
+		err := e.Journal.EachOfRun(ctx, id, s.saved.seq, func(event journal.Event) { input, _ = event.Body.(journal.Input) })
+		if err != nil {
+			return err
+		}
+		if s.saved.queued(id.Number) < 0 || s.state.queued(id.Number) < 0 || !s.state.run.takesSteers() || input.Compact {
+			return fault.Conflict.Mark(lang.Errorf("That message is no longer waiting behind any work."))
+		}
+		input.ID, input.Steer = "", true
+		s.stage(s.state.run.number, input)
+		s.stage(id.Number, journal.Ended{Status: journal.Stopped})
+		return s.commit()
+	})
 }
 
 // Stop ends one run, with its processes, and nothing else. Stopping a run that

@@ -52,6 +52,9 @@ func (e *Engine) create(ctx context.Context, spec Spec) (string, error) {
 	id := store.NewID()
 	return id, e.withAny(ctx, id, func(s *session) error {
 		spec.Created.Family, spec.Created.Mode = id, e.Agents.Mode(spec.Created.Agent)
+		if spec.Created.Guest && spec.Created.Mode == permission.Full {
+			spec.Created.Mode = permission.Auto
+		}
 		spec.Created.Instructions = e.Vault.Redact(spec.Created.Instructions)
 		s.stage(0, spec.Created)
 		if spec.Settings != (journal.Changed{}) {
@@ -103,6 +106,9 @@ func (e *Engine) Fork(ctx context.Context, id string, turn int) (string, error) 
 			case journal.Created:
 				body.Key = ""
 				event.At, event.Body = time.Now(), body
+			case journal.Input:
+				body.From = nil // Its answer has been delivered.
+				event.Body = body
 			case journal.Reply:
 				body.Charge = nil
 				event.Body = body

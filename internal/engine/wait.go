@@ -143,3 +143,22 @@ func byNumber(options []string, text string) (chosen []string) {
 	}
 	return chosen
 }
+
+// ResponseTo reads what a person typed at a wait. Anything but a word of consent
+// denies an approval, and tells the model what to do instead.
+func ResponseTo(wait journal.Wait, typed string) Response {
+	if wait.Question != nil {
+		return Response{Answer: typed}
+	}
+	switch strings.ToLower(strings.Trim(typed, " \n.!。！")) {
+	case "y", "yes", "ok", "once", "okay", "sure", "yes please", "是", "是的", "好", "好的", "行", "可以", "允许", "同意":
+		return Response{Decision: journal.Once}
+	case "s", "session":
+		return Response{Decision: journal.ForSession}
+	case "a", "always":
+		return Response{Decision: journal.Always}
+	case "n", "no", "deny", "否", "不", "拒绝":
+		typed = ""
+	}
+	return Response{Decision: journal.Denied, Answer: typed}
+}

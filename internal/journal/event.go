@@ -45,6 +45,9 @@ type Created struct {
 	Instructions string `json:"instructions,omitempty"`
 	// Mode is the one that was configured at the time.
 	Mode permission.Mode `json:"mode"`
+	// Channel is the account in whose chat it began. Guest says that others than the owner talk in it.
+	Channel string `json:"channel,omitempty"`
+	Guest   bool   `json:"guest,omitempty"`
 }
 
 // Changed sets some of a session's settings. Nil leaves one as it is.
@@ -75,10 +78,18 @@ type Input struct {
 	Compact bool `json:"compact,omitempty"`
 	// Unattended says that nobody can be asked, so its run refuses instead.
 	Unattended bool `json:"unattended,omitempty"`
+	// From is set if its answer is owed to a chat.
+	From *Origin `json:"from,omitempty"`
 	model.Choice
 }
 
-// An Attachment is a file that came with an input, and lies where the session can read it.
+// An Origin is a message in a chat.
+type Origin struct {
+	Chat    string `json:"chat"`
+	Message string `json:"message"`
+}
+
+// An Attachment is a file that came with an input or was presented, and lies where the session can read it.
 type Attachment struct {
 	Hash string `json:"hash"`
 	Path string `json:"path"`
@@ -207,6 +218,8 @@ type Receipt struct {
 	// Planned are the changes that a call with an unknown outcome may have made.
 	Planned []Change      `json:"planned,omitempty"`
 	Took    time.Duration `json:"took,omitempty"`
+	// Presented is the file that the call gave the user.
+	Presented *Attachment `json:"presented,omitempty"`
 	// Shown stands in for the text in transcripts.
 	Shown string `json:"shown,omitempty"`
 	// Loaded is the group of tools that the session is offered from now on.

@@ -24,6 +24,9 @@ type Journal struct {
 	db      *store.DB
 	feeds   feeds
 	observe func(session string, event Event)
+	// Projections keep features' own tables in step with the events. Each gets every
+	// event in the transaction that writes it. They are set before the first append.
+	Projections []func(tx *store.Tx, session string, event Event)
 }
 
 // New returns the journal in db. It calls observe, which must not block, with
@@ -85,6 +88,9 @@ func (j *Journal) Append(session string, epoch Epoch, events []Event) error {
 			tx.Exec(`INSERT INTO events (session_id, seq, run, at, type, version, body) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
 				session, event.Seq, event.Run, event.At.UnixMicro(), event.Type(), version, bodies[i])
 			project(tx, session, event)
+			for _, projection := range j.Projections {
+				projection(tx, session, event)
+			}
 		}
 		return nil
 	})

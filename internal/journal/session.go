@@ -21,6 +21,8 @@ type Session struct {
 	Dir       string `json:"dir" doc:"The directory in which it works."`
 	ProjectID string `json:"project_id,omitempty"`
 	Agent     string `json:"agent"`
+	Channel   string `json:"channel,omitempty" doc:"The account in whose chat it began."`
+	Guest     bool   `json:"guest,omitempty" doc:"Whether others than the owner talk in it."`
 	model.Choice
 	Mode      permission.Mode `json:"mode" enum:"read-only,ask,auto,full"`
 	Archived  bool            `json:"archived"`
@@ -36,7 +38,7 @@ type Session struct {
 	Family    string          `json:"-"`
 }
 
-const selectSessions = `SELECT id, COALESCE(NULLIF(title, ''), opening), dir, project_id, agent, model, thinking, mode, archived, pinned, trashed_at,
+const selectSessions = `SELECT id, COALESCE(NULLIF(title, ''), opening), dir, project_id, agent, channel, guest, model, thinking, mode, archived, pinned, trashed_at,
 	EXISTS (SELECT 1 FROM runs WHERE session_id = id AND ended_seq IS NULL),
 	EXISTS (SELECT 1 FROM waits WHERE session_id = sessions.id AND outcome = ''), seq, created_at, active_at, family FROM sessions `
 
@@ -45,7 +47,7 @@ func scanSession(row store.Row) (Session, error) {
 		s                        Session
 		created, active, trashed int64
 	)
-	err := row.Scan(&s.ID, &s.Title, &s.Dir, &s.ProjectID, &s.Agent, &s.Model, &s.Thinking, &s.Mode, &s.Archived, &s.Pinned, &trashed,
+	err := row.Scan(&s.ID, &s.Title, &s.Dir, &s.ProjectID, &s.Agent, &s.Channel, &s.Guest, &s.Model, &s.Thinking, &s.Mode, &s.Archived, &s.Pinned, &trashed,
 		&s.Busy, &s.Waiting, &s.Seq, &created, &active, &s.Family)
 	s.CreatedAt, s.ActiveAt = time.UnixMicro(created), time.UnixMicro(active)
 	if s.Trashed = trashed > 0; s.Trashed {
@@ -56,9 +58,10 @@ func scanSession(row store.Row) (Session, error) {
 }
 
 func insertSession(tx *store.Tx, id string, event Event, created Created) {
-	tx.Exec(`INSERT INTO sessions (id, seq, epoch, purpose, family, key, project_id, dir, mode, agent, created_at, active_at)
-		VALUES ($1, 0, 0, $2, $3, NULLIF($4, ''), $5, $6, $7, $8, $9, $9) ON CONFLICT DO NOTHING`,
-		id, string(created.Purpose), created.Family, created.Key, created.Project, created.Dir, string(created.Mode), created.Agent, event.At.UnixMicro())
+	tx.Exec(`INSERT INTO sessions (id, seq, epoch, purpose, family, key, project_id, dir, mode, agent, created_at, active_at, channel, guest)
+		VALUES ($1, 0, 0, $2, $3, NULLIF($4, ''), $5, $6, $7, $8, $9, $9, $10, $11) ON CONFLICT DO NOTHING`,
+		id, string(created.Purpose), created.Family, created.Key, created.Project, created.Dir, string(created.Mode), created.Agent, event.At.UnixMicro(),
+		created.Channel, created.Guest)
 }
 
 // opening returns the start of a message, as one short line.

@@ -46,7 +46,7 @@ func (l *Library) Ability() agent.Ability {
 			}
 			return nil
 		},
-		Expand: l.expand,
+		Expand: l.expand, ForGuestsWith: toolName,
 	}
 }
 

@@ -155,6 +155,23 @@ func (p *passage) receipt(result Result) journal.Receipt {
 			receipt.Images = append(receipt.Images, image)
 		}
 	}
+	if result.Presented != nil {
+		var err error
+		if receipt.Presented, err = p.keepPresented(*result.Presented); err != nil {
+			result.Text, result.Failed = err.Error(), true
+		}
+	}
 	receipt.Text, receipt.Failed = bound(p.env.Workspace, p.Vault.Redact(result.Text)), result.Failed
 	return receipt
+}
+
+func (p *passage) keepPresented(file File) (*journal.Attachment, error) {
+	if content := string(file.Data); p.Vault.Redact(content) != content {
+		return nil, fmt.Errorf("%s holds one of the user's secrets, so it was not presented", file.Path)
+	}
+	hash, err := p.Blobs.Put(file.Data)
+	if err != nil {
+		return nil, err
+	}
+	return &journal.Attachment{Hash: hash, Path: file.Path, Size: len(file.Data)}, nil
 }

@@ -78,8 +78,17 @@ type Result struct {
 	Question *journal.Question
 	// Shown stands in for the text in transcripts.
 	Shown string
+	// Presented is a file for the user to have.
+	Presented *File
 
 	loaded string
+}
+
+// A File is one as it was when a call read it.
+type File struct {
+	// Path is as the file API takes it.
+	Path string
+	Data []byte
 }
 
 // A Change is a file that a call writes.

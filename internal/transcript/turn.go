@@ -18,24 +18,25 @@ const pageBytes = 2 << 20
 
 // A Turn is one input and all that came of it.
 type Turn struct {
-	RunID   string           `json:"run_id"`
-	Number  int              `json:"number"`
-	At      time.Time        `json:"at"`
-	EndedAt time.Time        `json:"ended_at,omitzero"`
-	Status  journal.Status   `json:"status" enum:"queued,running,waiting,completed,failed,stopped"`
-	Input   Message          `json:"input"`
-	Steps   []Step           `json:"steps" nullable:"false"`
-	Omitted int              `json:"omitted,omitempty" doc:"How many early steps a very long turn leaves out. The event stream has them."`
-	Answer  string           `json:"answer" doc:"Until it ends, its final texts so far."`
-	Error   string           `json:"error,omitempty" doc:"A note beside the answer."`
-	Changes []journal.Change `json:"changes,omitempty" nullable:"false" doc:"The files that its receipts show were written, each from its first version to its last."`
-	Undone  []string         `json:"undone,omitempty" nullable:"false" doc:"Those of them that have been put back."`
-	Wait    *journal.Wait    `json:"wait,omitempty" doc:"What it is waiting for."`
-	Card    *Card            `json:"card,omitempty" doc:"That, in words."`
-	Context *Window          `json:"context,omitempty" doc:"Absent if it has not asked a model."`
-	Model   string           `json:"model,omitempty"`
-	Usage   model.Usage      `json:"usage"`
-	Cost    float64          `json:"cost" doc:"In US dollars; 0 if the model's price is not known."`
+	RunID     string               `json:"run_id"`
+	Number    int                  `json:"number"`
+	At        time.Time            `json:"at"`
+	EndedAt   time.Time            `json:"ended_at,omitzero"`
+	Status    journal.Status       `json:"status" enum:"queued,running,waiting,completed,failed,stopped"`
+	Input     Message              `json:"input"`
+	Steps     []Step               `json:"steps" nullable:"false"`
+	Omitted   int                  `json:"omitted,omitempty" doc:"How many early steps a very long turn leaves out. The event stream has them."`
+	Answer    string               `json:"answer" doc:"Until it ends, its final texts so far."`
+	Error     string               `json:"error,omitempty" doc:"A note beside the answer."`
+	Changes   []journal.Change     `json:"changes,omitempty" nullable:"false" doc:"The files that its receipts show were written, each from its first version to its last."`
+	Presented []journal.Attachment `json:"presented,omitempty" nullable:"false" doc:"The files that it gave the user."`
+	Undone    []string             `json:"undone,omitempty" nullable:"false" doc:"Those of them that have been put back."`
+	Wait      *journal.Wait        `json:"wait,omitempty" doc:"What it is waiting for."`
+	Card      *Card                `json:"card,omitempty" doc:"That, in words."`
+	Context   *Window              `json:"context,omitempty" doc:"Absent if it has not asked a model."`
+	Model     string               `json:"model,omitempty"`
+	Usage     model.Usage          `json:"usage"`
+	Cost      float64              `json:"cost" doc:"In US dollars; 0 if the model's price is not known."`
 }
 
 // A Window says how full a model's context is, in tokens.
@@ -73,6 +74,9 @@ func (t *Turn) Apply(u Update) {
 	}
 	if u.Context != nil {
 		t.Context = new(Window{u.Context.Used, cmp.Or(u.Context.Room, cmp.Or(t.Context, &Window{}).Room)})
+	}
+	if u.Presented != nil {
+		t.Presented = append(t.Presented, *u.Presented)
 	}
 	if u.Undone != nil {
 		t.Undone = append(t.Undone, u.Undone.Restored...)

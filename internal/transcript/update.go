@@ -34,23 +34,24 @@ type Update struct {
 	RunID string    `json:"run_id,omitempty"`
 	At    time.Time `json:"at,omitzero"`
 
-	Input    *Message         `json:"input,omitempty" doc:"Opens a turn."`
-	Status   journal.Status   `json:"status,omitempty" doc:"The turn's new status."`
-	Model    string           `json:"model,omitempty" doc:"The model being asked."`
-	Steps    []Step           `json:"steps,omitempty" doc:"To be added to the turn."`
-	Final    string           `json:"final,omitempty" doc:"A final text, which will be part of the answer."`
-	Usage    model.Usage      `json:"usage,omitzero" doc:"To be added to the turn's."`
-	Cost     float64          `json:"cost,omitempty" doc:"To be added to the turn's."`
-	Context  *Window          `json:"context,omitempty" doc:"How full the context now is. A room of 0 is the one before."`
-	Progress *Progress        `json:"progress,omitempty" doc:"News of a call in the turn's latest reply."`
-	Wait     *journal.Wait    `json:"wait,omitempty" doc:"What the run now waits for, until its status next changes."`
-	Verdict  string           `json:"verdict,omitempty" doc:"How the wait ended, for the call in progress."`
-	Undone   *journal.Undone  `json:"undone,omitempty"`
-	Answer   string           `json:"answer,omitempty" doc:"The whole answer, when the run ends."`
-	Error    string           `json:"error,omitempty"`
-	RetryAt  time.Time        `json:"retry_at,omitzero" doc:"When the model that failed will be asked again."`
-	Settings *journal.Changed `json:"settings,omitempty"`
-	Delta    *Delta           `json:"delta,omitempty"`
+	Input     *Message            `json:"input,omitempty" doc:"Opens a turn."`
+	Status    journal.Status      `json:"status,omitempty" doc:"The turn's new status."`
+	Model     string              `json:"model,omitempty" doc:"The model being asked."`
+	Steps     []Step              `json:"steps,omitempty" doc:"To be added to the turn."`
+	Final     string              `json:"final,omitempty" doc:"A final text, which will be part of the answer."`
+	Usage     model.Usage         `json:"usage,omitzero" doc:"To be added to the turn's."`
+	Cost      float64             `json:"cost,omitempty" doc:"To be added to the turn's."`
+	Context   *Window             `json:"context,omitempty" doc:"How full the context now is. A room of 0 is the one before."`
+	Progress  *Progress           `json:"progress,omitempty" doc:"News of a call in the turn's latest reply."`
+	Wait      *journal.Wait       `json:"wait,omitempty" doc:"What the run now waits for, until its status next changes."`
+	Verdict   string              `json:"verdict,omitempty" doc:"How the wait ended, for the call in progress."`
+	Presented *journal.Attachment `json:"presented,omitempty" doc:"A file for the user."`
+	Undone    *journal.Undone     `json:"undone,omitempty"`
+	Answer    string              `json:"answer,omitempty" doc:"The whole answer, when the run ends."`
+	Error     string              `json:"error,omitempty"`
+	RetryAt   time.Time           `json:"retry_at,omitzero" doc:"When the model that failed will be asked again."`
+	Settings  *journal.Changed    `json:"settings,omitempty"`
+	Delta     *Delta              `json:"delta,omitempty"`
 }
 
 // A Message is what somebody sent.
@@ -218,7 +219,7 @@ func describeCompaction(c journal.Compacted) Update {
 
 func describeReceipt(r journal.Receipt) Update {
 	p := Progress{Index: r.Call, Status: CallDone, Result: shorten(cmp.Or(r.Shown, r.Text), shownResult), Images: r.Images, Changes: r.Changes, TookMS: r.Took.Milliseconds()}
-	u := Update{Progress: &p, Steps: textStep(StepNote, r.Notice)}
+	u := Update{Progress: &p, Presented: r.Presented, Steps: textStep(StepNote, r.Notice)}
 	if r.Unknown {
 		p.Status = CallUnknown
 		u.Steps = textStep(StepNote, lang.T("A call was interrupted, so its outcome is unknown. It was not run again."))

@@ -15,6 +15,7 @@ import (
 	"keel/internal/cli/view"
 	"keel/internal/client"
 	"keel/internal/command"
+	"keel/internal/engine"
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
@@ -182,7 +183,7 @@ func (c *chat) submit() tea.Cmd {
 func (c *chat) respond(wait journal.Wait, line string) tea.Cmd {
 	talk := c.Talk
 	return func() tea.Msg {
-		if _, err := talk.Respond(c.ctx, wait.ID, client.ResponseTo(wait, line)); err != nil {
+		if _, err := talk.Respond(c.ctx, wait.ID, engine.ResponseTo(wait, line)); err != nil {
 			return failed{err}
 		}
 		return nil

@@ -1,5 +1,5 @@
-// Package files gives the model its tools for files: read, write, edit, grep and
-// glob. They reach a file only through the session's workspace. An answer that
+// Package files gives the model its tools for files: read, write, edit, grep,
+// glob and present. They reach a file only through the session's workspace. An answer that
 // is cut short, or that misses something it could not read, says so.
 package files
 
@@ -20,6 +20,7 @@ func Tools() []tool.Tool {
 		tool.NewPlanner("edit", "Replace text in a file. old must match exactly, in one place.", tool.Other, edit),
 		tool.New("grep", "Search file contents. Returns path:line:text. Skips git-ignored files.", tool.ReadOnly, grep),
 		tool.New("glob", "List files by name. Skips git-ignored files.", tool.ReadOnly, glob),
+		tool.New("present", "Give the user a finished file.", tool.ReadOnly, present),
 	}
 }
 
