@@ -34,7 +34,7 @@ type parts struct {
 
 // features are added in this order, which is also that of their tools and their
 // sections of the prompt. None may read a file or start anything to be added.
-var features = []func(*parts){addAgents, addSkills, addMCP, addInspector, addLogs, addNotifier, addBrowser, addLogin}
+var features = []func(*parts){addAgents, addSkills, addMCP, addInspector, addLogs, addNotifier, addBrowser, addChannels, addLogin}
 
 func (p *parts) addCoreTools(commands *shell.Shell) {
 	kit := tool.Kit{Core: slices.Concat(files.Tools(), commands.Tools(), []tool.Tool{question.Tool()})}

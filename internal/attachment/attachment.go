@@ -33,7 +33,7 @@ type Upload struct {
 
 // Receive stores a file. One that is named as a picture must be one.
 func Receive(blobs *blob.Store, name string, data []byte) (u Upload, err error) {
-	if err := checkName(name); err != nil {
+	if err := CheckName(name); err != nil {
 		return u, err
 	}
 	_, _, notImage := image.DecodeConfig(bytes.NewReader(data))
@@ -47,7 +47,8 @@ func Receive(blobs *blob.Store, name string, data []byte) (u Upload, err error) 
 	return Upload{hash, name, len(data), notImage == nil}, err
 }
 
-func checkName(name string) error {
+// CheckName reports why a file cannot have a name.
+func CheckName(name string) error {
 	odd := func(r rune) bool { return unicode.IsControl(r) || r == '/' || r == '\\' }
 	if !filepath.IsLocal(name) || name == "." || len(name) > maxName || strings.ContainsFunc(name, odd) {
 		return fault.Invalid.Mark(lang.Errorf("%.60q cannot be the name of a file: a name has at most %d bytes, and no slash.", name, maxName))
@@ -66,7 +67,7 @@ func Attach(blobs *blob.Store, ws workspace.Workspace, input *journal.Input, u U
 		input.Images = append(input.Images, picture)
 		return err
 	}
-	if err := checkName(u.Name); err != nil {
+	if err := CheckName(u.Name); err != nil {
 		return err
 	}
 	path := filepath.Join(ws.Files, u.Hash[:12], u.Name)

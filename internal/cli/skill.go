@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"keel/internal/client"
 	"keel/internal/command"
 	"keel/internal/engine"
 	"keel/internal/fault"

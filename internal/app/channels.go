@@ -1,0 +1,15 @@
+package app
+
+import "keel/internal/channel"
+
+func addChannels(p *parts) {
+	hub := channel.NewHub(channel.Options{
+		DB: p.db, Engine: p.engine, Config: p.Config, Commands: p.commands, Platforms: platforms, Workspace: p.home.DefaultWorkspace(),
+	})
+	p.engine.Journal.Projections = append(p.engine.Journal.Projections, hub.Project)
+	p.Config.AfterChange(hub.Wake)
+	p.routes = append(p.routes, hub.Routes)
+	p.checks = append(p.checks, hub.Examine)
+	p.observers = append(p.observers, hub.Observe)
+	p.background = append(p.background, hub.Run)
+}

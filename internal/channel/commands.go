@@ -1,0 +1,140 @@
+package channel
+
+import (
+	"slices"
+	"strings"
+
+	"keel/internal/command"
+	"keel/internal/fault"
+	"keel/internal/journal"
+	"keel/internal/lang"
+	"keel/internal/store"
+)
+
+// Where others can read, no command shows or reaches anything beyond the chat's own session.
+var (
+	guestCommands      = []string{"new", "stop", "steer", "queue", "compact"}
+	ownerAmongGuests   = []string{"status", "model", "thinking", "permission", "undo"}
+	commandsThatAnswer = []string{"approve", "deny", "answer"}
+)
+
+func (v *visit) obey(name, args string) error {
+	switch {
+	case name == "more": // Any message lets out what is held.
+		return nil
+	case name == "start" || name == "help" && v.guest:
+		v.say(lang.T("Write to me, and I will answer. /new starts afresh, and /stop stops the work in progress."))
+		return nil
+	case v.guest && !slices.Contains(guestCommands, name) && (!v.owner || !slices.Contains(ownerAmongGuests, name)):
+		return fault.Forbidden.Mark(lang.Errorf("That command works only in the owner's own chat."))
+	case name == "steer" && args == "":
+		return v.steerLatest()
+	case v.begun:
+		if _, stored, err := v.Engine.Journal.FindInput(v.ctx, v.chat.session, v.origin().ID); stored || err != nil {
+			return err
+		}
+		return fault.Conflict.Mark(lang.Errorf("Keel was interrupted during /%s, and has not run it again. Check whether it took effect.", name))
+	}
+	if err := v.markBegun(); err != nil {
+		return err
+	}
+	return v.runCommand(name)
+}
+
+func (v *visit) markBegun() error {
+	return v.DB.Write(func(tx *store.Tx) error {
+		tx.Exec(`UPDATE inbox SET state = 'begun' WHERE seq = $1`, v.rows[0])
+		return nil
+	})
+}
+
+func (v *visit) runCommand(name string) error {
+	stopsOwn := name == "stop" && v.ownsCurrent()
+	outcome, err := v.Commands.Run(command.From(v.ctx, v.origin()), v.chat.session, v.Text)
+	switch {
+	case err != nil && fault.KindOf(err) == fault.Internal: // To try again would say only that it was interrupted.
+		return fault.Conflict.Mark(err)
+	case err != nil:
+		return err
+	case outcome.Session != "":
+		v.chat.session = outcome.Session
+	case stopsOwn: // The run's own end says so.
+		return nil
+	case slices.Contains(commandsThatAnswer, name) && outcome.Text == "":
+		outcome.Text = lang.T("Done.")
+	}
+	v.say(tidy(outcome.Text))
+	return nil
+}
+
+// tidy closes up columns, which a chat's type would not line up anyway.
+func tidy(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if head, rest, found := strings.Cut(line, "   "); found && strings.TrimSpace(head) != "" {
+			lines[i] = head + " — " + strings.Join(strings.Fields(rest), " ")
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// routed lists the runs of the chat's session that are to be answered here.
+func (v *visit) routed() ([]int, error) {
+	return store.All(v.ctx, v.DB, store.Column[int], `SELECT run FROM routes WHERE session_id = $1 AND chat = $2 ORDER BY run`, v.chat.session, v.chat.key)
+}
+
+func (v *visit) ownsCurrent() bool {
+	current, _, _ := v.Engine.Current(v.ctx, v.chat.session) // At worst the chat is told twice.
+	runs, _ := v.routed()
+	return slices.Contains(runs, current.Number)
+}
+
+func (v *visit) steerLatest() error {
+	runs, err := v.routed()
+	if err == nil && len(runs) == 0 {
+		err = fault.Invalid.Mark(lang.Errorf("Write it as: %s", "/steer TEXT"))
+	}
+	if err == nil {
+		err = v.Engine.Promote(v.ctx, journal.RunID{Session: v.chat.session, Number: runs[len(runs)-1]})
+	}
+	if err == nil {
+		v.say(steered())
+	}
+	return err
+}
+
+func steered() string { return lang.T("Added to the work in progress.") }
+
+// offerControls tells somebody whose message is queued what else they can do.
+func (v *visit) offerControls(current, queued journal.RunID) {
+	text := lang.T("Queued behind the work in progress. /steer adds it to that work now, and /stop stops that work.")
+	if waits, _ := v.Engine.Journal.Approvals(v.ctx, v.chat.session, "", 1); len(waits.Items) > 0 { // The offer is only a help.
+		text += " " + lang.T("That is waiting for an answer to %s.", waits.Items[0].Code)
+	}
+	v.replies = append(v.replies, letter{Text: text, Plain: true, ReplyTo: v.replyTo(), About: queued.String(), Buttons: []Button{
+		{lang.T("Steer"), "steer:" + queued.String()}, {lang.T("Stop"), "stop:" + current.String()},
+	}})
+}
+
+// control acts on a button of that offer, and shows the result in its place.
+func (v *visit) control(action, runID string) error {
+	run, err := journal.ParseRunID(runID)
+	if err != nil || run.Session != v.chat.session {
+		return fault.Conflict.Mark(lang.Errorf("That button belongs to another session."))
+	}
+	result := steered()
+	if action == "steer" {
+		err = v.Engine.Promote(v.ctx, run)
+	} else if _, ended, _ := v.Engine.Journal.Ending(v.ctx, run); ended { // Stop fails too, if this did.
+		result = lang.T("That work has already ended.")
+	} else {
+		result, err = lang.T("Stopping the work in progress."), v.Engine.Stop(v.ctx, run)
+	}
+	if fault.KindOf(err) == fault.Conflict {
+		result, err = err.Error(), nil
+	}
+	if err == nil {
+		v.replies = append(v.replies, letter{Text: result, Plain: true, Replaces: v.Press.Message})
+	}
+	return err
+}

@@ -1,0 +1,96 @@
+package channel
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"mime"
+	"net/http"
+	"path/filepath"
+	"strings"
+
+	"keel/internal/attachment"
+	"keel/internal/journal"
+	"keel/internal/lang"
+)
+
+const (
+	largestDownload = 50 << 20
+	mostMedia       = 20
+)
+
+// compose gives an input all that the message brought. Whatever cannot be had
+// becomes a note in its text, so the rest is still answered.
+func (v *visit) compose(input *journal.Input) error {
+	ctx, cancel := context.WithTimeout(v.ctx, v.opened.Silence(fileTimeout))
+	defer cancel()
+	lines, media := []string{v.Text}, v.Media
+	if v.Quote != nil {
+		quote := v.lookUp(ctx, v.chat, *v.Quote)
+		if media = append(media, quote.Media...); quote.Text != "" {
+			lines[0] = "> " + strings.ReplaceAll(quotable(quote.Text, nil).Text, "\n", "\n> ") + "\n\n" + v.Text
+		} else if len(quote.Media) == 0 {
+			lines = append(lines, lang.T("[It quotes a message that could not be found.]"))
+		}
+	}
+	for i, each := range media {
+		if each.Transcript != "" {
+			lines = append(lines, each.Transcript)
+		} else if i == mostMedia {
+			lines = append(lines, lang.T("[Only the first %d files were taken.]", mostMedia))
+			break
+		} else if err := v.attach(ctx, input, each); err != nil {
+			slog.Warn("cannot take in a file from a chat", "account", v.name, "error", err)
+			lines = append(lines, lang.T("[A file could not be received (%s): %v]", cmp.Or(each.Name, "?"), err))
+		} else if each.Voice {
+			lines = append(lines, lang.T("[A voice message, with no transcript.]"))
+		}
+	}
+	if v.Unknown != "" {
+		slog.Info("a chat sent a type of message that Keel cannot read", "account", v.name, "type", v.Unknown)
+		lines = append(lines, lang.T("[A message of the type %.40q, which Keel cannot read.]", v.Unknown))
+	}
+	input.Text = strings.TrimSpace(strings.Join(lines, "\n"))
+	if input.Text == "" && len(media) == 0 { // A bare mention.
+		input.Text = lang.T("[They mention you, and say nothing more.]")
+	}
+	if v.chat.Group {
+		input.ForModel = fmt.Sprintf("[Keel: said in a group by %.60q, who %s your owner.]", cmp.Or(v.SenderName, v.Sender), map[bool]string{true: "is", false: "is not"}[v.owner])
+	}
+	return v.ctx.Err() // What a shutdown cut short is done again.
+}
+
+func (v *visit) attach(ctx context.Context, input *journal.Input, media Media) error {
+	body, err := v.adapter.Download(ctx, media)
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	data, err := io.ReadAll(io.LimitReader(body, largestDownload+1))
+	if err != nil {
+		return err
+	}
+	if len(data) > largestDownload {
+		return lang.Errorf("It is over the limit of %d MB.", largestDownload>>20)
+	}
+	upload, err := attachment.Receive(v.Engine.Blobs, nameFor(media, data), data)
+	if err != nil {
+		return err
+	}
+	ws, err := v.Engine.Files(ctx, v.chat.session)
+	if err != nil {
+		return err
+	}
+	return attachment.Attach(v.Engine.Blobs, ws, input, upload)
+}
+
+// nameFor returns a name that a file can have: its own, or one made from its bytes.
+func nameFor(media Media, data []byte) string {
+	if name := filepath.Base(strings.ReplaceAll(media.Name, `\`, "/")); attachment.CheckName(name) == nil {
+		return name
+	}
+	extensions, _ := mime.ExtensionsByType(http.DetectContentType(data)) // The type is well formed.
+	return "file" + cmp.Or(extensions...)
+}

@@ -1,0 +1,140 @@
+package channel
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"keel/internal/command"
+	"keel/internal/engine"
+	"keel/internal/fault"
+	"keel/internal/journal"
+	"keel/internal/lang"
+	"keel/internal/store"
+)
+
+// A visit is the handling of one message. It may be repeated after a crash, so
+// each effect either has the message's id, or is marked as begun beforehand.
+type visit struct {
+	*account
+	chat chat
+	arrival
+	// owner says that the sender is. guest says that anybody else can read the chat.
+	owner, guest bool
+
+	replies  []letter
+	quotable Quote
+}
+
+func (v *visit) say(text string) {
+	if text != "" {
+		v.replies = append(v.replies, letter{Text: text, Plain: true, ReplyTo: v.replyTo()})
+	}
+}
+
+func (v *visit) replyTo() string {
+	if v.Press != nil {
+		return ""
+	}
+	return v.Message.ID
+}
+
+func (v *visit) handle() (err error) {
+	defer survive(&err)
+	settings := v.settings()
+	v.owner = v.Sender == settings.Owner
+	v.guest = !v.owner || v.chat.Group
+	known := v.owner || slices.Contains(settings.Allow, v.Sender) || v.chat.Group && slices.Contains(settings.Groups, v.chat.ID)
+	meant := !v.chat.Group || v.Addressed
+	switch {
+	case !known && meant && v.Press == nil:
+		return v.offerPairing()
+	case !known:
+		return nil
+	case v.Press != nil:
+		return v.pressed()
+	}
+	if answered, err := v.answerByCode(); answered || err != nil || !meant {
+		return err
+	}
+	v.quotable = quotable(v.Text, v.Media)
+	if err := v.enter(); err != nil {
+		return err
+	}
+	if name, args, is := command.Parse(v.Text); is && len(v.Media) == 0 && !strings.HasPrefix(v.Text, " ") {
+		return v.obey(name, args)
+	}
+	if answered, err := v.answerQuestion(); answered || err != nil {
+		return err
+	}
+	return v.submit()
+}
+
+// enter sees that the chat has a session, and one that is fit for who can read it.
+func (v *visit) enter() error {
+	session, err := v.Engine.Journal.Session(v.ctx, v.chat.session)
+	switch {
+	case err == nil && !session.Trashed && (session.Guest == v.guest || v.owner && !v.chat.Group):
+		if session.Archived {
+			err = v.Engine.Change(v.ctx, session.ID, journal.Changed{Archived: new(false)})
+		}
+		return err
+	case err != nil && fault.KindOf(err) != fault.NotFound:
+		return err
+	}
+	return v.begin()
+}
+
+// begin gives the chat a new session with the account's agent.
+func (v *visit) begin() (err error) {
+	created := journal.Created{Purpose: journal.Conversation, Dir: v.Workspace, Agent: v.settings().Agent, Channel: v.name, Guest: v.guest}
+	if created.Key = "chat:" + v.chat.key + ":" + v.Message.ID; v.guest {
+		created.Dir = filepath.Join(v.Workspace, "guests", v.chat.key)
+		if err := makeGuestDir(v.Workspace, created.Dir); err != nil {
+			return err
+		}
+	}
+	if v.chat.session, err = v.Engine.Create(v.ctx, engine.Spec{Created: created}); err != nil {
+		v.chat.session = ""
+		return err
+	}
+	return v.DB.Write(func(tx *store.Tx) error {
+		tx.Exec(`UPDATE chats SET session_id = $2 WHERE key = $1`, v.chat.key, v.chat.session)
+		return nil
+	})
+}
+
+// makeGuestDir refuses a link, which the owner's agent could have left to lead a guest elsewhere.
+func makeGuestDir(workspace, dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	if resolved, err := filepath.EvalSymlinks(dir); err != nil || resolved != dir {
+		return fault.Conflict.Mark(lang.Errorf("The folder for guests in %s is a link; remove it.", filepath.Base(workspace)))
+	}
+	return nil
+}
+
+// origin returns the input that the message becomes, with no content yet.
+func (v *visit) origin() journal.Input {
+	return journal.Input{ID: v.chat.key + ":" + v.Message.ID, Source: v.platform.Type, From: &journal.Origin{Chat: v.chat.key, Message: v.replyTo()}}
+}
+
+func (v *visit) submit() error {
+	input := v.origin()
+	if _, stored, err := v.Engine.Journal.FindInput(v.ctx, v.chat.session, input.ID); stored || err != nil {
+		return err
+	}
+	if err := v.compose(&input); err != nil {
+		return err
+	}
+	accepted, err := v.Engine.Submit(v.ctx, v.chat.session, input)
+	if err != nil {
+		return err
+	}
+	if current, busy, _ := v.Engine.Current(v.ctx, v.chat.session); busy && current.Number < accepted.Run.Number { // The offer is only a help.
+		v.offerControls(current, accepted.Run)
+	}
+	return nil
+}

@@ -1,0 +1,157 @@
+package channel
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"keel/internal/channel/markup"
+	"keel/internal/engine"
+	"keel/internal/fault"
+	"keel/internal/journal"
+	"keel/internal/lang"
+	"keel/internal/store"
+	"keel/internal/transcript"
+)
+
+// decisions are numbered from 1. A number means the same on every card.
+var decisions = []journal.Decision{journal.Once, journal.Denied, journal.ForSession, journal.Always}
+
+func optionsOf(wait journal.Wait) []string {
+	switch {
+	case wait.Question != nil:
+		return wait.Question.Options
+	case len(wait.Grants) == 0:
+		return []string{lang.T("Allow once"), lang.T("Deny")}
+	}
+	return []string{lang.T("Allow once"), lang.T("Deny"), lang.T("Allow in this session"), lang.T("Always allow")}
+}
+
+// cardOf words a wait for a chat: whole, with buttons, and with a way to answer that needs none.
+func cardOf(wait journal.Wait) letter {
+	card, options := transcript.CardOf(wait), optionsOf(wait)
+	card.Options = nil
+	blocks := []string{"**" + markup.Escape(strings.Join(strings.Fields(card.Title), " ")) + "**"}
+	for _, line := range card.Lines() {
+		blocks = append(blocks, markup.Escape(line))
+	}
+	if card.Command != "" {
+		blocks = append(blocks, markup.Fence(card.Command, ""))
+	}
+	if card.Diff != "" {
+		blocks = append(blocks, markup.Fence(card.Diff, "diff"))
+	}
+	var l letter
+	var list strings.Builder
+	for i, option := range options {
+		fmt.Fprintf(&list, "%d. %s\n", i+1, markup.Escape(strings.Join(strings.Fields(option), " ")))
+		if wait.Question == nil || !wait.Question.Multiple {
+			l.Buttons = append(l.Buttons, Button{fmt.Sprintf("%.40s", option), fmt.Sprintf("wait:%s:%d", wait.ID, i+1)})
+		}
+	}
+	how := lang.T("Reply with the code and a number, such as `%s 1`.", wait.Code)
+	if wait.Question != nil {
+		how = lang.T("Reply with your answer. (Its code is `%s`.)", wait.Code)
+	}
+	blocks = append(blocks, strings.TrimSpace(list.String()), markup.Escape(card.Lasting), how)
+	l.Text = strings.Join(slices.DeleteFunc(blocks, func(block string) bool { return block == "" }), "\n\n")
+	return l
+}
+
+func cutCode(text string) (code, rest string) {
+	code = strings.TrimSpace(text)
+	if end := strings.IndexFunc(code, unicode.IsSpace); end >= 0 {
+		code, rest = code[:end], strings.TrimSpace(code[end:])
+	}
+	return code, rest
+}
+
+func startsWithCode(text string) bool {
+	code, rest := cutCode(text)
+	return rest != "" && journal.IsCode(code)
+}
+
+// answerByCode takes a message such as "k7m2 1". Without a wait of that code it is any other message.
+func (v *visit) answerByCode() (answered bool, err error) {
+	if !startsWithCode(v.Text) {
+		return false, nil
+	}
+	code, words := cutCode(v.Text)
+	approval, err := v.Engine.Journal.Approval(v.ctx, code)
+	if fault.KindOf(err) == fault.NotFound || err == nil && !v.sees(approval) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	return true, v.respond(approval, words)
+}
+
+// answerQuestion takes a plain message as the answer to the question that waits, if it was sent after that.
+func (v *visit) answerQuestion() (answered bool, err error) {
+	waits, err := v.Engine.Journal.Approvals(v.ctx, v.chat.session, "", 1)
+	if err != nil || len(waits.Items) == 0 || waits.Items[0].Question == nil || waits.Items[0].AskedAt.After(v.at) || v.Text == "" || len(v.Media) > 0 {
+		return v.begun, err // If it had begun, it was the answer.
+	}
+	if err := v.markBegun(); err != nil {
+		return false, err
+	}
+	return true, v.respond(waits.Items[0], v.Text)
+}
+
+// sees reports whether a wait is any business of the chat's.
+func (v *visit) sees(approval journal.Approval) bool {
+	return !v.guest || approval.SessionID == v.chat.session
+}
+
+func (v *visit) pressed() error {
+	action, rest, _ := strings.Cut(v.Press.Data, ":")
+	if action == "steer" || action == "stop" {
+		return v.control(action, rest)
+	}
+	id, number, _ := strings.Cut(rest, ":")
+	approval, err := v.Engine.Journal.Approval(v.ctx, id)
+	if err != nil {
+		return err
+	}
+	if !v.sees(approval) {
+		return fault.Conflict.Mark(lang.Errorf("That button belongs to another session."))
+	}
+	if n, _ := strconv.Atoi(number); approval.Question != nil && n >= 1 && n <= len(approval.Question.Options) {
+		return v.give(approval, engine.Response{Choices: approval.Question.Options[n-1 : n]})
+	}
+	return v.respond(approval, number)
+}
+
+func (v *visit) respond(approval journal.Approval, words string) error {
+	n, notNumber := strconv.Atoi(words)
+	switch {
+	case approval.Question != nil || notNumber != nil:
+		return v.give(approval, engine.ResponseTo(approval.Wait, words))
+	case n < 1 || n > len(optionsOf(approval.Wait)):
+		return fault.Invalid.Mark(lang.Errorf("%s has no option %d.", approval.Code, n))
+	}
+	return v.give(approval, engine.Response{Decision: decisions[n-1]})
+}
+
+// give answers a wait. Its card then shows the outcome, wherever that was sent.
+func (v *visit) give(approval journal.Approval, response engine.Response) error {
+	if approval.Question == nil && !v.owner {
+		return fault.Forbidden.Mark(lang.Errorf("Only the owner can approve that."))
+	}
+	response.Source = v.platform.Type
+	shown, err := v.showsCard(approval.SessionID)
+	if err == nil {
+		approval, err = v.Engine.Respond(v.ctx, approval.ID, response)
+	}
+	if err == nil && !shown {
+		v.say(transcript.Verdict(approval.Outcome, ""))
+	}
+	return err
+}
+
+func (v *visit) showsCard(session string) (bool, error) {
+	_, found, err := store.One(v.ctx, v.DB, store.Column[string], `SELECT id FROM deliveries WHERE session_id = $1 AND asks AND chat = $2`, session, v.chat.key)
+	return found, err
+}
