@@ -2,6 +2,7 @@ package app
 
 import (
 	"keel/internal/channel"
+	"keel/internal/channel/feishu"
 	"keel/internal/channel/wechat"
 )
 
@@ -10,7 +11,7 @@ func platforms() []channel.Platform {
 	return []channel.Platform{
 		// telegram
 
-		// feishu
+		feishu.Platform(), feishu.Lark(),
 
 		wechat.Platform(),
 

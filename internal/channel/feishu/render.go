@@ -1,0 +1,30 @@
+package feishu
+
+import (
+	"strings"
+
+	"keel/internal/channel/markup"
+)
+
+// render writes the Markdown that posts and cards share. Both take tags, by which
+// a text could mention everybody, and refuse images and more than a few tables.
+func render(markdown string) string {
+	entities := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "*", "&#42;", "_", "&#95;", "~", "&#126;",
+		"`", "&#96;", "[", "&#91;", "]", "&#93;", "#", "&#35;", `\`, "&#92;", "|", "&#124;")
+	// Code cannot be escaped, so a mention there is broken by a space of no width.
+	inert := strings.NewReplacer("<at ", "<\u200bat ")
+	return markup.Render(markdown, markup.Dialect{
+		Escape: entities.Replace,
+		Bold:   markup.Between("**", "**"), Italic: markup.Between("*", "*"), Strike: markup.Between("~~", "~~"),
+		Code: func(code string) string {
+			if strings.Contains(code, "`") {
+				return entities.Replace(code)
+			}
+			return "`" + inert.Replace(code) + "`"
+		},
+		Block: func(code, language string) string { return inert.Replace(markup.Fence(code, language)) },
+		Link: func(label, address string) string {
+			return "[" + label + "](" + strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C").Replace(address) + ")"
+		},
+	})
+}
