@@ -3,6 +3,7 @@ package app
 import (
 	"keel/internal/channel"
 	"keel/internal/channel/feishu"
+	"keel/internal/channel/slack"
 	"keel/internal/channel/wechat"
 )
 
@@ -17,7 +18,7 @@ func platforms() []channel.Platform {
 
 		// qq
 
-		// slack
+		slack.Platform(),
 
 		// discord
 	}
