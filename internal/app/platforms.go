@@ -2,15 +2,17 @@ package app
 
 import (
 	"keel/internal/channel"
+	"keel/internal/channel/discord"
 	"keel/internal/channel/feishu"
 	"keel/internal/channel/slack"
+	"keel/internal/channel/telegram"
 	"keel/internal/channel/wechat"
 )
 
 // platforms are offered in this order: telegram, feishu, wechat, qq, slack, discord.
 func platforms() []channel.Platform {
 	return []channel.Platform{
-		// telegram
+		telegram.Platform(),
 
 		feishu.Platform(), feishu.Lark(),
 
@@ -20,6 +22,6 @@ func platforms() []channel.Platform {
 
 		slack.Platform(),
 
-		// discord
+		discord.Platform(),
 	}
 }
