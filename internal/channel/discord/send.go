@@ -89,7 +89,7 @@ func compose(out channel.Outgoing) object {
 func (a *adapter) Send(ctx context.Context, out channel.Outgoing) (id string, err error) {
 	request := compose(out)
 	request["nonce"], request["enforce_nonce"] = out.Key, true
-	if out.Chat.Group && out.ReplyTo != "" && !strings.HasPrefix(out.ReplyTo, "press:") {
+	if out.ReplyTo != "" {
 		request["message_reference"] = object{"message_id": out.ReplyTo, "fail_if_not_exists": false}
 	}
 	var body any = request

@@ -92,9 +92,6 @@ func (a *adapter) read(u update) (channel.Message, bool) {
 	if read.Text, read.Addressed, forAnother = m.words(me); forAnother {
 		return read, false
 	}
-	if read.Text == "/start" { // The button with which every chat begins.
-		read.Text = "/help"
-	}
 	if to := m.ReplyTo; to != nil && to.TopicCreated == nil {
 		read.Addressed = read.Addressed || to.From.ID == me.ID
 		read.Quote = &channel.Quote{ID: decimal(to.ID), Text: cmp.Or(m.Quote.Text, to.Text, to.Caption), Media: to.media()}

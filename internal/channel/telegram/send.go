@@ -80,7 +80,7 @@ func place(chat channel.Chat) object {
 
 func (a *adapter) Send(ctx context.Context, out channel.Outgoing) (id string, err error) {
 	request := place(out.Chat)
-	if out.Chat.Group && out.ReplyTo != "" && strings.Trim(out.ReplyTo, "0123456789") == "" { // A press is no message.
+	if out.ReplyTo != "" {
 		request["reply_parameters"] = object{"message_id": json.Number(out.ReplyTo), "allow_sending_without_reply": true}
 	}
 	var sent message

@@ -103,7 +103,7 @@ func TestMessagesInGroupsAreRead(t *testing.T) {
 
 func TestASendToAGroupCallsNobodyAndFollowsItsMove(t *testing.T) {
 	fake, a := connect(t)
-	out := channel.Outgoing{Chat: channel.Chat{ID: decimal(faketelegram.Group), Topic: "4", Group: true}, Text: "@someone **<a@b.c>** `@code`", ReplyTo: "press:1"}
+	out := channel.Outgoing{Chat: channel.Chat{ID: decimal(faketelegram.Group), Topic: "4", Group: true}, Text: "@someone **<a@b.c>** `@code`", ReplyTo: "99"}
 	id, err := a.Send(t.Context(), out)
 	if err := errors.Join(err, a.Edit(t.Context(), id, out)); err != nil {
 		t.Fatal(err)
