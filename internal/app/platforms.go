@@ -4,6 +4,7 @@ import (
 	"keel/internal/channel"
 	"keel/internal/channel/discord"
 	"keel/internal/channel/feishu"
+	"keel/internal/channel/qq"
 	"keel/internal/channel/slack"
 	"keel/internal/channel/telegram"
 	"keel/internal/channel/wechat"
@@ -18,7 +19,7 @@ func platforms() []channel.Platform {
 
 		wechat.Platform(),
 
-		// qq
+		qq.Platform(),
 
 		slack.Platform(),
 

@@ -17,7 +17,7 @@ func (a *adapter) Send(ctx context.Context, out channel.Outgoing) (_ string, err
 	if out.Plain {
 		out.Text = markup.Escape(out.Text)
 	}
-	sent := object{"type": textItem, "text_item": object{"text": out.Text}}
+	sent := object{"type": textItem, "text_item": object{"text": markup.Unembed(out.Text)}}
 	if out.File != nil {
 		if sent, err = a.upload(ctx, out.Chat.ID, out.File); err != nil {
 			return "", link.Unsent(err)
