@@ -28,17 +28,17 @@ import (
 func (k *keel) mcpCommands() []*cobra.Command {
 	return []*cobra.Command{group(&cobra.Command{Use: "mcp", Short: lang.T("Connect MCP servers, for their tools, resources and prompts")},
 		k.addMCP(), k.importMCP(), k.listMCP(),
-		k.onMCP("reconnect", lang.T("Start a server afresh, and say how that went"), func(ctx context.Context, c *client.Client, name string) error {
+		k.onName("reconnect", lang.T("Start a server afresh, and say how that went"), func(ctx context.Context, c *client.Client, name string) error {
 			return printReady(c.ReconnectMCP(ctx, name))
 		}),
-		k.onMCP("login", lang.T("Sign in to a remote server"), loginMCP),
-		k.onMCP("logout", lang.T("Forget a server's tokens"), func(ctx context.Context, c *client.Client, name string) error { return c.LogoutMCP(ctx, name) }),
-		k.onMCP("remove", lang.T("Stop a server and forget it"), func(ctx context.Context, c *client.Client, name string) error { return c.RemoveMCP(ctx, name) }),
+		k.onName("login", lang.T("Sign in to a remote server"), loginMCP),
+		k.onName("logout", lang.T("Forget a server's tokens"), func(ctx context.Context, c *client.Client, name string) error { return c.LogoutMCP(ctx, name) }),
+		k.onName("remove", lang.T("Stop a server and forget it"), func(ctx context.Context, c *client.Client, name string) error { return c.RemoveMCP(ctx, name) }),
 	)}
 }
 
-// onMCP returns a command that takes only a server's name.
-func (k *keel) onMCP(verb, short string, run func(context.Context, *client.Client, string) error) *cobra.Command {
+// onName returns a command that takes only the name of something.
+func (k *keel) onName(verb, short string, run func(context.Context, *client.Client, string) error) *cobra.Command {
 	return &cobra.Command{
 		Use: verb + " NAME", Short: short, Args: takesID(1, 1), ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error { return run(cmd.Context(), k.connect(cmd), args[0]) },

@@ -118,7 +118,7 @@ func do(ctx context.Context, request link.Request, result any) error {
 	}
 	switch code := cmp.Or(outcome.Ret, outcome.Errcode); {
 	case outcome.Ret == codeExpired || outcome.Errcode == codeExpired:
-		return channel.Expired.Mark(lang.Errorf("The WeChat login has expired. Scan a new code, on the Channels page or with `keel channel login`."))
+		return channel.Expired.Mark(lang.Errorf("The WeChat login has expired."))
 	case code == codeNotNow: // Its text never tells the causes apart, and trying again prolongs some.
 		return channel.Held.Mark(lang.Errorf("WeChat takes no more from the bot until somebody writes to it."))
 	case code != 0:

@@ -91,9 +91,9 @@ func (s *Server) Settings() map[string]any {
 func (s *Server) botID() string    { return fmt.Sprintf("a1B2c%d@im.bot", s.bot) }
 func (s *Server) botToken() string { return fmt.Sprintf("ilink-token-0f3a9c-%d", s.token) }
 
-// Traits implements [channeltest.Fake].
+// Traits implements [channeltest.Fake]. It drops a repeated client_id, but nobody may count on that.
 func (*Server) Traits() channeltest.Traits {
-	return channeltest.Traits{Typing: true, Dedup: true, Allowance: allowance}
+	return channeltest.Traits{Typing: true, Allowance: allowance}
 }
 
 // Person implements [channeltest.Fake].

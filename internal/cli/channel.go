@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"keel/internal/channel"
+	"keel/internal/client"
+	"keel/internal/lang"
+	"keel/internal/store"
+)
+
+func (k *keel) channel() *cobra.Command {
+	retry := k.onName("retry", lang.T("Try a delivery again"), func(ctx context.Context, c *client.Client, id string) error { return c.RetryDelivery(ctx, id) })
+	retry.Use = "retry ID"
+	return group(&cobra.Command{Use: "channel", Short: lang.T("Talk to Keel from chat platforms")},
+		listing(k, "list", lang.T("List the accounts, and how each stands"), lang.T("There are no accounts; `keel channel add` makes one."),
+			(*client.Client).Channels, accountRow),
+		k.addChannel(),
+		k.onName("remove", lang.T("Disconnect an account and forget it; its sessions stay"), removeChannel),
+		k.onName("login", lang.T("Log an account in by QR code"), func(ctx context.Context, c *client.Client, name string) error {
+			return loginChannel(newInterview(ctx), c, name)
+		}),
+		k.pair(),
+		listing(k, "deliveries", lang.T("List the messages that have not surely arrived"), lang.T("Everything has been delivered."),
+			(*client.Client).Deliveries, func(d channel.Delivery) []string {
+				return []string{d.ID, d.Account, d.State, fmt.Sprintf("%.40s", oneLine(d.Text)), oneLine(d.Error)}
+			}),
+		retry,
+	)
+}
+
+// listing returns a command that prints the whole of a list.
+func listing[T any](k *keel, use, short, empty string, list func(*client.Client, context.Context, string, int) (store.Page[T], error), row func(T) []string) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: use, Short: short, Args: takes(0, 0), ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			page, err := gather(math.MaxInt, func(cursor string, limit int) (store.Page[T], error) {
+				return list(k.connect(cmd), cmd.Context(), cursor, limit)
+			})
+			if err != nil {
+				return err
+			}
+			return printList(page, asJSON, empty, row)
+		},
+	}
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func accountRow(a channel.Account) []string {
+	var notes []string
+	if a.Pending+a.Undelivered > 0 {
+		notes = append(notes, lang.T("%d pending, %d undelivered.", a.Pending, a.Undelivered))
+	}
+	if a.State == channel.Stopped {
+		notes = append(notes, lang.T("It connects while `keel serve` runs."))
+	} else if a.State != channel.Online {
+		notes = append(notes, oneLine(a.Error))
+	}
+	return []string{a.ID, a.Type, a.Agent, string(a.State), a.Bot, strings.Join(notes, " ")}
+}
+
+func (k *keel) pair() *cobra.Command {
+	var guest bool
+	cmd := listing(k, "pair [CODE]", lang.T("Let in whoever has a code, or list those who ask"), lang.T("Nobody asks to be let in. Write to the bot, and it answers with a code."),
+		(*client.Client).Pairings, func(p channel.Pairing) []string {
+			kind := lang.T("person")
+			if p.Group {
+				kind = lang.T("group")
+			}
+			return []string{p.Code, p.Account, kind, oneLine(p.ID), oneLine(p.Name)}
+		})
+	list := cmd.RunE
+	cmd.Args = takesID(0, 1)
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if len(args) == 0 {
+			return list(cmd, args)
+		}
+		var admission channel.Admission
+		if guest {
+			admission.As = "guest"
+		}
+		switch admission, err = k.connect(cmd).Pair(cmd.Context(), args[0], admission); {
+		case err != nil:
+		case cmd.Flags().Changed("json"):
+			err = printJSON(admission)
+		case admission.As == "owner":
+			fmt.Println(lang.T("Paired as the owner."))
+		default:
+			fmt.Println(lang.T("Paired as a guest."))
+		}
+		return err
+	}
+	cmd.Flags().BoolVar(&guest, "guest", false, lang.T("as a guest, even if the account has no owner yet"))
+	return cmd
+}
