@@ -203,7 +203,7 @@ func TestEachRequestExtendsTheLast(t *testing.T) {
 	s = k.Serve()
 	decide(s, question, "deny")
 	slash(s, session, "/undo")
-	slash(s, session, "/mode ask")
+	slash(s, session, "/permission ask")
 	s.Ask(session, "search the web and use the browser, 请画一张图")
 
 	var previous *fakemodel.Request

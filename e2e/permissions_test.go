@@ -141,7 +141,7 @@ func TestRulesBindAtEachLevelAndDenyWins(t *testing.T) {
 
 	k.Write(".env", "hidden")
 	k.Write("open", "hidden too")
-	slash(s, inside, "/mode full yes")
+	slash(s, inside, "/permission full yes")
 	contains(t, "a denied file in full mode", s.Ask(inside, reading(".env")).Answer, "denies")
 	contains(t, "a denied command in full mode", s.Ask(inside, doing("bash", object{"command": "true && git -C . push"})).Answer, `"run:git push" denies`)
 	equal(t, "a search", s.Ask(inside, doing("grep", object{"pattern": "hidden"}, "glob", object{"pattern": "*"})).Answer, "open:1:hidden too\nopen")
@@ -227,11 +227,11 @@ func TestTheModeIsSetAtCreation(t *testing.T) {
 	k.Configure("[permissions]\nmode = \"ask\"")
 	s = k.Serve()
 	asking, changed := s.Session(), s.Session()
-	contains(t, "/mode", slash(s, changed, "/mode read-only").Text, "read-only")
+	contains(t, "/permission", slash(s, changed, "/permission read-only").Text, "read-only")
 
 	refused(t, s.Do("POST /api/sessions", object{"mode": "full"}), http.StatusUnprocessableEntity, "confirm_full")
 	refused(t, s.Do("PATCH /api/sessions/"+asking, object{"mode": "full"}), http.StatusUnprocessableEntity, "confirm_full")
-	contains(t, "/mode full", slash(s, asking, "/mode full").Text, "/mode full yes")
+	contains(t, "/permission full", slash(s, asking, "/permission full").Text, "/permission full yes")
 	full := harness.Call[journal.Session](s, "POST /api/sessions", object{"mode": "full", "confirm_full": true, "dir": k.Dir}).ID
 
 	s.Kill()
@@ -278,7 +278,7 @@ func TestNoSecretLeaks(t *testing.T) {
 	contains(t, "a lent secret", lent.Answer, "has [secret:DEPLOY]", "then none")
 	contains(t, "the host", decide(s, waiting(t, s, s.Send(session, onHost("env; cat ~/../data/*.toml"))), "once").Answer, "[secret:")
 	contains(t, "the token", s.Ask(session, doing("bash", object{"command": "true", "needs": []string{"secret:KEEL_TOKEN"}})).Answer, "KEEL_TOKEN")
-	slash(s, session, "/mode ask")
+	slash(s, session, "/permission ask")
 	diff := waiting(t, s, s.Send(session, doing("edit", object{"path": ".env", "old": "B=1", "new": "B=2"})))
 
 	seen := map[string]string{"the export": k.Run("session", "show", "--json", session).Stdout}

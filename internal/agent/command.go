@@ -6,7 +6,6 @@ import (
 
 	"keel/internal/command"
 	"keel/internal/engine"
-	"keel/internal/journal"
 	"keel/internal/lang"
 )
 
@@ -19,8 +18,13 @@ func (r *Roster) Command(e *engine.Engine) command.Command {
 			if err != nil || name == "" {
 				return command.Outcome{Text: r.listing(old.Agent)}, err
 			}
-			id, err = e.Create(ctx, engine.Spec{Created: journal.Created{Purpose: journal.Conversation, Dir: old.Dir, Project: old.ProjectID, Agent: name}})
-			return command.Outcome{Text: lang.T("This is a new session with %s, in the mode %s.", name, r.Mode(name)), Session: id, Fresh: true}, err
+			created := command.Successor(old)
+			created.Agent = name
+			if id, err = e.Create(ctx, engine.Spec{Created: created}); err != nil {
+				return command.Outcome{}, err
+			}
+			next, err := e.Journal.Session(ctx, id)
+			return command.Outcome{Text: lang.T("This is a new session with %s, in the mode %s.", name, next.Mode), Session: id, Fresh: true}, err
 		},
 	}
 }

@@ -167,7 +167,7 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 	})
 	counts.Gauge("keel_sessions_running", a.engine.Driving)
 
-	p.commands = command.NewRegistry(a.engine)
+	p.commands = command.NewRegistry(a.engine, p.projects)
 	for _, add := range features {
 		add(p)
 	}

@@ -23,7 +23,7 @@ type Conversation struct {
 // CommandIn returns the name of the slash command that a line is, or "" if it
 // is a message. A leading space makes any line a message.
 func CommandIn(line string) string {
-	if name, _, ok := command.Parse(line); ok && strings.HasPrefix(line, "/") {
+	if name, _, ok := command.Parse(line); ok && strings.HasPrefix(line, strings.TrimSpace(line)) {
 		return name
 	}
 	return ""

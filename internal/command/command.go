@@ -15,6 +15,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/project"
 	"keel/internal/store"
 )
 
@@ -44,14 +45,16 @@ type Line struct {
 	Source string `json:"source,omitempty" pattern:"^[a-z]{1,20}$" doc:"Likewise; the default is command."`
 }
 
-// Parse splits a line into a command's name and arguments. A line that merely
-// starts with a path, as "/etc/hosts is wrong" does, is not a command.
+// Parse splits a line into a command's English name and its arguments. A line that
+// merely starts with a path, as "/etc/hosts is wrong" does, is not a command.
 func Parse(line string) (name, args string, ok bool) {
-	name, ok = strings.CutPrefix(strings.TrimSpace(line), "/")
+	if name, ok = strings.CutPrefix(strings.TrimSpace(line), "/"); !ok {
+		name, ok = strings.CutPrefix(name, "／") // As a Chinese keyboard types it.
+	}
 	if end := strings.IndexFunc(name, unicode.IsSpace); end >= 0 {
 		name, args = name[:end], strings.TrimSpace(name[end:])
 	}
-	return strings.ToLower(name), args, ok && name != "" && !strings.ContainsAny(name, `/.\*`)
+	return inEnglish(strings.ToLower(name)), args, ok && name != "" && !strings.ContainsAny(name, `/.\*`)
 }
 
 // Where names a session, or describes one that does not exist yet.
@@ -74,10 +77,10 @@ type Registry struct {
 }
 
 // NewRegistry returns a registry of /help and the commands that control an engine.
-func NewRegistry(e *engine.Engine) *Registry {
+func NewRegistry(e *engine.Engine, projects *project.Registry) *Registry {
 	r := &Registry{}
 	r.AddOne(func() Command { return Command{Name: "help", Help: lang.T("List the commands"), Run: r.help} })
-	r.Add(func() []Command { return slices.Concat(forRuns(e), forPermissions(e), forSessions(e)) })
+	r.Add(func() []Command { return slices.Concat(forRuns(e), forPermissions(e), forSessions(e, projects)) })
 	return r
 }
 
@@ -157,7 +160,7 @@ func (c Command) usage() string { return strings.TrimSpace("/" + c.Name + " " + 
 func (r *Registry) help(context.Context, string, string) (Outcome, error) {
 	var lines []string
 	for _, c := range r.common() {
-		lines = append(lines, fmt.Sprintf("%-32s %s", c.usage(), c.Help))
+		lines = append(lines, fmt.Sprintf("%-32s %s", c.usage(), c.Help+alsoCalled(c.Name)))
 	}
 	return Outcome{Text: strings.Join(lines, "\n")}, nil
 }

@@ -25,7 +25,7 @@ func forPermissions(e *engine.Engine) []Command {
 		{"approve", "[CODE] [session|always]", lang.T("Allow what waits: once, or for longer"), p.approve},
 		{"deny", "[CODE] [REASON]", lang.T("Refuse what waits"), p.deny},
 		{"answer", "[CODE] TEXT", lang.T("Answer the question that waits"), p.answer},
-		{"mode", "[MODE]", lang.T("Show or change what it may do unasked: read-only, ask, auto or full"), p.mode},
+		{"permission", "[MODE]", lang.T("Show or change what it may do unasked: read-only, ask, auto or full"), p.mode},
 		{"rules", "", lang.T("List the grants and rules that bind this session"), p.rules},
 		{"revoke", "ID", lang.T("Take back a grant or a rule"), p.revoke},
 	}
@@ -89,7 +89,7 @@ func (p permissions) mode(ctx context.Context, id, args string) (Outcome, error)
 	if word, confirmation, _ := strings.Cut(strings.ToLower(args), " "); word != "" {
 		changed := journal.Changed{Mode: new(permission.Mode(word)), ConfirmFull: confirmation == "yes"}
 		if *changed.Mode == permission.Full && !changed.ConfirmFull {
-			return Outcome{Text: lang.T("In full mode the agent runs commands outside the sandbox and never asks. To go ahead, write: /mode full yes")}, nil
+			return Outcome{Text: lang.T("In full mode the agent runs commands outside the sandbox and never asks. To go ahead, write: /permission full yes")}, nil
 		}
 		if err := p.Change(ctx, id, changed); err != nil {
 			return Outcome{}, err

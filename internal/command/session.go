@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -10,16 +11,19 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/project"
+	"keel/internal/workspace"
 )
 
 // listed is how many sessions /sessions shows.
 const listed = 15
 
 // forSessions returns the commands that make, find and put away sessions.
-func forSessions(e *engine.Engine) []Command {
-	s := sessions{e}
+func forSessions(e *engine.Engine, projects *project.Registry) []Command {
+	s := sessions{e, projects}
 	return []Command{
 		{"new", "", lang.T("Start a new session in the same directory"), s.fresh},
+		{"cwd", "[DIR]", lang.T("Show the directory, or start a new session in another"), s.cwd},
 		{"sessions", "", lang.T("List the latest sessions"), s.list},
 		{"resume", "ID", lang.T("Go on in another session"), s.resume},
 		{"fork", "[TURN]", lang.T("Go on in a copy of this session, up to a turn"), s.fork},
@@ -29,7 +33,16 @@ func forSessions(e *engine.Engine) []Command {
 	}
 }
 
-type sessions struct{ *engine.Engine }
+type sessions struct {
+	*engine.Engine
+	projects *project.Registry
+}
+
+// Successor describes a new session that takes the place of an old one. It keeps
+// the channel, and above all the guests, whom no command may rid of their limits.
+func Successor(old journal.Session) journal.Created {
+	return journal.Created{Purpose: journal.Conversation, Dir: old.Dir, Project: old.ProjectID, Agent: old.Agent, Channel: old.Channel, Guest: old.Guest}
+}
 
 func (s sessions) fresh(ctx context.Context, id, _ string) (Outcome, error) {
 	return s.replace(ctx, id, lang.T("This is a new session."), func() error { return nil })
@@ -57,11 +70,41 @@ func (s sessions) replace(ctx context.Context, id, text string, first func() err
 	if err != nil {
 		return Outcome{}, err
 	}
-	id, err = s.Create(ctx, engine.Spec{Created: journal.Created{Purpose: journal.Conversation, Dir: old.Dir, Project: old.ProjectID, Agent: old.Agent}})
-	if mode := s.Agents.Mode(old.Agent); mode != old.Mode {
-		text += " " + modeLine(mode)
+	return s.succeed(ctx, old, Successor(old), text)
+}
+
+// succeed goes on in a new session, and says so if its mode is not the old one's.
+func (s sessions) succeed(ctx context.Context, old journal.Session, created journal.Created, text string) (Outcome, error) {
+	id, err := s.Create(ctx, engine.Spec{Created: created})
+	if err != nil {
+		return Outcome{}, err
+	}
+	next, err := s.Journal.Session(ctx, id)
+	if next.Mode != old.Mode {
+		text += " " + modeLine(next.Mode)
 	}
 	return Outcome{Text: text, Session: id, Fresh: true}, err
+}
+
+// cwd starts a session, since a prompt and its grants belong to one directory.
+func (s sessions) cwd(ctx context.Context, id, dir string) (Outcome, error) {
+	old, err := s.Journal.Session(ctx, id)
+	if err != nil || dir == "" {
+		return Outcome{Text: lang.T("Directory: %s", old.Dir)}, err
+	}
+	if strings.HasPrefix(dir, "~") {
+		dir = workspace.Workspace{}.Expand(dir)
+	}
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(old.Dir, dir)
+	}
+	place, err := s.projects.Place(ctx, "", dir)
+	if err != nil {
+		return Outcome{}, err
+	}
+	created := Successor(old)
+	created.Dir, created.Project = place.Dir, place.Project
+	return s.succeed(ctx, old, created, lang.T("This is a new session, in %s.", place.Dir))
 }
 
 func (s sessions) list(ctx context.Context, current, _ string) (Outcome, error) {

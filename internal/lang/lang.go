@@ -27,6 +27,9 @@ func Set(tag string) {
 	chinese.Store(strings.HasPrefix(tag, "zh"))
 }
 
+// Chinese reports whether that is the owner's language.
+func Chinese() bool { return chinese.Load() }
+
 // T formats a message in the owner's language. The format must be a literal.
 func T(format string, args ...any) string {
 	return fmt.Sprintf(translate(format), args...)
