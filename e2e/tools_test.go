@@ -141,7 +141,7 @@ func TestBadArgumentsCauseNoEffect(t *testing.T) {
 		contains(t, "the tools on offer", string(last(w.Model.Requests()).Body), regexp.MustCompile(`"required":\[.*?\]`).FindString(schema))
 		equal(t, "the file after "+arguments, w.Read("a.txt"), "kept")
 	}
-	contains(t, "an unknown tool", w.call("remove", object{}), `no tool named "remove"`, "glob, bash")
+	contains(t, "an unknown tool", w.call("remove", object{}), `no tool named "remove"`, "present, bash")
 	w.server.Stop()
 	for _, event := range readJournal(t, w.Keel, w.session) {
 		if event.Type() == "intent" {

@@ -37,7 +37,7 @@ func (v *visit) replyTo() string {
 	if v.Press != nil {
 		return ""
 	}
-	return v.Message.ID
+	return v.ID
 }
 
 func (v *visit) handle() (err error) {
@@ -89,7 +89,7 @@ func (v *visit) enter() error {
 // begin gives the chat a new session with the account's agent.
 func (v *visit) begin() (err error) {
 	created := journal.Created{Purpose: journal.Conversation, Dir: v.Workspace, Agent: v.settings().Agent, Channel: v.name, Guest: v.guest}
-	if created.Key = "chat:" + v.chat.key + ":" + v.Message.ID; v.guest {
+	if created.Key = "chat:" + v.chat.key + ":" + v.ID; v.guest {
 		created.Dir = filepath.Join(v.Workspace, "guests", v.chat.key)
 		if err := makeGuestDir(v.Workspace, created.Dir); err != nil {
 			return err
@@ -118,7 +118,7 @@ func makeGuestDir(workspace, dir string) error {
 
 // origin returns the input that the message becomes, with no content yet.
 func (v *visit) origin() journal.Input {
-	return journal.Input{ID: v.chat.key + ":" + v.Message.ID, Source: v.platform.Type, From: &journal.Origin{Chat: v.chat.key, Message: v.replyTo()}}
+	return journal.Input{ID: v.chat.key + ":" + v.ID, Source: v.platform.Type, From: &journal.Origin{Chat: v.chat.key, Message: v.replyTo()}}
 }
 
 func (v *visit) submit() error {

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"sync"
 	"time"
 
 	"keel/internal/lang"
@@ -48,11 +49,13 @@ func (c *Channel) Keys() map[string]*string {
 	return map[string]*string{"token": &c.Token, "app_token": &c.AppToken, "app_id": &c.AppID, "app_secret": &c.AppSecret}
 }
 
+var accountName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9][a-z0-9_.-]{0,39}$`) })
+
 // validateChannels leaves a missing key, platform or agent to stop only its own account.
 func (c Config) validateChannels() (err error) {
 	for _, name := range slices.Sorted(maps.Keys(c.Channels)) {
 		table, account := key{"channels", name}, c.Channels[name]
-		if named, _ := regexp.MatchString(`^[a-z0-9][a-z0-9_.-]{0,39}$`, name); !named {
+		if !accountName().MatchString(name) {
 			return table.blame(lang.Errorf("an account's name is up to 40 lower-case letters, digits, dots, dashes and underscores"))
 		}
 		if k := table.child("timeout"); account.Timeout < 0 {
