@@ -72,11 +72,17 @@ func (s *sending) replace(parts []Outgoing) error {
 			return err
 		}
 		_, err := s.transmit(s.line, s.limits, id, out)
-		if err == nil {
+		switch {
+		case err == nil:
 			return s.sent(id, out)
-		} else if cause := CauseOf(err); cause != Unknown && cause != Passing { // An edit can be repeated.
-			break
+		case CauseOf(err) == Passing || CauseOf(err) == Expired:
+			return err
+		case CauseOf(err) != Unknown:
+			return nil
 		}
+	}
+	if id != "" { // An edit can be repeated, but none was confirmed. So what is sent in its place is marked.
+		s.InDoubt = time.Unix(0, 0)
 	}
 	return nil
 }
@@ -211,8 +217,9 @@ func (s *sending) failed(cause error, before attempt) error {
 
 // hold keeps all of a chat's deliveries until its next message, unless that has just come.
 func (s *sending) hold(cause error) error {
-	if !s.InDoubt.IsZero() && s.Token != s.chat.token { // Its own token is of no more use.
+	if s.Token != "" && s.Token != s.chat.token { // It was a repeat under an old token, and there is a new one to try.
 		s.Token = ""
+		return s.save(func(*store.Tx) {})
 	}
 	return s.save(func(tx *store.Tx) {
 		tx.Exec(`UPDATE deliveries SET error = $2 WHERE id = $1`, s.id, s.Engine.Vault.Redact(cause.Error()))
