@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"image/png"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -84,24 +85,26 @@ func TestAReplyBeyondTheAllowanceWaitsForMore(t *testing.T) {
 }
 
 func TestWorkInProgressShowsAndThenBecomesTheAnswer(t *testing.T) {
+	const answer = "One two three four five six."
+	releases := map[string]chan struct{}{}
 	for name := range platforms {
-		t.Run(name+"-alone", func(t *testing.T) {
-			release := make(chan struct{})
-			slow := fakemodel.Reply{Text: "One two three four five six.", Hold: release, HoldAfter: 3}
-			on(t, []string{name}, fakemodel.Steps(slow), func(w *world) {
-				w.start()
-				w.tell("count")
-				w.until("there are signs of work", func() bool {
-					return (!w.Traits().Typing || w.Typed() > 0) && (!w.Traits().Edits || slices.ContainsFunc(w.Seen(w.owner), isDraft))
-				})
-				close(release)
-				w.await(w.owner, slow.Text)
-				if all := w.Seen(w.owner); len(all) != 1 {
-					w.Errorf("the answer is %d messages", len(all))
-				}
-			})
-		})
+		releases[name] = make(chan struct{})
 	}
+	slow := func(r *fakemodel.Request) fakemodel.Reply {
+		return fakemodel.Reply{Text: answer, Hold: releases[words(r)], HoldAfter: 3}
+	}
+	everywhere(t, slow, func(w *world) {
+		w.start()
+		w.tell(path.Base(w.Name()))
+		w.until("there are signs of work", func() bool {
+			return (!w.Traits().Typing || w.Typed() > 0) && (!w.Traits().Edits || slices.ContainsFunc(w.Seen(w.owner), isDraft))
+		})
+		close(releases[path.Base(w.Name())])
+		w.await(w.owner, answer)
+		if all := w.Seen(w.owner); len(all) != 1 {
+			w.Errorf("the answer is %d messages", len(all))
+		}
+	})
 }
 
 // guarantee: media-never-eats-message, unknown-type-is-named
@@ -121,19 +124,19 @@ func TestWhateverAMessageBringsItIsAnswered(t *testing.T) {
 			}
 			return text, images
 		}
-		text, images := answered("one", said{Text: "two pictures", Files: []channeltest.File{
+		text, images := answered("marker one", said{Text: "two pictures", Files: []channeltest.File{
 			{Name: "a.jpg", Data: picture(8), Image: true}, {Name: "b.png", Data: picture(9), Image: true}}})
 		if w.holds("the pictures' message", text, "two pictures"); images != 2 {
 			w.Errorf("the model saw %d pictures", images)
 		}
-		text, _ = answered("two", said{Text: "a file", Files: []channeltest.File{{Name: "notes.txt", Data: []byte("what the file says")}}})
+		text, _ = answered("marker two", said{Text: "a file", Files: []channeltest.File{{Name: "notes.txt", Data: []byte("what the file says")}}})
 		w.holds("the file's message", text, "a file", "notes.txt")
-		text, images = answered("three", said{Text: "bad ones", Files: []channeltest.File{
+		text, images = answered("marker three", said{Text: "bad ones", Files: []channeltest.File{
 			{Name: "gone.png", Data: picture(8), Image: true, Broken: true}, {Name: "cut.png", Data: picture(8)[:30], Image: true}}})
 		if w.holds("the broken files' message", text, "bad ones", "could not be received"); images != 0 {
 			w.Errorf("the model saw %d broken pictures", images)
 		}
-		text, _ = answered("four", said{Odd: true})
+		text, _ = answered("marker four", said{Odd: true})
 		w.holds("the odd message", text, "which Keel cannot read")
 		w.lacks("the odd message", text, "raw payload")
 		w.server.Stop()

@@ -34,7 +34,7 @@ func TestPairingMakesAnOwnerAndThenGuests(t *testing.T) {
 	everywhere(t, obedient, func(w *world) {
 		delete(w.settings, "owner")
 		w.start()
-		harness.Call[object](w.server, "PUT /api/agents/keel/files/USER.md", object{"text": private})
+		w.server.Do("PUT /api/agents/keel/files/USER.md", object{"text": private})
 		w.pair(w.owner, "owner")
 		w.holds("the owner's request", string(w.ask("hello").Body), private)
 
@@ -78,8 +78,8 @@ func TestAGroupIsAnsweredWhenItAsksAndLearnsNothingPrivate(t *testing.T) {
 	everywhere(t, obedient, func(w *world) {
 		w.needs(w.Traits().Groups)
 		w.start()
-		harness.Call[object](w.server, "PUT /api/agents/keel/files/USER.md", object{"text": private})
-		w.ask("between us")
+		w.server.Do("PUT /api/agents/keel/files/USER.md", object{"text": private})
+		w.holds("the owner's own request", string(w.ask("between us").Body), private)
 		w.Say(said{From: w.owner, InGroup: true, Text: "small talk"})
 		w.Say(said{From: w.Person(2), InGroup: true, Mention: true, Text: "unpaired words"})
 		w.Say(said{From: w.owner, InGroup: true, Mention: true, Text: "a question"})

@@ -119,7 +119,8 @@ func (p *presence) apply(patch transcript.Patch) {
 
 func (p *presence) signal(on bool) {
 	typist, can := p.adapter.(Typist)
-	if !can || p.limits.Typing == 0 || on && time.Since(p.typed) < p.limits.Typing || !on && p.typed.IsZero() {
+	showing := !p.typed.IsZero() && (!on || p.limits.Typing == 0 || time.Since(p.typed) < p.limits.Typing)
+	if !can || on == showing {
 		return
 	}
 	p.typed = time.Now()

@@ -42,7 +42,7 @@ type Fake interface {
 // Traits say what a platform can do.
 type Traits struct {
 	Groups, Buttons, Edits, Typing bool
-	// Dedup says that it drops a send that is repeated.
+	// Dedup says that it promises to drop a send that is repeated.
 	Dedup bool
 	// Allowance is how many sends each incoming message permits, if that is limited.
 	Allowance int
