@@ -18,6 +18,8 @@ type chat struct {
 	tokenAt time.Time
 	spent   int
 	held    bool
+	// sentAt keeps the pace across a restart.
+	sentAt time.Time
 	// draft is the id of the message in which draftRun's answer is arriving.
 	draft, draftRun string
 }
@@ -35,11 +37,11 @@ func encode(value any) string {
 
 func (h *Hub) chat(ctx context.Context, key string) (chat, error) {
 	c, _, err := store.One(ctx, h.DB, func(row store.Row) (c chat, err error) {
-		var at int64
-		err = row.Scan(&c.key, &c.ID, &c.Topic, &c.peer, &c.session, &c.token, &at, &c.spent, &c.held, &c.draft, &c.draftRun)
-		c.tokenAt, c.Group = time.UnixMicro(at), c.peer == ""
+		var at, sentAt int64
+		err = row.Scan(&c.key, &c.ID, &c.Topic, &c.peer, &c.session, &c.token, &at, &c.spent, &c.held, &sentAt, &c.draft, &c.draftRun)
+		c.tokenAt, c.sentAt, c.Group = time.UnixMicro(at), time.UnixMicro(sentAt), c.peer == ""
 		return c, err
-	}, `SELECT key, id, topic, peer, session_id, token, token_at, spent, held, draft, draft_run FROM chats WHERE key = $1`, key)
+	}, `SELECT key, id, topic, peer, session_id, token, token_at, spent, held, sent_at, draft, draft_run FROM chats WHERE key = $1`, key)
 	return c, err
 }
 

@@ -52,7 +52,7 @@ func (a *account) transmit(l *line, limits Limits, replaces string, out Outgoing
 }
 
 func (s *sending) awaitLine() error {
-	sleep(s.ctx, time.Until(s.line.free))
+	sleep(s.ctx, max(time.Until(s.line.free), s.limits.Pace-max(0, time.Since(s.chat.sentAt))))
 	return s.ctx.Err()
 }
 
@@ -156,8 +156,8 @@ func (s *sending) begin(marked bool) error {
 
 // spend counts a send against a token, and returns its serial.
 func spend(tx *store.Tx, chat, token string) (serial int) {
-	tx.Get(&serial, `UPDATE chats SET serial = serial % 65535 + 1, spent = spent + CASE WHEN token = $2 THEN 1 ELSE 0 END
-		WHERE key = $1 RETURNING serial`, chat, token)
+	tx.Get(&serial, `UPDATE chats SET serial = serial % 65535 + 1, sent_at = $3, spent = spent + CASE WHEN token = $2 THEN 1 ELSE 0 END
+		WHERE key = $1 RETURNING serial`, chat, token, time.Now().UnixMicro())
 	return serial
 }
 

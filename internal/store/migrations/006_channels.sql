@@ -32,6 +32,7 @@ CREATE TABLE chats (
     spent      INTEGER NOT NULL DEFAULT 0, -- Of the token's allowance.
     held       INTEGER NOT NULL DEFAULT FALSE,
     serial     INTEGER NOT NULL DEFAULT 0,
+    sent_at    INTEGER NOT NULL DEFAULT 0,
     draft      TEXT NOT NULL DEFAULT '', -- The message in which a run's answer is arriving,
     draft_run  TEXT NOT NULL DEFAULT ''  -- and that run.
 ) STRICT, WITHOUT ROWID;
