@@ -166,17 +166,14 @@ func TestQuotesAndVoiceReachTheModel(t *testing.T) {
 
 // guarantee: only-presented-files-leave
 func TestOnlyPresentedFilesAreSent(t *testing.T) {
-	script := func(r *fakemodel.Request) fakemodel.Reply {
-		return fakemodel.Steps(
-			fakemodel.Call("write", object{"path": "scratch.txt", "content": "touched"}).Call("write", object{"path": "report.txt", "content": "finished"}),
-			fakemodel.Call("read", object{"path": "scratch.txt"}).Call("present", object{"path": "report.txt"}).Call("present", object{"path": words(r)}),
-			fakemodel.Say("I used scratch.txt."))(r)
-	}
+	script := fakemodel.Steps(
+		fakemodel.Call("write", object{"path": "scratch.txt", "content": "touched"}).Call("write", object{"path": "report.txt", "content": "finished"}),
+		fakemodel.Call("read", object{"path": "scratch.txt"}).Call("present", object{"path": "report.txt"}).Call("present", object{"path": "chart.png"}),
+		fakemodel.Say("I used scratch.txt."))
 	everywhere(t, script, func(w *world) {
-		chart := filepath.Join(w.keel.Dir, "chart.png")
-		w.keel.Write(chart, string(picture(8)))
+		w.keel.Write(filepath.Join(w.keel.Home, "workspace", "chart.png"), string(picture(8)))
 		w.start()
-		w.tell(chart)
+		w.tell("report")
 		w.await(w.owner, "I used")
 		w.settle()
 		files := slices.DeleteFunc(w.Seen(w.owner), func(s seen) bool { return s.File == nil })

@@ -57,19 +57,18 @@ func TestPairingMakesAnOwnerAndThenGuests(t *testing.T) {
 func TestOnlyTheOwnerApproves(t *testing.T) {
 	everywhere(t, obedient, func(w *world) {
 		guest := w.Person(2)
-		w.settings["allow"] = []string{guest}
+		w.settings["allow"], w.settings["guest_tools"] = []string{guest}, []string{"bash"}
 		w.start()
-		w.tell(needingApproval("1000"))
-		wait, card := w.card()
-		if w.Traits().Buttons {
-			w.Press(guest, card, "Allow once")
-			w.await(w.owner, "Only the owner")
-		}
+		w.ask("hello")
+		w.Say(said{From: guest, Text: needingApproval("1000")})
+		wait, _ := w.card()
 		w.Say(said{From: guest, Text: wait.Code + " 1"})
-		w.until("the guest is answered", func() bool { return len(w.showing(guest, "")) > 0 })
+		w.await(guest, "Only the owner")
 		if len(list[journal.Approval](w, "approvals")) != 1 {
-			w.Error("a guest has answered an approval")
+			w.Fatal("a guest has answered an approval")
 		}
+		w.tell(wait.Code + " 1")
+		w.await(guest, "1001")
 	})
 }
 

@@ -31,7 +31,7 @@ func TestSoak(t *testing.T) {
 	}
 	on(t, []string{"telegram", "wechat"}, script, func(w *world) {
 		people := []string{w.owner}
-		for n := 2; n <= 12; n++ {
+		for n := 2; n <= 24; n++ {
 			people = append(people, w.Person(n))
 		}
 		w.settings["allow"] = people[1:]
@@ -45,41 +45,71 @@ func TestSoak(t *testing.T) {
 				sent[person] = append(sent[person], text)
 				w.Say(said{From: person, Text: text})
 			}
-			time.Sleep(time.Duration(random.Int64N(int64(60 * time.Millisecond))))
+			if time.Sleep(time.Duration(random.Int64N(int64(60 * time.Millisecond)))); kill%3 == 0 {
+				w.awaitSend(people)
+			}
 			w.server.Kill()
 			w.server = w.keel.Serve()
 		}
-		messages, marked, doubted := 0, 0, 0
+		w.drain(people)
+		messages, marked, givenUp := 0, 0, 0
 		for person, texts := range sent {
 			for _, text := range texts {
-				copies, given := w.outcome(person, "re: "+text)
-				messages, marked = messages+1, marked+copies
-				if given {
-					doubted++
+				copies := w.outcome(person, "re: "+text)
+				if messages, marked = messages+1, marked+len(w.showing(person, repeatMark+"\n\nre: "+text)); copies == 0 {
+					givenUp++
 				}
 			}
 		}
-		w.Logf("seed %d: %d kills, %d messages, %d marked repeats, %d shown as undelivered", *seed, *kills, messages, marked, doubted)
+		w.Logf("seed %d: %d kills, %d messages, %d marked repeats, %d shown as undelivered", *seed, *kills, messages, marked, givenUp)
 	})
 }
 
-// outcome checks one answer. It may be missing only if kills cut both of its sends, and Keel says so.
-func (w *world) outcome(person, answer string) (marked int, givenUp bool) {
-	w.Helper()
-	w.until(answer+" has arrived", func() bool {
-		if len(w.showing(person, answer)) > 0 {
-			return true
+// awaitSend returns as soon as the platform has taken a message, when Keel may not know that yet.
+func (w *world) awaitSend(people []string) {
+	count := func() (n int) {
+		for _, person := range people {
+			n += len(w.Seen(person))
 		}
-		givenUp = slices.ContainsFunc(list[channel.Delivery](w, "deliveries?limit=200"), func(d channel.Delivery) bool {
-			return d.Text == answer && d.State == "failed" && strings.Contains(d.Error, "sent twice")
+		return n
+	}
+	for before, began := count(), time.Now(); count() == before && time.Since(began) < 500*time.Millisecond; {
+		time.Sleep(50 * time.Microsecond)
+	}
+}
+
+// drain waits until every person's last message is answered, and so all before it.
+// Where an allowance has run out, they ask for more.
+func (w *world) drain(people []string) {
+	for _, person := range people {
+		w.Say(said{From: person, Text: "the last"})
+	}
+	asked := map[string]bool{}
+	for _, person := range people {
+		w.until(person+" has every answer", func() bool {
+			for _, d := range list[channel.Delivery](w, "deliveries?limit=200") {
+				if d.State == "held" && !asked[d.ID] {
+					asked[d.ID] = true
+					w.Say(said{From: d.Chat, Text: "/more"})
+				}
+			}
+			return len(w.showing(person, "re: the last")) > 0
 		})
-		return givenUp
-	})
-	w.settle()
+	}
+}
+
+// outcome counts the copies of an answer. There may be none only if kills cut both of its sends, and Keel says so.
+func (w *world) outcome(person, answer string) int {
+	w.Helper()
 	copies := w.showing(person, answer)
-	plain := len(slices.DeleteFunc(slices.Clone(copies), func(s seen) bool { return strings.Contains(s.Text, repeatMark) }))
-	if marked = len(copies) - plain; plain > 1 || marked > 1 {
+	unmarked := len(slices.DeleteFunc(slices.Clone(copies), func(s seen) bool { return strings.Contains(s.Text, repeatMark) }))
+	if unmarked > 1 || len(copies) > unmarked+1 {
 		w.Errorf("%q came as %q", answer, texts(copies))
 	}
-	return marked, givenUp
+	if len(copies) == 0 && !slices.ContainsFunc(list[channel.Delivery](w, "deliveries?limit=200"), func(d channel.Delivery) bool {
+		return d.Text == answer && d.State == "failed" && strings.Contains(d.Error, "sent twice")
+	}) {
+		w.Errorf("%q never came", answer)
+	}
+	return len(copies)
 }
