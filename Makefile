@@ -55,6 +55,7 @@ race:
 
 soak:
 	go test -count=1 -timeout=60m -v -run=TestSoak ./e2e -kills=1000
+	go test -count=1 -timeout=60m -v -run=TestSoak ./e2e/channels -kills=1000
 
 long:
 	go test -count=1 -timeout=60m -v -run=LongSession ./e2e -turns=2000

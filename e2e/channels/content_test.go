@@ -125,14 +125,16 @@ func TestWhateverAMessageBringsItIsAnswered(t *testing.T) {
 			return text, images
 		}
 		text, images := answered("marker one", said{Text: "two pictures", Files: []channeltest.File{
-			{Name: "a.jpg", Data: picture(8), Image: true}, {Name: "b.png", Data: picture(9), Image: true}}})
+			{Name: "a.jpg", Data: picture(8), Image: true}, {Name: "b.png", Data: picture(9), Image: true},
+		}})
 		if w.holds("the pictures' message", text, "two pictures"); images != 2 {
 			w.Errorf("the model saw %d pictures", images)
 		}
 		text, _ = answered("marker two", said{Text: "a file", Files: []channeltest.File{{Name: "notes.txt", Data: []byte("what the file says")}}})
 		w.holds("the file's message", text, "a file", "notes.txt")
 		text, images = answered("marker three", said{Text: "bad ones", Files: []channeltest.File{
-			{Name: "gone.png", Data: picture(8), Image: true, Broken: true}, {Name: "cut.png", Data: picture(8)[:30], Image: true}}})
+			{Name: "gone.png", Data: picture(8), Image: true, Broken: true}, {Name: "cut.png", Data: picture(8)[:30], Image: true},
+		}})
 		if w.holds("the broken files' message", text, "bad ones", "could not be received"); images != 0 {
 			w.Errorf("the model saw %d broken pictures", images)
 		}

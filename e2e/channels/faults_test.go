@@ -39,7 +39,7 @@ func TestRepliesWaitOutARateLimitInOrder(t *testing.T) {
 	everywhere(t, obedient, func(w *world) {
 		w.settings["progress"] = "off"
 		w.start()
-		w.Fake.Fail(3, channeltest.Limited)
+		w.Fail(3, channeltest.Limited)
 		w.tell("first")
 		w.until("the reply shows as pending", func() bool {
 			return slices.ContainsFunc(list[channel.Delivery](w, "deliveries"), func(d channel.Delivery) bool { return d.Error != "" })
@@ -55,7 +55,7 @@ func TestRepliesWaitOutARateLimitInOrder(t *testing.T) {
 func TestALostResponseLeavesNoUnmarkedRepeat(t *testing.T) {
 	everywhere(t, obedient, func(w *world) {
 		w.start()
-		w.Fake.Fail(1, channeltest.Lost)
+		w.Fail(1, channeltest.Lost)
 		w.ask("first")
 		w.settle()
 		want := []bool{false, true}
@@ -72,7 +72,7 @@ func TestALostResponseLeavesNoUnmarkedRepeat(t *testing.T) {
 func TestARefusedReplyShowsAsUndeliveredAndBlocksNothing(t *testing.T) {
 	everywhere(t, obedient, func(w *world) {
 		w.start()
-		w.Fake.Fail(1, channeltest.Blocked)
+		w.Fail(1, channeltest.Blocked)
 		w.tell("first")
 		var owed channel.Delivery
 		w.until("the reply shows as undelivered", func() bool {

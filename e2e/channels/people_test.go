@@ -147,7 +147,7 @@ func TestAButtonActsOnceAndShowsItsResult(t *testing.T) {
 		w.tell(needingApproval("2000"))
 		_, card = w.card()
 		if w.Traits().Edits {
-			w.Fake.Fail(1, channeltest.Blocked)
+			w.Fail(1, channeltest.Blocked)
 		}
 		w.Press(w.owner, card, "Deny")
 		if result := w.await(w.owner, "Denied"); result.ID == card.ID {

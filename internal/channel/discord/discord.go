@@ -21,16 +21,20 @@ import (
 
 // Platform returns Discord.
 func Platform() channel.Platform {
-	return channel.Platform{Type: "discord", Title: "Discord", Keys: []string{"token"}, Steps: steps,
+	return channel.Platform{
+		Type: "discord", Title: "Discord", Keys: []string{"token"}, Steps: steps,
 		Open: func(c config.Channel) channel.Adapter {
-			a := &adapter{token: c.Token, silence: c.Silence(90 * time.Second),
+			a := &adapter{
+				token: c.Token, silence: c.Silence(90 * time.Second),
 				base:  strings.TrimRight(cmp.Or(c.BaseURL, "https://discord.com"), "/") + "/api/v10",
-				media: []string{"https://cdn.discordapp.com/", "https://media.discordapp.net/"}}
+				media: []string{"https://cdn.discordapp.com/", "https://media.discordapp.net/"},
+			}
 			if c.ExtraURL != "" {
 				a.media = []string{strings.TrimRight(c.ExtraURL, "/") + "/"}
 			}
 			return a
-		}}
+		},
+	}
 }
 
 func steps() []string {

@@ -113,8 +113,10 @@ func (c *connection) dial(ctx context.Context) (*link.Socket, error) {
 		return nil, err
 	}
 	if gateway.Starts.Remaining == 0 { // One more, and Discord would reset the token.
-		return nil, &channel.Error{Cause: channel.Passing, After: gateway.Starts.ResetAfter * time.Millisecond,
-			Err: lang.Errorf("The bot has connected as often as Discord allows in a day; Keel will wait.")}
+		return nil, &channel.Error{
+			Cause: channel.Passing, After: gateway.Starts.ResetAfter * time.Millisecond,
+			Err: lang.Errorf("The bot has connected as often as Discord allows in a day; Keel will wait."),
+		}
 	}
 	socket, _, err := link.Dial(ctx, gateway.URL+options, c.silence)
 	return socket, err
@@ -144,8 +146,10 @@ func (c *connection) greet(ctx context.Context) error {
 	if c.at.Session != "" {
 		return c.socket.WriteJSON(ctx, object{"op": opResume, "d": object{"token": c.token, "session_id": c.at.Session, "seq": c.at.Seq}})
 	}
-	return c.socket.WriteJSON(ctx, object{"op": opIdentify, "d": object{"token": c.token, "intents": c.me.Load().intents,
-		"properties": object{"os": runtime.GOOS, "browser": "keel", "device": "keel"}}})
+	return c.socket.WriteJSON(ctx, object{"op": opIdentify, "d": object{
+		"token": c.token, "intents": c.me.Load().intents,
+		"properties": object{"os": runtime.GOOS, "browser": "keel", "device": "keel"},
+	}})
 }
 
 // keepAlive leaves it to the socket to notice that nothing answers.

@@ -66,8 +66,10 @@ func (c *connection) read(m message, group bool) []channel.Message {
 		return nil
 	}
 	me := c.me.Load().ID
-	read := channel.Message{ID: m.ID, Chat: channel.Chat{ID: m.Channel, Group: group}, Sender: m.Author.ID, SenderName: m.Author.name(),
-		Text: m.words(me), Media: m.media(), Addressed: slices.ContainsFunc(m.Mentions, func(u user) bool { return u.ID == me })}
+	read := channel.Message{
+		ID: m.ID, Chat: channel.Chat{ID: m.Channel, Group: group}, Sender: m.Author.ID, SenderName: m.Author.name(),
+		Text: m.words(me), Media: m.media(), Addressed: slices.ContainsFunc(m.Mentions, func(u user) bool { return u.ID == me }),
+	}
 	switch {
 	case m.ReplyTo != nil:
 		read.Addressed = read.Addressed || m.ReplyTo.Author.ID == me
@@ -104,8 +106,10 @@ func (c *connection) press(ctx context.Context, data json.RawMessage) error {
 		return nil
 	}
 	who := cmp.Or(event.Member.User, event.User)
-	if err := c.store(channel.Message{ID: "press:" + event.ID, Chat: channel.Chat{ID: event.Channel, Group: event.Guild != ""}, Addressed: true,
-		Sender: who.ID, SenderName: who.name(), Press: &channel.Press{Data: event.Data.Button, Message: event.Message.ID}}); err != nil {
+	if err := c.store(channel.Message{
+		ID: "press:" + event.ID, Chat: channel.Chat{ID: event.Channel, Group: event.Guild != ""}, Addressed: true,
+		Sender: who.ID, SenderName: who.name(), Press: &channel.Press{Data: event.Data.Button, Message: event.Message.ID},
+	}); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)

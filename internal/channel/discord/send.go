@@ -25,8 +25,10 @@ const (
 )
 
 func (a *adapter) Limits(channel.Chat) channel.Limits {
-	return channel.Limits{Text: 2000, Buttons: 25, File: 10 << 20, Pace: 1100 * time.Millisecond, Typing: 8 * time.Second, Dedup: 2 * time.Minute,
-		Measure: func(markdown string) int { return len(utf16.Encode([]rune(render(markdown)))) }}
+	return channel.Limits{
+		Text: 2000, Buttons: 25, File: 10 << 20, Pace: 1100 * time.Millisecond, Typing: 8 * time.Second, Dedup: 2 * time.Minute,
+		Measure: func(markdown string) int { return len(utf16.Encode([]rune(render(markdown)))) },
+	}
 }
 
 var marks = sync.OnceValue(func() *regexp.Regexp {

@@ -104,10 +104,10 @@ func (r renderer) code(code, language string) string {
 
 // list indents only its bullets, since spaces would become part of an item's code.
 func (r renderer) list(list *ast.List) string {
-	indent := ""
+	depth := 0
 	for above := list.Parent(); above != nil; above = above.Parent() {
 		if _, nested := above.(*ast.List); nested {
-			indent += "   "
+			depth++
 		}
 	}
 	var items []string
@@ -121,7 +121,7 @@ func (r renderer) list(list *ast.List) string {
 		} else if isTask {
 			mark += "☐ "
 		}
-		items = append(items, indent+mark+r.blocks(item, "\n"))
+		items = append(items, strings.Repeat("   ", depth)+mark+r.blocks(item, "\n"))
 	}
 	return strings.Join(items, "\n")
 }

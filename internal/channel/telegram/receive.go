@@ -76,8 +76,10 @@ func (a *adapter) acknowledge(ctx context.Context, updates []update) {
 
 func (a *adapter) read(u update) (channel.Message, bool) {
 	if p := u.Press; p != nil && p.Message != nil {
-		return channel.Message{ID: "press:" + p.ID, Chat: p.Message.chat(), Sender: decimal(p.From.ID), SenderName: p.From.name(),
-			Addressed: true, Press: &channel.Press{Data: p.Data, Message: decimal(p.Message.ID)}}, true
+		return channel.Message{
+			ID: "press:" + p.ID, Chat: p.Message.chat(), Sender: decimal(p.From.ID), SenderName: p.From.name(),
+			Addressed: true, Press: &channel.Press{Data: p.Data, Message: decimal(p.Message.ID)},
+		}, true
 	}
 	var m message
 	if json.Unmarshal(u.Message, &m) != nil || m.From.IsBot && m.SenderChat == nil {

@@ -76,10 +76,14 @@ func TestMessagesInGroupsAreRead(t *testing.T) {
 		{object{"text": "/new" + me + " x", "entities": marks("bot_command", 0, 4+len(me))}, &channel.Message{Text: "/new x", Addressed: true}},
 		{object{"text": "/new@other_bot", "entities": marks("bot_command", 0, 14)}, nil},
 		{object{"text": "see it", "entities": marks("text_link", 4, 2), "message_thread_id": 9}, &channel.Message{Text: "see it (https://example.com)"}},
-		{object{"text": "a", "message_thread_id": 4, "is_topic_message": true, "reply_to_message": object{"forum_topic_created": object{}}},
-			&channel.Message{Text: "a", Chat: channel.Chat{Topic: "4"}}},
-		{object{"text": "a", "quote": object{"text": "part"}, "reply_to_message": object{"message_id": 2, "from": object{"id": a.me.Load().ID}, "text": "a part"}},
-			&channel.Message{Text: "a", Addressed: true, Quote: &channel.Quote{ID: "2", Text: "part"}}},
+		{
+			object{"text": "a", "message_thread_id": 4, "is_topic_message": true, "reply_to_message": object{"forum_topic_created": object{}}},
+			&channel.Message{Text: "a", Chat: channel.Chat{Topic: "4"}},
+		},
+		{
+			object{"text": "a", "quote": object{"text": "part"}, "reply_to_message": object{"message_id": 2, "from": object{"id": a.me.Load().ID}, "text": "a part"}},
+			&channel.Message{Text: "a", Addressed: true, Quote: &channel.Quote{ID: "2", Text: "part"}},
+		},
 		{object{"voice": object{"file_id": "v"}}, &channel.Message{Media: []channel.Media{{Ref: "v", Voice: true}}}},
 		{object{"sticker": object{}}, &channel.Message{Unknown: "sticker"}},
 		{object{"new_chat_members": []object{}}, nil},

@@ -156,8 +156,10 @@ func (s *Server) Press(who string, on channeltest.Seen, label string) {
 	s.Lock()
 	defer s.Unlock()
 	id, message := s.snowflake(), s.message(on.ID)
-	event := object{"id": id, "token": "token-" + id, "type": 3, "channel_id": message["channel_id"], "message": message,
-		"data": object{"component_type": 2, "custom_id": s.buttons[on.ID][label]}}
+	event := object{
+		"id": id, "token": "token-" + id, "type": 3, "channel_id": message["channel_id"], "message": message,
+		"data": object{"component_type": 2, "custom_id": s.buttons[on.ID][label]},
+	}
 	if guild, ok := message["guild_id"]; ok {
 		event["guild_id"], event["member"] = guild, object{"user": person(who)}
 	} else {

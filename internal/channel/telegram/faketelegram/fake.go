@@ -47,8 +47,10 @@ var _ channeltest.Fake = (*Server)(nil)
 
 // Start starts one.
 func Start() *Server {
-	s := &Server{bot: 5000, group: Group, lastUpdate: 500,
-		messages: map[string]object{}, buttons: map[string]map[string]string{}, presses: map[string]time.Time{}}
+	s := &Server{
+		bot: 5000, group: Group, lastUpdate: 500,
+		messages: map[string]object{}, buttons: map[string]map[string]string{}, presses: map[string]time.Time{},
+	}
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /{token}/{method}", s.serve)
 	routes.HandleFunc("GET /file/{token}/files/{n}", s.download)
