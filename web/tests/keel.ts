@@ -18,6 +18,8 @@ export class Keel {
 	readonly dir = join(this.home, 'workspace');
 	env = { PATH: process.env.PATH, HOME: join(this.root, 'user'), KEEL_HOME: this.home, KEEL_TOKEN: token };
 	url = '';
+	/** These end what was started for it. */
+	readonly companions: (() => Promise<unknown>)[] = [];
 
 	#process?: Awaited<ReturnType<typeof start>>;
 
@@ -96,6 +98,7 @@ export const test = base.extend<Fixtures>({
 		await keel.start();
 		await use(keel);
 		await keel.kill();
+		await Promise.all(keel.companions.map((end) => end()));
 		rmSync(keel.root, { recursive: true, force: true, maxRetries: 5 });
 	},
 	baseURL: ({ keel }, use) => use(keel.url),

@@ -73,6 +73,7 @@ test('every key of the config has a control', async ({ page, keel, model }) => {
 		agents: { one: { primer } },
 		providers: { fake: { models: { m: { input: 1 } } } },
 		mcp: { local: { command }, remote: { url: model.url } },
+		channels: { local: { type: 'slack', disabled: true }, remote: { type: 'lark', disabled: true } },
 	});
 	// Each page, and a control on it that comes last.
 	const pages = {
@@ -86,6 +87,8 @@ test('every key of the config has a control', async ({ page, keel, model }) => {
 		'primer?agent=one': 'agents.one.primer.history.0.user',
 		'mcp/local': 'mcp.local.timeout',
 		'mcp/remote': 'mcp.remote.oauth.scopes',
+		'channels/local': 'channels.local.timeout',
+		'channels/remote': 'channels.remote.timeout',
 	};
 	const found: string[] = [];
 	for (const [path, last] of Object.entries(pages)) {

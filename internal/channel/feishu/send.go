@@ -32,9 +32,9 @@ func (a *adapter) Send(ctx context.Context, out channel.Outgoing) (string, error
 	return got.Data.MessageID, err
 }
 
-// post replies where that says for whom a message is, or is the way into its thread.
+// post sends a message into a thread as a reply, which is the only way in.
 func (a *adapter) post(ctx context.Context, out channel.Outgoing, body object) (response, error) {
-	if target := cmp.Or(out.Chat.Topic, out.ReplyTo); out.Chat.Topic != "" || out.Chat.Group && target != "" {
+	if target := cmp.Or(out.Chat.Topic, out.ReplyTo); target != "" {
 		body["reply_in_thread"] = out.Chat.Topic != ""
 		got, err := a.call(ctx, http.MethodPost, messagePath(target)+"/reply", body)
 		if !slices.Contains(targetGone, got.Code) {

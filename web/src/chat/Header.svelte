@@ -11,6 +11,7 @@
 	import { nameTab } from '../notify/tab.svelte';
 	import { panel } from '../panel/panel.svelte';
 	import { sessionMenu } from '../sidebar/actions';
+	import ChannelMark from '../sidebar/ChannelMark.svelte';
 	import { titleOf } from '../sidebar/list';
 	import Badge from '../ui/Badge.svelte';
 	import IconButton from '../ui/IconButton.svelte';
@@ -44,8 +45,11 @@
 		{#if session}
 			<h1 class="truncate">{titleOf(session)}</h1>
 			{#if session.archived}<Badge>{t('Archived')}</Badge>{/if}
+			{#if session.channel}<ChannelMark account={session.channel} guest={session.guest} />{/if}
 			<span class="where soft truncate" title={session.dir}>
 				{[
+					session.channel,
+					session.guest && t('Guests'),
 					session.agent !== defaultAgent && (agentNamed(session.agent)?.name || session.agent),
 					session.project_id && nameOf(session.dir),
 				]

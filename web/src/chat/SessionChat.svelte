@@ -9,6 +9,7 @@
 	import { t } from '../lang/lang.svelte';
 	import Button from '../ui/Button.svelte';
 	import Empty from '../ui/Empty.svelte';
+	import Lazy from '../ui/Lazy.svelte';
 	import Notice from '../ui/Notice.svelte';
 	import { Conversation } from './conversation.svelte';
 	import Header from './Header.svelte';
@@ -40,6 +41,7 @@
 {:else}
 	<Header session={session.value} onjump={(number) => transcript?.jumpTo(number)} />
 	<Transcript bind:this={transcript} {conversation} />
+	{#if session.value?.channel}<Lazy load={() => import('./Undelivered.svelte')} session={id} />{/if}
 	{#if session.value?.trashed}
 		<div class="trashed">
 			<Notice>

@@ -54,6 +54,7 @@
 		<Process {turn} {session} {arriving} answering={!!answering} />
 		{#each notes as note (note)}<Notice>{note}</Notice>{/each}
 		{#if answer}<div class="answer"><Prose text={answer} {session} streaming={!!arriving} /></div>{/if}
+		{#if turn.presented}<Lazy load={() => import('./Presented.svelte')} files={turn.presented} />{/if}
 		{#if turn.wait && turn.card}
 			{#key turn.wait.id}<Lazy load={() => import('./WaitCard.svelte')} wait={turn.wait} card={turn.card} />{/key}
 		{/if}

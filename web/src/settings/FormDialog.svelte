@@ -29,7 +29,7 @@
 	}
 
 	const focusFirst = (form: HTMLElement) =>
-		queueMicrotask(() => form.querySelector<HTMLElement>('input, textarea')?.focus());
+		queueMicrotask(() => form.querySelector<HTMLElement>('input, textarea')?.focus({ preventScroll: true }));
 </script>
 
 <Dialog {title} {wide} {onclose}>

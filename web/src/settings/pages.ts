@@ -5,6 +5,7 @@ import Folder from '@lucide/svelte/icons/folder';
 import Gauge from '@lucide/svelte/icons/gauge';
 import KeyRound from '@lucide/svelte/icons/key-round';
 import Logs from '@lucide/svelte/icons/logs';
+import MessagesSquare from '@lucide/svelte/icons/messages-square';
 import Plug from '@lucide/svelte/icons/plug';
 import ScrollText from '@lucide/svelte/icons/scroll-text';
 import Shield from '@lucide/svelte/icons/shield';
@@ -28,6 +29,7 @@ export const settingsPages = (): SettingsPage[] => [
 	{ name: 'models', title: t('Models'), icon: Cpu, load: () => import('./models/Models.svelte') },
 	{ name: 'limits', title: t('Limits'), icon: Gauge, load: () => import('./Limits.svelte') },
 	{ name: 'agents', title: t('Agents'), icon: Bot, load: () => import('./agents/Agents.svelte') },
+	{ name: 'channels', title: t('Channels'), icon: MessagesSquare, load: () => import('./channels/Channels.svelte') },
 	{ name: 'primer', title: t('Primer'), icon: ScrollText, load: () => import('./primer/Primer.svelte') },
 	{ name: 'skills', title: t('Skills'), icon: Sparkles, load: () => import('./skills/Skills.svelte') },
 	{ name: 'mcp', title: t('MCP servers'), icon: Plug, load: () => import('./mcp/Servers.svelte') },

@@ -11,6 +11,7 @@
 	import Spinner from '../ui/Spinner.svelte';
 	import { attempt } from '../ui/toast.svelte';
 	import { sessionMenu, type SessionAction } from './actions';
+	import ChannelMark from './ChannelMark.svelte';
 	import { timeLeft, titleOf, type Session } from './list';
 	import type { Selection } from './selection.svelte';
 	import TitleInput from './TitleInput.svelte';
@@ -45,6 +46,7 @@
 </script>
 
 {#snippet words()}
+	{#if session.channel}<ChannelMark account={session.channel} guest={session.guest} />{/if}
 	<span class="title truncate">{title}</span>
 	{#if session.agent !== defaultAgent}<Avatar agent={session.agent} size={16} />{/if}
 	{#if session.delete_at}

@@ -1,33 +1,30 @@
 <script lang="ts">
 	import Plug from '@lucide/svelte/icons/plug';
 	import Plus from '@lucide/svelte/icons/plus';
+	import { polled } from '../../api/poll.svelte';
 	import { Query } from '../../api/query.svelte';
 	import { t } from '../../lang/lang.svelte';
 	import Badge from '../../ui/Badge.svelte';
 	import Button from '../../ui/Button.svelte';
 	import Empty from '../../ui/Empty.svelte';
 	import Loaded from '../../ui/Loaded.svelte';
+	import { settings } from '../config';
+	import Enable from '../fields/Enable.svelte';
 	import Item from '../Item.svelte';
 	import Missing from '../Missing.svelte';
 	import Page from '../Page.svelte';
 	import { settingsPath, subject } from '../place';
 	import Section from '../Section.svelte';
-	import Enable from './Enable.svelte';
 	import Import from './Import.svelte';
 	import NewServer from './NewServer.svelte';
 	import Server from './Server.svelte';
 	import { joinCommand, listServers, stateOf } from './servers';
 
 	const name = subject();
-	const servers = new Query(listServers, 'settings');
+	// A server starts, fails and falls idle with no change of settings to announce it.
+	const servers = polled(new Query(listServers, 'settings'));
 	let open = $state<'add' | 'import'>();
 	const onclose = () => (open = undefined);
-
-	// A server starts, fails and falls idle with no change of settings to announce it.
-	$effect(() => {
-		const timer = setInterval(() => document.hidden || servers.loading || servers.refresh(), 2000);
-		return () => clearInterval(timer);
-	});
 </script>
 
 {#if name}
@@ -55,7 +52,10 @@
 							href={settingsPath('mcp', server.name)}
 						>
 							{#snippet badges()}<Badge tone={stateOf(server).tone}>{stateOf(server).label}</Badge>{/snippet}
-							{#snippet actions()}<Enable name={server.name} />{/snippet}
+							{#snippet actions()}<Enable
+									name={server.name}
+									disabled={settings().at('mcp').at(server.name).at('disabled')}
+								/>{/snippet}
 						</Item>
 					{:else}
 						<Empty

@@ -5,12 +5,13 @@
 	import Badge from '../../ui/Badge.svelte';
 	import Button from '../../ui/Button.svelte';
 	import Empty from '../../ui/Empty.svelte';
+	import { settings } from '../config';
+	import Enable from '../fields/Enable.svelte';
 	import Excerpt from '../Excerpt.svelte';
 	import Row from '../fields/Row.svelte';
 	import Item from '../Item.svelte';
 	import { byName } from '../place';
 	import Section from '../Section.svelte';
-	import Enable from './Enable.svelte';
 	import { stateOf, type Server } from './servers';
 	import SignIn from './SignIn.svelte';
 
@@ -32,7 +33,10 @@
 <Section>
 	<Item title={t('Status')} problem={server.error}>
 		{#snippet badges()}<Badge tone={stateOf(server).tone}>{stateOf(server).label}</Badge>{/snippet}
-		{#snippet actions()}<Enable name={server.name} />{/snippet}
+		{#snippet actions()}<Enable
+				name={server.name}
+				disabled={settings().at('mcp').at(server.name).at('disabled')}
+			/>{/snippet}
 	</Item>
 	{#if !off}
 		<Row label={t('Connection')} help={t('Starts it afresh, and lists what it offers.')}>
