@@ -72,7 +72,6 @@ func TestAnExpiredLoginSaysSoAndIsRenewedThroughTheAPI(t *testing.T) {
 			w.Fatalf("began with %.200v, %v", begun, err)
 		}
 		w.holds("the log", w.logged(), begun.Link)
-		w.holds("the server's terminal", w.server.Printed(), begun.Link)
 		if early := w.server.Do("POST"+loginPath+"/digits", object{"digits": "1"}); early.Status != http.StatusConflict {
 			w.Errorf("digits that nobody asked for got %+v", early)
 		}
@@ -89,6 +88,8 @@ func TestAnExpiredLoginSaysSoAndIsRenewedThroughTheAPI(t *testing.T) {
 		token := w.Settings()["token"].(string)
 		w.holds("secrets.toml", w.keel.Read(w.keel.Home+"/secrets.toml"), token)
 		w.lacks("what others may read", w.keel.Read(w.keel.Home+"/config.toml")+w.logged(), token)
+		w.server.Stop()
+		w.holds("the server's terminal", w.server.Printed(), begun.Link, "login has expired")
 	})
 }
 
@@ -102,7 +103,7 @@ func TestTheTerminalAddsAnAccountAndLogsItInWithNoServer(t *testing.T) {
 		if err := wait(); err != nil {
 			w.Fatal(err, shown())
 		}
-		w.holds("the terminal", shown(), "1. Update WeChat", "█ ▄▄▄▄▄ █", "Those digits were wrong.", "chat is logged in")
+		w.holds("the terminal", shown(), "1. Update WeChat", "█ █▀▀▀█ █", "Those digits were wrong.", "chat is logged in")
 		w.holds("the log", w.logged(), link)
 		w.server = w.keel.Serve()
 		w.ask("with no pairing")

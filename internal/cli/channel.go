@@ -79,9 +79,9 @@ func (k *keel) pair() *cobra.Command {
 			return []string{p.Code, p.Account, kind, oneLine(p.ID), oneLine(p.Name)}
 		})
 	list := cmd.RunE
-	cmd.Args = takesID(0, 1)
+	cmd.Args = takes(0, 1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if len(args) == 0 {
+		if len(args) == 0 || args[0] == "" {
 			return list(cmd, args)
 		}
 		var admission channel.Admission
