@@ -61,7 +61,10 @@ func (p *Platform) accept(w http.ResponseWriter, r *http.Request, wire Wire) *li
 		return nil
 	}
 	l := &line{Wire: wire, open: map[int]*event{}}
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{OnPingReceived: func(context.Context, []byte) bool { return !l.hung.Load() }})
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{
+		OriginPatterns: []string{"*"}, // The ticket admits a bot, and some SDKs name an origin.
+		OnPingReceived: func(context.Context, []byte) bool { return !l.hung.Load() },
+	})
 	if err != nil {
 		return nil
 	}
