@@ -29,12 +29,18 @@ type bot struct {
 
 func withBot(t *testing.T, script fakemodel.Script) *bot {
 	t.Helper()
-	b := &bot{t: t, Fake: faketelegram.Start(), k: harness.New(t, script)}
+	k := harness.New(t, script)
+	return addBot(t, k, k.Serve())
+}
+
+func addBot(t *testing.T, k *harness.Keel, s *harness.Server) *bot {
+	t.Helper()
+	b := &bot{t: t, Fake: faketelegram.Start(), k: k, s: s}
 	t.Cleanup(func() {
 		equal(t, "breaches of the protocol", len(b.Refusals()), 0)
 		b.Close()
 	})
-	b.s, b.owner, b.friend = b.k.Serve(), b.Person(1), b.Person(2)
+	b.owner, b.friend = b.Person(1), b.Person(2)
 	settings := b.Settings()
 	settings["owner"], settings["allow"] = b.owner, []string{b.friend}
 	b.set(settings)

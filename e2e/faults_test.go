@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"keel/e2e/harness"
+	"keel/internal/channel"
 	"keel/internal/fakemodel"
 	"keel/internal/journal"
 )
@@ -202,4 +203,24 @@ func onSmallDisk(t *testing.T, k *harness.Keel, args ...string) *exec.Cmd {
 	cmd.Args = append([]string{"unshare", "-Urm", "sh", "-c", `config=$(cat "$KEEL_HOME/config.toml") &&
 		mount -t tmpfs -o size=4m none "$KEEL_HOME" && echo "$config" > "$KEEL_HOME/config.toml" && exec "$0" "$@"`}, cmd.Args...)
 	return cmd
+}
+
+// guarantee: cursor-moves-with-input
+func TestAChatsMessageThatCannotBeStoredComesAgain(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, echo)
+	cmd := onSmallDisk(t, k, "serve", "--listen", "127.0.0.1:0")
+	b := addBot(t, k, k.ServeWith(cmd))
+	b.becomes("telegram", channel.Online)
+	filler := fmt.Sprintf("/proc/%d/root%s/filler", cmd.Process.Pid, k.Home)
+	if err := os.WriteFile(filler, make([]byte, 8<<20), 0o600); !errors.Is(err, unix.ENOSPC) {
+		t.Fatalf("the disk is not full: %v", err)
+	}
+	b.say(b.owner, "kept")
+	contains(t, "the account's error", b.becomes("telegram", channel.Retrying).Error, "is full")
+	if err := os.Remove(filler); err != nil {
+		t.Fatal(err)
+	}
+	b.shows(b.owner, "re: kept")
+	equal(t, "requests", len(k.Model.Requests()), 1)
 }

@@ -1,6 +1,7 @@
 package channel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -81,11 +82,7 @@ func (a *account) run() {
 		if time.Since(began) > a.opened.Silence(time.Minute) {
 			failures = 0
 		}
-		pause := backoff(failures, explain(err).After)
-		if a.fail(Retrying, err); CauseOf(err) == Expired {
-			pause = expiredPause
-		}
-		sleep(a.ctx, pause)
+		sleep(a.ctx, a.interrupted(err, failures))
 	}
 	<-a.ctx.Done()
 	for _, l := range []*lanes{a.handling, a.delivering, a.attending} {
@@ -93,7 +90,19 @@ func (a *account) run() {
 	}
 }
 
-// receive returns why it could not go on.
+// interrupted returns how long to wait before connecting again. That the platform asks for it once is no failure.
+func (a *account) interrupted(err error, failures int) time.Duration {
+	if err == nil && failures < 2 {
+		return backoff(failures, 0)
+	}
+	err = cmp.Or(err, lang.Errorf("The platform keeps closing the connection."))
+	if a.fail(Retrying, err); CauseOf(err) == Expired {
+		return expiredPause
+	}
+	return backoff(failures, explain(err).After)
+}
+
+// receive returns why it could not go on, or nil if it was asked to connect again.
 func (a *account) receive() (err error) {
 	defer survive(&err)
 	if !a.connected.Load() {
@@ -105,7 +114,7 @@ func (a *account) receive() (err error) {
 	if err != nil {
 		return err
 	}
-	err = a.adapter.Receive(a.ctx, cursor, func(messages []Message, next string) error {
+	return a.adapter.Receive(a.ctx, cursor, func(messages []Message, next string) error {
 		if next == cursor {
 			next = ""
 		}
@@ -117,10 +126,6 @@ func (a *account) receive() (err error) {
 		}
 		return nil
 	})
-	if err == nil {
-		err = lang.Errorf("The platform closed the connection.")
-	}
-	return err
 }
 
 func (a *account) connect() error {

@@ -5,8 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"runtime"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
@@ -15,24 +13,6 @@ import (
 	"keel/internal/channel/link"
 	"keel/internal/lang"
 )
-
-const (
-	opDispatch       = 0
-	opHeartbeat      = 1
-	opIdentify       = 2
-	opResume         = 6
-	opReconnect      = 7
-	opInvalidSession = 9
-	opHello          = 10
-	opHeartbeatAck   = 11
-)
-
-type frame struct {
-	Op   int
-	Seq  int64           `json:"s"`
-	Type string          `json:"t"`
-	Data json.RawMessage `json:"d"`
-}
 
 // A position is the cursor.
 type position struct {
@@ -46,50 +26,23 @@ type position struct {
 // A connection is one call of Receive.
 type connection struct {
 	*adapter
-	socket *link.Socket
-	take   channel.Take
-	at     position
-	// handled is the sequence number for heartbeats.
-	handled atomic.Int64
+	take channel.Take
+	at   position
 }
 
-func (a *adapter) Receive(ctx context.Context, cursor string, take channel.Take) (err error) {
+func (a *adapter) Receive(ctx context.Context, cursor string, take channel.Take) error {
 	c := &connection{adapter: a, take: take}
 	_ = json.Unmarshal([]byte(cursor), &c.at) // With none, a session begins.
-	c.handled.Store(c.at.Seq)
-	if c.socket, err = c.dial(ctx); err != nil {
+	socket, err := c.dial(ctx)
+	if err != nil {
 		return err
 	}
-	var beating sync.WaitGroup
-	defer beating.Wait()
-	defer c.socket.CloseNow() //nolint:errcheck // A polite close would end the session.
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	for err == nil {
-		var f frame
-		if f, err = c.next(ctx); err != nil {
-			return c.closed(err)
-		}
-		switch f.Op {
-		case opHello:
-			beating.Go(func() { c.keepAlive(ctx, f.Data) })
-			err = c.greet(ctx)
-		case opHeartbeat:
-			err = c.beat(ctx)
-		case opHeartbeatAck:
-			err = take(nil, "")
-		case opDispatch:
-			err = c.dispatch(ctx, f)
-		case opReconnect:
-			return nil
-		case opInvalidSession:
-			if string(f.Data) != "true" {
-				return c.forget()
-			}
-			return nil
-		}
+	gateway := link.Gateway{
+		Socket: socket, Token: c.token, Session: c.at.Session, Seq: c.at.Seq,
+		Identity: object{"intents": c.me.Load().intents, "properties": object{"os": runtime.GOOS, "browser": "keel", "device": "keel"}},
+		Dispatch: c.dispatch, Alive: func() error { return take(nil, "") }, Forget: c.forget,
 	}
-	return err
+	return c.closed(gateway.Run(ctx))
 }
 
 // dial tries the session's own address first.
@@ -122,14 +75,6 @@ func (c *connection) dial(ctx context.Context) (*link.Socket, error) {
 	return socket, err
 }
 
-func (c *connection) next(ctx context.Context) (f frame, err error) {
-	data, err := c.socket.Next(ctx)
-	if err == nil {
-		err = json.Unmarshal(data, &f)
-	}
-	return f, err
-}
-
 func (c *connection) closed(err error) error {
 	switch code := websocket.CloseStatus(err); {
 	case code == 4004:
@@ -142,40 +87,6 @@ func (c *connection) closed(err error) error {
 	return err
 }
 
-func (c *connection) greet(ctx context.Context) error {
-	if c.at.Session != "" {
-		return c.socket.WriteJSON(ctx, object{"op": opResume, "d": object{"token": c.token, "session_id": c.at.Session, "seq": c.at.Seq}})
-	}
-	return c.socket.WriteJSON(ctx, object{"op": opIdentify, "d": object{
-		"token": c.token, "intents": c.me.Load().intents,
-		"properties": object{"os": runtime.GOOS, "browser": "keel", "device": "keel"},
-	}})
-}
-
-// keepAlive leaves it to the socket to notice that nothing answers.
-func (c *connection) keepAlive(ctx context.Context, hello json.RawMessage) {
-	var asked struct {
-		Interval time.Duration `json:"heartbeat_interval"`
-	}
-	_ = json.Unmarshal(hello, &asked) // The interval has a floor.
-	for ticks := time.Tick(min(max(asked.Interval*time.Millisecond, time.Second), c.silence/2)); ; {
-		select {
-		case <-ticks:
-			_ = c.beat(ctx) // The reader finds out.
-		case <-ctx.Done():
-			return
-		}
-	}
-}
-
-func (c *connection) beat(ctx context.Context) error {
-	beat := object{"op": opHeartbeat, "d": nil}
-	if seq := c.handled.Load(); seq > 0 {
-		beat["d"] = seq
-	}
-	return c.socket.WriteJSON(ctx, beat)
-}
-
 func (c *connection) store(messages ...channel.Message) error {
 	cursor, _ := json.Marshal(c.at) // It holds plain values.
 	return c.take(messages, string(cursor))
@@ -186,7 +97,7 @@ func (c *connection) forget() error {
 	return c.store()
 }
 
-func (c *connection) dispatch(ctx context.Context, f frame) (err error) {
+func (c *connection) dispatch(ctx context.Context, f link.Event) (err error) {
 	c.at.Seq = f.Seq
 	switch f.Type {
 	case "READY":
@@ -201,9 +112,6 @@ func (c *connection) dispatch(ctx context.Context, f frame) (err error) {
 		err = c.store(c.read(m, m.Guild != "")...)
 	case "INTERACTION_CREATE":
 		err = c.press(ctx, f.Data)
-	}
-	if err == nil {
-		c.handled.Store(f.Seq)
 	}
 	return err
 }

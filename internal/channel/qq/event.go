@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"keel/internal/channel"
+	"keel/internal/channel/link"
 )
 
 const pressEvent = "INTERACTION_CREATE"
@@ -60,7 +61,7 @@ type body struct {
 
 // messages returns the one that an event is, if it is one. Its token is the field
 // and the value that make a send a reply to it.
-func (e event) messages(f frame) []channel.Message {
+func (e event) messages(f link.Event) []channel.Message {
 	m := channel.Message{ID: e.ID, Sender: cmp.Or(e.Author.Member, e.Author.User, e.MemberPresser, e.Presser), SenderName: e.Author.Name}
 	m.Chat = channel.Chat{ID: cmp.Or(e.Group, m.Sender), Group: e.Group != ""}
 	m.At, _ = time.Parse(time.RFC3339, e.Time) // Without one, it is now.

@@ -14,6 +14,7 @@ import (
 
 	"keel/internal/channel"
 	"keel/internal/channel/channeltest"
+	"keel/internal/channel/link"
 	"keel/internal/channel/qq/fakeqq"
 	"keel/internal/config"
 )
@@ -59,7 +60,7 @@ func (b *bench) hear(said channeltest.Said) channel.Message {
 	b.t.Helper()
 	said.From = b.Person(1)
 	b.Say(said)
-	got, err := b.receive(opReconnect)
+	got, err := b.receive(reconnect)
 	if err != nil || len(got) != 1 {
 		b.t.Fatalf("got %+v, %v", got, err)
 	}
@@ -72,6 +73,9 @@ func (b *bench) reply(to channel.Message, out channel.Outgoing) error {
 	_, err := b.bot.Send(b.t.Context(), out)
 	return err
 }
+
+// reconnect is the opcode with which the gateway asks for that.
+const reconnect = 7
 
 func TestGatewayResumesOrElseIdentifies(t *testing.T) {
 	b := newBench(t, fakeqq.Policy{})
@@ -158,7 +162,7 @@ func TestPressIsAcknowledgedAndPermitsReplies(t *testing.T) {
 		t.Fatal(err)
 	}
 	b.Press(b.Person(2), b.Seen("")[0], "Yes")
-	got, err := b.receive(opReconnect)
+	got, err := b.receive(reconnect)
 	if err != nil || got[0].Press.Data != "y" || got[0].Sender != b.Person(2) || got[0].Chat != m.Chat || !b.Acknowledged() {
 		t.Fatalf("got %+v, %v", got, err)
 	}
@@ -176,7 +180,7 @@ func TestEventsAreReadAsWords(t *testing.T) {
 		ID: "m", Chat: channel.Chat{ID: "G", Group: true}, Sender: "M", Addressed: true, Text: "so [grin]", Token: "msg_id=m",
 		Media: []channel.Media{{Ref: "https://a.example/v", Voice: true, Transcript: "said"}}, Quote: &channel.Quote{ID: "1", Text: "old"},
 	}}
-	if diff := cmp.Diff(want, e.messages(frame{Type: "GROUP_MESSAGE_CREATE"})); err != nil || diff != "" {
+	if diff := cmp.Diff(want, e.messages(link.Event{Type: "GROUP_MESSAGE_CREATE"})); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 }
