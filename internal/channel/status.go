@@ -64,7 +64,7 @@ func (a *account) fail(state State, err error) {
 	text := a.Engine.Vault.Redact(err.Error())
 	if CauseOf(err) == Expired {
 		if state = NeedsLogin; a.platform.Login != nil {
-			text += " " + lang.T("Log in with `keel channel login %s`, or in the web app.", a.name)
+			text += " " + lang.T("Log in under Settings, Channels, or with \"keel channel login %s\".", a.name)
 		}
 	}
 	a.change(func(s *Account) {

@@ -43,12 +43,19 @@ func inEnglish(name string) string {
 	return name
 }
 
+func inChinese(name string) string {
+	for _, names := range chineseNames {
+		if names.english == name {
+			return names.chinese
+		}
+	}
+	return ""
+}
+
 // alsoCalled ends a command's help, for an owner who reads Chinese.
 func alsoCalled(name string) string {
-	for _, names := range chineseNames {
-		if names.english == name && lang.Chinese() {
-			return "（/" + names.chinese + "）"
-		}
+	if alias := inChinese(name); alias != "" && lang.Chinese() {
+		return "（/" + alias + "）"
 	}
 	return ""
 }

@@ -37,6 +37,12 @@ type Outcome struct {
 	Seq     int64  `json:"seq,omitempty" doc:"The event from which to follow that run, if not from its start."`
 }
 
+// A Listed is a command with its other name.
+type Listed struct {
+	Command
+	Alias string `json:"alias,omitempty" doc:"Its name in Chinese."`
+}
+
 // A Line is a command as it was typed.
 type Line struct {
 	Line   string `json:"line" example:"/model openai/gpt-5"`
@@ -171,9 +177,13 @@ func (r *Registry) Routes(api *endpoint.API) {
 		Where
 		endpoint.Paging
 	}
-	endpoint.JSON(api, "GET /api/commands", "List the slash commands", func(ctx context.Context, in *listInput) (store.Page[Command], error) {
+	endpoint.JSON(api, "GET /api/commands", "List the slash commands", func(ctx context.Context, in *listInput) (store.Page[Listed], error) {
 		all, err := r.in(ctx, in.Where)
-		return store.Paged(all[find(all, in.Cursor)+1:], in.Limit, func(c Command) string { return c.Name }), err
+		rest := []Listed{}
+		for _, c := range all[find(all, in.Cursor)+1:] {
+			rest = append(rest, Listed{c, inChinese(c.Name)})
+		}
+		return store.Paged(rest, in.Limit, func(c Listed) string { return c.Name }), err
 	})
 	type input struct {
 		ID   string `path:"id"`

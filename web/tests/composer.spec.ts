@@ -165,7 +165,7 @@ test('commands, skills and files are completed', async ({ page, keel, model, tol
 	await expect(box(page)).toHaveValue('');
 	expect((await keel.api(`GET /api/sessions/${first}/transcript`)).items).toHaveLength(3);
 
-	await say(page, '/new');
+	await say(page, '／新建');
 	await expect(page.getByText('This is a new session.')).toBeVisible();
 	await page.goto('/');
 	await say(page, `/resume ${first}`);

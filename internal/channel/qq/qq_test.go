@@ -84,7 +84,7 @@ func TestGatewayResumesOrElseIdentifies(t *testing.T) {
 		t.Errorf("got %+v in session %d", m, b.Sessions())
 	}
 	b.ForgetSession()
-	if _, err := b.receive(0); err == nil || b.cursor != noSession {
+	if _, err := b.receive(0); err != nil || b.cursor != noSession {
 		t.Fatalf("a session that is gone left %q, %v", b.cursor, err)
 	}
 	if _, err := b.receive(4914); channel.CauseOf(err) != channel.Expired || b.Sessions() != 2 || len(b.Refusals()) > 0 {

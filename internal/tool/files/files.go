@@ -20,7 +20,8 @@ func Tools() []tool.Tool {
 		tool.NewPlanner("edit", "Replace text in a file. old must match exactly, in one place.", tool.Other, edit),
 		tool.New("grep", "Search file contents. Returns path:line:text. Skips git-ignored files.", tool.ReadOnly, grep),
 		tool.New("glob", "List files by name. Skips git-ignored files.", tool.ReadOnly, glob),
-		tool.New("present", "Give the user a finished file.", tool.ReadOnly, present),
+		// Calls that only read run side by side, and files would then arrive in any order.
+		tool.New("present", "Give the user a finished file.", tool.Idempotent, present),
 	}
 }
 

@@ -13,13 +13,13 @@
 	let { conversation }: { conversation: Conversation } = $props();
 
 	/** Within this many pixels of the end is at the end. */
-	const slack = 24;
+	const leeway = 24;
 
 	let scroller: HTMLElement;
 	let following = $state(true);
 	let lastTop = 0;
 
-	const atEnd = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < slack;
+	const atEnd = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < leeway;
 	const elementOf = (number: number) => scroller.querySelector<HTMLElement>(`[data-turn="${number}"]`);
 
 	export function follow() {

@@ -16,8 +16,8 @@ export const listCommands = (where: Where) =>
 
 /** The command that a text calls. Any other text is a message, whatever it starts with. */
 export async function commandIn(text: string, where: Where) {
-	const word = /^\/(\S+)/.exec(text)?.[1]?.toLowerCase();
-	return word ? (await listCommands(where)).find(({ name }) => name === word) : undefined;
+	const word = /^[/／](\S+)/.exec(text)?.[1]?.toLowerCase();
+	return word ? (await listCommands(where)).find(({ name, alias }) => name === word || alias === word) : undefined;
 }
 
 export const createSession = (settings: Api<'NewSession'>) => body(api.POST('/api/sessions', { body: settings }));
