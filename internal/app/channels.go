@@ -7,6 +7,7 @@ func addChannels(p *parts) {
 		DB: p.db, Engine: p.engine, Config: p.Config, Commands: p.commands, Platforms: platforms, Workspace: p.home.DefaultWorkspace(),
 	})
 	p.engine.Journal.Projections = append(p.engine.Journal.Projections, hub.Project)
+	p.engine.Journal.Farewells = append(p.engine.Journal.Farewells, hub.Farewell)
 	p.Config.AfterChange(hub.Wake)
 	p.routes = append(p.routes, hub.Routes)
 	p.checks = append(p.checks, hub.Examine)

@@ -44,6 +44,7 @@ func (p *parts) locate(ctx context.Context, where command.Where) (journal.Create
 // project close, and nothing that they open.
 func (p *parts) narrowWorkspace(session journal.Created) (workspace.Workspace, error) {
 	policy, err := p.engine.Rules.Policy(p.ended, permission.Scope{Agent: session.Agent, Project: session.Project, Dir: session.Dir}, permission.ReadOnly)
+	session.Guest = false // One that gets this far has been granted the skills.
 	ws := permission.Policy{Mode: policy.Mode, Deny: policy.Deny}.Apply(p.home.Workspace(session))
 	ws.Files = "" // Those are one family's, and this may serve several.
 	return ws, err

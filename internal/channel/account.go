@@ -142,9 +142,6 @@ func (a *account) connect() error {
 	err = a.DB.Write(func(tx *store.Tx) error {
 		tx.Exec(`INSERT INTO bots (id, cursor) VALUES ($1, '') ON CONFLICT DO NOTHING`, id)
 		tx.Exec(`UPDATE chats SET account = $2 WHERE bot = $1 AND account <> $2`, id, a.name)
-		tx.Exec(`UPDATE deliveries SET state = 'failed', error = $3
-			WHERE state = 'pending' AND chat IN (SELECT key FROM chats WHERE account = $2 AND bot <> $1)`,
-			id, a.name, lang.T("The account now has another bot, which cannot write in this chat."))
 		return nil
 	})
 	if err == nil {
@@ -161,6 +158,7 @@ func (a *account) resume() {
 	if !a.connected.Load() {
 		return
 	}
+	a.abandon(a.name, a.bot, lang.T("The account now has another bot, which cannot write in this chat."))
 	for l, query := range map[*lanes]string{
 		a.handling:   `SELECT DISTINCT chat FROM inbox WHERE bot = $1 AND state <> 'handled'`,
 		a.delivering: `SELECT DISTINCT chat FROM deliveries JOIN chats ON key = chat WHERE state = 'pending' AND bot = $1 AND NOT held`,

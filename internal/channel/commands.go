@@ -1,6 +1,7 @@
 package channel
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -38,6 +39,9 @@ func (v *visit) obey(name, args string) error {
 	if err := v.markBegun(); err != nil {
 		return err
 	}
+	if name == "stop" {
+		return v.stop()
+	}
 	return v.runCommand(name)
 }
 
@@ -49,17 +53,17 @@ func (v *visit) markBegun() error {
 }
 
 func (v *visit) runCommand(name string) error {
-	stopsOwn := name == "stop" && v.ownsCurrent()
-	outcome, err := v.Commands.Run(command.From(v.ctx, v.origin()), v.chat.session, v.Text)
+	outcome, err := v.Commands.Run(command.From(v.ctx, v.origin()), v.chat.session, v.defused(v.Text))
 	switch {
 	case err != nil && fault.KindOf(err) == fault.Internal: // To try again would say only that it was interrupted.
 		return fault.Conflict.Mark(err)
 	case err != nil:
 		return err
 	case outcome.Session != "":
+		if session, err := v.Engine.Journal.Session(v.ctx, outcome.Session); err != nil || session.Guest != v.guest {
+			return cmp.Or(err, fault.Forbidden.Mark(lang.Errorf("That is a guest's session, and they would get what you wrote in it. Read it in the web app.")))
+		}
 		v.chat.session = outcome.Session
-	case stopsOwn: // The run's own end says so.
-		return nil
 	case slices.Contains(commandsThatAnswer, name) && outcome.Text == "":
 		outcome.Text = lang.T("Done.")
 	}
@@ -78,15 +82,30 @@ func tidy(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// routed lists the runs of the chat's session that are to be answered here.
-func (v *visit) routed() ([]int, error) {
-	return store.All(v.ctx, v.DB, store.Column[int], `SELECT run FROM routes WHERE session_id = $1 AND chat = $2 ORDER BY run`, v.chat.session, v.chat.key)
+// routed lists the open runs that are to be answered here, also in a session that the chat has since left.
+func (v *visit) routed() ([]journal.RunID, error) {
+	return store.All(v.ctx, v.DB, func(row store.Row) (run journal.RunID, err error) {
+		err = row.Scan(&run.Session, &run.Number)
+		return run, err
+	}, `SELECT session_id, run FROM routes WHERE chat = $1 ORDER BY session_id = $2, session_id, run`, v.chat.key, v.chat.session)
 }
 
-func (v *visit) ownsCurrent() bool {
-	current, _, _ := v.Engine.Current(v.ctx, v.chat.session) // At worst the chat is told twice.
-	runs, _ := v.routed()
-	return slices.Contains(runs, current.Number)
+// stop ends the session's run, or with none the earliest that the chat awaits from another.
+func (v *visit) stop() error {
+	run, running, err := v.Engine.Current(v.ctx, v.chat.session)
+	runs, unread := v.routed()
+	switch {
+	case err != nil || unread != nil:
+		return cmp.Or(err, unread)
+	case !running && len(runs) == 0:
+		v.say(lang.T("Nothing is running."))
+		return nil
+	case !running:
+		run = runs[0]
+	case !slices.Contains(runs, run): // Any other's own end says so.
+		v.say(lang.T("Stopped."))
+	}
+	return v.Engine.Stop(v.ctx, run)
 }
 
 func (v *visit) steerLatest() error {
@@ -95,7 +114,7 @@ func (v *visit) steerLatest() error {
 		err = fault.Invalid.Mark(lang.Errorf("Write it as: %s", "/steer TEXT"))
 	}
 	if err == nil {
-		err = v.Engine.Promote(v.ctx, journal.RunID{Session: v.chat.session, Number: runs[len(runs)-1]})
+		err = v.Engine.Promote(v.ctx, runs[len(runs)-1])
 	}
 	if err == nil {
 		v.say(steered())
@@ -119,7 +138,7 @@ func (v *visit) offerControls(current, queued journal.RunID) {
 // control acts on a button of that offer, and shows the result in its place.
 func (v *visit) control(action, runID string) error {
 	run, err := journal.ParseRunID(runID)
-	if err != nil || run.Session != v.chat.session {
+	if err != nil || !v.concerns(run.Session) {
 		return fault.Conflict.Mark(lang.Errorf("That button belongs to another session."))
 	}
 	result := steered()

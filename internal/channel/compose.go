@@ -3,7 +3,6 @@ package channel
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"log/slog"
 	"mime"
@@ -52,12 +51,9 @@ func (v *visit) compose(input *journal.Input) error {
 		slog.Info("a chat sent a type of message that Keel cannot read", "account", v.name, "type", v.Unknown)
 		lines = append(lines, lang.T("[A message of the type %.40q, which Keel cannot read.]", v.Unknown))
 	}
-	input.Text = strings.TrimSpace(strings.Join(lines, "\n"))
+	input.Text = v.defused(strings.TrimSpace(strings.Join(lines, "\n")))
 	if input.Text == "" && len(media) == 0 { // A bare mention.
 		input.Text = lang.T("[They mention you, and say nothing more.]")
-	}
-	if v.chat.Group {
-		input.ForModel = fmt.Sprintf("[Keel: said in a group by %.60q, who %s your owner.]", cmp.Or(v.SenderName, v.Sender), map[bool]string{true: "is", false: "is not"}[v.owner])
 	}
 	return v.ctx.Err() // What a shutdown cut short is done again.
 }

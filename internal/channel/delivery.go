@@ -203,10 +203,14 @@ func (s *sending) giveUp(cause error) error {
 	}
 	s.attempt = attempt{}
 	return s.save(func(tx *store.Tx) {
-		tx.Exec(`UPDATE deliveries SET state = 'failed', error = $2 WHERE id = $1`, s.id, reason)
-		owe(tx, s.chat.key, s.session, letter{Plain: true, Slight: true, Text: lang.T("A message could not be delivered here, and is in the web app. %s", reason)})
+		s.fail(tx, s.id, reason)
 		s.letGo(tx)
 	})
+}
+
+func (s *sending) fail(tx *store.Tx, id, reason string) {
+	tx.Exec(`UPDATE deliveries SET state = 'failed', error = $2 WHERE id = $1`, id, reason)
+	owe(tx, s.chat.key, s.session, letter{Plain: true, Slight: true, Text: lang.T("A message could not be delivered here, and is in the web app. %s", reason)})
 }
 
 // callContext outlasts the account a little, so that stopping seldom leaves a send in doubt.

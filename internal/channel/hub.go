@@ -95,9 +95,9 @@ func (h *Hub) Run(ctx context.Context) {
 		case <-looks:
 			h.Config.Refresh()
 		case <-h.news:
-			for _, a := range h.present() {
-				a.resume()
-			}
+		}
+		for _, a := range h.present() {
+			a.resume()
 		}
 	}
 }
@@ -122,6 +122,9 @@ func (h *Hub) reconcile(ctx context.Context, all *sync.WaitGroup) {
 	for name, old := range before {
 		if after[name] != old {
 			old.stop() // First, so that a bot never has two.
+		}
+		if after[name] == nil {
+			h.abandon(name, "", lang.T("Its account has been removed."))
 		}
 	}
 	h.mu.Lock()
@@ -178,6 +181,21 @@ func (h *Hub) claim(a *account, bot string) error {
 	}
 	a.claimed = bot
 	return nil
+}
+
+// abandon shows as undelivered what an account owes, unless it is the given bot that does.
+func (h *Hub) abandon(account, bot, reason string) {
+	const stranded = `WHERE state = 'pending' AND chat IN (SELECT key FROM chats WHERE account = $1 AND bot <> $2)`
+	_, found, err := store.One(context.Background(), h.DB, store.Column[string], `SELECT id FROM deliveries `+stranded+` LIMIT 1`, account, bot)
+	if found {
+		err = h.DB.Write(func(tx *store.Tx) error {
+			tx.Exec(`UPDATE deliveries SET state = 'failed', error = $3 `+stranded, account, bot, reason)
+			return nil
+		})
+	}
+	if err != nil {
+		slog.Error("cannot give up what an account owed", "account", account, "error", err)
+	}
 }
 
 func (h *Hub) sweep() {

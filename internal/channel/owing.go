@@ -50,21 +50,23 @@ func (h *Hub) Project(tx *store.Tx, session string, event journal.Event) {
 			tx.Exec(`INSERT INTO routes (session_id, run, chat, message) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, session, event.Run, body.From.Chat, body.From.Message)
 		}
 	case journal.Receipt:
-		if body.Presented != nil {
-			reply(tx, run, letter{File: body.Presented})
-		}
-		if body.Unknown || body.Notice != "" {
-			steps := transcript.UpdateOf(session, journal.Item{Event: event}).Steps
-			reply(tx, run, letter{Text: steps[0].Text, Plain: true})
+		if r, found := h.routeOf(tx, run); found {
+			r.receive(tx, session, event)
 		}
 	case journal.Wait:
-		h.ask(tx, run, body)
+		if r, found := h.routeOf(tx, run); found {
+			r.ask(tx, session, body)
+		}
 	case journal.Answer:
-		settle(tx, session, transcript.Verdict(body.Decision, body.Text))
+		settle(tx, session, transcript.Verdict(body.Decision, "")) // The words may be for the owner alone.
 	case journal.Halted:
 		settle(tx, session, transcript.Verdict(journal.Withdrawn, ""))
 	case journal.Ended:
-		if reply(tx, run, letter{Text: endingOf(body), Answers: run.String()}) {
+		r, found := h.routeOf(tx, run)
+		if found {
+			r.owe(tx, session, letter{Text: r.ending(body), Answers: run.String()})
+		}
+		if r.chat != "" {
 			tx.Exec(`DELETE FROM routes WHERE session_id = $1 AND run = $2`, session, event.Run)
 		}
 	}
@@ -83,27 +85,48 @@ func (h *Hub) concerned(tx *store.Tx, event journal.Event) bool {
 	return *h.routing.Load()
 }
 
-func routeOf(tx *store.Tx, run journal.RunID) (chat, message string) {
-	tx.Get(&chat, `SELECT COALESCE(max(chat), '') FROM routes WHERE session_id = $1 AND run = $2`, run.Session, run.Number)
-	if chat != "" {
-		tx.Get(&message, `SELECT message FROM routes WHERE session_id = $1 AND run = $2`, run.Session, run.Number)
-	}
-	return chat, message
+// A route is where a run is answered.
+type route struct {
+	chat, message string
+	// owner is that of the chat's account, and guest says that anybody else can read the chat.
+	owner, peer string
+	guest       bool
 }
 
-// reply owes a letter to the chat that a run came from, and reports whether there is one.
-func reply(tx *store.Tx, run journal.RunID, l letter) bool {
-	chat, message := routeOf(tx, run)
-	if l.ReplyTo = message; chat != "" {
-		owe(tx, chat, run.Session, l)
+// routeOf finds none for an owner's session in the chat of somebody who no longer is that.
+func (h *Hub) routeOf(tx *store.Tx, run journal.RunID) (r route, found bool) {
+	const its = `FROM routes JOIN chats ON chats.key = chat JOIN sessions ON sessions.id = routes.session_id WHERE routes.session_id = $1 AND run = $2`
+	var name string
+	if !tx.Find([]any{&r.chat, &r.message, &r.peer, &r.guest, &name}, `SELECT chat, message, peer, guest, account `+its, run.Session, run.Number) {
+		return r, false
 	}
-	return chat != ""
+	account, exists := h.Config.Config().Channels[name]
+	r.owner = account.Owner
+	return r, r.guest || !exists || r.peer == r.owner
 }
 
-// endingOf keeps the answer, whatever else must be said beside it.
-func endingOf(ended journal.Ended) string {
+func (r route) owe(tx *store.Tx, session string, l letter) string {
+	l.ReplyTo = r.message
+	return owe(tx, r.chat, session, l)
+}
+
+// receive owes a chat the file that a call presented, and what the user must be told of it.
+func (r route) receive(tx *store.Tx, session string, event journal.Event) {
+	update := transcript.UpdateOf(session, journal.Item{Event: event})
+	if update.Presented != nil {
+		r.owe(tx, session, letter{File: update.Presented})
+	}
+	if len(update.Steps) > 0 && !r.guest {
+		r.owe(tx, session, letter{Text: update.Steps[0].Text, Plain: true})
+	}
+}
+
+// ending keeps the answer, whatever else must be said beside it. An error may tell of the owner's settings.
+func (r route) ending(ended journal.Ended) string {
 	text := strings.TrimSpace(markup.Clean(ended.Answer))
 	switch {
+	case ended.Error != "" && r.guest:
+		text += "\n\n⚠️ " + lang.T("That did not work. My owner can see why.")
 	case ended.Error != "":
 		text += "\n\n⚠️ " + markup.Escape(ended.Error)
 	case ended.Status == journal.Stopped:
@@ -114,24 +137,29 @@ func endingOf(ended journal.Ended) string {
 	return strings.TrimSpace(text)
 }
 
-// ask owes a wait's card to its chat. An approval that a guest alone would see goes to the owner's.
-func (h *Hub) ask(tx *store.Tx, run journal.RunID, wait journal.Wait) {
-	chat, message := routeOf(tx, run)
-	if chat == "" {
-		return
-	}
-	var account, peer string
-	tx.Get(&account, `SELECT account FROM chats WHERE key = $1`, chat)
-	tx.Get(&peer, `SELECT peer FROM chats WHERE key = $1`, chat)
-	card, owner := cardOf(wait), h.Config.Config().Channels[account].Owner
-	if card.ReplyTo, card.Interrupts = message, true; wait.Question == nil && peer != "" && peer != owner {
-		owe(tx, chat, run.Session, letter{Text: lang.T("This needs the owner's approval, which I have asked for."), Plain: true, Interrupts: true})
-		card.Text, card.ReplyTo, card.Interrupts = markup.Escape(lang.T("For the guest %s:", peer))+"\n\n"+card.Text, "", false
-		tx.Get(&chat, `SELECT COALESCE(min(key), '') FROM chats WHERE peer = $2 AND peer <> '' AND topic = '' AND bot = (SELECT bot FROM chats WHERE key = $1)`, chat, owner)
+// ask owes a wait's card to its chat. An approval may show the owner's files, so a guest's goes to the owner's chat.
+func (r route) ask(tx *store.Tx, session string, wait journal.Wait) {
+	card, chat := cardOf(wait), r.chat
+	if card.ReplyTo, card.Interrupts = r.message, true; wait.Question == nil && r.guest {
+		r.owe(tx, session, letter{Text: lang.T("This needs the owner's approval, and waits for it."), Plain: true, Interrupts: true})
+		heading := lang.T("For the guest %s:", r.peer)
+		if r.peer == "" {
+			heading = lang.T("For a group:")
+		}
+		card.Text, card.ReplyTo, card.Interrupts = markup.Escape(heading)+"\n\n"+card.Text, "", false
+		tx.Get(&chat, `SELECT COALESCE(min(key), '') FROM chats WHERE peer = $2 AND peer <> '' AND topic = '' AND bot = (SELECT bot FROM chats WHERE key = $1)`, r.chat, r.owner)
 	}
 	if chat != "" {
-		tx.Exec(`UPDATE deliveries SET asks = TRUE WHERE id = $1`, owe(tx, chat, run.Session, card))
+		tx.Exec(`UPDATE deliveries SET asks = TRUE WHERE id = $1`, owe(tx, chat, session, card))
 	}
+}
+
+// Farewell tells the chats that wait on a session which is being deleted.
+func (h *Hub) Farewell(tx *store.Tx, session string) {
+	settle(tx, session, transcript.Verdict(journal.Withdrawn, ""))
+	tx.Exec(`INSERT INTO deliveries (id, chat, session_id, body, at) SELECT substr(session_id, 1, 12) || min(run), chat, '', $2, $3
+		FROM routes WHERE session_id = $1 GROUP BY session_id, chat`,
+		session, encode(letter{Text: lang.T("This chat's session was deleted, so its work has stopped."), Plain: true}), time.Now().UnixMicro())
 }
 
 // settle owes the outcome of a session's wait to the chat that has its card, if any has.

@@ -64,8 +64,9 @@ func (p *presence) find(key string) (moving bool, err error) {
 		return false, err
 	}
 	_, moving, err = store.One(p.ctx, p.DB, func(row store.Row) (bool, error) { return true, row.Scan(&p.run.Session, &p.run.Number, &p.message) },
-		`SELECT session_id, run, message FROM routes WHERE chat = $1
-		AND NOT EXISTS (SELECT 1 FROM waits WHERE waits.session_id = routes.session_id AND outcome = '') ORDER BY session_id, run LIMIT 1`, key)
+		`SELECT session_id, run, message FROM routes WHERE chat = $1 AND ($2 OR (SELECT guest FROM sessions WHERE id = session_id))
+		AND NOT EXISTS (SELECT 1 FROM waits WHERE waits.session_id = routes.session_id AND outcome = '') ORDER BY session_id, run LIMIT 1`,
+		key, !p.chat.Group && p.chat.peer == p.settings().Owner)
 	return moving, err
 }
 
@@ -139,7 +140,7 @@ func (p *presence) view() (calls, answer string) {
 	for _, step := range p.turn.Steps {
 		if call := step.Call; call != nil {
 			line := map[transcript.CallStatus]string{transcript.CallDone: "✓", transcript.CallFailed: "✗"}[call.Status]
-			if line = strings.TrimSpace(line + " " + call.Tool); p.settings().Progress == "full" && !p.chat.Group {
+			if line = strings.TrimSpace(line + " " + call.Tool); p.settings().Progress == "full" && p.chat.peer == p.settings().Owner {
 				line += fmt.Sprintf(" %.80s", call.Subject)
 			}
 			lines = append(lines, markup.Escape(line))

@@ -12,6 +12,9 @@ import (
 	"keel/internal/store"
 )
 
+// doubtPause lets a short outage pass before the one repeat that a message gets.
+const doubtPause = 5 * time.Second
+
 // A line is the right to write in one chat, and the time from which that may next be used.
 type line struct {
 	sync.Mutex
@@ -28,6 +31,9 @@ func (l *line) used(limits Limits, err error) {
 	pause := limits.Pace
 	if err != nil {
 		pause = max(pause, explain(err).After)
+	}
+	if err != nil && CauseOf(err) == Unknown && limits.Dedup == 0 {
+		pause = max(pause, doubtPause)
 	}
 	l.free = time.Now().Add(pause)
 }
@@ -118,6 +124,11 @@ func (s *sending) send(parts []Outgoing) (goOn bool, err error) {
 		if err := s.awaitLine(); err != nil {
 			return false, err
 		}
+		if marked {
+			if err := s.probe(); err != nil {
+				return false, err
+			}
+		}
 		if s.chat, err = s.account.chat(s.ctx, s.chat.key); err != nil {
 			return false, err
 		}
@@ -139,6 +150,14 @@ func (s *sending) send(parts []Outgoing) (goOn bool, err error) {
 		return true, s.sent(id, out)
 	}
 	return false, s.failed(err, before)
+}
+
+// probe keeps a repeat from being spent on a platform that is down.
+func (s *sending) probe() error {
+	ctx, done := s.callContext(callTimeout)
+	defer done()
+	_, err := s.adapter.Connect(ctx)
+	return err
 }
 
 // begin records an attempt that the platform will take for a new message.
@@ -233,8 +252,7 @@ func (s *sending) skip(parts []Outgoing) (goOn bool, err error) {
 	s.progress = progress{Part: s.Part + 1, Unconfirmed: s.Unconfirmed}
 	err = s.save(func(tx *store.Tx) {
 		if !s.Slight {
-			tx.Exec(`UPDATE deliveries SET state = 'failed', error = $2 WHERE id = $1`, owe(tx, s.chat.key, s.session, lost),
-				lang.T("It was sent twice with no confirmation, so it may not have arrived."))
+			s.fail(tx, owe(tx, s.chat.key, s.session, lost), lang.T("It was sent twice with no confirmation, so it may not have arrived."))
 		}
 	})
 	return err == nil, err

@@ -1,16 +1,20 @@
 package channel
 
 import (
+	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
+	"sync"
 
 	"keel/internal/command"
 	"keel/internal/engine"
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/permission"
 	"keel/internal/store"
 )
 
@@ -62,7 +66,7 @@ func (v *visit) handle() (err error) {
 	if err := v.enter(); err != nil {
 		return err
 	}
-	if name, args, is := command.Parse(v.Text); is && len(v.Media) == 0 && !strings.HasPrefix(v.Text, " ") {
+	if name, args, is := command.Parse(v.Text); is && len(v.Media) == 0 {
 		return v.obey(name, args)
 	}
 	if answered, err := v.answerQuestion(); answered || err != nil {
@@ -75,7 +79,7 @@ func (v *visit) handle() (err error) {
 func (v *visit) enter() error {
 	session, err := v.Engine.Journal.Session(v.ctx, v.chat.session)
 	switch {
-	case err == nil && !session.Trashed && (session.Guest == v.guest || v.owner && !v.chat.Group):
+	case err == nil && v.fits(session):
 		if session.Archived {
 			err = v.Engine.Change(v.ctx, session.ID, journal.Changed{Archived: new(false)})
 		}
@@ -84,6 +88,18 @@ func (v *visit) enter() error {
 		return err
 	}
 	return v.begin()
+}
+
+// fits also sees that a guest, who cannot choose an agent, has the account's.
+func (v *visit) fits(session journal.Session) bool {
+	return !session.Trashed && session.Guest == v.guest && (!v.guest || session.Agent == cmp.Or(v.settings().Agent, permission.DefaultAgent))
+}
+
+// concerns reports whether a session is the chat's own, or one whose work it still awaits, and may be shown to it.
+func (v *visit) concerns(id string) bool {
+	session, err := v.Engine.Journal.Session(v.ctx, id)
+	runs, _ := v.routed() // Then only its own does.
+	return err == nil && (session.Guest || !v.guest) && (id == v.chat.session || slices.ContainsFunc(runs, func(run journal.RunID) bool { return run.Session == id }))
 }
 
 // begin gives the chat a new session with the account's agent.
@@ -118,7 +134,22 @@ func makeGuestDir(workspace, dir string) error {
 
 // origin returns the input that the message becomes, with no content yet.
 func (v *visit) origin() journal.Input {
-	return journal.Input{ID: v.chat.key + ":" + v.ID, Source: v.platform.Type, From: &journal.Origin{Chat: v.chat.key, Message: v.replyTo()}}
+	input := journal.Input{ID: v.chat.key + ":" + v.ID, Source: v.platform.Type, From: &journal.Origin{Chat: v.chat.key, Message: v.replyTo()}}
+	if v.chat.Group {
+		who := map[bool]string{true: "is", false: "is not"}[v.owner]
+		input.ForModel = fmt.Sprintf("[Keel: said in a group by %.60q, who %s your owner.]", v.defused(cmp.Or(v.SenderName, v.Sender)), who)
+	}
+	return input
+}
+
+var keelsVoice = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\[(\s*keel\s*:)`) })
+
+// defused keeps a guest's words from passing for a note of Keel's own.
+func (v *visit) defused(text string) string {
+	if !v.guest {
+		return text
+	}
+	return keelsVoice().ReplaceAllString(text, "($1")
 }
 
 func (v *visit) submit() error {

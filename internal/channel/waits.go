@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/width"
+
 	"keel/internal/channel/markup"
 	"keel/internal/engine"
 	"keel/internal/fault"
@@ -65,7 +67,7 @@ func cutCode(text string) (code, rest string) {
 	if end := strings.IndexFunc(code, unicode.IsSpace); end >= 0 {
 		code, rest = code[:end], strings.TrimSpace(code[end:])
 	}
-	return code, rest
+	return width.Fold.String(code), rest
 }
 
 func startsWithCode(text string) bool {
@@ -102,7 +104,7 @@ func (v *visit) answerQuestion() (answered bool, err error) {
 
 // sees reports whether a wait is any business of the chat's.
 func (v *visit) sees(approval journal.Approval) bool {
-	return !v.guest || approval.SessionID == v.chat.session
+	return !v.guest || v.concerns(approval.SessionID)
 }
 
 func (v *visit) pressed() error {
@@ -125,7 +127,7 @@ func (v *visit) pressed() error {
 }
 
 func (v *visit) respond(approval journal.Approval, words string) error {
-	n, notNumber := strconv.Atoi(words)
+	n, notNumber := strconv.Atoi(width.Fold.String(words))
 	switch {
 	case approval.Question != nil || notNumber != nil:
 		return v.give(approval, engine.ResponseTo(approval.Wait, words))

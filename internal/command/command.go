@@ -148,7 +148,7 @@ func (r *Registry) Run(ctx context.Context, session, line string) (Outcome, erro
 	}
 	i := find(commands, name)
 	if i < 0 {
-		return Outcome{}, fault.Invalid.Mark(lang.Errorf("There is no command /%.40s; /help lists them. To send it as a message, start with a space.", name))
+		return Outcome{}, fault.Invalid.Mark(lang.Errorf("There is no command /%.40s; /help lists them. To send it as a message, write /queue before it.", name))
 	}
 	c := commands[i]
 	if needed := c.Args != "" && c.Args[0] != '['; needed && args == "" || c.Args == "" && args != "" {

@@ -8,7 +8,7 @@ import (
 )
 
 func (s *session) scope() permission.Scope {
-	return permission.Scope{Agent: s.state.created.Agent, Project: s.state.created.Project, Session: s.id, Dir: s.state.created.Dir}
+	return permission.Scope{Agent: s.state.created.Agent, Project: s.state.created.Project, Session: s.id, Dir: s.state.created.Dir, Guest: s.state.created.Guest}
 }
 
 // policy returns a function that reads the session's rules afresh. It needs no

@@ -86,7 +86,11 @@ func (d Dir) SkillStages() string { return d.path("skill-inspections") }
 func (d Dir) Workspace(created journal.Created) workspace.Workspace {
 	// Sessions that share a directory share its caches, and no others do.
 	scratch := d.path("scratch", blob.Hash([]byte(created.Dir))[:16])
-	return workspace.Workspace{Dir: created.Dir, Files: d.Files(created.Family), Scratch: scratch, Data: string(d), AgentSkills: d.AgentSkills(created.Agent)}
+	ws := workspace.Workspace{Dir: created.Dir, Files: d.Files(created.Family), Scratch: scratch, Data: string(d), NoSkills: created.Guest}
+	if !created.Guest {
+		ws.AgentSkills = d.AgentSkills(created.Agent)
+	}
+	return ws
 }
 
 // Token returns the API's token: KEEL_TOKEN, or else one that is made once.

@@ -27,6 +27,8 @@ type Journal struct {
 	// Projections keep features' own tables in step with the events. Each gets every
 	// event in the transaction that writes it. They are set before the first append.
 	Projections []func(tx *store.Tx, session string, event Event)
+	// Farewells are likewise told of a session in the transaction that deletes it.
+	Farewells []func(tx *store.Tx, session string)
 }
 
 // New returns the journal in db. It calls observe, which must not block, with
@@ -223,6 +225,9 @@ func (j *Journal) FindInput(ctx context.Context, session, id string) (event Even
 // the last session of its family.
 func (j *Journal) Delete(session, family string) (last bool, err error) {
 	err = j.db.Write(func(tx *store.Tx) error {
+		for _, farewell := range j.Farewells {
+			farewell(tx, session)
+		}
 		tx.Exec(`DELETE FROM events WHERE session_id = $1`, session)
 		tx.Exec(`DELETE FROM inputs WHERE session_id = $1`, session)
 		tx.Exec(`DELETE FROM runs WHERE session_id = $1`, session)

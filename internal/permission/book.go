@@ -39,12 +39,14 @@ func scan(row store.Row) (r Rule, err error) {
 // Policy returns all that binds a session now.
 func (b Book) Policy(ctx context.Context, s Scope, mode Mode) (Policy, error) {
 	p := Policy{Mode: mode}
-	p.Allow, p.Deny = b.Configured(s.Agent)
+	if p.Allow, p.Deny = b.Configured(s.Agent); s.Guest {
+		p.Allow = nil
+	}
 	rules, err := store.All(ctx, b.DB, scan, selectRules+`WHERE `+inScope, s.arguments()...)
 	for _, r := range rules {
 		if r.Effect == Deny {
 			p.Deny = append(slices.Clip(p.Deny), r.Target)
-		} else {
+		} else if !s.Guest || r.Level == Session {
 			p.Granted = append(p.Granted, r.Target)
 		}
 	}

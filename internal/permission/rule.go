@@ -41,10 +41,15 @@ type Scope struct {
 	Agent, Project, Session string
 	// Dir is where it works. The deny rules of every project around that bind it too.
 	Dir string
+	// Guest keeps from it all that the owner has allowed elsewhere.
+	Guest bool
 }
 
 // Lasting returns where an "always" belongs: to the project, if there is one.
 func (s Scope) Lasting() (Level, string) {
+	if s.Guest {
+		return Session, s.Session
+	}
 	if s.Project != "" {
 		return Project, s.Project
 	}

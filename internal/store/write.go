@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"sync"
 )
 
@@ -40,6 +41,18 @@ func (tx *Tx) Exec(query string, args ...any) (changed int64) {
 // Get runs a statement that gives one value.
 func (tx *Tx) Get(value any, query string, args ...any) {
 	tx.try(query, func(statement *sql.Stmt) error { return statement.QueryRow(args...).Scan(value) })
+}
+
+// Find runs a query that gives one row or none, and reports which.
+func (tx *Tx) Find(values []any, query string, args ...any) (found bool) {
+	tx.try(query, func(statement *sql.Stmt) error {
+		err := statement.QueryRow(args...).Scan(values...)
+		if found = err == nil; errors.Is(err, sql.ErrNoRows) {
+			return nil
+		}
+		return err
+	})
+	return found
 }
 
 func (tx *Tx) try(query string, run func(*sql.Stmt) error) {

@@ -26,6 +26,8 @@ type Workspace struct {
 	Data string
 	// AgentSkills holds the skills of the session's agent, which it may read.
 	AgentSkills string
+	// NoSkills closes the skills that all agents share.
+	NoSkills bool
 
 	// Opened are the places that the user has allowed besides, and Closed those
 	// that the user has denied, which outrank everything else. To close reading
@@ -58,7 +60,12 @@ const tempName = "tmp"
 // Temp returns the directory that $TMPDIR names.
 func (w Workspace) Temp() string { return filepath.Join(w.Scratch, tempName) }
 
-func (w Workspace) skills() string { return filepath.Join(w.Data, "skills") }
+func (w Workspace) skills() string {
+	if w.NoSkills {
+		return ""
+	}
+	return filepath.Join(w.Data, "skills")
+}
 
 // Check reports why the session has no blanket access to its own Dir, if that
 // is so: that would hand over the user's keys, or Keel's.
