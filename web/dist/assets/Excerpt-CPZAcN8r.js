@@ -1,1 +1,0 @@
-import{Jn as e,Nn as t,On as n,er as r,jn as i}from"./index-OnWNb--v.js";var a=t(`<pre tabindex="0" class="svelte-w6my7g"> </pre>`);function o(t,o){var s=a(),c=r(s,!0);e(()=>n(c,o.text)),i(t,s)}export{o as t};

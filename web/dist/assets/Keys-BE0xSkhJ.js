@@ -1,1 +1,0 @@
-import{Jn as e,Nn as t,On as n,_n as r,c,dr as a,er as o,fr as s,hr as i,jn as l}from"./index-OnWNb--v.js";var u=t(`<kbd class="svelte-ivmcdr"> </kbd>`),d=t(`<span class="svelte-ivmcdr"></span>`);function f(t,f){s(f,!0);var p=d();r(p,20,()=>c(f.keys),e=>e,(t,r)=>{var c=u(),a=o(c,!0);e(()=>n(a,r)),l(t,c)}),i(p),l(t,p),a()}export{f as t};

@@ -1,1 +1,0 @@
-import{Nn as e,Xt as t,Zt as n,dr as r,fr as i,jn as a,nn as o,on as s}from"./index-OnWNb--v.js";var c=new Set([`$$slots`,`$$events`,`$$legacy`,`checked`]),l=e(`<input/>`);function u(e,u){i(u,!0);let d=t(u,`checked`,15),f=n(u,c);var p=l();s(p,()=>({type:`checkbox`,role:`switch`,...f}),void 0,void 0,void 0,`svelte-yuiq8u`,!0),o(p,d),a(e,p),r()}export{u as t};

@@ -1,1 +1,0 @@
-import{Jn as e,Nn as t,On as n,Qn as r,Xt as i,dr as a,fr as o,hr as s,jn as c,nn as l,sn as u,tr as d}from"./index-OnWNb--v.js";var f=t(`<label class="svelte-7lqt26"><input type="checkbox"/> </label>`);function p(t,p){o(p,!0);let m=i(p,`checked`,15);var h=f(),g=r(h);u(g);var _=d(g,1,!0);s(h),e(()=>n(_,p.label)),l(g,m),c(t,h),a()}export{p as t};

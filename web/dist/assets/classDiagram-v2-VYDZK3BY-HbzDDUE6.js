@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-TICWLB2K-DKxtyGNp.js";import"./chunk-POPQ4Y6H-BawVjIcb.js";import{ur as e}from"./diagram--bjyIFFH.js";import"./chunk-F27PBJKO-BUkJMmRb.js";var a={parser:n,get db(){return new t},renderer:r,styles:i,init:e(i=>{i.class||={},i.class.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

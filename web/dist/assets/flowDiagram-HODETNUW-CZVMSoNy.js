@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-CfVLydyp.js";import"./chunk-POPQ4Y6H-BawVjIcb.js";import"./diagram--bjyIFFH.js";import"./chunk-F27PBJKO-BUkJMmRb.js";

@@ -1,1 +1,0 @@
-import{Mt as e,Nt as t,xt as n}from"./index-OnWNb--v.js";var r=()=>new n(()=>e(e=>t.GET(`/api/projects`,{params:{query:e}})),`settings`),i=r=>new n(()=>e(e=>t.GET(`/api/skills`,{params:{query:{...e,...r()}}})),`settings`);export{i as n,r as t};
