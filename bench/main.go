@@ -44,6 +44,7 @@ var measurements = []measurement{
 	{"memory", idleMemory},
 	{"grep", grepTree},
 	{"list", sessionList},
+	{"chat", chatTurn},
 }
 
 func main() {

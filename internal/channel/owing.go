@@ -105,9 +105,9 @@ func (h *Hub) routeOf(tx *store.Tx, run journal.RunID) (r route, found bool) {
 	return r, r.guest || !exists || r.peer == r.owner
 }
 
-func (r route) owe(tx *store.Tx, session string, l letter) string {
+func (r route) owe(tx *store.Tx, session string, l letter) {
 	l.ReplyTo = r.message
-	return owe(tx, r.chat, session, l)
+	owe(tx, r.chat, session, l)
 }
 
 // receive owes a chat the file that a call presented, and what the user must be told of it.
