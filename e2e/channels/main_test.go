@@ -56,6 +56,8 @@ const group = ""
 
 // A world is one Keel with one account, "chat", on one platform.
 type world struct {
+	// excused is a refusal that the test has made unavoidable.
+	excused string
 	*testing.T
 	channeltest.Fake
 	keel   *harness.Keel
@@ -87,7 +89,9 @@ func on(t *testing.T, names []string, script fakemodel.Script, test func(*world)
 
 func (w *world) review() {
 	for _, refusal := range w.Refusals() {
-		w.Errorf("the platform refused: %s", refusal)
+		if refusal != w.excused {
+			w.Errorf("the platform refused: %s", refusal)
+		}
 	}
 	if w.Failed() {
 		for _, chat := range []string{w.owner, w.Person(2), group} {
@@ -149,8 +153,16 @@ func (w *world) settle() {
 	w.until("nothing is owed", func() bool { return w.account().Pending == 0 })
 }
 
-func list[T any](w *world, path string) []T {
-	return harness.Call[store.Page[T]](w.server, "GET /api/"+path, nil).Items
+func list[T any](w *world, path string) (all []T) {
+	if !strings.Contains(path, "?") {
+		path += "?"
+	}
+	for cursor := ""; ; {
+		page := harness.Call[store.Page[T]](w.server, "GET /api/"+path+"&cursor="+cursor, nil)
+		if all, cursor = append(all, page.Items...), page.Next; cursor == "" {
+			return all
+		}
+	}
 }
 
 // tell has the owner write in their own chat.

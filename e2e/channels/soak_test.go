@@ -35,6 +35,8 @@ func TestSoak(t *testing.T) {
 			people = append(people, w.Person(n))
 		}
 		w.settings["allow"] = people[1:]
+		// The platform counts against a message from when it is sent, and Keel from when it hears of it.
+		w.excused = "more than 10 sends for one message"
 		w.start()
 		random, sent := rand.New(rand.NewPCG(*seed, 0)), map[string][]string{}
 		for kill := range *kills {
@@ -88,8 +90,11 @@ func (w *world) drain(people []string) {
 	for _, person := range people {
 		w.until(person+" has every answer", func() bool {
 			for _, d := range list[channel.Delivery](w, "deliveries?limit=200") {
-				if d.State == "held" && !asked[d.ID] {
-					asked[d.ID] = true
+				if d.State != "held" {
+					continue
+				}
+				if place := fmt.Sprint(d.Chat, len(w.Seen(d.Chat))); !asked[place] {
+					asked[place] = true
 					w.Say(said{From: d.Chat, Text: "/more"})
 				}
 			}

@@ -130,7 +130,7 @@ func (v *visit) offerControls(current, queued journal.RunID) {
 	if waits, _ := v.Engine.Journal.Approvals(v.ctx, v.chat.session, "", 1); len(waits.Items) > 0 { // The offer is only a help.
 		text += " " + lang.T("That is waiting for an answer to %s.", waits.Items[0].Code)
 	}
-	v.replies = append(v.replies, letter{Text: text, Plain: true, ReplyTo: v.replyTo(), About: queued.String(), Buttons: []Button{
+	v.replies = append(v.replies, letter{Text: text, Plain: true, ReplyTo: v.replyTo(), About: queued.String(), Slight: true, Buttons: []Button{
 		{lang.T("Steer"), "steer:" + queued.String()}, {lang.T("Stop"), "stop:" + current.String()},
 	}})
 }
