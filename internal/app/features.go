@@ -9,6 +9,8 @@ import (
 	"keel/internal/endpoint"
 	"keel/internal/home"
 	"keel/internal/journal"
+	"keel/internal/live"
+	"keel/internal/mandate"
 	"keel/internal/model/router"
 	"keel/internal/project"
 	"keel/internal/store"
@@ -26,6 +28,9 @@ type parts struct {
 	models   router.Router
 	projects *project.Registry
 	agents   *agent.Roster
+	board    *live.Board
+	// office is there once the channels are.
+	office *mandate.Office
 
 	routes   []func(*endpoint.API)
 	commands *command.Registry
@@ -34,7 +39,10 @@ type parts struct {
 
 // features are added in this order, which is also that of their tools and their
 // sections of the prompt. None may read a file or start anything to be added.
-var features = []func(*parts){addAgents, addSkills, addMCP, addInspector, addLogs, addNotifier, addBrowser, addChannels, addLogin}
+var features = []func(*parts){
+	addAgents, addSkills, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
+	addNotifier,
+}
 
 func (p *parts) addCoreTools(commands *shell.Shell) {
 	kit := tool.Kit{Core: slices.Concat(files.Tools(), commands.Tools(), []tool.Tool{question.Tool()})}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"keel/internal/config"
+	"keel/internal/lanes"
 	"keel/internal/lang"
 	"keel/internal/store"
 )
@@ -41,7 +42,7 @@ type account struct {
 	cancel  context.CancelFunc
 	stopped chan struct{}
 
-	handling, delivering, attending *lanes
+	handling, delivering, attending *lanes.Lanes
 	// lines holds the [*line] of each chat.
 	lines sync.Map
 	health
@@ -50,8 +51,7 @@ type account struct {
 func newAccount(ctx context.Context, h *Hub, name string, platform Platform, settings config.Channel, unusable error) *account {
 	a := &account{Hub: h, name: name, platform: platform, opened: settings, stopped: make(chan struct{})}
 	a.ctx, a.cancel = context.WithCancel(ctx)
-	of := func(work func(string)) *lanes { return &lanes{ctx: a.ctx, work: work, again: map[string]bool{}} }
-	a.handling, a.delivering, a.attending = of(a.handleAll), of(a.deliverAll), of(a.attend)
+	a.handling, a.delivering, a.attending = lanes.New(a.ctx, a.handleAll), lanes.New(a.ctx, a.deliverAll), lanes.New(a.ctx, a.attend)
 	if a.status.State = Connecting; unusable == nil {
 		a.adapter = platform.Open(settings)
 	} else if errors.Is(unusable, errOff) {
@@ -82,24 +82,24 @@ func (a *account) run() {
 		if time.Since(began) > a.opened.Silence(time.Minute) {
 			failures = 0
 		}
-		sleep(a.ctx, a.interrupted(err, failures))
+		lanes.Sleep(a.ctx, a.interrupted(err, failures))
 	}
 	<-a.ctx.Done()
-	for _, l := range []*lanes{a.handling, a.delivering, a.attending} {
-		l.wait()
+	for _, l := range []*lanes.Lanes{a.handling, a.delivering, a.attending} {
+		l.Wait()
 	}
 }
 
 // interrupted returns how long to wait before connecting again. That the platform asks for it once is no failure.
 func (a *account) interrupted(err error, failures int) time.Duration {
 	if err == nil && failures < 2 {
-		return backoff(failures, 0)
+		return lanes.Backoff(failures, 0)
 	}
 	err = cmp.Or(err, lang.Errorf("The platform keeps closing the connection."))
 	if a.fail(Retrying, err); CauseOf(err) == Expired {
 		return expiredPause
 	}
-	return backoff(failures, explain(err).After)
+	return lanes.Backoff(failures, explain(err).After)
 }
 
 // receive returns why it could not go on, or nil if it was asked to connect again.
@@ -159,10 +159,10 @@ func (a *account) resume() {
 		return
 	}
 	a.abandon(a.name, a.bot, lang.T("The account now has another bot, which cannot write in this chat."))
-	for l, query := range map[*lanes]string{
+	for l, query := range map[*lanes.Lanes]string{
 		a.handling:   `SELECT DISTINCT chat FROM inbox WHERE bot = $1 AND state <> 'handled'`,
 		a.delivering: `SELECT DISTINCT chat FROM deliveries JOIN chats ON key = chat WHERE state = 'pending' AND bot = $1 AND NOT held`,
-		a.attending: `SELECT DISTINCT chat FROM routes JOIN chats ON key = chat WHERE bot = $1
+		a.attending: `SELECT DISTINCT chat FROM routes JOIN chats ON key = chat WHERE bot = $1 AND NOT only_waits
 			AND NOT EXISTS (SELECT 1 FROM waits WHERE waits.session_id = routes.session_id AND outcome = '')`,
 	} {
 		chats, err := store.All(a.ctx, a.DB, store.Column[string], query, a.bot)
@@ -170,7 +170,7 @@ func (a *account) resume() {
 			slog.Error("cannot look for a channel's work", "account", a.name, "error", err)
 		}
 		for _, chat := range chats {
-			l.kick(chat)
+			l.Kick(chat)
 		}
 	}
 }

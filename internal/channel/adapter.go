@@ -22,6 +22,8 @@ type Platform struct {
 	Keys []string
 	// Steps tell a newcomer how to get those, in Markdown and the owner's language.
 	Steps func() []string
+	// Direct says that a person's own chat has that person's id, so it is known before they write.
+	Direct bool
 	// Open does no work. The settings have their references resolved, and all of Keys.
 	Open func(config.Channel) Adapter
 	// Login is set if the keys come from scanning a code. It returns the settings

@@ -12,7 +12,7 @@ import (
 // A chat is all that is kept about one.
 type chat struct {
 	Chat
-	key, peer, session string
+	key, account, peer, session string
 	// token permits replies since tokenAt, of which so many have been spent.
 	token   string
 	tokenAt time.Time
@@ -35,13 +35,17 @@ func encode(value any) string {
 	return string(data)
 }
 
+const selectChats = `SELECT key, account, id, topic, peer, session_id, token, token_at, spent, held, sent_at, draft, draft_run FROM chats `
+
+func scanChat(row store.Row) (c chat, err error) {
+	var at, sentAt int64
+	err = row.Scan(&c.key, &c.account, &c.ID, &c.Topic, &c.peer, &c.session, &c.token, &at, &c.spent, &c.held, &sentAt, &c.draft, &c.draftRun)
+	c.tokenAt, c.sentAt, c.Group = time.UnixMicro(at), time.UnixMicro(sentAt), c.peer == ""
+	return c, err
+}
+
 func (h *Hub) chat(ctx context.Context, key string) (chat, error) {
-	c, _, err := store.One(ctx, h.DB, func(row store.Row) (c chat, err error) {
-		var at, sentAt int64
-		err = row.Scan(&c.key, &c.ID, &c.Topic, &c.peer, &c.session, &c.token, &at, &c.spent, &c.held, &sentAt, &c.draft, &c.draftRun)
-		c.tokenAt, c.sentAt, c.Group = time.UnixMicro(at), time.UnixMicro(sentAt), c.peer == ""
-		return c, err
-	}, `SELECT key, id, topic, peer, session_id, token, token_at, spent, held, sent_at, draft, draft_run FROM chats WHERE key = $1`, key)
+	c, _, err := store.One(ctx, h.DB, scanChat, selectChats+`WHERE key = $1`, key)
 	return c, err
 }
 

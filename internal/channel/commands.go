@@ -87,7 +87,7 @@ func (v *visit) routed() ([]journal.RunID, error) {
 	return store.All(v.ctx, v.DB, func(row store.Row) (run journal.RunID, err error) {
 		err = row.Scan(&run.Session, &run.Number)
 		return run, err
-	}, `SELECT session_id, run FROM routes WHERE chat = $1 ORDER BY session_id = $2, session_id, run`, v.chat.key, v.chat.session)
+	}, `SELECT session_id, run FROM routes WHERE chat = $1 AND NOT only_waits ORDER BY session_id = $2, session_id, run`, v.chat.key, v.chat.session)
 }
 
 // stop ends the session's run, or with none the earliest that the chat awaits from another.

@@ -10,6 +10,7 @@ import (
 
 	"keel/internal/channel/markup"
 	"keel/internal/journal"
+	"keel/internal/lanes"
 	"keel/internal/lang"
 	"keel/internal/store"
 )
@@ -43,11 +44,11 @@ type attempt struct {
 	Token    string    `json:"token,omitempty"`
 }
 
-const selectDeliveries = `SELECT id, session_id, settles, body, progress FROM deliveries `
+const selectDeliveries = `SELECT id, session_id, settles, post, body, progress FROM deliveries `
 
 func scanDelivery(row store.Row) (d delivery, err error) {
 	var body, progress string
-	if err = row.Scan(&d.id, &d.session, &d.settles, &body, &progress); err != nil {
+	if err = row.Scan(&d.id, &d.session, &d.settles, &d.Post, &body, &progress); err != nil {
 		return d, err
 	}
 	if err = json.Unmarshal([]byte(body), &d.letter); err == nil {
@@ -65,13 +66,15 @@ func (a *account) deliverAll(key string) {
 			return
 		}
 		if err == nil {
-			err = a.deliver(key, d)
+			if err = a.deliver(key, d); d.Post != "" {
+				a.Posted()
+			}
 		}
 		if err == nil {
 			failures = 0
 		} else if a.ctx.Err() == nil {
 			slog.Warn("a delivery will be tried again", "account", a.name, "error", err)
-			sleep(a.ctx, backoff(failures, explain(err).After))
+			lanes.Sleep(a.ctx, lanes.Backoff(failures, explain(err).After))
 			failures++
 		}
 	}

@@ -36,6 +36,8 @@ type Options struct {
 	Platforms func() []Platform
 	// Workspace is the owner's directory. Each guest's lies within it.
 	Workspace string
+	// Posted is called when the fate of a post may have changed.
+	Posted func()
 }
 
 // A Hub runs the accounts that the config has.
@@ -202,6 +204,7 @@ func (h *Hub) sweep() {
 	long := time.Now().Add(-remembered).UnixMicro()
 	err := h.DB.Write(func(tx *store.Tx) error {
 		tx.Exec(`DELETE FROM inbox WHERE state = 'handled' AND at < $1`, long)
+		tx.Exec(dropPosts+`at < $1 AND state = 'unconfirmed'`, long)
 		tx.Exec(`DELETE FROM deliveries WHERE at < $1 AND (state = 'unconfirmed'
 			OR state = 'sent' AND session_id NOT IN (SELECT id FROM sessions))`, long)
 		return nil

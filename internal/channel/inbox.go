@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"keel/internal/fault"
+	"keel/internal/lanes"
 	"keel/internal/store"
 )
 
@@ -47,8 +48,8 @@ func (a *account) take(messages []Message, cursor string) error {
 		return nil
 	})
 	for _, m := range messages {
-		a.handling.kick(a.keyOf(m.Chat))
-		a.delivering.kick(a.keyOf(m.Chat))
+		a.handling.Kick(a.keyOf(m.Chat))
+		a.delivering.Kick(a.keyOf(m.Chat))
 	}
 	return err
 }
@@ -56,6 +57,8 @@ func (a *account) take(messages []Message, cursor string) error {
 // An arrival is a stored message that has yet to be handled. An album is one.
 type arrival struct {
 	Message
+	// Post is set if it is no message, but something that Keel itself has to say there.
+	Post *Post `json:"post"`
 	rows []int64
 	at   time.Time
 	// begun says that a crash cut it off while it was a command at work.
@@ -66,7 +69,7 @@ func scanArrival(row store.Row) (m arrival, err error) {
 	var seq, at int64
 	var body string
 	if err = row.Scan(&seq, &body, &at, &m.begun); err == nil {
-		err = json.Unmarshal([]byte(body), &m.Message)
+		err = json.Unmarshal([]byte(body), &m)
 	}
 	m.rows, m.at = []int64{seq}, time.UnixMicro(at)
 	return m, err
@@ -95,7 +98,7 @@ func (a *account) handleAll(key string) {
 	for failures := 0; a.ctx.Err() == nil; {
 		m, found, err := a.nextArrival(key)
 		if quiet := albumQuiet - time.Since(m.at); err == nil && m.Album != "" && quiet > 0 {
-			sleep(a.ctx, quiet)
+			lanes.Sleep(a.ctx, quiet)
 			continue
 		}
 		if err == nil && !found {
@@ -108,7 +111,7 @@ func (a *account) handleAll(key string) {
 			failures = 0
 		} else if a.ctx.Err() == nil {
 			slog.Error("cannot handle a chat's message yet", "account", a.name, "error", err)
-			sleep(a.ctx, backoff(failures, 0))
+			lanes.Sleep(a.ctx, lanes.Backoff(failures, 0))
 			failures++
 		}
 	}
@@ -138,7 +141,7 @@ func (a *account) handleOne(key string, m arrival, lastTry bool) error {
 		tx.Exec(`UPDATE chats SET session_id = $2 WHERE key = $1`, key, v.chat.session)
 		return nil
 	})
-	a.delivering.kick(key)
+	a.delivering.Kick(key)
 	return err
 }
 

@@ -25,6 +25,8 @@ type letter struct {
 	Interrupts bool `json:"interrupts,omitempty"`
 	// About is the queued run that it offers controls for. Once that has ended, it is not worth sending.
 	About string `json:"about,omitempty"`
+	// Post is the id of the one that it is part of.
+	Post string `json:"-"`
 	// Slight letters are dropped if they are refused.
 	Slight bool `json:"slight,omitempty"`
 }
@@ -32,7 +34,8 @@ type letter struct {
 // owe adds a delivery to the end of a chat's, and returns its id.
 func owe(tx *store.Tx, chat, session string, l letter) string {
 	id := store.NewID()
-	tx.Exec(`INSERT INTO deliveries (id, chat, session_id, body, at) VALUES ($1, $2, $3, $4, $5)`, id, chat, session, encode(l), time.Now().UnixMicro())
+	tx.Exec(`INSERT INTO deliveries (id, chat, session_id, body, at, post) VALUES ($1, $2, $3, $4, $5, $6)`,
+		id, chat, session, encode(l), time.Now().UnixMicro(), l.Post)
 	return id
 }
 
@@ -47,7 +50,8 @@ func (h *Hub) Project(tx *store.Tx, session string, event journal.Event) {
 		if body.From != nil {
 			// A queued message that has become a steer has no answer of its own.
 			tx.Exec(`DELETE FROM routes WHERE session_id = $1 AND run > $2 AND chat = $3 AND message = $4`, session, event.Run, body.From.Chat, body.From.Message)
-			tx.Exec(`INSERT INTO routes (session_id, run, chat, message) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, session, event.Run, body.From.Chat, body.From.Message)
+			tx.Exec(`INSERT INTO routes (session_id, run, chat, message, only_waits) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`,
+				session, event.Run, body.From.Chat, body.From.Message, body.From.OnlyWaits)
 		}
 	case journal.Receipt:
 		if r, found := h.routeOf(tx, run); found {
@@ -91,13 +95,14 @@ type route struct {
 	// owner is that of the chat's account, and guest says that anybody else can read the chat.
 	owner, peer string
 	guest       bool
+	onlyWaits   bool
 }
 
 // routeOf finds none for an owner's session in the chat of somebody who no longer is that.
 func (h *Hub) routeOf(tx *store.Tx, run journal.RunID) (r route, found bool) {
 	const its = `FROM routes JOIN chats ON chats.key = chat JOIN sessions ON sessions.id = routes.session_id WHERE routes.session_id = $1 AND run = $2`
 	var name string
-	if !tx.Find([]any{&r.chat, &r.message, &r.peer, &r.guest, &name}, `SELECT chat, message, peer, guest, account `+its, run.Session, run.Number) {
+	if !tx.Find([]any{&r.chat, &r.message, &r.peer, &r.guest, &r.onlyWaits, &name}, `SELECT chat, message, peer, guest, only_waits, account `+its, run.Session, run.Number) {
 		return r, false
 	}
 	account, exists := h.Config.Config().Channels[name]
@@ -106,8 +111,9 @@ func (h *Hub) routeOf(tx *store.Tx, run journal.RunID) (r route, found bool) {
 }
 
 func (r route) owe(tx *store.Tx, session string, l letter) {
-	l.ReplyTo = r.message
-	owe(tx, r.chat, session, l)
+	if l.ReplyTo = r.message; !r.onlyWaits {
+		owe(tx, r.chat, session, l)
+	}
 }
 
 // receive owes a chat the file that a call presented, and what the user must be told of it.
@@ -158,7 +164,7 @@ func (r route) ask(tx *store.Tx, session string, wait journal.Wait) {
 func (h *Hub) Farewell(tx *store.Tx, session string) {
 	settle(tx, session, transcript.Verdict(journal.Withdrawn, ""))
 	tx.Exec(`INSERT INTO deliveries (id, chat, session_id, body, at) SELECT substr(session_id, 1, 12) || min(run), chat, '', $2, $3
-		FROM routes WHERE session_id = $1 GROUP BY session_id, chat`,
+		FROM routes WHERE session_id = $1 AND NOT only_waits GROUP BY session_id, chat`,
 		session, encode(letter{Text: lang.T("This chat's session was deleted, so its work has stopped."), Plain: true}), time.Now().UnixMicro())
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"keel/internal/channel/markup"
 	"keel/internal/journal"
+	"keel/internal/lanes"
 	"keel/internal/store"
 	"keel/internal/transcript"
 )
@@ -64,7 +65,7 @@ func (p *presence) find(key string) (moving bool, err error) {
 		return false, err
 	}
 	_, moving, err = store.One(p.ctx, p.DB, func(row store.Row) (bool, error) { return true, row.Scan(&p.run.Session, &p.run.Number, &p.message) },
-		`SELECT session_id, run, message FROM routes WHERE chat = $1 AND ($2 OR (SELECT guest FROM sessions WHERE id = session_id))
+		`SELECT session_id, run, message FROM routes WHERE chat = $1 AND NOT only_waits AND ($2 OR (SELECT guest FROM sessions WHERE id = session_id))
 		AND NOT EXISTS (SELECT 1 FROM waits WHERE waits.session_id = routes.session_id AND outcome = '') ORDER BY session_id, run LIMIT 1`,
 		key, !p.chat.Group && p.chat.peer == p.settings().Owner)
 	return moving, err
@@ -86,7 +87,7 @@ func (p *presence) follow() {
 		query := transcript.Query{Session: p.run.Session, Limit: 1, Unrecorded: p.Engine.Unrecorded}
 		_ = transcript.Watch(ctx, p.Engine.Journal, query, p.apply, func() {}) // Its end leaves the draft as it is.
 	})
-	for sleep(p.ctx, glanceEvery) && p.stillMoving() {
+	for lanes.Sleep(p.ctx, glanceEvery) && p.stillMoving() {
 		p.signal(true)
 		p.show()
 	}

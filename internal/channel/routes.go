@@ -39,6 +39,9 @@ type Delivery struct {
 	seq int64
 }
 
+// unsettled chooses the deliveries that the owner can still do something about.
+const unsettled = `state NOT IN ('sent', 'dropped')`
+
 type deliveriesInput struct {
 	endpoint.Paging
 	Account   string `query:"account"`
@@ -60,6 +63,7 @@ func (h *Hub) Routes(api *endpoint.API) {
 		}
 		return h.account(ctx, in.ID)
 	})
+	endpoint.JSON(api, "GET /api/chats", "List the chats that an automation can deliver to", h.destinations)
 	endpoint.JSON(api, "GET /api/pairings", "List those who ask to be let in", func(ctx context.Context, in *endpoint.Paging) (store.Page[Pairing], error) {
 		rows, err := store.All(ctx, h.DB, scanPairing, selectPairings+`AND code > $2 ORDER BY code LIMIT $3`, pairingsSince(), in.Cursor, in.Limit+1)
 		return store.Paged(rows, in.Limit, func(p Pairing) string { return p.Code }), err
@@ -75,7 +79,8 @@ func (h *Hub) Routes(api *endpoint.API) {
 	endpoint.Action(api, "POST /api/deliveries/{id}/retry", "Try a delivery again", h.retry)
 	endpoint.Action(api, "DELETE /api/deliveries/{id}", "Give a delivery up", func(_ context.Context, in *endpoint.ByID) error {
 		return h.DB.Write(func(tx *store.Tx) error {
-			return mustFind(in.ID, tx.Exec(`DELETE FROM deliveries WHERE id = $1 AND state <> 'sent'`, in.ID))
+			const it = `id = $1 AND ` + unsettled
+			return mustFind(in.ID, tx.Exec(dropPosts+it, in.ID)+tx.Exec(`DELETE FROM deliveries WHERE `+it, in.ID))
 		})
 	})
 }
@@ -112,7 +117,7 @@ func (h *Hub) deliveries(ctx context.Context, in *deliveriesInput) (page store.P
 	}
 	rows, err := store.All(ctx, h.DB, scanOwed, `SELECT seq, deliveries.id, account, chats.id, deliveries.session_id, body,
 		CASE WHEN state = 'pending' AND held THEN 'held' ELSE state END, error, at FROM deliveries JOIN chats ON key = chat
-		WHERE state <> 'sent' AND seq > $1 AND $2 IN ('', account) AND $3 IN ('', deliveries.session_id) ORDER BY seq LIMIT $4`,
+		WHERE `+unsettled+` AND seq > $1 AND $2 IN ('', account) AND $3 IN ('', deliveries.session_id) ORDER BY seq LIMIT $4`,
 		after, in.Account, in.SessionID, in.Limit+1)
 	return store.Paged(rows, in.Limit, func(d Delivery) string { return strconv.FormatInt(d.seq, 10) }), err
 }
@@ -136,7 +141,7 @@ func scanOwed(row store.Row) (d Delivery, err error) {
 func (h *Hub) retry(_ context.Context, in *endpoint.ByID) error {
 	defer h.Wake()
 	return h.DB.Write(func(tx *store.Tx) error {
-		found := tx.Exec(`UPDATE chats SET held = FALSE WHERE key = (SELECT chat FROM deliveries WHERE id = $1 AND state <> 'sent')`, in.ID)
+		found := tx.Exec(`UPDATE chats SET held = FALSE WHERE key = (SELECT chat FROM deliveries WHERE id = $1 AND `+unsettled+`)`, in.ID)
 		tx.Exec(`UPDATE deliveries SET id = $2, state = 'pending', error = '', progress = CASE WHEN state = 'failed' THEN progress ELSE '{}' END
 			WHERE id = $1 AND state IN ('failed', 'unconfirmed')`, in.ID, store.NewID())
 		return mustFind(in.ID, found)

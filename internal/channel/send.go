@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"keel/internal/channel/markup"
+	"keel/internal/lanes"
 	"keel/internal/lang"
 	"keel/internal/store"
 )
@@ -58,7 +59,7 @@ func (a *account) transmit(l *line, limits Limits, replaces string, out Outgoing
 }
 
 func (s *sending) awaitLine() error {
-	sleep(s.ctx, max(time.Until(s.line.free), s.limits.Pace-max(0, time.Since(s.chat.sentAt))))
+	lanes.Sleep(s.ctx, max(time.Until(s.line.free), s.limits.Pace-max(0, time.Since(s.chat.sentAt))))
 	return s.ctx.Err()
 }
 

@@ -52,6 +52,8 @@ func (v *visit) handle() (err error) {
 	known := v.owner || slices.Contains(settings.Allow, v.Sender) || v.chat.Group && slices.Contains(settings.Groups, v.chat.ID)
 	meant := !v.chat.Group || v.Addressed
 	switch {
+	case v.Post != nil:
+		return v.relay()
 	case !known && meant && v.Press == nil:
 		return v.offerPairing()
 	case !known:

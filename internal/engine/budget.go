@@ -96,6 +96,14 @@ func (s *spending) repeats() int {
 	return n
 }
 
+// over returns, in plain words, that a run's own cap is reached, if it is.
+func (s *spending) over(c journal.Cap) (cause string) {
+	if c.Dollars > 0 && s.dollars >= c.Dollars || c.Tokens > 0 && s.tokens >= c.Tokens || c.Time > 0 && s.time >= c.Time {
+		return lang.T("The budget that this work was given is spent.")
+	}
+	return ""
+}
+
 // OrDefault returns the budget with the default for each limit that has one and is zero.
 func (b Budget) OrDefault() Budget {
 	b.Steps, b.Failures, b.Repeats, b.Minutes = cmp.Or(b.Steps, 200), cmp.Or(b.Failures, 8), cmp.Or(b.Repeats, 5), cmp.Or(b.Minutes, 120)

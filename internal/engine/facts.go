@@ -45,11 +45,17 @@ func assign[T any](to, from *T) {
 
 func (f *facts) learn(receipt journal.Receipt) {
 	for _, change := range receipt.Changes {
-		if filepath.IsAbs(change.Path) && !slices.Contains(f.WroteOutside, change.Path) {
-			f.WroteOutside = append(f.WroteOutside, change.Path)
+		if filepath.IsAbs(change.Path) {
+			f.WroteOutside = withNew(f.WroteOutside, change.Path)
 		}
 	}
-	if receipt.Loaded != "" && !slices.Contains(f.Loaded, receipt.Loaded) {
-		f.Loaded = append(f.Loaded, receipt.Loaded)
+	f.Loaded = withNew(f.Loaded, receipt.Loaded)
+}
+
+// withNew appends a text to a list, unless it is empty or there already.
+func withNew(list []string, text string) []string {
+	if text == "" || slices.Contains(list, text) {
+		return list
 	}
+	return append(list, text)
 }

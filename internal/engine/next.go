@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"keel/internal/journal"
+	"keel/internal/lang"
+	"keel/internal/model"
 	"keel/internal/tool"
 )
 
@@ -66,16 +68,21 @@ func next(s *state, rules rules) step {
 		return record{s.queue[0].number, journal.Ended{Status: journal.Stopped}}
 	case r.number == 0:
 		return record{s.queue[0].number, s.history.Start(rules.now)}
+	case r.cautious && r.inDoubt && r.halt == nil:
+		return record{r.number, journal.Halted{Status: journal.Failed, Error: lang.T("The run went no further, since a call may or may not have had its effect.")}}
 	case len(r.calls) > 0 && (r.halt != nil || r.windDown != ""):
 		return record{r.number, r.calls[0].Settle("Not run, because the run was ending.")}
 	case len(r.calls) > 0:
 		return perform{together(r.calls, rules.effect)}
-	case r.halt != nil || r.answered && len(r.steers) == 0:
+	case r.halt != nil || r.answered && len(r.steers) == 0 || r.only != nil && r.lastResult != nil:
 		return finish{}
+	case r.only != nil:
+		made := model.Message{Role: model.RoleAssistant, Parts: []model.Part{{Kind: model.KindCall, Call: r.only}}}
+		return record{r.number, journal.Reply{Reply: model.Reply{Message: made}, Use: journal.Progress}}
 	case rules.now.Before(r.retryAt()):
 		return pause{r.retryAt()}
 	}
-	if cause := rules.budget.exhausted(r.spent); cause != "" && r.windDown == "" {
+	if cause := cmp.Or(rules.budget.exhausted(r.spent), r.spent.over(r.cap)); cause != "" && r.windDown == "" {
 		return record{r.number, windingDown(cause)}
 	}
 	return ask{}

@@ -54,6 +54,24 @@ func (e *Engine) Submit(ctx context.Context, id string, input journal.Input) (ac
 	return accepted, err
 }
 
+// Relay adds a turn in which other work says something in a conversation. It asks
+// no model and waits for no run, and the model reads it with the next message. An
+// id that the session has had is not added again.
+func (e *Engine) Relay(ctx context.Context, in, id, speaker string, said journal.Relayed) error {
+	said.Text = e.Vault.Redact(said.Text)
+	input := journal.Input{ID: id, Source: string(journal.Automation), Text: e.Vault.Redact(speaker), Relayed: &said}
+	return e.with(ctx, in, func(s *session) error {
+		if _, found, err := s.Journal.FindInput(ctx, s.id, id); found || err != nil {
+			return err
+		}
+		if s.state.Trashed {
+			return fault.Conflict.Mark(lang.Errorf("This session is in the trash; restore it to go on in it."))
+		}
+		s.stage(s.state.Runs+1, input, journal.Ended{Status: journal.Completed})
+		return s.commit()
+	})
+}
+
 // find returns the earlier event of an input that was sent again.
 func (s *session) find(ctx context.Context, input journal.Input) (event journal.Event, found bool, err error) {
 	if input.ID == "" {
@@ -82,7 +100,9 @@ func (s *session) commitWithDriver() error {
 	return batch.err
 }
 
-func (r *run) takesSteers() bool { return r.number != 0 && r.halt == nil && !r.compacts }
+func (r *run) takesSteers() bool {
+	return r.number != 0 && r.halt == nil && !r.compacts && r.only == nil
+}
 
 // Promote makes a queued message a steer of the run in progress.
 func (e *Engine) Promote(ctx context.Context, id journal.RunID) error {

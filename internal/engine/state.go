@@ -39,6 +39,11 @@ type run struct {
 	// compacts says that it is to summarise the conversation, with a focus, and do no more.
 	compacts bool
 	focus    string
+	// only is the one call that it is to make, if it is to do no more.
+	only *model.Call
+	cap  journal.Cap
+	// cautious says that it ends once it is in doubt, which is after a call with an unknown outcome.
+	cautious, inDoubt bool
 	// failedSummaries says why each one that it tried came to nothing.
 	failedSummaries []string
 
@@ -71,6 +76,7 @@ type run struct {
 
 func newRun(number int, input journal.Input) run {
 	r := run{number: number, choice: input.Choice, unattended: input.Unattended, source: input.Source, hasImages: len(input.Images) > 0}
+	r.only, r.cap, r.cautious = input.Call, input.Cap, input.Cautious
 	if r.compacts = input.Compact; r.compacts && input.ForModel != "" {
 		r.focus = "\nThe user asks you to dwell on this: " + input.ForModel
 	}
@@ -182,7 +188,7 @@ func (r *run) apply(body journal.Body) {
 			r.wait = nil
 		}
 		i := r.call(body.Call)
-		r.lastResult = &outcome{r.calls[i].Call, body.Result}
+		r.lastResult, r.inDoubt = &outcome{r.calls[i].Call, body.Result}, r.inDoubt || body.Unknown
 		r.calls = slices.Concat(r.calls[:i], r.calls[i+1:])
 		r.spent.addReceipt(*r.lastResult, body.Took)
 	case journal.Note:

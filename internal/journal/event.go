@@ -26,8 +26,13 @@ type Body interface{ eventType() string }
 // A Purpose says why a session exists.
 type Purpose string
 
-// Conversation is the purpose of a session that a person talks in.
-const Conversation Purpose = "conversation"
+// The purposes.
+const (
+	// Conversation is that of a session that a person talks in.
+	Conversation Purpose = "conversation"
+	// Automation is that of one execution of an automation, or one step of a plan.
+	Automation Purpose = "automation"
+)
 
 // Created is the first event of every session.
 type Created struct {
@@ -80,13 +85,39 @@ type Input struct {
 	Unattended bool `json:"unattended,omitempty"`
 	// From is set if its answer is owed to a chat.
 	From *Origin `json:"from,omitempty"`
+	// Call makes its run that one call, with no model asked, and no part of the conversation.
+	Call *model.Call `json:"call,omitempty"`
+	// Cautious ends its run as soon as the outcome of a call is unknown, so that no model decides what to do about that.
+	Cautious bool `json:"cautious,omitempty"`
+	// Cap limits its run, besides the budget that all runs have.
+	Cap Cap `json:"cap,omitzero"`
+	// Relayed makes it a turn that is over at once, and Text the name of who speaks in it.
+	Relayed *Relayed `json:"relayed,omitempty"`
 	model.Choice
+}
+
+// A Cap is what one run may spend. Zero is no limit.
+type Cap struct {
+	Tokens  int     `json:"tokens,omitempty"`
+	Dollars float64 `json:"dollars,omitempty"`
+	// Time is that of its requests and calls.
+	Time time.Duration `json:"time,omitempty"`
+}
+
+// Relayed is what work that was done elsewhere has to say in a conversation.
+type Relayed struct {
+	Text string `json:"text"`
+	// Plain text is shown as it is written, and not as Markdown.
+	Plain bool         `json:"plain,omitempty"`
+	Files []Attachment `json:"files,omitempty" nullable:"false"`
 }
 
 // An Origin is a message in a chat.
 type Origin struct {
 	Chat    string `json:"chat"`
 	Message string `json:"message"`
+	// OnlyWaits owes the chat the run's approvals and questions, and nothing else.
+	OnlyWaits bool `json:"only_waits,omitempty"`
 }
 
 // An Attachment is a file that came with an input or was presented, and lies where the session can read it.
@@ -218,6 +249,8 @@ type Receipt struct {
 	// Planned are the changes that a call with an unknown outcome may have made.
 	Planned []Change      `json:"planned,omitempty"`
 	Took    time.Duration `json:"took,omitempty"`
+	// Exit is the code of a command that ended by itself.
+	Exit *int `json:"exit,omitempty"`
 	// Presented is the file that the call gave the user.
 	Presented *Attachment `json:"presented,omitempty"`
 	// Shown stands in for the text in transcripts.

@@ -16,6 +16,7 @@ import (
 type Versions struct {
 	Sessions int64 `json:"sessions" doc:"The list of sessions, their state, and what waits for an answer."`
 	Settings int64 `json:"settings" doc:"The config, agents, skills, rules, secrets and projects."`
+	Work     int64 `json:"work" doc:"Automations, their executions, and plans."`
 }
 
 // A Board holds the present versions.
@@ -29,7 +30,7 @@ type Board struct {
 // NewBoard returns a board whose versions are above those of any earlier process.
 func NewBoard() *Board {
 	now := time.Now().UnixMicro()
-	return &Board{versions: Versions{now, now}}
+	return &Board{versions: Versions{now, now, now}}
 }
 
 func (b *Board) advance(by Versions) {
@@ -37,6 +38,7 @@ func (b *Board) advance(by Versions) {
 	defer b.mu.Unlock()
 	b.versions.Sessions += by.Sessions
 	b.versions.Settings += by.Settings
+	b.versions.Work += by.Work
 	if b.changed != nil {
 		close(b.changed)
 		b.changed = nil
@@ -51,6 +53,9 @@ func (b *Board) read() (Versions, <-chan struct{}) {
 	}
 	return b.versions, b.changed
 }
+
+// Worked announces a change in background work that no request made.
+func (b *Board) Worked() { b.advance(Versions{Work: 1}) }
 
 // Observe takes note of an event that has reached the disk.
 func (b *Board) Observe(event journal.Event) {
@@ -72,7 +77,7 @@ func (b *Board) Around(api http.Handler) http.Handler {
 		case isConversing(path) && !strings.HasSuffix(path, "/commands"):
 			b.advance(Versions{Sessions: 1})
 		default:
-			b.advance(Versions{Sessions: 1, Settings: 1})
+			b.advance(Versions{Sessions: 1, Settings: 1, Work: 1})
 		}
 	})
 }

@@ -84,8 +84,10 @@ func asRules(effect Effect, targets, global []Target, agent string) []Rule {
 
 // Add stores a rule.
 func (b Book) Add(r Rule) (_ Rule, err error) {
-	if err = r.Target.Check(r.Effect); err == nil && r.Effect == Allow {
-		r.Target, err = r.Target.pinned()
+	if r.Effect == Allow {
+		r.Target, err = r.Target.AsGrant()
+	} else {
+		err = r.Target.Check(r.Effect)
 	}
 	if err != nil {
 		return Rule{}, err

@@ -29,6 +29,8 @@ type Verdict struct {
 	Command string
 	Host    bool
 	Secrets []string
+	// Later are the grants of the work that it leaves behind, with their paths resolved.
+	Later []Target
 }
 
 // Judge returns the verdict on a call with these targets, or why it is refused.
@@ -68,6 +70,8 @@ func (j *judgement) add(t Target) error {
 		return j.net(t)
 	case Secret:
 		return j.secret(t)
+	case Later:
+		return j.later(t)
 	case Tool:
 		if (j.Mode == ReadOnly || j.Mode == Ask) && !j.allows(Tool, naming(t.Value())) {
 			j.need(t, t)
@@ -148,6 +152,23 @@ func (j *judgement) net(t Target) error {
 		j.need(t, t)
 	}
 	return nil
+}
+
+// later asks for every grant, even one that the session has: this one outlasts it.
+func (j *judgement) later(t Target) (err error) {
+	switch grant := Target(t.Value()); {
+	case j.Mode == ReadOnly:
+		return errors.New("this session is read-only, so it cannot set up or change work for later")
+	case t == Work && j.Mode != Ask:
+	case t == Work || grant.Kind() == Chat:
+		j.need(t)
+	default:
+		if grant, err = grant.AsGrant(); err == nil {
+			j.Later = append(j.Later, grant)
+			j.need(Later.Of(string(grant)))
+		}
+	}
+	return err
 }
 
 func (j *judgement) secret(t Target) error {

@@ -115,8 +115,11 @@ func (t Target) checkCommand(effect Effect) error {
 	return nil
 }
 
-// pinned returns an allow rule's target with its path resolved for good.
-func (t Target) pinned() (Target, error) {
+// AsGrant returns a target as an allow rule has it, with its path resolved for good.
+func (t Target) AsGrant() (Target, error) {
+	if err := t.Check(Allow); err != nil {
+		return "", err
+	}
 	access, isPath := accesses[t.Kind()]
 	if !isPath {
 		return t, nil

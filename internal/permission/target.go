@@ -25,7 +25,15 @@ const (
 	Host Kind = "host"
 	// Tool takes a tool's name. Any can be denied, and one from outside Keel allowed.
 	Tool Kind = "tool"
+	// Later is for a call that leaves work to be done when nobody watches. It takes
+	// [Work], a grant for that work, or a [Chat]. No rule is about it.
+	Later Kind = "later"
+	// Chat takes the address of one that others than the owner may read.
+	Chat Kind = "chat"
 )
+
+// Work is the target of leaving work for later, whatever it may do.
+const Work Target = "later:work"
 
 var kinds = []Kind{Read, Write, Net, Secret, Run, Host, Tool}
 

@@ -25,6 +25,8 @@ type History struct {
 	// pending holds the steers and notes that the next request will bring. They
 	// wait here so that none comes between a call and its result.
 	pending []*model.Message
+	// relayed is what other work has said since the last run began.
+	relayed []model.Part
 	// results has a place for each call of the last reply, until all are filled.
 	results  []model.Part
 	refusals refusals
@@ -38,8 +40,8 @@ func (h *History) Apply(event journal.Event) {
 	case journal.Input:
 		if body.Steer {
 			h.pending = append(h.pending, fromUser(body))
-		} else {
-			h.queued = append(h.queued, event)
+		} else if h.queued = append(h.queued, event); body.Relayed != nil {
+			h.relay(event, body)
 		}
 	case journal.Started:
 		h.start(event, body)
@@ -48,10 +50,7 @@ func (h *History) Apply(event journal.Event) {
 	case journal.Failure:
 		h.refusals.note(body, len(h.messages))
 	case journal.Reply:
-		if h.refusals.accept(len(h.messages)); body.Use != journal.Empty {
-			h.add(&body.Message)
-			h.results = make([]model.Part, len(body.Message.Calls()))
-		}
+		h.reply(body)
 	case journal.Receipt:
 		h.fill(body)
 	case journal.Note:
@@ -102,10 +101,11 @@ func (h *History) end(ended journal.Ended) {
 
 func (h *History) start(event journal.Event, started journal.Started) {
 	input, _ := h.dequeue(event.Run)
-	if h.silent = input.Compact; h.silent {
+	if h.silent = input.Compact || input.Call != nil; h.silent {
 		return
 	}
 	message := fromUser(input)
+	message.Parts, h.relayed = slices.Concat(h.relayed, message.Parts), nil
 	if started.Clock != "" {
 		message.Parts = append(message.Parts, fromKeel("It is "+started.Clock+".").Parts...)
 		h.clock = event.At
@@ -137,7 +137,20 @@ func (h *History) admit() {
 	h.pending = nil
 }
 
+func (h *History) reply(reply journal.Reply) {
+	if h.silent {
+		return
+	}
+	if h.refusals.accept(len(h.messages)); reply.Use != journal.Empty {
+		h.add(&reply.Message)
+		h.results = make([]model.Part, len(reply.Message.Calls()))
+	}
+}
+
 func (h *History) fill(receipt journal.Receipt) {
+	if h.silent {
+		return
+	}
 	h.results = slices.Clone(h.results)
 	h.results[receipt.Call] = model.Part{Kind: model.KindResult, Result: &receipt.Result}
 	if !slices.ContainsFunc(h.results, func(p model.Part) bool { return p.Result == nil }) {

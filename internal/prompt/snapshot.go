@@ -12,6 +12,7 @@ import (
 type stored struct {
 	Messages  []*model.Message `json:"messages"`
 	Pending   []*model.Message `json:"pending,omitempty"`
+	Relayed   []model.Part     `json:"relayed,omitempty"`
 	Clock     time.Time        `json:"clock,omitzero"`
 	Accepted  int              `json:"accepted,omitempty"`
 	Lightened bool             `json:"lightened,omitempty"`
@@ -20,14 +21,14 @@ type stored struct {
 
 // Snapshot returns the history as a [journal.Snapshot] holds it. No run may be open.
 func (h *History) Snapshot() (json.RawMessage, error) {
-	return journal.Marshal(stored{h.messages, h.pending, h.clock, h.refusals.accepted, h.refusals.lightened, h.refusals.blind})
+	return journal.Marshal(stored{h.messages, h.pending, h.relayed, h.clock, h.refusals.accepted, h.refusals.lightened, h.refusals.blind})
 }
 
 // Restore returns the history that a snapshot holds.
 func Restore(snapshot journal.Snapshot) (h History, err error) {
 	var s stored
 	err = json.Unmarshal(snapshot.History, &s)
-	h = History{pending: s.Pending, clock: s.Clock, refusals: refusals{accepted: s.Accepted, lightened: s.Lightened, blind: s.Blind}}
+	h = History{pending: s.Pending, relayed: s.Relayed, clock: s.Clock, refusals: refusals{accepted: s.Accepted, lightened: s.Lightened, blind: s.Blind}}
 	h.replace(s.Messages)
 	return h, err
 }

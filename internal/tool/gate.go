@@ -144,7 +144,7 @@ func (p *passage) run(ctx context.Context) (result Result) {
 
 // receipt redacts and bounds a result, and puts its large bytes aside.
 func (p *passage) receipt(result Result) journal.Receipt {
-	receipt := journal.Receipt{Call: p.call.Index, Changes: p.keep(result.Changes), Notice: p.Vault.Redact(result.Notice), Shown: result.Shown, Loaded: cmp.Or(result.loaded, p.group)}
+	receipt := journal.Receipt{Call: p.call.Index, Changes: p.keep(result.Changes), Notice: p.Vault.Redact(result.Notice), Shown: result.Shown, Exit: result.Exit, Loaded: cmp.Or(result.loaded, p.group)}
 	if len(receipt.Changes) == 0 && !result.Failed {
 		receipt.Changes = p.call.Planned // It was made before a crash.
 	}

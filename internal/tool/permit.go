@@ -22,7 +22,7 @@ func (p *passage) permit() error {
 	if p.verdict, err = policy.Judge(p.caller.Workspace, p.valid.targets); err != nil {
 		return err
 	}
-	p.env = Env{Session: p.caller.Session, Created: p.caller.Created, kit: p.caller.Kit, Workspace: p.verdict.Workspace, Host: p.verdict.Host, Reach: reach(p.caller.Policy, p.verdict.Needs)}
+	p.env = Env{Session: p.caller.Session, Created: p.caller.Created, kit: p.caller.Kit, Workspace: p.verdict.Workspace, Host: p.verdict.Host, Later: p.verdict.Later, Reach: reach(p.caller.Policy, p.verdict.Needs)}
 	for _, name := range p.verdict.Secrets {
 		if err := p.Vault.Check(name); err != nil {
 			return err
@@ -51,7 +51,9 @@ func (p *passage) approval() journal.Wait {
 		return journal.Wait{}
 	}
 	wait := journal.Wait{Needs: v.Needs, Grants: v.Grants, Command: v.Command}
-	if slices.Contains(v.Needs, permission.Tool.Of(p.call.Name)) {
+	if slices.ContainsFunc(v.Needs, func(t permission.Target) bool {
+		return t == permission.Tool.Of(p.call.Name) || t.Kind() == permission.Later
+	}) {
 		wait.Arguments = p.call.Arguments
 	}
 	wait.Diff, wait.Digest = p.describePlan()

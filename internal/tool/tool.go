@@ -47,6 +47,8 @@ type Env struct {
 	Output func(string)
 	// Host says that the call's command is to run outside the sandbox.
 	Host bool
+	// Later holds what the user has approved for the work that the call leaves behind.
+	Later []permission.Target
 	// Secrets holds NAME=value for each secret that the call asked for.
 	Secrets []string
 	// Reach reports why the call may not connect to a host's port, if it may
@@ -72,6 +74,8 @@ type Result struct {
 	// Failed marks an outcome that is bad news though the call ran, such as a
 	// command's non-zero exit.
 	Failed bool
+	// Exit is the code of a command that ended by itself.
+	Exit *int
 	// Notice is shown to the user beside the call, in the user's language.
 	Notice string
 	// Question makes the call wait. The answer is then its result.

@@ -78,8 +78,28 @@ func inWords(need permission.Target) string {
 		return lang.T("run this command outside the sandbox, with all your rights")
 	case permission.Tool:
 		return lang.T("run with these arguments")
+	case permission.Later:
+		if need == permission.Work {
+			return lang.T("set up or change work that runs later, with nobody watching")
+		}
+		return lang.T("each time that it runs, without asking: %s", GrantInWords(permission.Target(value)))
 	}
 	return string(need)
+}
+
+// GrantInWords says what a standing grant allows.
+func GrantInWords(grant permission.Target) string {
+	switch value := grant.Value(); grant.Kind() {
+	case permission.Run:
+		return lang.T("run %s in the sandbox", value)
+	case permission.Host:
+		return lang.T("run %s outside the sandbox, with all your rights", value)
+	case permission.Tool:
+		return lang.T("call %s", value)
+	case permission.Chat:
+		return lang.T("send messages to %s", value)
+	}
+	return inWords(grant)
 }
 
 // String returns the card as plain text.

@@ -56,7 +56,9 @@ func (t Turn) Changed() (paths []string) {
 // Apply puts one of the turn's updates in its place.
 func (t *Turn) Apply(u Update) {
 	if u.Input != nil {
-		t.RunID, t.At, t.Input = u.RunID, u.At, *u.Input
+		if t.RunID, t.At, t.Input = u.RunID, u.At, *u.Input; t.Input.Relayed != nil {
+			t.Answer, t.Presented = t.Input.Relayed.Text, t.Input.Relayed.Files
+		}
 	}
 	if u.Progress != nil {
 		t.advance(u)

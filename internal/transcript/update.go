@@ -56,10 +56,11 @@ type Update struct {
 
 // A Message is what somebody sent.
 type Message struct {
-	Text   string               `json:"text"`
-	Images []model.Image        `json:"images,omitempty" nullable:"false"`
-	Files  []journal.Attachment `json:"files,omitempty" nullable:"false"`
-	Source string               `json:"source"`
+	Text    string               `json:"text"`
+	Images  []model.Image        `json:"images,omitempty" nullable:"false"`
+	Files   []journal.Attachment `json:"files,omitempty" nullable:"false"`
+	Source  string               `json:"source"`
+	Relayed *journal.Relayed     `json:"relayed,omitempty" doc:"Set if nobody wrote here: the turn is what other work had to say, and the text names that work."`
 }
 
 // A StepKind says what a step is.
@@ -151,7 +152,7 @@ func describe(body journal.Body) Update {
 		if body.Steer {
 			return Update{Steps: []Step{{Kind: StepSteer, Text: body.Text, Images: body.Images, Files: body.Files}}}
 		}
-		return Update{Status: journal.Queued, Input: &Message{body.Text, body.Images, body.Files, body.Source}}
+		return Update{Status: journal.Queued, Input: &Message{body.Text, body.Images, body.Files, body.Source, body.Relayed}}
 	case journal.Started:
 		return Update{Status: journal.Running}
 	case journal.Request:

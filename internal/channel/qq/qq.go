@@ -29,7 +29,7 @@ const (
 // Platform returns QQ.
 func Platform() channel.Platform {
 	return channel.Platform{
-		Type: "qq", Title: "QQ", Keys: []string{"app_id", "app_secret"},
+		Type: "qq", Title: "QQ", Direct: true, Keys: []string{"app_id", "app_secret"},
 		Open: func(settings config.Channel) channel.Adapter { return open(settings) },
 		Steps: func() []string {
 			return []string{

@@ -22,7 +22,7 @@ import (
 // Platform returns Telegram.
 func Platform() channel.Platform {
 	return channel.Platform{
-		Type: "telegram", Title: "Telegram", Keys: []string{"token"}, Steps: steps,
+		Type: "telegram", Title: "Telegram", Direct: true, Keys: []string{"token"}, Steps: steps,
 		Open: func(c config.Channel) channel.Adapter {
 			base := strings.TrimRight(cmp.Or(c.BaseURL, "https://api.telegram.org"), "/")
 			return &adapter{base: base, token: c.Token, silence: c.Silence(time.Minute)}

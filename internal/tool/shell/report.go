@@ -9,6 +9,9 @@ import (
 	"keel/internal/tool"
 )
 
+// NoOutput is the result of a command that succeeded, and printed nothing.
+const NoOutput = "[Exit code 0, no output.]"
+
 // report tells the model what a job has printed since it last looked, and how
 // it has fared.
 func (j *job) report(note string) tool.Result {
@@ -22,12 +25,15 @@ func (j *job) report(note string) tool.Result {
 	if closed(j.exited) && j.code != 0 {
 		result.Failed, exit = true, fmt.Sprintf("[Exit code %d.]", j.code)
 	}
+	if closed(j.exited) && (!finished || j.err == nil) {
+		result.Exit = new(j.code)
+	}
 	if finished && j.err != nil {
 		result.Failed = result.Failed || !errors.Is(j.err, errStopRequested)
 		end = fmt.Sprintf("[Cut short: %v. None of its processes is left.]", j.err)
 	}
 	hints, result.Notice = j.guard.explain(text, result.Failed)
-	result.Text = cmp.Or(lines(text, exit, end, hints, note), "[Exit code 0, no output.]")
+	result.Text = cmp.Or(lines(text, exit, end, hints, note), NoOutput)
 	return result
 }
 
