@@ -26,7 +26,7 @@ func parseLine(text string) (*line, error) {
 	if len(fields) != 5 && !strings.HasPrefix(text, "@") {
 		return nil, lang.Errorf("A cron line has five fields (minute, hour, day, month, weekday), and %.64q has %d; \"0 9 * * 1-5\" is 09:00 on weekdays.", text, len(fields))
 	}
-	parser := cron.NewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.DowOrDom)
+	parser := cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.DowOrDom)
 	// In lower case, the library's own TZ= prefix is refused too.
 	text = strings.ToLower(text)
 	schedule, err := parser.WithMaxSearchYears(leapGap).Parse(text)

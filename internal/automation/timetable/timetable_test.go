@@ -100,15 +100,47 @@ func TestOnceHasOneSlotEvenInThePast(t *testing.T) {
 	}
 }
 
-// The walk knows nothing of cron lines or of when clocks change. It looks at a
-// clock once a minute, and remembers the latest reading that it has seen.
+type reading struct{ minute, hour, date, weekday int }
+
+// A rule is a cron line, and what it means.
+type rule struct {
+	text    string
+	anyHour bool
+	matches func(reading) bool
+}
+
+// walk returns each rule's slots. It knows nothing of cron lines or of when clocks
+// change: it looks at a clock once a minute, and remembers the latest reading.
+func walk(lines []rule, zone *time.Location, start, end time.Time) [][]time.Time {
+	read := func(clock time.Time) reading {
+		return reading{clock.Minute(), clock.Hour(), clock.Day(), int(clock.Weekday())}
+	}
+	want := make([][]time.Time, len(lines))
+	var latest time.Time
+	for now := start; now.Before(end); now = now.Add(time.Minute) {
+		local := now.In(zone)
+		_, offset := local.Zone()
+		clock := now.Add(time.Duration(offset) * time.Second)
+		if latest.IsZero() {
+			latest = clock.Add(-time.Minute)
+		}
+		var fresh []reading
+		for latest.Before(clock) {
+			latest = latest.Add(time.Minute)
+			fresh = append(fresh, read(latest))
+		}
+		shown := read(clock)
+		for i, l := range lines {
+			if l.anyHour && l.matches(shown) || !l.anyHour && slices.ContainsFunc(fresh, l.matches) {
+				want[i] = append(want[i], now)
+			}
+		}
+	}
+	return want
+}
+
 func TestCronAgreesWithAWalkThroughTheYear(t *testing.T) {
-	type reading struct{ minute, hour, date, weekday int }
-	lines := []struct {
-		text    string
-		anyHour bool
-		matches func(reading) bool
-	}{
+	lines := []rule{
 		{"30 2 * * *", false, func(r reading) bool { return r.hour == 2 && r.minute == 30 }},
 		{"@daily", false, func(r reading) bool { return r.hour == 0 && r.minute == 0 }},
 		{"*/15 0-3,23 * * *", false, func(r reading) bool { return (r.hour <= 3 || r.hour == 23) && r.minute%15 == 0 }},
@@ -121,30 +153,7 @@ func TestCronAgreesWithAWalkThroughTheYear(t *testing.T) {
 		// A leap year, and late enough that every zone file has only a rule for it.
 		start, end := time.Date(2040, 1, 5, 0, 0, 0, 0, time.UTC), time.Date(2041, 1, 5, 0, 0, 0, 0, time.UTC)
 		zone, _ := time.LoadLocation(name)
-		read := func(clock time.Time) reading {
-			return reading{clock.Minute(), clock.Hour(), clock.Day(), int(clock.Weekday())}
-		}
-		want := make([][]time.Time, len(lines))
-		var latest time.Time
-		for now := start; now.Before(end); now = now.Add(time.Minute) {
-			local := now.In(zone)
-			_, offset := local.Zone()
-			clock := now.Add(time.Duration(offset) * time.Second)
-			if latest.IsZero() {
-				latest = clock.Add(-time.Minute)
-			}
-			var fresh []reading
-			for latest.Before(clock) {
-				latest = latest.Add(time.Minute)
-				fresh = append(fresh, read(latest))
-			}
-			shown := read(clock)
-			for i, l := range lines {
-				if l.anyHour && l.matches(shown) || !l.anyHour && slices.ContainsFunc(fresh, l.matches) {
-					want[i] = append(want[i], now)
-				}
-			}
-		}
+		want := walk(lines, zone, start, end)
 		for i, l := range lines {
 			table, last := open(t, When{Cron: l.text, Timezone: name}), start.Add(-1)
 			for _, slot := range want[i] {
