@@ -107,6 +107,19 @@ func TestWorkInProgressShowsAndThenBecomesTheAnswer(t *testing.T) {
 	})
 }
 
+func TestAChecklistShowsInTheDraft(t *testing.T) {
+	items := []map[string]string{{"text": "Book the train", "state": "doing"}}
+	script := fakemodel.Steps(fakemodel.Call("checklist", map[string]any{"items": items}), fakemodel.Reply{Hold: make(chan struct{})})
+	everywhere(t, script, func(w *world) {
+		if !w.Traits().Edits {
+			w.Skip("it has no drafts")
+		}
+		w.start()
+		w.tell("go")
+		w.until("the checklist shows", func() bool { return strings.Contains(fmt.Sprint(w.Seen(w.owner)), "▸ Book the train") })
+	})
+}
+
 // guarantee: media-never-eats-message, unknown-type-is-named
 func TestWhateverAMessageBringsItIsAnswered(t *testing.T) {
 	everywhere(t, obedient, func(w *world) {

@@ -38,6 +38,13 @@ func obliging(r *fakemodel.Request) fakemodel.Reply {
 			fakemodel.Reply{Text: "Checking.\x1b]0;title\a"}.Call("bash", harness.Object{"command": `printf '\033[2J'; cat notes.txt`}),
 			fakemodel.Say("All **done**."),
 		)(r)
+	case "steps":
+		list := func(first, second string) fakemodel.Reply {
+			return fakemodel.Call("checklist", harness.Object{"items": []harness.Object{
+				{"text": "Read\x1b[2J the\nnotes", "state": first}, {"text": "Answer", "state": second},
+			}})
+		}
+		return fakemodel.Steps(list("doing", "todo"), list("done", "done"), fakemodel.Say("Both done."))(r)
 	case "fail":
 		return fakemodel.Reply{Fail: fakemodel.Quota}
 	case "refuse":

@@ -40,7 +40,7 @@ type parts struct {
 // features are added in this order, which is also that of their tools and their
 // sections of the prompt. None may read a file or start anything to be added.
 var features = []func(*parts){
-	addAgents, addSkills, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
+	addAgents, addSkills, addChecklist, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
 	addNotifier,
 }
 

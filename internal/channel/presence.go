@@ -116,7 +116,7 @@ func (p *presence) apply(patch transcript.Patch) {
 			steps[i].Call = new(*call)
 		}
 	}
-	p.turn = transcript.Turn{Status: turn.Status, Answer: turn.Answer, Steps: steps}
+	p.turn = transcript.Turn{Status: turn.Status, Answer: turn.Answer, Steps: steps, Checklist: turn.Checklist}
 }
 
 func (p *presence) signal(on bool) {
@@ -133,13 +133,13 @@ func (p *presence) signal(on bool) {
 	}
 }
 
-// view returns the latest calls, at the account's level of detail, and the answer so far. Reasoning is in neither.
+// view returns the checklist and the latest calls, at the account's level of detail, and the answer so far. Reasoning is in neither.
 func (p *presence) view() (calls, answer string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var lines []string
 	for _, step := range p.turn.Steps {
-		if call := step.Call; call != nil {
+		if call := step.Call; call != nil && call.Checklist == nil {
 			line := map[transcript.CallStatus]string{transcript.CallDone: "✓", transcript.CallFailed: "✗"}[call.Status]
 			if line = strings.TrimSpace(line + " " + call.Tool); p.settings().Progress == "full" && p.chat.peer == p.settings().Owner {
 				line += fmt.Sprintf(" %.80s", call.Subject)
@@ -148,7 +148,11 @@ func (p *presence) view() (calls, answer string) {
 		}
 	}
 	if p.settings().Progress != "off" {
-		calls = strings.Join(lines[max(0, len(lines)-shownCalls):], "  \n")
+		var items []string
+		for _, item := range p.turn.Checklist {
+			items = append(items, markup.Escape(item.State.Mark()+" "+strings.Join(strings.Fields(item.Text), " ")))
+		}
+		calls = strings.TrimSpace(strings.Join(items, "  \n") + "\n\n" + strings.Join(lines[max(0, len(lines)-shownCalls):], "  \n"))
 	}
 	return calls, strings.TrimSpace(markup.Clean(p.turn.Answer + "\n\n" + p.text))
 }

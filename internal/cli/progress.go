@@ -33,6 +33,7 @@ func (p *progress) tell(u transcript.Update) {
 		if step.Call != nil {
 			step.Call.Verdict = "" // It was told when it came.
 		}
+		p.say(p.page.Checklist(step.Call.Accepted()))
 		if step.Kind == transcript.StepProgress || step.Kind == transcript.StepNote || step.Call != nil && step.Call.Status != transcript.CallDone {
 			p.say(p.page.Step(step))
 		}

@@ -19,12 +19,15 @@ type Group struct {
 	// Tools returns them in an order that does not change. It is called for each
 	// request of a session that has loaded the group, and may be slow only at first.
 	Tools func(context.Context) ([]Tool, error)
+
+	// fixed holds them, if they are known beforehand.
+	fixed []Tool
 }
 
 // Fixed returns a group of tools that are known beforehand.
 func Fixed(name, description string, tools ...Tool) Group {
 	return Group{
-		Name: name, Description: description,
+		Name: name, Description: description, fixed: tools,
 		Has:   func(name string) bool { return slices.ContainsFunc(tools, named(name)) },
 		Tools: func(context.Context) ([]Tool, error) { return tools, nil },
 	}
@@ -48,14 +51,17 @@ func (k Kit) Only(names []string) Kit {
 	}
 }
 
-// Effect returns the effect of calling a tool. That of a group's is not known
-// without work, so it is taken to be the worst.
+// Effect returns the effect of calling a tool. Where that is not known without
+// work, it is taken to be the worst.
 func (k Kit) Effect(name string) Effect {
 	if i := slices.IndexFunc(k.Core, named(name)); i >= 0 {
 		return k.Core[i].Effect
 	}
 	if name == loader.Name {
 		return loader.Effect
+	}
+	if g := slices.IndexFunc(k.Groups, func(g Group) bool { return g.Has(name) }); g >= 0 {
+		return Kit{Core: k.Groups[g].fixed}.Effect(name)
 	}
 	return Other
 }

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"strings"
 
@@ -125,7 +126,7 @@ type validCall struct {
 func New[A Args](name, description string, effect Effect, run func(context.Context, Env, A) (Result, error)) Tool {
 	registry := huma.NewMapRegistry("#/$defs/", huma.DefaultSchemaNamer)
 	schema := huma.SchemaFromType(registry, reflect.TypeFor[A]())
-	spec := model.ToolSpec{Name: name, Description: description, Schema: forModel(schema)}
+	spec := model.ToolSpec{Name: name, Description: description, Schema: forModel(registry, schema)}
 
 	return Tool{ToolSpec: spec, Effect: effect, bind: func(arguments string) (validCall, error) {
 		var args A
@@ -163,17 +164,33 @@ func NewPlanner[A Args](name, description string, effect Effect, plan func(conte
 
 // forModel encodes a schema without the keywords that cost tokens on every
 // request and tell a model nothing.
-func forModel(schema *huma.Schema) json.RawMessage {
-	schema.AdditionalProperties = nil
-	defer func() { schema.AdditionalProperties = false }()
-	for _, property := range schema.Properties {
-		property.Format = ""
-	}
-	encoded, err := json.Marshal(schema)
+func forModel(registry huma.Registry, schema *huma.Schema) json.RawMessage {
+	encoded, err := json.Marshal(plain(registry, schema))
 	if err != nil {
 		panic(err) // The schema came from a Go type.
 	}
 	return encoded
+}
+
+// plain returns a copy that has nested types in place, since a model gets no
+// definitions to look them up in. So no type may hold itself.
+func plain(registry huma.Registry, schema *huma.Schema) *huma.Schema {
+	s := *schema
+	if s.Ref != "" {
+		s = *registry.SchemaFromRef(s.Ref)
+		s.Description = schema.Description
+	}
+	if s.Format = ""; s.AdditionalProperties == false {
+		s.AdditionalProperties = nil
+	}
+	if s.Items != nil {
+		s.Items = plain(registry, s.Items)
+	}
+	s.Properties = maps.Clone(s.Properties)
+	for name, property := range s.Properties {
+		s.Properties[name] = plain(registry, property)
+	}
+	return &s
 }
 
 func decode(registry huma.Registry, schema *huma.Schema, arguments string, args any) error {

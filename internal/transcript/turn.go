@@ -26,6 +26,7 @@ type Turn struct {
 	Input     Message              `json:"input"`
 	Steps     []Step               `json:"steps" nullable:"false"`
 	Omitted   int                  `json:"omitted,omitempty" doc:"How many early steps a very long turn leaves out. The event stream has them."`
+	Checklist Checklist            `json:"checklist,omitempty" nullable:"false" doc:"The latest that the model gave."`
 	Answer    string               `json:"answer" doc:"Until it ends, its final texts so far."`
 	Error     string               `json:"error,omitempty" doc:"A note beside the answer."`
 	Changes   []journal.Change     `json:"changes,omitempty" nullable:"false" doc:"The files that its receipts show were written, each from its first version to its last."`
@@ -93,6 +94,9 @@ func (t *Turn) advance(u Update) {
 		call.Progress, call.Verdict = *u.Progress, cmp.Or(u.Verdict, call.Verdict)
 		if u.Wait != nil {
 			call.Verdict = "" // It is asked again.
+		}
+		if call.Accepted() != nil {
+			t.Checklist = t.latestChecklist()
 		}
 	}
 	for _, change := range u.Progress.Changes {

@@ -91,6 +91,8 @@ type Call struct {
 	Subject   string  `json:"subject" doc:"What it acts on, such as a command or a path, in one line."`
 	Arguments []Field `json:"arguments,omitempty" nullable:"false" doc:"The first 20, each shortened when long."`
 	Verdict   string  `json:"verdict,omitempty" doc:"How its approval or question ended, in words."`
+
+	Checklist Checklist `json:"checklist,omitempty" nullable:"false" doc:"The one that it gives, which counts once it is done."`
 	Progress
 }
 
@@ -202,7 +204,7 @@ func describeReply(reply journal.Reply) Update {
 	for i, call := range reply.Message.Calls() {
 		fields := fieldsOf(call.Arguments, func(text string) string { return shorten(text, shownResult) })
 		shown := &Call{Tool: call.Name, Arguments: fields[:min(len(fields), shownFields)], Progress: Progress{Index: i, Status: CallPending}}
-		shown.Subject = subject(shown)
+		shown.Subject, shown.Checklist = subject(shown), checklistOf(call.Name, call.Arguments)
 		u.Steps = append(u.Steps, Step{Kind: StepCall, Call: shown})
 	}
 	return u

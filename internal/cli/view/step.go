@@ -76,6 +76,9 @@ func (p Page) mark(status transcript.CallStatus) string {
 // result shows what a person cannot guess: a read that worked speaks for itself,
 // and a question has its verdict.
 func (p Page) result(call *transcript.Call) string {
+	if list := call.Accepted(); list != nil {
+		return p.Checklist(list)
+	}
 	if call.Status == transcript.CallDone {
 		if old := call.Argument("old"); old != "" && len(call.Changes) > 0 {
 			return prefix("  ", p.inset(2).diff(old, call.Argument("new")))
@@ -85,6 +88,22 @@ func (p Page) result(call *transcript.Call) string {
 		}
 	}
 	return p.Output(call.Result)
+}
+
+// Checklist renders one, to go under the line of its call.
+func (p Page) Checklist(list transcript.Checklist) string {
+	lines := make([]string, len(list))
+	for i, item := range list {
+		mark, text := item.State.Mark(), p.inset(4).Text(p.Line(item.Text))
+		switch item.State {
+		case transcript.TodoDone:
+			mark, text = p.Paint(good, mark), p.Paint(Dim, text)
+		case transcript.TodoDoing:
+			mark, text = p.Paint(Accent, mark), p.Paint(Bold, text)
+		}
+		lines[i] = prefix("  ", hang(mark+" ", text))
+	}
+	return Stack(lines...)
 }
 
 // Output renders the gist of what a call printed, to go under its line.

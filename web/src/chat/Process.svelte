@@ -17,7 +17,12 @@
 	const batch = 60;
 	let most = $state(batch);
 
-	const steps = $derived(turn.steps.filter(({ kind, passing }) => kind !== 'note' || passing));
+	// Lasting notes and the checklist have places of their own in the turn.
+	const steps = $derived(
+		turn.steps.filter(
+			({ kind, passing, call }) => (kind !== 'note' || passing) && !(call?.checklist && call.status !== 'failed'),
+		),
+	);
 	const skipped = $derived(Math.max(0, steps.length - most));
 	const calls = $derived(steps.filter(({ call }) => call).length);
 	const working = $derived(isOpen(turn) && !answering);

@@ -52,6 +52,11 @@
 
 	{#if !waitsItsTurn}
 		<Process {turn} {session} {arriving} answering={!!answering} />
+		{#if turn.checklist}<Lazy
+				load={() => import('./Checklist.svelte')}
+				items={turn.checklist}
+				live={isOpen(turn)}
+			/>{/if}
 		{#each notes as note (note)}<Notice>{note}</Notice>{/each}
 		{#if answer}<div class="answer"><Prose text={answer} {session} streaming={!!arriving} /></div>{/if}
 		{#if turn.presented}<Lazy load={() => import('./Presented.svelte')} files={turn.presented} />{/if}

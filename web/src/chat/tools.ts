@@ -1,6 +1,7 @@
 import BookOpen from '@lucide/svelte/icons/book-open';
 import FilePen from '@lucide/svelte/icons/file-pen';
 import FileText from '@lucide/svelte/icons/file-text';
+import ListChecks from '@lucide/svelte/icons/list-checks';
 import MessageCircleQuestion from '@lucide/svelte/icons/message-circle-question-mark';
 import Search from '@lucide/svelte/icons/search';
 import Terminal from '@lucide/svelte/icons/terminal';
@@ -18,6 +19,7 @@ export function verbOf(tool: string): { label: string; icon: Icon } {
 		['glob', { label: t('Find files'), icon: Search }],
 		['bash', { label: t('Run'), icon: Terminal }],
 		['ask_user', { label: t('Ask you'), icon: MessageCircleQuestion }],
+		['checklist', { label: t('Checklist'), icon: ListChecks }],
 		['skill', { label: t('Use a skill'), icon: BookOpen }],
 		['load_tools', { label: t('Load tools'), icon: Wrench }],
 	]);

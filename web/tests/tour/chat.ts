@@ -47,7 +47,13 @@ export async function fill(keel: Keel) {
 		call('bash', { command: 'grep -c backoff fetch/*.go' }),
 		{ text: answer },
 	);
-	keel.model.on('Publish the release', {
+	const items = [
+		{ text: 'Run the tests', state: 'done' },
+		{ text: 'Write the release notes', state: 'done' },
+		{ text: 'Push the tag', state: 'doing' },
+		{ text: 'Check that the packages were built', state: 'todo' },
+	];
+	keel.model.on('Publish the release', call('checklist', { items }), {
 		text: 'The notes are ready. Pushing needs your keys.',
 		...call('bash', { command: 'git push origin v1.4.0', host: true }),
 	});
