@@ -12,6 +12,7 @@ import (
 	"keel/internal/live"
 	"keel/internal/mandate"
 	"keel/internal/model/router"
+	"keel/internal/plan"
 	"keel/internal/project"
 	"keel/internal/store"
 	"keel/internal/tool"
@@ -31,6 +32,7 @@ type parts struct {
 	board    *live.Board
 	// office is there once the channels are.
 	office *mandate.Office
+	plans  *plan.Desk
 
 	routes   []func(*endpoint.API)
 	commands *command.Registry
@@ -41,7 +43,7 @@ type parts struct {
 // sections of the prompt. None may read a file or start anything to be added.
 var features = []func(*parts){
 	addAgents, addSkills, addChecklist, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
-	addNotifier,
+	addNotifier, addPlans,
 }
 
 func (p *parts) addCoreTools(commands *shell.Shell) {

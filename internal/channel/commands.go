@@ -71,11 +71,11 @@ func (v *visit) runCommand(name string) error {
 	return nil
 }
 
-// tidy closes up columns, which a chat's type would not line up anyway.
+// tidy closes up columns, which a chat's type would not line up anyway. What is quoted for approval stays exact.
 func tidy(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		if head, rest, found := strings.Cut(line, "   "); found && strings.TrimSpace(head) != "" {
+		if head, rest, found := strings.Cut(line, "   "); found && strings.TrimSpace(head) != "" && !strings.HasPrefix(line, "│") {
 			lines[i] = head + " — " + strings.Join(strings.Fields(rest), " ")
 		}
 	}

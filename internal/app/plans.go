@@ -1,0 +1,17 @@
+package app
+
+import (
+	"keel/internal/agent"
+	"keel/internal/plan"
+)
+
+func addPlans(p *parts) {
+	p.plans = &plan.Desk{DB: p.db, Engine: p.engine, Office: p.office, Changed: p.board.Worked}
+	p.agents.Abilities = append(p.agents.Abilities, agent.Ability{Kit: p.plans.Kit()})
+	p.engine.Journal.Projections = append(p.engine.Journal.Projections, plan.Project)
+	p.engine.Journal.Farewells = append(p.engine.Journal.Farewells, p.plans.Farewell)
+	p.commands.Add(p.plans.Commands)
+	p.routes = append(p.routes, p.plans.Routes)
+	p.observers = append(p.observers, p.plans.Observe)
+	p.background = append(p.background, p.plans.Run)
+}
