@@ -74,6 +74,8 @@ type App struct {
 	observers []func(session string, event journal.Event)
 	// background is the work of a lasting owner that is not quiet. Each returns when its context ends.
 	background []func(context.Context)
+	// starters make such work, and are called before any request is served.
+	starters []func(context.Context) func()
 	// closers undo the opening, last first.
 	closers []func() error
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"keel/internal/agent"
+	"keel/internal/automation"
 	"keel/internal/command"
 	"keel/internal/doctor"
 	"keel/internal/endpoint"
@@ -31,8 +32,9 @@ type parts struct {
 	agents   *agent.Roster
 	board    *live.Board
 	// office is there once the channels are.
-	office *mandate.Office
-	plans  *plan.Desk
+	office    *mandate.Office
+	plans     *plan.Desk
+	scheduler *automation.Scheduler
 
 	routes   []func(*endpoint.API)
 	commands *command.Registry
@@ -43,7 +45,7 @@ type parts struct {
 // sections of the prompt. None may read a file or start anything to be added.
 var features = []func(*parts){
 	addAgents, addSkills, addChecklist, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
-	addNotifier, addPlans,
+	addAutomations, addPlans, addNotifier,
 }
 
 func (p *parts) addCoreTools(commands *shell.Shell) {

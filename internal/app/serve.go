@@ -20,13 +20,16 @@ func (a *App) Guard(address string, listener net.Listener, token string) (*auth.
 // offers the API to whoever the guard lets in. It returns nil when ctx ends, or
 // else why the app cannot go on.
 func (a *App) Serve(ctx context.Context, listener net.Listener, guard *auth.Guard) error {
-	a.servers.serve(listener, guard)
-	a.tasks.Go(func() { a.engine.SweepTrash(a.ended) })
 	if !a.engine.Quiet {
+		for _, start := range a.starters {
+			a.tasks.Go(start(a.ended))
+		}
 		for _, work := range a.background {
 			a.tasks.Go(func() { work(a.ended) })
 		}
 	}
+	a.servers.serve(listener, guard)
+	a.tasks.Go(func() { a.engine.SweepTrash(a.ended) })
 	a.tasks.Go(func() {
 		if err := a.engine.Recover(a.ended); err != nil {
 			slog.Error("cannot look for unfinished runs", "error", err)

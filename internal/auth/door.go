@@ -43,6 +43,14 @@ func New(db *store.DB, settings *config.Store, pages http.Handler) *Door {
 	return &Door{db: db, settings: settings, pages: pages}
 }
 
+// Origin returns the address at which Keel is reached, or "" if it is not listening.
+func (d *Door) Origin() string {
+	if g := d.guard.Load(); g != nil {
+		return g.site.home()
+	}
+	return ""
+}
+
 // A Guard is the API as the network sees it.
 type Guard struct {
 	next    http.Handler
@@ -106,6 +114,8 @@ func (g *Guard) serve(w http.ResponseWriter, r *http.Request) error {
 	case path == "/healthz" && reading:
 	case path == signInPath && r.Method == http.MethodPost:
 		return g.signIn(w, r)
+	case isHook(path) && r.Method == http.MethodPost: // Its signature is its credential.
+		r = r.WithContext(endpoint.WithVault(r.Context(), nil))
 	case !isAPI(path) && reading:
 		g.pages.ServeHTTP(w, r)
 		return nil
@@ -119,6 +129,8 @@ func (g *Guard) serve(w http.ResponseWriter, r *http.Request) error {
 	g.next.ServeHTTP(w, r)
 	return nil
 }
+
+func isHook(name string) bool { return path.Dir(name) == "/hooks" && path.Clean(name) == name }
 
 func isAPI(name string) bool {
 	first, _, _ := strings.Cut(path.Clean("/" + name)[1:], "/")

@@ -39,6 +39,9 @@ func New(version string, routes ...func(*API)) *API {
 
 func (api *API) ServeHTTP(w http.ResponseWriter, r *http.Request) { api.mux.ServeHTTP(w, r) }
 
+// Handle adds a route whose form is some other party's, and so is not described.
+func (api *API) Handle(route string, handler http.HandlerFunc) { api.mux.HandleFunc(route, handler) }
+
 // Describe adds to the description what no route's types say.
 func (api *API) Describe(add func(*huma.OpenAPI)) {
 	api.parts = append(api.parts, func(whole huma.API) { add(whole.OpenAPI()) })

@@ -73,7 +73,7 @@ func (b *Board) Around(api http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		api.ServeHTTP(w, r)
 		switch path := r.URL.Path; {
-		case r.Method == http.MethodGet:
+		case r.Method == http.MethodGet, strings.HasPrefix(path, "/hooks/"), path == "/api/automations/preview":
 		case isConversing(path) && !strings.HasSuffix(path, "/commands"):
 			b.advance(Versions{Sessions: 1})
 		default:

@@ -17,6 +17,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/model"
 	"keel/internal/permission"
 	"keel/internal/project"
 	"keel/internal/store"
@@ -32,6 +33,19 @@ type Mandate struct {
 	Grants    []permission.Target `json:"grants,omitempty" nullable:"false" maxItems:"50" doc:"What it may do unasked, such as net:example.com."`
 	Denials   []permission.Target `json:"denials,omitempty" nullable:"false" readOnly:"true" doc:"The deny rules of the session that it came from."`
 	GuestOf   string              `json:"guest_of,omitempty" readOnly:"true" doc:"The account whose guest asked for it. It can do no more than that guest."`
+}
+
+// Command returns the call that runs a check in the sandbox, with the secrets that the mandate
+// grants. Its other grants hold unasked. It is for the caller to limit the time.
+func (m Mandate) Command(line string) model.Call {
+	secrets := []permission.Target{}
+	for _, grant := range m.Grants {
+		if grant.Kind() == permission.Secret && !strings.ContainsAny(grant.Value(), "*?[") {
+			secrets = append(secrets, grant)
+		}
+	}
+	arguments, _ := journal.Marshal(map[string]any{"command": line, "needs": secrets, "timeout": 24 * 60 * 60}) // They are plain values.
+	return model.Call{ID: "check", Name: "bash", Arguments: string(arguments)}
 }
 
 // An Office opens sessions for mandates, and carries their letters.

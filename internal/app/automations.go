@@ -1,0 +1,17 @@
+package app
+
+import (
+	"time"
+
+	"keel/internal/automation"
+)
+
+func addAutomations(p *parts) {
+	p.scheduler = automation.New(automation.Options{
+		DB: p.db, Office: p.office, Config: p.Config, Now: time.Now, Changed: p.board.Worked,
+		Origin: func() string { return p.door.Origin() },
+	})
+	p.agents.Abilities = append(p.agents.Abilities, p.scheduler.Ability())
+	p.routes = append(p.routes, p.scheduler.Routes)
+	p.starters = append(p.starters, p.scheduler.Start)
+}

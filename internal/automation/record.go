@@ -1,0 +1,209 @@
+package automation
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"keel/internal/automation/timetable"
+	"keel/internal/fault"
+	"keel/internal/lang"
+	"keel/internal/store"
+)
+
+// A record is an automation as it is stored.
+type record struct {
+	Recipe
+	id                   string
+	created, since, next time.Time
+	// resumed is when its latest pause ended.
+	resumed time.Time
+	paused  bool
+	// failures counts those in a row, and told says that the owner knows of them.
+	failures int
+	told     bool
+}
+
+const selectRecords = `SELECT id, spec, created_at, since, next_at, resumed_at, paused, failures, told FROM automations `
+
+func scanRecord(row store.Row) (a record, err error) {
+	err = row.Scan(&a.id, fromJSON{&a.Recipe}, (*instant)(&a.created), (*instant)(&a.since), (*instant)(&a.next), (*instant)(&a.resumed), &a.paused, &a.failures, &a.told)
+	return a, err
+}
+
+// An instant is a time in a column, where 0 is none.
+type instant time.Time
+
+func (t *instant) Scan(value any) error {
+	if micros, _ := value.(int64); micros != 0 {
+		*t = instant(time.UnixMicro(micros))
+	}
+	return nil
+}
+
+func micros(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return t.UnixMicro()
+}
+
+// fromJSON reads a column into a value. An empty one leaves it alone.
+type fromJSON struct{ into any }
+
+func (j fromJSON) Scan(value any) error {
+	if text, _ := value.(string); text != "" {
+		return json.Unmarshal([]byte(text), j.into)
+	}
+	return nil
+}
+
+// encode cannot fail, since it gets plain values.
+func encode(value any) string {
+	data, _ := json.Marshal(value)
+	return string(data)
+}
+
+func noAutomation(id string) error {
+	return fault.NotFound.Mark(lang.Errorf("There is no automation %.40q.", id))
+}
+
+func (s *Scheduler) record(ctx context.Context, id string) (record, error) {
+	a, found, err := store.One(ctx, s.DB, scanRecord, selectRecords+`WHERE id = $1`, id)
+	if err == nil && !found {
+		err = noAutomation(id)
+	}
+	return a, err
+}
+
+// slotAfter returns the zero time if it has no more slots.
+func (a record) slotAfter(t time.Time) (time.Time, error) {
+	if a.IsZero() {
+		return time.Time{}, nil
+	}
+	times, err := a.Open(a.since)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return times.Next(t), nil
+}
+
+// say puts a time in words, in its zone.
+func (a record) say(at, now time.Time) string {
+	times, err := timetable.When{Every: "1h", Timezone: a.Timezone}.Open(now)
+	if err != nil {
+		return at.Format(time.DateTime)
+	}
+	return times.Say(at, now)
+}
+
+// Get returns an automation.
+func (s *Scheduler) Get(ctx context.Context, id string) (Automation, error) {
+	a, err := s.record(ctx, id)
+	if err != nil {
+		return Automation{}, err
+	}
+	return s.show(ctx, a)
+}
+
+// show works out how an automation stands, from its executions.
+func (s *Scheduler) show(ctx context.Context, a record) (Automation, error) {
+	shown := Automation{ID: a.id, Recipe: a.Recipe, Paused: a.paused, CreatedAt: a.created, Words: a.words()}
+	if err := s.accepting(); err != nil {
+		shown.Warning = err.Error()
+	}
+	if !a.next.IsZero() && !a.paused {
+		shown.NextAt, shown.NextWords = a.next, a.say(a.next, s.Now())
+	}
+	latest, err := s.executions(ctx, `WHERE automation_id = $1 ORDER BY slot DESC, executions.id DESC LIMIT 1`, a.id)
+	if err != nil {
+		return shown, err
+	}
+	if len(latest) > 0 {
+		shown.Last = &latest[0]
+	}
+	_, working, err := store.One(ctx, s.DB, store.Column[string], `SELECT id FROM executions WHERE automation_id = $1 AND `+isOpen+` AND ended_at = 0 LIMIT 1`, a.id)
+	switch {
+	case working:
+		shown.State = Working
+	case a.next.IsZero() && !a.Webhook:
+		shown.State = Over
+	case a.paused:
+		shown.State = Paused
+	case a.failures > 0:
+		shown.State = Failing
+	case a.next.IsZero():
+		shown.State = Listening
+	default:
+		shown.State = Scheduled
+	}
+	return shown, err
+}
+
+func (a record) words() string {
+	if a.IsZero() {
+		return lang.T("When its webhook is called")
+	}
+	times, err := a.Open(a.since)
+	switch {
+	case err != nil:
+		return err.Error()
+	case a.Webhook:
+		return lang.T("%s, and when its webhook is called", times.Words())
+	}
+	return times.Words()
+}
+
+func (s *Scheduler) automations(ctx context.Context, rest string, args ...any) ([]Automation, error) {
+	records, err := store.All(ctx, s.DB, scanRecord, selectRecords+rest, args...)
+	all := make([]Automation, len(records))
+	for i := 0; i < len(all) && err == nil; i++ {
+		all[i], err = s.show(ctx, records[i])
+	}
+	return all, err
+}
+
+// A Filter chooses a page of automations.
+type Filter struct {
+	Only  string `query:"only" enum:",current,over" doc:"Those that may fire again, or the rest."`
+	Words string `query:"q" maxLength:"200" doc:"A part of the name."`
+
+	keeper string
+}
+
+// List returns automations, newest first.
+func (s *Scheduler) List(ctx context.Context, f Filter, cursor string, limit int) (store.Page[Automation], error) {
+	before, id, err := readCursor(cursor)
+	if err != nil {
+		return store.Page[Automation]{}, err
+	}
+	part := "%" + strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(strings.ToLower(strings.TrimSpace(f.Words))) + "%"
+	rows, err := s.automations(ctx, `WHERE (created_at, id) < ($1, $2) AND $3 IN ('', keeper) AND ($4 = '%%' OR lower(name) LIKE $4 ESCAPE '\')
+		AND $5 IN ('', CASE WHEN next_at > 0 OR webhook THEN 'current' ELSE 'over' END) ORDER BY created_at DESC, id DESC LIMIT $6`,
+		before, id, f.keeper, part, f.Only, limit+1)
+	return store.Paged(rows, limit, func(a Automation) string { return cursorOf(a.CreatedAt, a.ID) }), err
+}
+
+// Upcoming returns the automations that fire next, soonest first.
+func (s *Scheduler) Upcoming(ctx context.Context, limit int) ([]Automation, error) {
+	return s.automations(ctx, `WHERE `+isPending+` ORDER BY next_at LIMIT $1`, limit)
+}
+
+// Troubled returns the automations that will fire again though their latest execution failed.
+func (s *Scheduler) Troubled(ctx context.Context, limit int) ([]Automation, error) {
+	return s.automations(ctx, `WHERE failures > 0 AND NOT paused AND (next_at > 0 OR webhook) ORDER BY id LIMIT $1`, limit)
+}
+
+func cursorOf(at time.Time, id string) string { return fmt.Sprintf("%d-%s", at.UnixMicro(), id) }
+
+func readCursor(cursor string) (before int64, id string, err error) {
+	if before = math.MaxInt64; cursor != "" {
+		if _, err := fmt.Sscanf(cursor, "%d-%s", &before, &id); err != nil {
+			return 0, "", invalid(lang.Errorf("%q is not a cursor; pass the \"next\" of the page before.", cursor))
+		}
+	}
+	return before, id, nil
+}
