@@ -22,7 +22,7 @@ func (l *line) words() string {
 	hours, minutes := members(l.Hour, 0, 23), members(l.Minute, 0, 59)
 	days, daily := l.days()
 	switch {
-	case len(hours)*len(minutes) <= fewTimes:
+	case len(hours)*len(minutes) <= fewTimes, len(minutes) == 1 && scattered(hours):
 		var times []string
 		for _, hour := range hours {
 			for _, minute := range minutes {
@@ -99,11 +99,7 @@ func rhythm(hours, minutes []int) string {
 	var stretches []string
 	for _, run := range runs(hours) {
 		from, to := timeOfDay(run[0], minutes[0]), timeOfDay(run[len(run)-1], minutes[len(minutes)-1])
-		if from == to {
-			stretches = append(stretches, lang.T("at %s", from))
-		} else {
-			stretches = append(stretches, lang.T("from %s to %s", from, to))
-		}
+		stretches = append(stretches, lang.T("from %s to %s", from, to))
 	}
 	if lang.Chinese() {
 		return list(stretches) + " " + words
@@ -132,6 +128,11 @@ func step(values []int) int {
 		size = values[i] - values[i-1]
 	}
 	return size
+}
+
+// scattered reports whether values are neither evenly spaced nor all in ranges.
+func scattered(values []int) bool {
+	return step(values) == 0 && slices.ContainsFunc(runs(values), func(run []int) bool { return len(run) == 1 })
 }
 
 // runs splits values wherever one is missing.

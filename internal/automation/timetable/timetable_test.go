@@ -196,6 +196,7 @@ func TestWords(t *testing.T) {
 		{Cron: "0 8-11,14-17 * * *"}: {"Every hour from 08:00 to 11:00 and from 14:00 to 17:00", "08:00 至 11:00、14:00 至 17:00 每小时"},
 		{Cron: "0 9,18 * * 6,0"}:     {"Every Saturday and Sunday at 09:00 and 18:00", "每周六、周日 09:00、18:00"},
 		{Cron: "0 9 1,12,22 * *"}:    {"On the 1st, 12th and 22nd of every month at 09:00", "每月1日、12日、22日 09:00"},
+		{Cron: "0 1-6,9 * * *"}:      {"Every day at 01:00, 02:00, 03:00, 04:00, 05:00, 06:00 and 09:00", "每天 01:00、02:00、03:00、04:00、05:00、06:00、09:00"},
 		{Cron: "@yearly"}:            {"On the 1st of January at 00:00", "每年1月的1日 00:00"},
 		{Cron: "0 9 * 6-8 mon"}:      {"Every Monday in June to August at 09:00", "6月至8月的每周一 09:00"},
 		{Cron: "0 9 13 * 5"}:         {"On the 13th of every month and every Friday at 09:00", "每月13日以及每周五 09:00"},
