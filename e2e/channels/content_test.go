@@ -111,9 +111,7 @@ func TestAChecklistShowsInTheDraft(t *testing.T) {
 	items := []map[string]string{{"text": "Book the train", "state": "doing"}}
 	script := fakemodel.Steps(fakemodel.Call("checklist", map[string]any{"items": items}), fakemodel.Reply{Hold: make(chan struct{})})
 	everywhere(t, script, func(w *world) {
-		if !w.Traits().Edits {
-			w.Skip("it has no drafts")
-		}
+		w.needs(w.Traits().Edits)
 		w.start()
 		w.tell("go")
 		w.until("the checklist shows", func() bool { return strings.Contains(fmt.Sprint(w.Seen(w.owner)), "▸ Book the train") })

@@ -13,5 +13,6 @@ func addAutomations(p *parts) {
 	})
 	p.agents.Abilities = append(p.agents.Abilities, p.scheduler.Ability())
 	p.routes = append(p.routes, p.scheduler.Routes)
+	p.commands.AddOne(p.scheduler.Command)
 	p.starters = append(p.starters, p.scheduler.Start)
 }

@@ -31,6 +31,7 @@ var chineseNames = [...]struct{ english, chinese string }{
 	{"skills", "技能"},
 	{"agent", "智能体"},
 	{"usage", "用量"},
+	{"automations", "自动化"},
 	{"plan", "计划"},
 	{"plans", "计划表"},
 	{"more", "更多"},
