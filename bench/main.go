@@ -20,7 +20,7 @@ import (
 	"time"
 )
 
-// patience ends a measurement that hangs. The longest takes two minutes.
+// patience ends a measurement that hangs. The longest takes four minutes.
 const patience = 6 * time.Minute
 
 // A measurement fills some rows of the report. It returns none if a program
@@ -45,6 +45,7 @@ var measurements = []measurement{
 	{"grep", grepTree},
 	{"list", sessionList},
 	{"chat", chatTurn},
+	{"schedule", schedule},
 }
 
 func main() {
