@@ -37,6 +37,10 @@ func (p Page) Step(step transcript.Step) string {
 	switch step.Kind {
 	case StepInput, transcript.StepSteer:
 		return p.Said(step.Text + strings.Repeat(" "+lang.T("[image]"), len(step.Images)))
+	case StepSpeaker:
+		return p.Fit(p.Paint(Dim, "◷ "+p.Line(step.Text)))
+	case StepPlain:
+		return p.Text(step.Text)
 	case transcript.StepReasoning:
 		text := p.inset(2).Text(strings.ReplaceAll(strings.TrimSpace(step.Text), "\n\n", "\n"))
 		return p.Paint(Dim, prefix("┆ ", p.inset(2).abridge(p.Paint(italic, text), reasoningLines)))

@@ -12,6 +12,9 @@ import (
 const (
 	StepInput  transcript.StepKind = "input"
 	StepAnswer transcript.StepKind = "answer"
+	// StepSpeaker names the work that a relayed turn comes from, and StepPlain is its text if that is not Markdown.
+	StepSpeaker transcript.StepKind = "speaker"
+	StepPlain   transcript.StepKind = "plain"
 )
 
 // A Story tells a turn to a terminal, where what is printed cannot be taken
@@ -60,7 +63,11 @@ func (s *Story) Apply(u transcript.Update) {
 }
 
 func (s *Story) open() {
-	s.add([]transcript.Step{{Kind: StepInput, Text: s.Input.Text, Images: s.Input.Images}})
+	kind := StepInput
+	if s.Input.Relayed != nil {
+		kind = StepSpeaker
+	}
+	s.add([]transcript.Step{{Kind: kind, Text: s.Input.Text, Images: s.Input.Images}})
 }
 
 // add leaves out a note that is waiting already, as each retry brings the same one.
@@ -100,8 +107,12 @@ func (s *Story) closeIfEnded() {
 	for _, final := range s.finals {
 		rest = strings.Replace(rest, strings.TrimSpace(final), "", 1)
 	}
+	kind := StepAnswer
+	if s.Input.Relayed != nil && s.Input.Relayed.Plain {
+		kind = StepPlain
+	}
 	if strings.TrimSpace(rest) != "" {
-		s.Pending = append(s.Pending, transcript.Step{Kind: StepAnswer, Text: rest})
+		s.Pending = append(s.Pending, transcript.Step{Kind: kind, Text: rest})
 	}
 }
 

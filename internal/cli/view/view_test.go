@@ -106,3 +106,11 @@ func TestStoryTellsEachThingOnceInReadingOrder(t *testing.T) {
 		t.Errorf("told %s, want %s", got, want)
 	}
 }
+
+func TestAReminderIsShownAsWrittenAndNotAsTheUsersWords(t *testing.T) {
+	said := &journal.Relayed{Text: "# 2 *cups*", Plain: true}
+	turn := transcript.Turn{Input: transcript.Message{Text: "Plants", Relayed: said}, Status: journal.Completed, Answer: said.Text}
+	if got, want := ansi.Strip(narrow.Turn(turn)), "◷ Plants\n\n# 2 *cups*"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
