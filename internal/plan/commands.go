@@ -55,8 +55,7 @@ func (d *Desk) planCommand(ctx context.Context, session, line string) (command.O
 	if IsOrder(line) {
 		return d.plansCommand(ctx, session, line)
 	}
-	accepted, err := d.Begin(ctx, session, command.Input(ctx, line))
-	return command.Outcome{RunID: accepted.Run.String(), Seq: accepted.Seq}, err
+	return d.Begin(ctx, session, command.Input(ctx, line))
 }
 
 func (d *Desk) plansCommand(ctx context.Context, session, line string) (outcome command.Outcome, err error) {

@@ -5,7 +5,7 @@ import (
 	"context"
 	"time"
 
-	"keel/internal/engine"
+	"keel/internal/command"
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
@@ -18,32 +18,33 @@ const instruction = "[Keel: The user wants a plan for this, and the session is r
 	"then load the tools of the group plans and call draft_plan. Do none of the work yourself.]"
 
 // Begin makes a session read-only, and sends it a goal to draft a plan for.
-func (d *Desk) Begin(ctx context.Context, id string, goal journal.Input) (accepted engine.Accepted, err error) {
+func (d *Desk) Begin(ctx context.Context, id string, goal journal.Input) (outcome command.Outcome, err error) {
 	session, err := d.Engine.Journal.Session(ctx, id)
 	if err == nil {
 		err = d.Engine.CheckInput(goal)
 	}
 	if err != nil {
-		return accepted, err
+		return outcome, err
 	}
 	able, unread := d.canDraft(ctx, id)
 	_, planning, err := d.earlierMode(ctx, id)
 	switch {
 	case unread != nil || err != nil:
-		return accepted, cmp.Or(unread, err)
+		return outcome, cmp.Or(unread, err)
 	case !able:
-		return accepted, fault.Conflict.Mark(lang.Errorf("This session cannot draft plans. That takes the owner's own conversation, with an agent that has the tools \"plans\"."))
+		return outcome, fault.Conflict.Mark(lang.Errorf("This session cannot draft plans. That takes the owner's own conversation, with an agent that has the tools \"plans\"."))
 	case session.Trashed:
-		return accepted, fault.Conflict.Mark(lang.Errorf("This session is in the trash; restore it to go on in it."))
+		return outcome, fault.Conflict.Mark(lang.Errorf("This session is in the trash; restore it to go on in it."))
 	case session.Busy && !planning:
-		return accepted, fault.Conflict.Mark(lang.Errorf("Planning would make the work in progress read-only. Wait for it to end, or /stop it."))
+		return outcome, fault.Conflict.Mark(lang.Errorf("Planning would make the work in progress read-only. Wait for it to end, or /stop it."))
 	case !planning:
 		if err := d.beginPlanning(ctx, session); err != nil {
-			return accepted, err
+			return outcome, err
 		}
 	}
 	goal.ForModel, goal.Steer = instruction, false
-	return d.Engine.Submit(ctx, id, goal)
+	accepted, err := d.Engine.Submit(ctx, id, goal)
+	return command.Outcome{RunID: accepted.Run.String(), Seq: accepted.Seq}, err
 }
 
 // beginPlanning changes the mode first, since that forgets any earlier one. A crash in between leaves the session read-only.

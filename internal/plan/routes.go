@@ -5,7 +5,9 @@ import (
 	"context"
 	"time"
 
+	"keel/internal/command"
 	"keel/internal/endpoint"
+	"keel/internal/journal"
 	"keel/internal/store"
 )
 
@@ -15,8 +17,22 @@ type Revision struct {
 	Base int `json:"base" doc:"The version that was edited, which must still be the latest."`
 }
 
+// A Goal asks for a plan to be drafted.
+type Goal struct {
+	Goal   string `json:"goal"`
+	Source string `json:"source,omitempty" pattern:"^[a-z]{1,20}$" doc:"As for a message."`
+}
+
 // Routes adds the plans to the API.
 func (d *Desk) Routes(api *endpoint.API) {
+	type goalInput struct {
+		endpoint.ByID
+		Body Goal
+	}
+	endpoint.JSON(api, "POST /api/sessions/{id}/plan", "Make a session read-only, and have it draft a plan", func(ctx context.Context, in *goalInput) (command.Outcome, error) {
+		return d.Begin(ctx, in.ID, journal.Input{Text: in.Body.Goal, Source: cmp.Or(in.Body.Source, "api")})
+	})
+
 	type listInput struct {
 		endpoint.Paging
 		Statuses []Status  `query:"status" enum:"draft,queued,running,waiting,needs_you,paused,completed,cancelled,discarded" doc:"Only these, with commas between."`
@@ -37,7 +53,7 @@ func (d *Desk) Routes(api *endpoint.API) {
 		endpoint.ByID
 		endpoint.Paging
 	}
-	endpoint.JSON(api, "GET /api/plans/{id}/versions", "List a plan's versions, latest first", func(ctx context.Context, in *versionsInput) (store.Page[Edition], error) {
+	endpoint.JSON(api, "GET /api/plans/{id}/versions", "List a plan's versions, latest first", func(ctx context.Context, in *versionsInput) (store.Page[PastEdition], error) {
 		return d.Versions(ctx, in.ID, in.Cursor, in.Limit)
 	})
 	type reviseInput struct {

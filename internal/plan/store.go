@@ -130,8 +130,14 @@ func (d *Desk) records(ctx context.Context, f Filter, cursor string, limit int) 
 	return store.Paged(rows, limit, func(r *record) string { return fmt.Sprintf("%d-%s", r.changedAt.UnixMicro(), r.ID) }), err
 }
 
+// A PastEdition is a version with its terms.
+type PastEdition struct {
+	Edition
+	Terms Terms `json:"terms"`
+}
+
 // Versions lists a plan's versions, latest first.
-func (d *Desk) Versions(ctx context.Context, id, cursor string, limit int) (page store.Page[Edition], err error) {
+func (d *Desk) Versions(ctx context.Context, id, cursor string, limit int) (page store.Page[PastEdition], err error) {
 	before, err := strconv.Atoi(cmp.Or(cursor, strconv.Itoa(math.MaxInt32)))
 	if err != nil {
 		return page, badCursor(cursor)
@@ -139,14 +145,15 @@ func (d *Desk) Versions(ctx context.Context, id, cursor string, limit int) (page
 	if _, err := d.load(ctx, id); err != nil {
 		return page, err
 	}
-	rows, err := store.All(ctx, d.DB, func(row store.Row) (v Edition, err error) {
+	rows, err := store.All(ctx, d.DB, func(row store.Row) (v PastEdition, err error) {
 		var body []byte
 		if err = row.Scan(&body); err == nil {
-			err = json.Unmarshal(body, &v)
+			err = json.Unmarshal(body, &v.Edition)
 		}
+		v.Terms = termsOf(v.Edition)
 		return v, err
 	}, `SELECT body FROM plan_versions WHERE plan_id = $1 AND number < $2 ORDER BY number DESC LIMIT $3`, id, before, limit+1)
-	return store.Paged(rows, limit, func(v Edition) string { return strconv.Itoa(v.Number) }), err
+	return store.Paged(rows, limit, func(v PastEdition) string { return strconv.Itoa(v.Number) }), err
 }
 
 func badCursor(cursor string) error {

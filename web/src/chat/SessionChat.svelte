@@ -27,6 +27,10 @@
 		session.set(await body(api.PATCH('/api/sessions/{id}', { ...byId(id), body: changed })));
 	}
 
+	const drafted = $derived(
+		conversation.turns?.some(({ steps }) => steps.some(({ call }) => call?.tool === 'draft_plan')),
+	);
+
 	const stop = $derived.by(() => {
 		const run = conversation.current?.run_id;
 		return run ? () => api.POST('/api/runs/{id}/stop', byId(run)) : undefined;
@@ -42,6 +46,7 @@
 	<Header session={session.value} onjump={(number) => transcript?.jumpTo(number)} />
 	<Transcript bind:this={transcript} {conversation} />
 	{#if session.value?.channel}<Lazy load={() => import('./Undelivered.svelte')} session={id} />{/if}
+	{#if drafted}<Lazy load={() => import('../plans/Drafted.svelte')} session={id} />{/if}
 	{#if session.value?.trashed}
 		<div class="trashed">
 			<Notice>
