@@ -78,3 +78,17 @@ func TestABadSubscriptionIsRefused(t *testing.T) {
 	}
 	refused(t, s.Do("PUT /api/push/subscription", service.subscribe("", 0).subscription), http.StatusConflict, "no cookie")
 }
+
+func TestAReminderIsPushed(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, echo)
+	service, s := newPushService(t, k), k.Serve()
+	phone := service.subscribe(harness.Call[notify.PushKey](s, "POST /api/push/key", nil).Key, http.StatusCreated)
+	browser := signedIn(t, s, newLink(k), headers{"Origin": s.URL})
+	browser["Origin"] = s.URL
+	doWith(t, s, "PUT /api/push/subscription", phone.subscription, browser)
+
+	fire(t, s, automate(s, object{"name": "Plants", "text": "Water them"}))
+	harness.Eventually(t, "the push has come", func() bool { return len(phone.messages()) > 0 })
+	equal(t, "the push", phone.messages()[0], object{"tag": noticesOf(s)[0].Tag, "session_id": "", "title": "Plants", "body": "Water them", "waiting": 1.0})
+}

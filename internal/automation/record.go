@@ -194,7 +194,7 @@ func (s *Scheduler) Upcoming(ctx context.Context, limit int) ([]Automation, erro
 
 // Troubled returns the automations that will fire again though their latest execution failed.
 func (s *Scheduler) Troubled(ctx context.Context, limit int) ([]Automation, error) {
-	return s.automations(ctx, `WHERE failures > 0 AND NOT paused AND (next_at > 0 OR webhook) ORDER BY id LIMIT $1`, limit)
+	return s.automations(ctx, `WHERE `+isTroubled+` ORDER BY id LIMIT $1`, limit)
 }
 
 func cursorOf(at time.Time, id string) string { return fmt.Sprintf("%d-%s", at.UnixMicro(), id) }

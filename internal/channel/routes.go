@@ -115,12 +115,14 @@ func (h *Hub) deliveries(ctx context.Context, in *deliveriesInput) (page store.P
 	if err != nil {
 		return page, err
 	}
-	rows, err := store.All(ctx, h.DB, scanOwed, `SELECT seq, deliveries.id, account, chats.id, deliveries.session_id, body,
-		CASE WHEN state = 'pending' AND held THEN 'held' ELSE state END, error, at FROM deliveries JOIN chats ON key = chat
-		WHERE `+unsettled+` AND seq > $1 AND $2 IN ('', account) AND $3 IN ('', deliveries.session_id) ORDER BY seq LIMIT $4`,
+	rows, err := store.All(ctx, h.DB, scanOwed, selectOwed+
+		`WHERE `+unsettled+` AND seq > $1 AND $2 IN ('', account) AND $3 IN ('', deliveries.session_id) ORDER BY seq LIMIT $4`,
 		after, in.Account, in.SessionID, in.Limit+1)
 	return store.Paged(rows, in.Limit, func(d Delivery) string { return strconv.FormatInt(d.seq, 10) }), err
 }
+
+const selectOwed = `SELECT seq, deliveries.id, account, chats.id, deliveries.session_id, body,
+	CASE WHEN state = 'pending' AND held THEN 'held' ELSE state END, error, at FROM deliveries JOIN chats ON key = chat `
 
 func scanOwed(row store.Row) (d Delivery, err error) {
 	var (

@@ -16,13 +16,14 @@ import (
 
 // A Session is the summary of a journal that lists show.
 type Session struct {
-	ID        string `json:"id"`
-	Title     string `json:"title" doc:"Until one is set, the start of the first message."`
-	Dir       string `json:"dir" doc:"The directory in which it works."`
-	ProjectID string `json:"project_id,omitempty"`
-	Agent     string `json:"agent"`
-	Channel   string `json:"channel,omitempty" doc:"The account in whose chat it began."`
-	Guest     bool   `json:"guest,omitempty" doc:"Whether others than the owner talk in it."`
+	ID        string  `json:"id"`
+	Title     string  `json:"title" doc:"Until one is set, the start of the first message."`
+	Purpose   Purpose `json:"purpose" enum:"conversation,automation" doc:"Only conversations are listed."`
+	Dir       string  `json:"dir" doc:"The directory in which it works."`
+	ProjectID string  `json:"project_id,omitempty"`
+	Agent     string  `json:"agent"`
+	Channel   string  `json:"channel,omitempty" doc:"The account in whose chat it began."`
+	Guest     bool    `json:"guest,omitempty" doc:"Whether others than the owner talk in it."`
 	model.Choice
 	Mode      permission.Mode `json:"mode" enum:"read-only,ask,auto,full"`
 	Archived  bool            `json:"archived"`
@@ -38,7 +39,7 @@ type Session struct {
 	Family    string          `json:"-"`
 }
 
-const selectSessions = `SELECT id, COALESCE(NULLIF(title, ''), opening), dir, project_id, agent, channel, guest, model, thinking, mode, archived, pinned, trashed_at,
+const selectSessions = `SELECT id, COALESCE(NULLIF(title, ''), opening), purpose, dir, project_id, agent, channel, guest, model, thinking, mode, archived, pinned, trashed_at,
 	EXISTS (SELECT 1 FROM runs WHERE session_id = id AND ended_seq IS NULL),
 	EXISTS (SELECT 1 FROM waits WHERE session_id = sessions.id AND outcome = ''), seq, created_at, active_at, family FROM sessions `
 
@@ -47,7 +48,7 @@ func scanSession(row store.Row) (Session, error) {
 		s                        Session
 		created, active, trashed int64
 	)
-	err := row.Scan(&s.ID, &s.Title, &s.Dir, &s.ProjectID, &s.Agent, &s.Channel, &s.Guest, &s.Model, &s.Thinking, &s.Mode, &s.Archived, &s.Pinned, &trashed,
+	err := row.Scan(&s.ID, &s.Title, &s.Purpose, &s.Dir, &s.ProjectID, &s.Agent, &s.Channel, &s.Guest, &s.Model, &s.Thinking, &s.Mode, &s.Archived, &s.Pinned, &trashed,
 		&s.Busy, &s.Waiting, &s.Seq, &created, &active, &s.Family)
 	s.CreatedAt, s.ActiveAt = time.UnixMicro(created), time.UnixMicro(active)
 	if s.Trashed = trashed > 0; s.Trashed {

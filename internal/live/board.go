@@ -83,7 +83,7 @@ func (b *Board) Around(api http.Handler) http.Handler {
 }
 
 func isConversing(path string) bool {
-	for _, prefix := range []string{"/api/sessions", "/api/runs", "/api/approvals", "/api/uploads", "/api/blobs", "/v1/"} {
+	for _, prefix := range []string{"/api/sessions", "/api/runs", "/api/approvals", "/api/home", "/api/uploads", "/api/blobs", "/v1/"} {
 		if strings.HasPrefix(path, prefix) {
 			return true
 		}

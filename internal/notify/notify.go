@@ -1,6 +1,7 @@
-// Package notify tells the owner that a run waits for them. An open page asks
-// for the notices, and a closed one is sent them by Web Push. A push is a hint
-// and no record: one that is lost leaves its approval waiting, as it was.
+// Package notify tells the owner that a run waits for them, or that something
+// has come for them in the web app. An open page asks for the notices, and a
+// closed one is sent them by Web Push. A notice is a hint and no record: one
+// that is lost leaves its approval waiting, and its reminder on Home.
 package notify
 
 import (
@@ -17,10 +18,13 @@ import (
 	"keel/internal/store"
 )
 
-// A Notice is an approval or a question, in the words of a notification.
+// A push can carry a title and a body of this many characters.
+const longestTitle, longestBody = 100, 200
+
+// A Notice is an approval, a question or news, in the words of a notification.
 type Notice struct {
-	Tag       string `json:"tag" doc:"The approval's id. A browser shows one notification for each tag."`
-	SessionID string `json:"session_id"`
+	Tag       string `json:"tag" doc:"The id of the approval or the news. A browser shows one notification for each tag."`
+	SessionID string `json:"session_id" doc:"Empty for what is only on Home."`
 	Title     string `json:"title"`
 	Body      string `json:"body"`
 }
@@ -31,18 +35,23 @@ type Notifier struct {
 	journal *journal.Journal
 	config  *config.Store
 	asked   chan asked
+	seen    Seen
 	// making lets one of those who find no key make it.
 	making sync.Mutex
+
+	mu sync.Mutex
+	// news is the latest that was announced, oldest first.
+	news []news
 }
 
 // New returns a notifier, which pushes only while [Notifier.Run] does.
-func New(db *store.DB, j *journal.Journal, settings *config.Store) *Notifier {
-	return &Notifier{db: db, journal: j, config: settings, asked: make(chan asked, backlog)}
+func New(db *store.DB, j *journal.Journal, settings *config.Store, seen Seen) *Notifier {
+	return &Notifier{db: db, journal: j, config: settings, seen: seen, asked: make(chan asked, backlog)}
 }
 
 // Routes adds notices and subscriptions to the API.
 func (n *Notifier) Routes(api *endpoint.API) {
-	endpoint.JSON(api, "GET /api/notices", "List what waits for an answer, as notifications", func(ctx context.Context, in *endpoint.Paging) (store.Page[Notice], error) {
+	endpoint.JSON(api, "GET /api/notices", "List what waits for an answer or has not been seen, as notifications", func(ctx context.Context, in *endpoint.Paging) (store.Page[Notice], error) {
 		return n.notices(ctx, *in)
 	})
 	endpoint.JSON(api, "POST /api/push/key", "Get the key with which a browser subscribes to pushes", n.offerKey)
@@ -50,6 +59,7 @@ func (n *Notifier) Routes(api *endpoint.API) {
 	endpoint.Action(api, "DELETE /api/push/subscription", "Push nothing more to this browser", n.unsubscribe)
 }
 
+// notices has the approvals page by page, and the news after the last of them.
 func (n *Notifier) notices(ctx context.Context, paging endpoint.Paging) (store.Page[Notice], error) {
 	approvals, err := n.journal.Approvals(ctx, "", paging.Cursor, paging.Limit)
 	page := store.Page[Notice]{Items: []Notice{}, Next: approvals.Next}
@@ -61,6 +71,11 @@ func (n *Notifier) notices(ctx context.Context, paging endpoint.Paging) (store.P
 			return page, err
 		}
 	}
+	if err != nil || page.Next != "" {
+		return page, err
+	}
+	unseen, err := n.unseen(ctx)
+	page.Items = append(page.Items, unseen...)
 	return page, err
 }
 
@@ -70,5 +85,10 @@ func noticeOf(approval journal.Approval, session journal.Session) Notice {
 	if approval.Question != nil {
 		body = approval.Question.Text
 	}
-	return Notice{Tag: approval.ID, SessionID: session.ID, Title: cmp.Or(session.Title, "Keel"), Body: fmt.Sprintf("%.200s", body)}
+	return Notice{Tag: approval.ID, SessionID: session.ID, Title: session.Title, Body: body}.fitted()
+}
+
+func (n Notice) fitted() Notice {
+	n.Title, n.Body = fmt.Sprintf("%.*s", longestTitle, cmp.Or(n.Title, "Keel")), fmt.Sprintf("%.*s", longestBody, n.Body)
+	return n
 }

@@ -15,14 +15,14 @@ import (
 
 	"github.com/SherClockHolmes/webpush-go"
 
-	"keel/internal/fault"
+	"keel/internal/endpoint"
 	"keel/internal/journal"
 )
 
 const (
 	// grace spares the phone of somebody who answers at once.
 	grace = 5 * time.Second
-	// backlog is how many waits may be in line for a push, and the most that a badge counts.
+	// backlog is how many notices may be in line for a push, and the most that a badge counts.
 	backlog = 200
 	// patience is how long a push service has to answer.
 	patience = 15 * time.Second
@@ -30,9 +30,11 @@ const (
 	longestHold = 24 * time.Hour
 )
 
+// asked is the tag of a notice that is in line for a push.
 type asked struct {
-	id string
-	at time.Time
+	tag     string
+	at      time.Time
+	expires time.Time
 }
 
 // pushed is what the service worker gets.
@@ -44,47 +46,52 @@ type pushed struct {
 // Observe puts each wait in line for a push. It never blocks.
 func (n *Notifier) Observe(_ string, event journal.Event) {
 	if wait, ok := event.Body.(journal.Wait); ok {
-		select {
-		case n.asked <- asked{wait.ID, event.At}:
-		default:
-		}
+		n.line(asked{wait.ID, event.At, wait.ExpiresAt})
 	}
 }
 
-// Run pushes the waits that stay open, until ctx ends.
+func (n *Notifier) line(notice asked) {
+	select {
+	case n.asked <- notice:
+	default:
+	}
+}
+
+// Run pushes the notices that still stand, until ctx ends.
 func (n *Notifier) Run(ctx context.Context) {
 	for {
-		var wait asked
+		var due asked
 		select {
 		case <-ctx.Done():
 			return
-		case wait = <-n.asked:
+		case due = <-n.asked:
 		}
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(time.Until(wait.at.Add(grace))):
+		case <-time.After(time.Until(due.at.Add(grace))):
 		}
-		if err := n.push(ctx, wait.id); err != nil && fault.KindOf(err) != fault.NotFound && ctx.Err() == nil {
+		if err := n.push(ctx, due); err != nil && ctx.Err() == nil {
 			slog.Warn("cannot push a notification", "error", err)
 		}
 	}
 }
 
-func (n *Notifier) push(ctx context.Context, id string) error {
+func (n *Notifier) push(ctx context.Context, due asked) error {
 	browsers, err := n.subscriptions(ctx)
 	if err != nil || len(browsers) == 0 {
 		return err
 	}
-	approval, err := n.journal.Approval(ctx, id)
-	if err != nil || approval.Outcome != "" || time.Now().After(approval.ExpiresAt) {
+	open, err := n.notices(ctx, endpoint.Paging{Limit: backlog})
+	place := slices.IndexFunc(open.Items, func(notice Notice) bool { return notice.Tag == due.tag })
+	if err != nil || place < 0 {
 		return err
 	}
-	message, err := n.message(ctx, approval)
+	message, err := json.Marshal(pushed{open.Items[place], len(open.Items)})
 	if err != nil {
 		return err
 	}
-	options, err := n.options(approval)
+	options, err := n.options(due.expires)
 	if err != nil {
 		return err
 	}
@@ -97,19 +104,7 @@ func (n *Notifier) push(ctx context.Context, id string) error {
 	return errors.Join(failures...)
 }
 
-func (n *Notifier) message(ctx context.Context, approval journal.Approval) ([]byte, error) {
-	session, err := n.journal.Session(ctx, approval.SessionID)
-	if err != nil {
-		return nil, err
-	}
-	open, err := n.journal.Approvals(ctx, "", "", backlog)
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(pushed{noticeOf(approval, session), len(open.Items)})
-}
-
-func (n *Notifier) options(approval journal.Approval) (*webpush.Options, error) {
+func (n *Notifier) options(expires time.Time) (*webpush.Options, error) {
 	key, err := n.key()
 	if err != nil {
 		return nil, err
@@ -121,7 +116,7 @@ func (n *Notifier) options(approval journal.Approval) (*webpush.Options, error) 
 	return &webpush.Options{
 		HTTPClient:      &http.Client{Timeout: patience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 		Subscriber:      contact,
-		TTL:             int(min(time.Until(approval.ExpiresAt), longestHold).Seconds()),
+		TTL:             int(min(time.Until(expires), longestHold).Seconds()),
 		Urgency:         webpush.UrgencyHigh,
 		VAPIDPublicKey:  encode(key.PublicKey().Bytes()),
 		VAPIDPrivateKey: encode(key.Bytes()),

@@ -44,6 +44,13 @@ func (t Turn) blocks(agent string) []string {
 	for range t.Input.Images {
 		fmt.Fprintf(&sent, "- %s\n", lang.T("An image"))
 	}
+	heading := func(speaker string) string { return fmt.Sprintf("## %s · %s", speaker, t.At.Format(time.DateTime)) }
+	if t.Input.Relayed != nil {
+		for _, file := range t.Presented {
+			fmt.Fprintf(&sent, "- %s\n", code(file.Name()))
+		}
+		return []string{heading(code(t.Input.Text)), t.Answer, sent.String()}
+	}
 	for _, step := range t.Steps {
 		switch step.Kind {
 		case StepCall:
@@ -56,8 +63,11 @@ func (t Turn) blocks(agent string) []string {
 	if t.Error != "" {
 		failure = "> " + strings.ReplaceAll(t.Error, "\n", "\n> ")
 	}
+	if t.Input.Check {
+		return []string{heading(lang.T("Check")), done.String(), failure}
+	}
 	return []string{
-		fmt.Sprintf("## %s · %s", lang.T("You"), t.At.Format(time.DateTime)), t.Input.Text, sent.String(),
+		heading(lang.T("You")), t.Input.Text, sent.String(),
 		"## " + strings.TrimSuffix(agent+" · "+t.Model, " · "), done.String(), t.Answer, failure,
 	}
 }

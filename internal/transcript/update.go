@@ -61,6 +61,7 @@ type Message struct {
 	Files   []journal.Attachment `json:"files,omitempty" nullable:"false"`
 	Source  string               `json:"source"`
 	Relayed *journal.Relayed     `json:"relayed,omitempty" doc:"Set if nobody wrote here: the turn is what other work had to say, and the text names that work."`
+	Check   bool                 `json:"check,omitempty" doc:"Set if the turn is one call that Keel makes itself, with no model asked."`
 }
 
 // A StepKind says what a step is.
@@ -154,7 +155,7 @@ func describe(body journal.Body) Update {
 		if body.Steer {
 			return Update{Steps: []Step{{Kind: StepSteer, Text: body.Text, Images: body.Images, Files: body.Files}}}
 		}
-		return Update{Status: journal.Queued, Input: &Message{body.Text, body.Images, body.Files, body.Source, body.Relayed}}
+		return Update{Status: journal.Queued, Input: &Message{body.Text, body.Images, body.Files, body.Source, body.Relayed, body.Call != nil}}
 	case journal.Started:
 		return Update{Status: journal.Running}
 	case journal.Request:

@@ -1,0 +1,11 @@
+package app
+
+import "keel/internal/overview"
+
+func addOverview(p *parts) {
+	home := overview.Overview{
+		Looks: overview.Looks{DB: p.db}, Journal: p.engine.Journal,
+		Chats: p.office.Chats, Automations: p.scheduler, Plans: p.plans,
+	}
+	p.routes = append(p.routes, home.Routes)
+}
