@@ -48,7 +48,7 @@ self.addEventListener('push', (event) => {
 });
 
 async function show({ tag, session_id, title, body }: Notice) {
-	const path = `/chat/${session_id}`;
+	const path = session_id ? `/chat/${session_id}` : '/';
 	const { held } = await navigator.locks.query();
 	if (held?.some(({ name }) => name === path)) return; // A tab that is in view holds the lock of its path.
 	await self.registration.showNotification(title, { tag, body, icon: '/icon-192.png', data: path });

@@ -8,13 +8,13 @@
 	import Fold from './Fold.svelte';
 	import { verbOf } from './tools';
 
-	let { call, output }: { call: Api<'Call'>; output?: string } = $props();
+	let { call, output, open }: { call: Api<'Call'>; output?: string; open?: boolean } = $props();
 
 	const verb = $derived(verbOf(call.tool));
 	const printing = $derived(call.status === 'running' ? output : undefined);
 </script>
 
-<Fold usually={!!printing || !!call.changes}>
+<Fold usually={open || !!printing || !!call.changes}>
 	{#snippet line()}
 		{#if call.status === 'running'}<Spinner />{:else}<verb.icon size={14} />{/if}
 		<span class="verb truncate">{verb.label}</span>

@@ -16,7 +16,7 @@
 </script>
 
 <div class="fold">
-	<button aria-expanded={open} onclick={() => (decided = !open)}>
+	<button type="button" aria-expanded={open} onclick={() => (decided = !open)}>
 		{@render line()}
 		<span class="chevron"><ChevronRight size={14} /></span>
 	</button>

@@ -11,7 +11,7 @@
 	import type { Conversation, Turn } from './conversation.svelte';
 	import { fork, retry } from './resend';
 
-	let { turn, conversation }: { turn: Turn; conversation: Conversation } = $props();
+	let { turn, conversation, record }: { turn: Turn; conversation: Conversation; record: boolean } = $props();
 
 	const { input = 0, output = 0, cache_read: cached = 0 } = $derived(turn.usage);
 	const facts = $derived([
@@ -24,8 +24,10 @@
 <footer>
 	{#if turn.status === 'stopped'}<span class="stopped"><Badge>{t('Stopped')}</Badge></span>{/if}
 	{#if turn.answer}<CopyButton text={turn.answer} label={t('Copy the answer')} />{/if}
-	<IconButton small icon={RotateCcw} label={t('Retry')} onclick={() => retry(conversation, turn)} />
-	<IconButton small icon={GitFork} label={t('Fork from here')} onclick={() => fork(conversation, turn)} />
+	{#if !record}
+		<IconButton small icon={RotateCcw} label={t('Retry')} onclick={() => retry(conversation, turn)} />
+		<IconButton small icon={GitFork} label={t('Fork from here')} onclick={() => fork(conversation, turn)} />
+	{/if}
 	{#if turn.model}
 		<IconButton small icon={Activity} label={t('Show the trace')} onclick={() => panel.showTrace(turn.run_id)} />
 		<button

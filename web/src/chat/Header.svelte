@@ -33,7 +33,8 @@
 	const items = $derived.by(() => {
 		const shown = session;
 		if (!shown) return [];
-		return [{ label: t('Export as Markdown'), icon: Download, run: () => download(shown) }, ...sessionMenu(shown)];
+		const tidying = shown.purpose === 'conversation' ? sessionMenu(shown) : [];
+		return [{ label: t('Export as Markdown'), icon: Download, run: () => download(shown) }, ...tidying];
 	});
 
 	nameTab(() => session && titleOf(session));
@@ -44,6 +45,7 @@
 	<div class="title">
 		{#if session}
 			<h1 class="truncate">{titleOf(session)}</h1>
+			{#if session.purpose === 'automation'}<Badge>{t('Background work')}</Badge>{/if}
 			{#if session.archived}<Badge>{t('Archived')}</Badge>{/if}
 			{#if session.channel}<ChannelMark account={session.channel} guest={session.guest} />{/if}
 			<span class="where soft truncate" title={session.dir}>

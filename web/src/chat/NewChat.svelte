@@ -1,3 +1,4 @@
+<!-- @component The first page: a new chat, below Home if that has anything to tell. -->
 <script lang="ts">
 	import ChevronDown from '@lucide/svelte/icons/chevron-down';
 	import Folder from '@lucide/svelte/icons/folder';
@@ -9,16 +10,20 @@
 	import { go, route } from '../frame/route.svelte';
 	import { nameOf } from '../content/address';
 	import TopBar from '../frame/TopBar.svelte';
+	import { Home } from '../home/home.svelte';
 	import { t } from '../lang/lang.svelte';
 	import Avatar from '../ui/Avatar.svelte';
 	import Button from '../ui/Button.svelte';
+	import Lazy from '../ui/Lazy.svelte';
 	import Menu from '../ui/Menu.svelte';
 
 	const draft = draftOf();
+	const home = new Home();
 	const projects = new Query(() => all((query) => api.GET('/api/projects', { params: { query } })), 'settings');
 
 	const agent = $derived(route.query.get('agent') ?? defaultAgent);
 	const profile = $derived(agentNamed(agent));
+	const atHome = $derived(agent === defaultAgent && !home.isEmpty);
 	const project = $derived(projects.value?.find(({ id }) => id === draft.value.settings.project_id));
 	const place = $derived(project ? nameOf(project.path) : t('Workspace'));
 
@@ -41,16 +46,17 @@
 	]);
 </script>
 
-<TopBar />
-<div class="start">
-	<div class="greeting">
-		<Avatar {agent} size={44} />
-		<h1>{agent === defaultAgent ? t('What shall we work on?') : profile?.name || agent}</h1>
-		<p class="soft">
-			{(agent !== defaultAgent && profile?.description) ||
-				t('Ask anything, drop in a file, or type / for commands and @ for files.')}
-		</p>
-	</div>
+<TopBar title={atHome ? t('Home') : undefined} />
+<div class={['start', { atHome }]}>
+	{#if atHome}<div class="home"><Lazy load={() => import('../home/Feed.svelte')} {home} /></div>{:else}
+		<div class="greeting">
+			<Avatar {agent} size={44} />
+			<h1>{agent === defaultAgent ? t('What shall we work on?') : profile?.name || agent}</h1>
+			<p class="soft">
+				{(agent !== defaultAgent && profile?.description) ||
+					t('Ask anything, drop in a file, or type / for commands and @ for files.')}
+			</p>
+		</div>{/if}
 	<Composer
 		{draft}
 		settings={{ ...draft.value.settings, agent, project_id: project?.id, ...consent }}
@@ -65,6 +71,9 @@
 			{/snippet}
 		</Menu>
 	</div>
+	{#if agent === defaultAgent && !atHome}
+		<p class="hint soft">{t('Reminders, results and anything that needs you will appear on this page.')}</p>
+	{/if}
 </div>
 
 <style>
@@ -75,6 +84,21 @@
 		justify-content: center;
 		min-height: 0;
 		padding-bottom: 14vh;
+	}
+
+	.atHome {
+		padding-bottom: 8px;
+	}
+
+	.home {
+		flex: 1;
+		min-height: 0;
+	}
+
+	.hint {
+		padding: 24px 24px 0;
+		font-size: var(--type-small);
+		text-align: center;
 	}
 
 	.greeting {
@@ -107,6 +131,10 @@
 			min-height: 0;
 			margin-block: auto;
 			overflow: hidden;
+		}
+
+		.hint {
+			padding-top: 4px;
 		}
 
 		h1 {

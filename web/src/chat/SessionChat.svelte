@@ -6,6 +6,7 @@
 	import Composer from '../composer/Composer.svelte';
 	import { draftOf } from '../composer/draft.svelte';
 	import TopBar from '../frame/TopBar.svelte';
+	import { whenSeen } from '../home/looking.svelte';
 	import { t } from '../lang/lang.svelte';
 	import Button from '../ui/Button.svelte';
 	import Empty from '../ui/Empty.svelte';
@@ -22,6 +23,13 @@
 	const draft = draftOf(id);
 	const session = new Query(() => body(api.GET('/api/sessions/{id}', byId(id))), 'sessions');
 	let transcript = $state<Transcript>();
+
+	const record = $derived(session.value?.purpose === 'automation');
+
+	whenSeen(
+		() => conversation.turns?.filter(({ ended_at }) => ended_at).length || undefined,
+		() => api.POST('/api/sessions/{id}/seen', byId(id)),
+	);
 
 	async function change(changed: Api<'Changed'>) {
 		session.set(await body(api.PATCH('/api/sessions/{id}', { ...byId(id), body: changed })));
@@ -44,11 +52,22 @@
 	</Empty>
 {:else}
 	<Header session={session.value} onjump={(number) => transcript?.jumpTo(number)} />
-	<Transcript bind:this={transcript} {conversation} />
+	<Transcript bind:this={transcript} {conversation} {record} />
 	{#if session.value?.channel}<Lazy load={() => import('./Undelivered.svelte')} session={id} />{/if}
 	{#if drafted}<Lazy load={() => import('../plans/Drafted.svelte')} session={id} />{/if}
-	{#if session.value?.trashed}
-		<div class="trashed">
+	{#if record}
+		<div class="closed">
+			<Notice>
+				{t('This is the record of one run of an automation, or one step of a plan. It is in no list of chats.')}
+				{#snippet action()}
+					{#if stop}<Button small onclick={stop}>{t('Stop')}</Button>{:else}<Button small href="/automations">
+							{t('Automations')}
+						</Button>{/if}
+				{/snippet}
+			</Notice>
+		</div>
+	{:else if session.value?.trashed}
+		<div class="closed">
 			<Notice>
 				{t('This chat is in the trash. Restore it to go on.')}
 				{#snippet action()}<Button small onclick={() => change({ trashed: false })}>{t('Restore')}</Button>{/snippet}
@@ -68,7 +87,7 @@
 {/if}
 
 <style>
-	.trashed {
+	.closed {
 		width: min(var(--column), 100% - 32px);
 		margin: 0 auto 16px;
 	}

@@ -8,9 +8,11 @@
 	import IconButton from '../ui/IconButton.svelte';
 	import Waiting from '../ui/Waiting.svelte';
 	import type { Conversation } from './conversation.svelte';
+	import Relayed from './Relayed.svelte';
 	import Turn from './Turn.svelte';
 
-	let { conversation }: { conversation: Conversation } = $props();
+	/** A record is the session of background work, which nobody goes on in. */
+	let { conversation, record }: { conversation: Conversation; record: boolean } = $props();
 
 	/** Within this many pixels of the end is at the end. */
 	const leeway = 24;
@@ -82,7 +84,11 @@
 				{#if conversation.hasGapBefore(turn)}
 					<div class="gap"><Button small onclick={() => fill(turn.number)}>{t('Show earlier turns')}</Button></div>
 				{/if}
-				<Turn {turn} {conversation} />
+				{#if turn.input.relayed}<Relayed {turn} session={conversation.id} />{:else}<Turn
+						{turn}
+						{conversation}
+						{record}
+					/>{/if}
 			{:else}
 				{#if conversation.turns}
 					<Empty title={t('No turns yet')} help={t('Write a message below to begin.')} />

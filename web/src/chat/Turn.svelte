@@ -12,7 +12,7 @@
 	import Prose from './Prose.svelte';
 	import { resend } from './resend';
 
-	let { turn, conversation }: { turn: Turn; conversation: Conversation } = $props();
+	let { turn, conversation, record }: { turn: Turn; conversation: Conversation; record: boolean } = $props();
 
 	const session = $derived(conversation.id);
 	const arriving = $derived(turn.status === 'running' ? conversation.arriving : undefined);
@@ -34,24 +34,25 @@
 	aria-label={t('Turn {number}', { number: turn.number })}
 	aria-busy={!!arriving}
 >
-	<Bubble
-		message={turn.input}
-		at={turn.at}
-		onedit={isOpen(turn) ? undefined : (text) => resend(conversation, turn, text)}
-	>
-		{#if waitsItsTurn}
-			<span>{t('Queued')}</span>
-			<Button small kind="quiet" onclick={() => api.POST('/api/runs/{id}/stop', byId(turn.run_id))}>
-				{t('Cancel')}
-			</Button>
-		{/if}
-	</Bubble>
+	{#if turn.input.check}<Lazy load={() => import('./Check.svelte')} {turn} output={arriving?.output[0]} />{:else}
+		<Bubble
+			message={turn.input}
+			at={turn.at}
+			onedit={isOpen(turn) || record ? undefined : (text) => resend(conversation, turn, text)}
+		>
+			{#if waitsItsTurn}
+				<span>{t('Queued')}</span>
+				<Button small kind="quiet" onclick={() => api.POST('/api/runs/{id}/stop', byId(turn.run_id))}>
+					{t('Cancel')}
+				</Button>
+			{/if}
+		</Bubble>{/if}
 	{#each steers as steer, index (index)}
 		<Bubble message={steer}><span>{t('Added while it worked')}</span></Bubble>
 	{/each}
 
 	{#if !waitsItsTurn}
-		<Process {turn} {session} {arriving} answering={!!answering} />
+		{#if !turn.input.check}<Process {turn} {session} {arriving} answering={!!answering} />{/if}
 		{#if turn.checklist}<Lazy
 				load={() => import('./Checklist.svelte')}
 				items={turn.checklist}
@@ -70,7 +71,7 @@
 			</Notice>{/if}
 		{#if !isOpen(turn)}
 			{#if turn.changes}<ChangedFiles {turn} changes={turn.changes} />{/if}
-			<Footer {turn} {conversation} />
+			<Footer {turn} {conversation} {record} />
 		{/if}
 	{/if}
 </article>

@@ -38,6 +38,7 @@ export async function resend(conversation: Conversation, turn: Turn, text = turn
 
 /** The last turn, if it gave no whole answer, is sent again in the same chat. Any other needs a copy. */
 export function retry(conversation: Conversation, turn: Turn) {
-	if (turn.status === 'completed' || turn !== conversation.turns?.at(-1)) return resend(conversation, turn);
+	const last = conversation.turns?.findLast(({ input }) => !input.relayed);
+	if (turn.status === 'completed' || turn !== last) return resend(conversation, turn);
 	return deliver(conversation.id, { text: turn.input.text, uploads: uploadsOf(turn.input) });
 }

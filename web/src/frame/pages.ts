@@ -2,5 +2,6 @@ import type { Component } from 'svelte';
 
 /** The pages besides the chat, each with every path under its own. A page is loaded when it is first opened. */
 export const pages: { path: string; load: () => Promise<{ default: Component }> }[] = [
+	{ path: '/automations', load: () => import('../automations/Automations.svelte') },
 	{ path: '/settings', load: () => import('../settings/Settings.svelte') },
 ];

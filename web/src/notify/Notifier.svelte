@@ -11,7 +11,7 @@
 	import { notifications, tell } from './notifications.svelte';
 	import { tab } from './tab.svelte';
 
-	const notices = new Query(() => all((query) => api.GET('/api/notices', { params: { query } })), 'sessions');
+	const notices = new Query(() => all((query) => api.GET('/api/notices', { params: { query } })), 'sessions', 'work');
 	const count = $derived(notices.value?.length);
 	const online = $derived(connection.status === 'online');
 	let visibilityState = $state(document.visibilityState);
@@ -27,7 +27,7 @@
 	);
 
 	$effect(() => {
-		tab.elsewhere = notices.value?.filter(({ session_id }) => session_id !== route.session).length ?? 0;
+		tab.elsewhere = notices.value?.filter(({ session_id }) => session_id && session_id !== route.session).length ?? 0;
 	});
 
 	// This is how the worker knows what is in view.

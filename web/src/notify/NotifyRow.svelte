@@ -16,7 +16,7 @@
 		const reason = notifications.on && notifications.pushFailure;
 		if (reason)
 			return t('You are told only while Keel is open, since pushes could not be set up: {reason}', { reason });
-		return t('Tells this device when a run needs your approval or answer.');
+		return t('Tells this device when Keel needs you, and when a reminder or a result arrives.');
 	});
 
 	async function set(on: boolean) {

@@ -1,8 +1,10 @@
 <script lang="ts">
+	import AlarmClock from '@lucide/svelte/icons/alarm-clock';
 	import Archive from '@lucide/svelte/icons/archive';
 	import ArrowLeft from '@lucide/svelte/icons/arrow-left';
 	import ChartColumn from '@lucide/svelte/icons/chart-column';
 	import Command from '@lucide/svelte/icons/command';
+	import House from '@lucide/svelte/icons/house';
 	import PanelLeft from '@lucide/svelte/icons/panel-left';
 	import Settings from '@lucide/svelte/icons/settings';
 	import SquarePen from '@lucide/svelte/icons/square-pen';
@@ -50,6 +52,9 @@
 			keys: 'mod+b',
 			run: () => (sidebar.open = !sidebar.open),
 		},
+		{ label: t('Home'), icon: House, run: () => go('/') },
+		{ label: t('Automations'), icon: AlarmClock, run: () => go('/automations') },
+		{ label: t('New automation'), icon: AlarmClock, run: () => go('/automations?new') },
 		...places.map(({ place, label, icon }) => ({ label, icon, run: () => visit(place) })),
 	]);
 </script>
@@ -64,8 +69,7 @@
 			/>
 			<strong class="truncate">{away.label}</strong>
 		{:else}
-			<img src="/icon.svg" alt="" width="20" height="20" />
-			<strong>Keel</strong>
+			<a href="/" title={t('Home')}><img src="/icon.svg" alt="" width="20" height="20" /><strong>Keel</strong></a>
 		{/if}
 		<IconButton icon={Command} label={t('Command palette')} onclick={() => (overlay.open = 'palette')} />
 		<IconButton icon={PanelLeft} label={t('Close the sidebar')} onclick={close} />
@@ -104,6 +108,16 @@
 
 	header {
 		height: var(--bar);
+	}
+
+	a {
+		display: flex;
+		flex: 1;
+		align-items: center;
+		height: var(--control);
+		border-radius: var(--radius);
+		color: inherit;
+		text-decoration: none;
 	}
 
 	img {

@@ -1,5 +1,6 @@
-<!-- @component The ways to start a chat: with the default agent, and with each of the others. -->
+<!-- @component The ways to start work: a chat with the default agent, one with each of the others, or an automation. -->
 <script lang="ts">
+	import AlarmClock from '@lucide/svelte/icons/alarm-clock';
 	import Ellipsis from '@lucide/svelte/icons/ellipsis';
 	import SquarePen from '@lucide/svelte/icons/square-pen';
 	import { agents, defaultAgent } from '../api/shared';
@@ -38,6 +39,9 @@
 		{/snippet}
 	</Menu>
 {/if}
+<a href="/automations" aria-current={route.path.startsWith('/automations') && 'page'}>
+	<span class="icon"><AlarmClock size={16} /></span>{t('Automations')}
+</a>
 
 <style>
 	a,
