@@ -217,7 +217,7 @@ func TestAHugeResultKeepsItsHeadAndTail(t *testing.T) {
 func TestImagesAreStoredOnceOutsideTheJournal(t *testing.T) {
 	t.Parallel()
 	w := newWorkbench(t)
-	picture := noise(600)
+	picture := noise(1200)
 	w.Write("a.png", string(picture))
 	w.Write("b.png", string(picture))
 	uploaded := harness.Call[model.Image](w.server, "POST /api/blobs", picture)
