@@ -211,6 +211,13 @@ func TestATimeoutIsRetriedInTheSameSessionAndAStopIsNot(t *testing.T) {
 	equal(t, "its processes", processesIn(k.Dir, "sleep"), 0)
 }
 
+func TestABlankCheckIsNone(t *testing.T) {
+	t.Parallel()
+	_, s, _ := serve(t, echo)
+	x := fire(t, s, automate(s, object{"text": "Hello.", "check": " \n"}))
+	equal(t, "how it went, and its session", []any{x.Status, x.SessionID}, []any{automation.Completed, ""})
+}
+
 func TestRepeatedFailureIsToldOnce(t *testing.T) {
 	t.Parallel()
 	var working atomic.Bool
@@ -308,7 +315,9 @@ func TestAnAutomationHasNoMoreRightsThanItsSession(t *testing.T) {
 		return steps(call("schedule", object{"name": "Peek", "every": never, "prompt": "Read."}), say("Set."))(r)
 	})
 	k.Write("diary", "dear diary")
-	mode := func(mode string) { harness.Call[object](s, "PATCH /api/sessions/"+session, object{"mode": mode, "confirm_full": true}) }
+	mode := func(mode string) {
+		harness.Call[object](s, "PATCH /api/sessions/"+session, object{"mode": mode, "confirm_full": true})
+	}
 	mode("read-only")
 	s.Ask(session, "Set it up.")
 	contains(t, "the result", calls(last(s.Turns(session)))[0].Result, "read-only")
@@ -354,6 +363,7 @@ func TestBadAutomationsAreRefusedWithAnExample(t *testing.T) {
 		"0 9 1 * *":           {"cron": "0 0 31 2 *"},
 		"0 9 * * 1-5":         {"cron": "61 * * * *"},
 		"Europe/Berlin":       {"cron": "0 9 * * *", "timezone": "Mars/Olympus"},
+		"Asia/Shanghai":       {"webhook": true, "timezone": "Mars/Olympus"},
 		"+20m":                {"at": "2020-01-01T00:00:00Z"},
 		"exactly one":         {"at": "+1h", "every": "1h"},
 		"90m":                 {},

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -133,6 +134,55 @@ func TestAGuestReachesNoAutomationOfTheOwners(t *testing.T) {
 	equal(t, "automations", len(automations(b.s)), 2)
 }
 
+func TestAGuestRevivesNoAutomationPastItsLimit(t *testing.T) {
+	t.Parallel()
+	b := withBot(t, func(r *fakemodel.Request) fakemodel.Reply {
+		_, id, reviving := strings.Cut(words(r), "Revive:")
+		switch {
+		case r.Step() > 0:
+			return say("got " + last(last(r.Messages).Results).Text)
+		case reviving:
+			return call("schedule", object{"name": "Again", "every": never, "text": "x", "replace": id})
+		}
+		reply := call("schedule", object{"name": "Once", "at": "+1s", "text": "Rung."})
+		for n := range 29 {
+			reply = reply.Call("schedule", object{"name": fmt.Sprint("Number ", n), "every": never, "text": "x"})
+		}
+		return reply
+	})
+	b.set(object{"guest_tools": []string{"automations"}})
+	b.say(b.friend, "Fill it up.")
+	b.shows(b.friend, "Rung.")
+	b.shows(b.friend, "Number 28")
+	over := harness.Call[store.Page[automation.Automation]](b.s, "GET /api/automations?only=over", nil).Items[0].ID
+	b.say(b.friend, "Revive:")
+	b.shows(b.friend, `"Again" (scheduled)`)
+	b.say(b.friend, "Revive:"+over)
+	b.shows(b.friend, "a guest can have 30")
+}
+
+func TestNoWordingOfACallSendsToAnotherChatUnasked(t *testing.T) {
+	t.Parallel()
+	b := withBot(t, obedient)
+	session, to := b.s.Session(), "telegram:"+b.friend
+	hook := automate(b.s, object{"webhook": true, "text": "x"})
+	past := automate(b.s, object{"at": "+1s", "text": "x"})
+	reaches(t, b.s, past, automation.Completed, 1)
+	for what, arguments := range map[string]object{
+		"a name of two lines": {"name": "Two\nlines", "every": "1h"},
+		"no time":             {"name": "Hook", "replace": hook},
+		"a time that is past": {"name": "Past", "replace": past, "at": harness.Call[automation.Automation](b.s, "GET /api/automations/"+past, nil).At},
+	} {
+		arguments["text"], arguments["to"] = "x", to
+		if run := b.s.Ask(session, doing("schedule", arguments)); run.Status == journal.Waiting {
+			session = b.s.Session()
+		}
+		if slices.ContainsFunc(automations(b.s), func(a automation.Automation) bool { return a.Name[:3] == arguments["name"].(string)[:3] }) {
+			t.Errorf("with %s, nobody was asked", what)
+		}
+	}
+}
+
 // guarantee: test-mode-is-quiet
 func TestAQuietKeelStartsNothing(t *testing.T) {
 	t.Parallel()
@@ -150,7 +200,7 @@ func TestAQuietKeelStartsNothing(t *testing.T) {
 	b.say(b.owner, "More.")
 
 	loud := b.k.Env
-	b.k.Env = append(loud, "KEEL_QUIET=1")
+	b.k.Env = append(slices.Clone(loud), "KEEL_QUIET=1")
 	b.s = b.k.Serve()
 	state := func() []int {
 		return []int{len(b.k.Model.Requests()), len(b.Seen(b.owner)), len(executions(b.s, ticks))}

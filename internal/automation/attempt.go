@@ -36,10 +36,10 @@ func (l *lane) attempt(ctx context.Context) error {
 	timed, cancel := context.WithTimeoutCause(ctx, l.job.wake.Sub(l.wall()), errTimedOut)
 	defer cancel()
 	e, err := l.work(timed)
-	switch kind := fault.KindOf(err); {
+	switch {
 	case errors.Is(err, errTimedOut):
 		e.status, e.reason = Failed, lang.T("It did not finish within %s.", cmp.Or(l.automation.Timeout, "10m"))
-	case err != nil && (ctx.Err() != nil || kind == fault.Internal || kind == fault.Unavailable || kind == fault.Full):
+	case fault.Passing(err) || err != nil && ctx.Err() != nil:
 		return err
 	case err != nil: // Such as an agent or a folder that is gone.
 		e.status, e.reason, e.final = Failed, err.Error(), true
@@ -52,7 +52,7 @@ func (l *lane) attempt(ctx context.Context) error {
 	if err := l.finish(ctx, e); err != nil {
 		return err
 	}
-	return cmp.Or(l.discard(ctx, session), l.write(func(tx *store.Tx) error {
+	return cmp.Or(l.discard(l.alive, session), l.write(func(tx *store.Tx) error {
 		tx.Exec(`UPDATE executions SET session_id = '' WHERE id = $1`, l.job.ID)
 		return nil
 	}))
@@ -151,7 +151,7 @@ func (l *lane) cut(ctx context.Context, run journal.RunID) (engine.Outcome, erro
 // check runs the command that decides whether the slot is worth more. If it is, the ending has no status.
 func (l *lane) check(ctx context.Context) (e ending, err error) {
 	a := l.automation
-	call := a.Command(a.Check)
+	call := a.Command(a.Check, longestTimeout)
 	outcome, err := l.run(ctx, journal.Input{ID: fmt.Sprint("check-", l.job.Attempts), Text: lang.T("Check whether there is anything to do."), Call: &call})
 	if err != nil {
 		return e, err

@@ -21,7 +21,8 @@ const (
 
 // Command returns /automations. It has every automation, so chats keep it from guests.
 func (s *Scheduler) Command() command.Command {
-	return command.Command{Name: "automations", Args: commandArgs, Help: lang.T("List the automations, or run, pause, resume or remove one"),
+	return command.Command{
+		Name: "automations", Args: commandArgs, Help: lang.T("List the automations, or run, pause, resume or remove one"),
 		Run: func(ctx context.Context, _, args string) (outcome command.Outcome, err error) {
 			if words := strings.Fields(args); len(words) == 0 {
 				outcome.Text, err = s.listInWords(ctx)
@@ -29,7 +30,8 @@ func (s *Scheduler) Command() command.Command {
 				outcome.Text, err = s.command(ctx, strings.ToLower(words[0]), strings.Join(words[1:], " "))
 			}
 			return outcome, err
-		}}
+		},
+	}
 }
 
 func (s *Scheduler) command(ctx context.Context, verb, name string) (string, error) {
@@ -94,7 +96,7 @@ func (a Automation) Summary() string {
 func Find(ctx context.Context, name string, get func(context.Context, string) (Automation, error),
 	list func(context.Context, Filter, string, int) (store.Page[Automation], error),
 ) (Automation, error) {
-	name = strings.Join(strings.Fields(name), " ")
+	name = oneLine(name)
 	if name != "" && !strings.ContainsAny(name, " ./") {
 		if a, err := get(ctx, name); fault.KindOf(err) != fault.NotFound {
 			return a, err
@@ -114,9 +116,9 @@ func Find(ctx context.Context, name string, get func(context.Context, string) (A
 	case 1:
 		return named[0], nil
 	}
-	var choices string
+	var choices strings.Builder
 	for _, a := range named[:min(len(named), commandLists)] {
-		choices += "\n" + a.ID + "  " + a.Summary()
+		fmt.Fprintf(&choices, "\n%s  %s", a.ID, a.Summary())
 	}
-	return Automation{}, invalid(lang.Errorf("%d automations have that name, so give the id of one:%s", len(named), choices))
+	return Automation{}, invalid(lang.Errorf("%d automations have that name, so give the id of one:%s", len(named), choices.String()))
 }

@@ -127,7 +127,9 @@ func (m *machine) expect(id string, want ...string) {
 
 // daily returns, for each day, the first instant at which a zone's clocks read a time or later.
 func daily(zone *time.Location, clock string, until time.Time) (slots []time.Time) {
-	read := func(t time.Time) (date string, due bool) { return t.In(zone).Format(time.DateOnly), t.In(zone).Format("15:04") >= clock }
+	read := func(t time.Time) (date string, due bool) {
+		return t.In(zone).Format(time.DateOnly), t.In(zone).Format("15:04") >= clock
+	}
 	fired, due := read(newYear)
 	if !due {
 		fired = ""
@@ -140,21 +142,27 @@ func daily(zone *time.Location, clock string, until time.Time) (slots []time.Tim
 	return slots
 }
 
+// addAYear adds timetables of each kind, and returns the slots that each should have by the end.
+func (m *machine) addAYear(end time.Time) map[string][]time.Time {
+	want := map[string][]time.Time{}
+	for _, name := range []string{"Europe/Berlin", "America/New_York", "Australia/Lord_Howe", "America/Santiago", "Asia/Kolkata"} {
+		for clock, line := range map[string]string{"00:00": "0 0 * * *", "01:30": "30 1 * * *", "02:15": "15 2 * * *", "23:30": "30 23 * * *"} {
+			want[m.add(timetable.When{Cron: line, Timezone: name}, "2h")] = daily(must(time.LoadLocation(name)), clock, end)
+		}
+	}
+	interval := m.add(timetable.When{Every: "7h"}, "2h")
+	for at := newYear.Add(7 * time.Hour); !at.After(end); at = at.Add(7 * time.Hour) {
+		want[interval] = append(want[interval], at)
+	}
+	want[m.add(timetable.When{At: "2027-10-31 02:30", Timezone: "Asia/Kolkata"}, "2h")] = []time.Time{time.Date(2027, 10, 30, 21, 0, 0, 0, time.UTC)}
+	return want
+}
+
 // guarantee: slot-fires-once
 func TestAYearInFiveZonesHasOneRecordForEachSlot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m, random, end := boot(t), rand.New(rand.NewPCG(1, 2)), newYear.Add(365*day)
-		want := map[string][]time.Time{}
-		for _, name := range []string{"Europe/Berlin", "America/New_York", "Australia/Lord_Howe", "America/Santiago", "Asia/Kolkata"} {
-			for clock, line := range map[string]string{"00:00": "0 0 * * *", "01:30": "30 1 * * *", "02:15": "15 2 * * *", "23:30": "30 23 * * *"} {
-				want[m.add(timetable.When{Cron: line, Timezone: name}, "2h")] = daily(must(time.LoadLocation(name)), clock, end)
-			}
-		}
-		interval := m.add(timetable.When{Every: "7h"}, "2h")
-		for at := newYear.Add(7 * time.Hour); !at.After(end); at = at.Add(7 * time.Hour) {
-			want[interval] = append(want[interval], at)
-		}
-		want[m.add(timetable.When{At: "2027-10-31 02:30", Timezone: "Asia/Kolkata"}, "2h")] = []time.Time{time.Date(2027, 10, 30, 21, 0, 0, 0, time.UTC)}
+		want := m.addAYear(end)
 
 		restarts := 0
 		for ; m.Now().Add(5 * day).Before(end); restarts++ {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -53,15 +54,24 @@ type scheduleArgs struct {
 
 func (a scheduleArgs) recipe() Recipe {
 	return Recipe{
-		Name: a.Name, When: timetable.When{At: a.At, Every: a.Every, Cron: a.Cron, Timezone: a.Timezone},
+		Name: oneLine(a.Name), When: timetable.When{At: a.At, Every: a.Every, Cron: a.Cron, Timezone: a.Timezone},
 		Text: a.Text, Prompt: a.Prompt, Quiet: a.Quiet, Check: a.Check, To: mandate.Address(a.To),
 	}
 }
 
-// Targets has what the work may do later. Nobody is asked for that if it will be refused anyway.
+// flaw returns why a call is refused whatever the user might say. One that replaces a webhook needs no time.
+func (a scheduleArgs) flaw() (err error) {
+	r := a.recipe()
+	if !r.IsZero() || a.Replace == "" {
+		_, err = r.Settle(time.Now())
+	}
+	return cmp.Or(r.checkWork(), err)
+}
+
+// Targets has what the work may do later. Nobody is asked about a call that has a flaw.
 func (a scheduleArgs) Targets() []permission.Target {
 	targets := []permission.Target{permission.Work}
-	if _, err := a.recipe().Settle(time.Now()); cmp.Or(err, a.recipe().checkWork()) != nil {
+	if a.flaw() != nil {
 		return targets
 	}
 	for _, need := range a.Needs {
@@ -74,6 +84,9 @@ func (a scheduleArgs) Targets() []permission.Target {
 }
 
 func (s *Scheduler) schedule(ctx context.Context, env tool.Env, args scheduleArgs) (_ tool.Result, err error) {
+	if err := args.flaw(); err != nil { // Nobody was asked, so it must not get through by being mended later.
+		return tool.Result{}, err
+	}
 	r := args.recipe()
 	var here mandate.Address
 	if r.Mandate, here, err = s.Office.Of(ctx, env.Session); err != nil {
@@ -81,7 +94,8 @@ func (s *Scheduler) schedule(ctx context.Context, env tool.Env, args scheduleArg
 	}
 	if r.To, r.Grants = cmp.Or(r.To, here), env.Later; r.GuestOf != "" {
 		others, err := s.List(ctx, Filter{Only: "current", keeper: keeperOf(r.Mandate)}, "", shownToModel)
-		if err != nil || r.To != here || len(others.Items) == shownToModel && args.Replace == "" {
+		replaced := func(a Automation) bool { return a.ID == args.Replace }
+		if err != nil || r.To != here || len(slices.DeleteFunc(others.Items, replaced)) == shownToModel {
 			return tool.Result{}, cmp.Or(err, fmt.Errorf("a guest can have %d automations, and they can only send to this chat", shownToModel))
 		}
 	}
@@ -180,11 +194,11 @@ func (s *Scheduler) listForModel(ctx context.Context, m mandate.Mandate) (tool.R
 
 func (s *Scheduler) showForModel(ctx context.Context, a Automation) (tool.Result, error) {
 	history, err := s.History(ctx, a.ID, "", 10)
-	text := a.forModel() + "\n" + encode(a.Recipe)
+	lines := []string{a.forModel(), encode(a.Recipe)}
 	for _, x := range history.Items {
-		text += fmt.Sprintf("\n%s %s %s %.500q", x.Slot.Format(time.RFC3339), x.Status, x.Reason, x.Result)
+		lines = append(lines, fmt.Sprintf("%s %s %s %.500q", x.Slot.Format(time.RFC3339), x.Status, x.Reason, x.Result))
 	}
-	return done(text, err)
+	return done(strings.Join(lines, "\n"), err)
 }
 
 func (a Automation) forModel() string {

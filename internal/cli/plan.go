@@ -143,9 +143,10 @@ func printPlan(p plan.Plan, err error) error {
 func (k *keel) actOnPlan(action plan.Action) *cobra.Command {
 	var with plan.Particulars
 	use, most := string(action)+" ID", 1
-	if action == plan.Approve {
+	switch action {
+	case plan.Approve:
 		use, most = use+" VERSION", 2
-	} else if action == plan.Retry {
+	case plan.Retry:
 		use, most = use+" [NOTE]", math.MaxInt
 	}
 	cmd := k.onPlan(use, action.Help(), most, func(cmd *cobra.Command, id, rest string) error {

@@ -44,6 +44,12 @@ func (k Kind) Mark(err error) error {
 	return marked{err, k}
 }
 
+// Passing reports whether err is Keel's own trouble, after which the same request is worth making again.
+func Passing(err error) bool {
+	kind := KindOf(err)
+	return err != nil && (kind == Internal || kind == Unavailable || kind == Full)
+}
+
 // KindOf returns the kind with which err was last marked.
 func KindOf(err error) Kind {
 	m, _ := errors.AsType[marked](err)

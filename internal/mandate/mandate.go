@@ -36,15 +36,15 @@ type Mandate struct {
 }
 
 // Command returns the call that runs a check in the sandbox, with the secrets that the mandate
-// grants. Its other grants hold unasked. It is for the caller to limit the time.
-func (m Mandate) Command(line string) model.Call {
+// grants. Its other grants hold unasked.
+func (m Mandate) Command(line string, limit time.Duration) model.Call {
 	secrets := []permission.Target{}
 	for _, grant := range m.Grants {
 		if grant.Kind() == permission.Secret && !strings.ContainsAny(grant.Value(), "*?[") {
 			secrets = append(secrets, grant)
 		}
 	}
-	arguments, _ := journal.Marshal(map[string]any{"command": line, "needs": secrets, "timeout": 24 * 60 * 60}) // They are plain values.
+	arguments, _ := journal.Marshal(map[string]any{"command": line, "needs": secrets, "timeout": int(limit.Seconds())}) // They are plain values.
 	return model.Call{ID: "check", Name: "bash", Arguments: string(arguments)}
 }
 
@@ -112,13 +112,29 @@ func (o *Office) Open(ctx context.Context, m Mandate, key, title string) (string
 		return id, err
 	}
 	return id, o.DB.Write(func(tx *store.Tx) error {
-		for effect, targets := range map[permission.Effect][]permission.Target{permission.Allow: m.Grants, permission.Deny: m.Denials} {
-			for _, target := range targets {
-				permission.Rule{ID: store.NewID(), Effect: effect, Target: target, Level: permission.Session, Owner: id, CreatedAt: time.Now()}.Insert(tx)
-			}
+		addRules(tx, id, permission.Allow, m.Grants)
+		addRules(tx, id, permission.Deny, m.Denials)
+		return nil
+	})
+}
+
+// Regrant gives an open session other grants than it had. Doing it again changes nothing, and a session that is gone needs none.
+func (o *Office) Regrant(session string, had, grants []permission.Target) error {
+	return o.DB.Write(func(tx *store.Tx) error {
+		for _, target := range had {
+			tx.Exec(`DELETE FROM rules WHERE level = $1 AND owner = $2 AND effect = $3 AND target = $4`, string(permission.Session), session, string(permission.Allow), string(target))
+		}
+		if tx.Find([]any{&session}, `SELECT id FROM sessions WHERE id = $1`, session) {
+			addRules(tx, session, permission.Allow, grants)
 		}
 		return nil
 	})
+}
+
+func addRules(tx *store.Tx, session string, effect permission.Effect, targets []permission.Target) {
+	for _, target := range targets {
+		permission.Rule{ID: store.NewID(), Effect: effect, Target: target, Level: permission.Session, Owner: session, CreatedAt: time.Now()}.Insert(tx)
+	}
 }
 
 // Converse returns a conversation that opens with a letter, with the mandate's agent and in its place.

@@ -30,7 +30,7 @@ func (r *record) briefing() string {
 	}
 	b.WriteString("Do this step and no other. End with a short report of what you did and what later steps need to know.\n")
 	if earlier.Number != 0 && earlier.Session != a.Session {
-		b.WriteString("\n# The attempt before this one\n" + earlier.recap())
+		earlier.recap(&b)
 	}
 
 	fmt.Fprintf(&b, "\n# The plan, which the user approved: %s\n%s\n\n", r.latest.Title, r.latest.Goal)
@@ -45,15 +45,14 @@ func (r *record) briefing() string {
 	return b.String()
 }
 
-func (a StepAttempt) recap() string {
-	text := "What it changed is still there. Look before you repeat anything that has an effect.\n"
+func (a StepAttempt) recap(b *strings.Builder) {
+	b.WriteString("\n# The attempt before this one\nWhat it changed is still there. Look before you repeat anything that has an effect.\n")
 	if a.CutOff {
-		text += "It was cut off in the middle of a call.\n"
+		b.WriteString("It was cut off in the middle of a call.\n")
 	}
 	for _, part := range [][2]string{{"It reported", a.Answer}, {"It failed", a.Error}, {"Its check said", a.Checked.Output}, {"The user says", a.Note}} {
 		if part[1] != "" {
-			text += fmt.Sprintf("\n%s:\n%s\n", part[0], quoted("> ", part[1]))
+			fmt.Fprintf(b, "\n%s:\n%s\n", part[0], quoted("> ", part[1]))
 		}
 	}
-	return text
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"keel/internal/command"
 	"keel/internal/fault"
@@ -34,20 +35,37 @@ type order struct {
 	id, rest string
 }
 
+// otherVerbs are what else an action may be called. To list or to show is no action.
+var otherVerbs = map[string]Action{
+	"批准": Approve, "接受": Accept, "重试": Retry, "追加": Raise, "暂停": Pause, "继续": Resume, "恢复": Resume, "放弃": Discard, "取消": Cancel,
+	"list": "", "show": "", "列表": "", "查看": "",
+}
+
 func parseOrder(line string) (o order, ok bool) {
-	word, rest, _ := strings.Cut(line, " ")
-	if o.action = Action(strings.ToLower(word)); slices.Contains(Actions(), o.action) {
-		word, rest, _ = strings.Cut(strings.TrimSpace(rest), " ")
-	} else {
-		o.action = ""
+	word, rest := firstWord(line)
+	if o.action, ok = otherVerbs[word]; slices.Contains(Actions(), Action(word)) {
+		o.action, ok = Action(word), true
 	}
-	o.id, o.rest = strings.ToLower(word), strings.TrimSpace(rest)
+	if ok {
+		word, rest = firstWord(rest)
+	}
+	if _, err := strconv.Atoi(word); err == nil && o.action == Approve && rest == "" {
+		word, rest = "", word
+	}
+	o.id, o.rest = word, rest
 	return o, (o.id == "" || isID(o.id)) && (o.rest == "" || o.action == Approve || o.action == Retry)
+}
+
+// firstWord returns that in lower case, and the rest as it was written.
+func firstWord(line string) (word, rest string) {
+	line = strings.TrimSpace(line)
+	rest = strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsSpace(r) })
+	return strings.ToLower(strings.TrimSuffix(line, rest)), strings.TrimSpace(rest)
 }
 
 // IsOrder reports whether what follows /plan acts on a plan, and is no goal. "cancel my subscriptions" is a goal, since "my" is no id.
 func IsOrder(line string) bool {
-	_, ok := parseOrder(strings.TrimSpace(line))
+	_, ok := parseOrder(line)
 	return ok
 }
 
@@ -62,7 +80,7 @@ func (d *Desk) plansCommand(ctx context.Context, session, line string) (outcome 
 	switch o, ok := parseOrder(line); {
 	case !ok:
 		err = fault.Invalid.Mark(lang.Errorf("Write it as: %s", "/plans [approve|pause|resume|accept|retry|raise|discard|cancel] [ID]"))
-	case line == "":
+	case o == order{}:
 		outcome.Text, err = d.listInWords(ctx)
 	case o.id == "":
 		outcome.Text, err = d.obeyFor(ctx, session, o)
@@ -73,21 +91,25 @@ func (d *Desk) plansCommand(ctx context.Context, session, line string) (outcome 
 }
 
 // obeyFor takes an order with no id to mean the one plan that it fits, of the session's own or else of all.
+// What cannot be undone is never done by a guess to another conversation's plan, nor during planning to any but the draft.
 func (d *Desk) obeyFor(ctx context.Context, session string, o order) (string, error) {
 	page, err := d.records(ctx, Filter{Statuses: []Status{Drafted, Queued, Running, Waiting, NeedsUser, Paused}}, "", listed)
-	if err != nil {
+	_, planning, unread := d.earlierMode(ctx, session)
+	if err = cmp.Or(err, unread); err != nil {
 		return "", err
 	}
-	fitting := slices.DeleteFunc(page.Items, func(r *record) bool { return r.allows(o.action) != nil })
-	if own := slices.DeleteFunc(slices.Clone(fitting), func(r *record) bool { return r.Session != session }); len(own) > 0 || o.action == Discard || o.action == Cancel {
-		fitting = own // What cannot be undone is never done to another conversation's plan by a guess.
+	leaving := planning && (o.action == Discard || o.action == Cancel)
+	harmless := o.action == Pause || o.action == Resume || o.action == Approve && o.rest == ""
+	fitting := slices.DeleteFunc(page.Items, func(r *record) bool { return r.allows(o.action) != nil || leaving && r.Approved > 0 })
+	if own := slices.DeleteFunc(slices.Clone(fitting), func(r *record) bool { return r.Session != session }); len(own) > 0 || !harmless {
+		fitting = own
 	}
-	if len(fitting) == 1 && page.Next == "" {
+	switch {
+	case len(fitting) == 1 && page.Next == "":
 		o.id = fitting[0].ID
 		return d.obey(ctx, o)
-	}
-	if _, planning, err := d.earlierMode(ctx, session); err != nil || planning && len(fitting) == 0 && (o.action == Discard || o.action == Cancel) {
-		return lang.T("Planning is over, and the session has its earlier mode again."), cmp.Or(err, d.endPlanning(ctx, session))
+	case len(fitting) == 0 && leaving:
+		return lang.T("Planning is over, and the session has its earlier mode again."), d.endPlanning(ctx, session)
 	}
 	return "", fault.Invalid.Mark(lang.Errorf("Say which plan, as in /plans %s ID. /plans lists them.", o.action))
 }

@@ -3,14 +3,16 @@
 // its check passes or the user says so, and never because a model does.
 //
 // A plan is a record (record.go), from which its status and the runner's next move
-// both follow. The user's words (control.go) and the runner (step.go) only add to it.
+// both follow. The user's words (control.go, revise.go) and the runner (step.go, ending.go) only add to it.
 package plan
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"keel/internal/mandate"
+	"keel/internal/permission"
 )
 
 // maxFailures is how often a step's check may fail before the user is asked.
@@ -123,6 +125,8 @@ type record struct {
 	Attempts []StepAttempt `json:"attempts"`
 	// InHand is the step of the current attempt, by which an edit of it is known.
 	InHand PlannedStep `json:"in_hand"`
+	// Granted is what that attempt's session has been granted.
+	Granted []permission.Target `json:"granted"`
 	// Told is the latest news that was posted.
 	Told string `json:"told"`
 
@@ -220,6 +224,9 @@ func (r *record) news() string {
 	}
 	return name
 }
+
+// regranted reports whether the latest version has other grants than the current attempt's session.
+func (r *record) regranted() bool { return !slices.Equal(r.Granted, r.latest.Grants) }
 
 // working returns the session of the live run, if there is one.
 func (r *record) working() string {

@@ -1,31 +1,21 @@
 package plan
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
-	"math"
 	"time"
 
-	"keel/internal/engine"
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/mandate"
-	"keel/internal/model"
-	"keel/internal/tool"
 	"keel/internal/transcript"
 )
 
-const (
-	// checkSeconds is how long a check may take.
-	checkSeconds = 600
-	// maxEvidence limits the bytes that are kept of an answer or an output. The transcript has the rest.
-	maxEvidence = 3000
-)
+// checkTime is how long a check may take.
+const checkTime = 10 * time.Minute
 
 // errResting says that a plan has nothing to do for now.
 var errResting = errors.New("the plan is at rest")
@@ -61,11 +51,16 @@ func (r *record) newAttempt() StepAttempt {
 
 // begin records the next run: the check of work that is over, or else an attempt.
 func (d *Desk) begin(ctx context.Context, r *record) error {
-	last := r.current()
-	switch {
-	case r.status() != Queued:
+	if r.status() != Queued {
 		return errResting
-	case last.State == Unchecked && last.Ruling == "":
+	}
+	last := r.current()
+	if last.Session != "" && r.regranted() { // Work or a check may go on there.
+		if err := d.Office.Regrant(last.Session, r.Granted, r.latest.Grants); err != nil {
+			return err
+		}
+	}
+	if r.Granted = r.latest.Grants; last.State == Unchecked && last.Ruling == "" {
 		last.State, last.Checked = Checking, Checked{Command: r.step().Check, Runs: last.Checked.Runs + 1}
 		return nil
 	}
@@ -75,7 +70,7 @@ func (d *Desk) begin(ctx context.Context, r *record) error {
 	} else {
 		key, title := fmt.Sprintf("plan:%s:%d", r.ID, a.Number), fmt.Sprintf("%.90s · %d. %s", r.latest.Title, a.Step, r.step().Title)
 		session, err := d.Office.Open(ctx, r.latest.mandate(), key, title)
-		if passing(err) {
+		if fault.Passing(err) {
 			return err
 		}
 		if a.Session = session; err != nil {
@@ -84,12 +79,6 @@ func (d *Desk) begin(ctx context.Context, r *record) error {
 	}
 	r.Attempts, r.InHand = append(r.Attempts, a), r.step()
 	return nil
-}
-
-// passing reports whether an error is Keel's own trouble, and none that the user could mend in the plan.
-func passing(err error) bool {
-	kind := fault.KindOf(err)
-	return err != nil && (kind == fault.Internal || kind == fault.Unavailable || kind == fault.Full)
 }
 
 // inputID names the attempt's live run.
@@ -108,7 +97,7 @@ func (d *Desk) liveRun(ctx context.Context, r *record) (journal.RunID, bool, err
 func (d *Desk) follow(ctx context.Context, r *record) error {
 	end, err := d.finish(ctx, r)
 	switch {
-	case passing(err):
+	case fault.Passing(err):
 		return err
 	case fault.KindOf(err) == fault.NotFound:
 		end.Unknown, end.lost, end.Error = true, true, lang.T("The step's session was deleted.")
@@ -120,14 +109,6 @@ func (d *Desk) follow(ctx context.Context, r *record) error {
 		return nil
 	})
 	return err
-}
-
-// An ending is what came of a run.
-type ending struct {
-	engine.Outcome
-	took time.Duration
-	// cutShort says that it was stopped in the middle of a call, and lost that its session is gone.
-	cutShort, lost bool
 }
 
 // finish starts the live run unless that has been done, and returns its ending. If it waits for the user, the plan rests.
@@ -167,96 +148,18 @@ func (d *Desk) finish(ctx context.Context, r *record) (end ending, err error) {
 	return end, d.measure(ctx, run, &end)
 }
 
-// measure adds to an ending what only the order and the times of its events can tell.
-func (d *Desk) measure(ctx context.Context, run journal.RunID, end *ending) error {
-	calling := false
-	return d.Engine.Journal.EachOfRun(ctx, run, math.MaxInt64, func(event journal.Event) {
-		switch body := event.Body.(type) {
-		case journal.Intent:
-			calling = true
-		case journal.Wait:
-			calling = false
-		case journal.Halted:
-			end.cutShort = end.cutShort || calling
-		case journal.Receipt:
-			calling, end.took = false, end.took+body.Took
-		case journal.Reply:
-			end.took += body.Took
-		case journal.Failure:
-			end.took += body.Took
-		}
-	})
-}
-
 // input returns that of the live run.
 func (d *Desk) input(ctx context.Context, r *record) journal.Input {
 	a := r.current()
 	input := journal.Input{ID: a.inputID(), Source: "plan", Cautious: true, From: d.Office.Origin(ctx, r.Address)}
 	if a.State == Checking {
-		arguments, _ := json.Marshal(map[string]any{"command": a.Checked.Command, "timeout": checkSeconds}) // A text and a number always can be.
-		input.Text, input.Call = lang.T("The check of step %d", a.Step), &model.Call{ID: "check", Name: "bash", Arguments: string(arguments)}
+		input.Text, input.Call = lang.T("The check of step %d", a.Step), new(r.latest.mandate().Command(a.Checked.Command, checkTime))
 		return input
 	}
 	input.Text = r.briefing()
 	input.Cap, _ = r.latest.Budget.left(r.spent())
 	return input
 }
-
-// settle records the ending of the live run.
-func (r *record) settle(end ending) {
-	a := r.current()
-	a.Spent = a.Spent.plus(Amounts{end.Cost, end.Usage.Input + end.Usage.Output, end.took.Minutes()})
-	if end.Status == journal.Stopped && !r.Halting { // The user stopped the run itself, and means the plan to stop too.
-		r.Paused = true
-	}
-	if r.Halting = false; a.State == Checking {
-		a.settleCheck(end)
-		return
-	}
-	a.Answer, a.Changed, a.CutOff = evidence(end.Answer), end.Changed, end.Unknown || end.cutShort
-	_, some := r.latest.Budget.left(r.spent())
-	switch {
-	case end.lost:
-		a.State, a.Session, a.Error = Uncertain, "", end.Error
-	case a.CutOff || end.Status == journal.Completed:
-		a.State = r.afterWork(a.CutOff)
-	case end.Status == journal.Stopped || end.WoundDown && !some:
-		a.State = Stopped
-	default:
-		a.State, a.Error = Broken, end.Error
-	}
-}
-
-// afterWork returns the state of an attempt whose work is over.
-func (r *record) afterWork(cutOff bool) State {
-	switch {
-	case r.step().Check != "":
-		return Unchecked
-	case cutOff:
-		return Uncertain
-	}
-	return Reported
-}
-
-func (a *StepAttempt) settleCheck(end ending) {
-	if end.Last != nil {
-		a.Checked.Output, a.Checked.Exit = evidence(end.Last.Text), end.Last.Exit
-	}
-	switch exit := a.Checked.Exit; {
-	case exit != nil && *exit == 0:
-		a.State = Passed
-	case !end.lost && (end.Unknown || end.Status == journal.Stopped):
-		a.State = Unchecked
-	case a.CutOff:
-		a.State = Uncertain
-	case exit == nil:
-		a.State, a.Error = Broken, cmp.Or(end.Error, lang.T("The check was refused, or did not end by itself."))
-	default:
-		a.State = Failed
-	}
-}
-
-func evidence(text string) string { return tool.Shorten(text, maxEvidence, "\n[…]\n") }
 
 // tell posts a plan's news to the place that it came from.
 func (d *Desk) tell(ctx context.Context, r *record) error {
@@ -266,7 +169,7 @@ func (d *Desk) tell(ctx context.Context, r *record) error {
 	}
 	title := lang.T("Plan: %s", transcript.Visible(p.Title))
 	err = d.Office.Post(ctx, r.Address, mandate.Letter{ID: r.news(), Speaker: title, Relayed: journal.Relayed{Text: title + "\n" + p.standing(slash), Plain: true}})
-	if passing(err) {
+	if fault.Passing(err) {
 		return err
 	} else if err != nil {
 		slog.Warn("a plan's news has nowhere to go", "plan", r.ID, "error", err)

@@ -23,7 +23,7 @@ type draftArgs struct {
 	Title  string              `json:"title"`
 	Goal   string              `json:"goal" doc:"What all of it is for, and what every step must know"`
 	Steps  []draftStep         `json:"steps" nullable:"false"`
-	Grants []permission.Target `json:"grants,omitempty" nullable:"false" doc:"What steps and checks need beyond the sandbox: net:HOST, read:PATH, write:PATH, secret:NAME, host:COMMAND"`
+	Grants []permission.Target `json:"grants,omitempty" nullable:"false" doc:"What steps and checks need beyond the sandbox: net:HOST, read:PATH, write:PATH, secret:NAME; for steps also host:COMMAND"`
 }
 
 // Targets is empty, since a draft does nothing.

@@ -6,6 +6,7 @@ import (
 	"time"
 	_ "time/tzdata" // Windows and small containers have no zones of their own.
 
+	"keel/internal/fault"
 	"keel/internal/lang"
 )
 
@@ -25,6 +26,13 @@ func loadZone(name string) (*time.Location, error) {
 	}
 	zones.Store(name, zone)
 	return zone, nil
+}
+
+// Zone returns the name of a zone as it is stored. Its errors are [fault.Invalid].
+func Zone(typed string) (string, error) {
+	name := spellZone(tidy(typed))
+	_, err := loadZone(name)
+	return name, fault.Invalid.Mark(err)
 }
 
 // spellZone turns "america/new york" into "America/New_York". What is not a
