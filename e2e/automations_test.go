@@ -211,6 +211,20 @@ func TestATimeoutIsRetriedInTheSameSessionAndAStopIsNot(t *testing.T) {
 	equal(t, "its processes", processesIn(k.Dir, "sleep"), 0)
 }
 
+func TestTheTimeThatKeelWasDownTimesNothingOut(t *testing.T) {
+	t.Parallel()
+	release := make(chan struct{})
+	k, s, _ := serve(t, steps(fakemodel.Reply{Text: "Done.", Hold: release}))
+	id := automate(s, object{"at": "+1s", "prompt": "Work.", "timeout": "4s", "retries": 0})
+	k.AwaitRequests(1)
+	s.Kill()
+	close(release)
+	time.Sleep(4 * time.Second)
+	s = k.Serve()
+	harness.Eventually(t, "it has ended", func() bool { return !executions(s, id)[0].Status.Open() })
+	came(t, executions(s, id)[0], automation.Completed, "Done.", "")
+}
+
 func TestABlankCheckIsNone(t *testing.T) {
 	t.Parallel()
 	_, s, _ := serve(t, echo)

@@ -137,12 +137,12 @@ func TestAGuestReachesNoAutomationOfTheOwners(t *testing.T) {
 func TestAGuestRevivesNoAutomationPastItsLimit(t *testing.T) {
 	t.Parallel()
 	b := withBot(t, func(r *fakemodel.Request) fakemodel.Reply {
-		_, id, reviving := strings.Cut(words(r), "Revive:")
+		reviving := regexp.MustCompile(`Revive:(\w*)`).FindStringSubmatch(r.LastUser())
 		switch {
 		case r.Step() > 0:
 			return say("got " + last(last(r.Messages).Results).Text)
-		case reviving:
-			return call("schedule", object{"name": "Again", "every": never, "text": "x", "replace": id})
+		case reviving != nil:
+			return call("schedule", object{"name": "Again", "every": never, "text": "x", "replace": reviving[1]})
 		}
 		reply := call("schedule", object{"name": "Once", "at": "+1s", "text": "Rung."})
 		for n := range 29 {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"keel/internal/engine"
 	"keel/internal/fault"
@@ -33,7 +34,9 @@ var errTimedOut = errors.New("timed out")
 
 // attempt runs the job's check and its agent, in one session for all its attempts.
 func (l *lane) attempt(ctx context.Context) error {
-	timed, cancel := context.WithTimeoutCause(ctx, l.job.wake.Sub(l.wall()), errTimedOut)
+	// One that a restart has interrupted has its whole time again, since Keel may have been down for all of it.
+	left := max(l.job.wake.Sub(l.wall()), l.automation.timeout()-time.Since(l.began))
+	timed, cancel := context.WithTimeoutCause(ctx, left, errTimedOut)
 	defer cancel()
 	e, err := l.work(timed)
 	switch {
