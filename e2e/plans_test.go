@@ -195,7 +195,7 @@ func TestPlanningIsReadOnlyUntilTheDraftIsAnswered(t *testing.T) {
 	contains(t, "the goal", said(last(k.Model.Requests())), "draft_plan")
 
 	id := draftPlan(t, s, session, planStep("run: echo one >> log", "test -e   log\u202e"))
-	contains(t, "what Keel showed", strings.Join(texts(last(s.Turns(session)), "note"), "\n"), `│ test -e   log\u202e`, "in ask mode", "Budget: $5.00", "/plans approve "+id+" 1")
+	contains(t, "what Keel showed", strings.Join(texts(last(s.Turns(session)), "note"), "\n"), `│ test -e   log\u202e`, "in ask mode", "Budget: $5.00, 5,000,000 tokens", "/plans approve "+id+" 1")
 	equal(t, "the mode while it is talked over", modeOfSession(s, session), permission.ReadOnly)
 	contains(t, "approval with no version", slashed(s, session, "/plan approve").Text, "test -e", "waits for your approval")
 	slashed(s, session, "/plan discard")

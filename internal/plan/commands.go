@@ -37,7 +37,8 @@ type order struct {
 
 // otherVerbs are what else an action may be called. To list or to show is no action.
 var otherVerbs = map[string]Action{
-	"批准": Approve, "接受": Accept, "重试": Retry, "追加": Raise, "暂停": Pause, "继续": Resume, "恢复": Resume, "放弃": Discard, "取消": Cancel,
+	"批准": Approve, "验收": Accept, "接受": Accept, "重试": Retry, "追加": Raise,
+	"暂停": Pause, "继续": Resume, "恢复": Resume, "丢弃": Discard, "放弃": Discard, "取消": Cancel,
 	"list": "", "show": "", "列表": "", "查看": "",
 }
 

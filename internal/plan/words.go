@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
 	"keel/internal/lang"
 	"keel/internal/transcript"
 )
@@ -35,7 +37,7 @@ func termsOf(v Edition) Terms {
 }
 
 func (a Amounts) String() string {
-	return lang.T("$%.2f, %d tokens, %.0f minutes", a.Dollars, a.Tokens, a.Minutes)
+	return lang.T("$%.2f, %s tokens, %.0f minutes", a.Dollars, humanize.Comma(int64(a.Tokens)), a.Minutes)
 }
 
 // margin marks quoted text, as in the card of an approval.

@@ -18,7 +18,7 @@
 {#if plan && plan.status !== 'discarded'}
 	<div>
 		<Notice tone={markOf(plan).tone}>
-			<strong>{plan.terms.title}</strong>
+			<strong>{plan.terms.title}</strong> ·
 			{plan.summary}
 			{#snippet action()}
 				<Button small kind={plan.status === 'draft' ? 'primary' : 'normal'} href={planPath(plan.id)}>

@@ -22,7 +22,7 @@
 	<summary>
 		<ChevronRight size={14} />
 		<Badge tone={verdict.tone}>{verdict.label}</Badge>
-		<span class="soft">{facts.filter(Boolean).join(' · ')}</span>
+		<span class="facts soft">{facts.filter(Boolean).join(' · ')}</span>
 	</summary>
 	<dl>
 		{#if attempt.cut_off}<dt>{t('Cut off')}</dt>
@@ -58,12 +58,21 @@
 
 	summary {
 		display: flex;
-		gap: 6px;
+		flex-wrap: wrap;
+		gap: 0 6px;
 		align-items: center;
 		min-height: var(--control-small);
 		border-radius: var(--radius-small);
 		list-style: none;
 		cursor: pointer;
+	}
+
+	@media (width < 30rem) {
+		.facts {
+			flex-basis: 100%;
+			margin: 0 0 4px 20px;
+			font-size: var(--type-caption);
+		}
 	}
 
 	dl,

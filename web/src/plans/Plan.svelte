@@ -53,8 +53,10 @@
 			{const mark = $derived(markOf(plan))}
 			{const editable = $derived(plan.actions.includes('edit'))}
 			<header>
-				<h2>{plan.terms.title}</h2>
-				<Badge tone={mark.tone}>{mark.label}</Badge>
+				<div>
+					<h2>{plan.terms.title}</h2>
+					<Badge tone={mark.tone}>{mark.label}</Badge>
+				</div>
 				<span>
 					<IconButton
 						icon={MessageCircle}
@@ -120,13 +122,20 @@
 
 	header {
 		display: flex;
-		flex-wrap: wrap;
-		gap: 4px 12px;
-		align-items: center;
+		gap: 12px;
+		align-items: start;
+
+		> div {
+			display: flex;
+			flex: 1;
+			flex-wrap: wrap;
+			gap: 4px 12px;
+			align-items: center;
+			min-width: 0;
+		}
 
 		> span {
 			display: flex;
-			margin-left: auto;
 		}
 	}
 
