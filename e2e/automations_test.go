@@ -320,6 +320,24 @@ func TestOnlyItsGrantsSpareAnAutomationARefusal(t *testing.T) {
 	equal(t, "another session may", s.Ask(s.Session(), "Hush.").Status, journal.Waiting)
 }
 
+func TestAGrantThatIsTakenAwayLeavesTheExecutionAtWork(t *testing.T) {
+	t.Parallel()
+	release := make(chan struct{})
+	touching := call("bash", object{"command": "touch kept", "host": true}).Call("bash", object{"command": "touch taken", "host": true})
+	touching.Hold = release
+	k, s, _ := serve(t, steps(touching, say("Done.")))
+	recipe := object{"prompt": "Work.", "dir": k.Dir, "grants": []string{"host:touch kept", "host:touch taken"}}
+	id := automate(s, recipe)
+	harness.Call[object](s, "POST /api/automations/"+id+"/run", nil)
+	k.AwaitRequests(1)
+	recipe["grants"] = []string{"host:touch kept"}
+	harness.Call[object](s, "PUT /api/automations/"+id, recipe)
+	close(release)
+	x := reaches(t, s, id, automation.Completed, 1)
+	came(t, x, automation.Completed, "Done.", "touch taken")
+	equal(t, "the other is refused too", strings.Contains(x.Reason, "kept"), false)
+}
+
 func TestAnAutomationHasNoMoreRightsThanItsSession(t *testing.T) {
 	t.Parallel()
 	k, s, session := serve(t, func(r *fakemodel.Request) fakemodel.Reply {

@@ -2,10 +2,12 @@ package automation
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/permission"
 	"keel/internal/store"
 )
 
@@ -36,6 +38,9 @@ func (s *Scheduler) Replace(ctx context.Context, id string, r Recipe) (Automatio
 	if a.Recipe, err = s.settle(ctx, r, old.Recipe); err == nil {
 		a.next, err = a.slotAfter(now)
 	}
+	if err == nil {
+		err = s.revoke(ctx, id, slices.DeleteFunc(old.Grants, func(grant permission.Target) bool { return slices.Contains(a.Grants, grant) }))
+	}
 	if err != nil {
 		return Automation{}, err
 	}
@@ -50,6 +55,15 @@ func (s *Scheduler) Replace(ctx context.Context, id string, r Recipe) (Automatio
 		return tx.Exec(`UPDATE automations SET spec = $2, name = $3, webhook = $4, keeper = $5, told = FALSE WHERE id = $1`,
 			id, encode(a.Recipe), a.Name, a.Webhook, keeperOf(a.Mandate))
 	})
+}
+
+// revoke takes grants from the executions that have begun, whose retries would otherwise keep them.
+func (s *Scheduler) revoke(ctx context.Context, id string, grants []permission.Target) error {
+	sessions, err := store.All(ctx, s.DB, store.Column[string], `SELECT session_id FROM executions WHERE automation_id = $1 AND `+isOpen, id)
+	for i := 0; i < len(sessions) && len(grants) > 0 && err == nil; i++ {
+		err = s.Office.Regrant(sessions[i], grants, nil)
+	}
+	return err
 }
 
 // Pause keeps an automation from firing. An execution that has begun goes on.
