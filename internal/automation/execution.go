@@ -167,14 +167,14 @@ func (s *Scheduler) executions(ctx context.Context, rest string, args ...any) ([
 
 // History lists an automation's executions, latest first.
 func (s *Scheduler) History(ctx context.Context, id, cursor string, limit int) (store.Page[Execution], error) {
-	before, beforeID, err := readCursor(cursor)
+	before, beforeID, err := store.Before(cursor)
 	_, missing := s.record(ctx, id)
 	if err = cmp.Or(err, missing); err != nil {
 		return store.Page[Execution]{}, err
 	}
 	rows, err := s.executions(ctx, `WHERE automation_id = $1 AND (slot, executions.id) < ($2, $3) ORDER BY slot DESC, executions.id DESC LIMIT $4`,
 		id, before, beforeID, limit+1)
-	return store.Paged(rows, limit, func(x Execution) string { return cursorOf(x.Slot, x.ID) }), err
+	return store.Paged(rows, limit, func(x Execution) string { return store.Cursor(x.Slot, x.ID) }), err
 }
 
 // Underway lists the executions that have not ended, earliest first.

@@ -3,8 +3,6 @@ package automation
 import (
 	"context"
 	"encoding/json"
-	"fmt"
-	"math"
 	"strings"
 	"time"
 
@@ -176,7 +174,7 @@ type Filter struct {
 
 // List returns automations, newest first.
 func (s *Scheduler) List(ctx context.Context, f Filter, cursor string, limit int) (store.Page[Automation], error) {
-	before, id, err := readCursor(cursor)
+	before, id, err := store.Before(cursor)
 	if err != nil {
 		return store.Page[Automation]{}, err
 	}
@@ -184,7 +182,7 @@ func (s *Scheduler) List(ctx context.Context, f Filter, cursor string, limit int
 	rows, err := s.automations(ctx, `WHERE (created_at, id) < ($1, $2) AND $3 IN ('', keeper) AND ($4 = '%%' OR lower(name) LIKE $4 ESCAPE '\')
 		AND $5 IN ('', CASE WHEN next_at > 0 OR webhook THEN 'current' ELSE 'over' END) ORDER BY created_at DESC, id DESC LIMIT $6`,
 		before, id, f.keeper, part, f.Only, limit+1)
-	return store.Paged(rows, limit, func(a Automation) string { return cursorOf(a.CreatedAt, a.ID) }), err
+	return store.Paged(rows, limit, func(a Automation) string { return store.Cursor(a.CreatedAt, a.ID) }), err
 }
 
 // Upcoming returns the automations that fire next, soonest first.
@@ -195,15 +193,4 @@ func (s *Scheduler) Upcoming(ctx context.Context, limit int) ([]Automation, erro
 // Troubled returns the automations that will fire again though their latest execution failed.
 func (s *Scheduler) Troubled(ctx context.Context, limit int) ([]Automation, error) {
 	return s.automations(ctx, `WHERE `+isTroubled+` ORDER BY id LIMIT $1`, limit)
-}
-
-func cursorOf(at time.Time, id string) string { return fmt.Sprintf("%d-%s", at.UnixMicro(), id) }
-
-func readCursor(cursor string) (before int64, id string, err error) {
-	if before = math.MaxInt64; cursor != "" {
-		if _, err := fmt.Sscanf(cursor, "%d-%s", &before, &id); err != nil {
-			return 0, "", invalid(lang.Errorf("%q is not a cursor; pass the \"next\" of the page before.", cursor))
-		}
-	}
-	return before, id, nil
 }

@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"encoding/json"
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -114,9 +113,9 @@ type Filter struct {
 
 // records lists the plans of a filter, from the one that changed last.
 func (d *Desk) records(ctx context.Context, f Filter, cursor string, limit int) (store.Page[*record], error) {
-	beforeTime, beforeID := int64(math.MaxInt64), ""
-	if _, err := fmt.Sscanf(cursor, "%d-%s", &beforeTime, &beforeID); err != nil && cursor != "" {
-		return store.Page[*record]{}, badCursor(cursor)
+	beforeTime, beforeID, err := store.Before(cursor)
+	if err != nil {
+		return store.Page[*record]{}, err
 	}
 	var statuses strings.Builder
 	for _, status := range f.Statuses {
@@ -127,7 +126,7 @@ func (d *Desk) records(ctx context.Context, f Filter, cursor string, limit int) 
 	rows, err := store.All(ctx, d.DB, scanRecord, selectRecords+`WHERE ($1 = '' OR $1 LIKE '%,' || `+status+` || ',%')
 		AND $2 IN ('', session_id) AND changed_at > $3 AND (changed_at, id) < ($4, $5) ORDER BY changed_at DESC, id DESC LIMIT $6`,
 		statuses.String(), f.Session, f.After.UnixMicro(), beforeTime, beforeID, limit+1, time.Now().UnixMicro())
-	return store.Paged(rows, limit, func(r *record) string { return fmt.Sprintf("%d-%s", r.changedAt.UnixMicro(), r.ID) }), err
+	return store.Paged(rows, limit, func(r *record) string { return store.Cursor(r.changedAt, r.ID) }), err
 }
 
 // A PastEdition is a version with its terms.
@@ -140,7 +139,7 @@ type PastEdition struct {
 func (d *Desk) Versions(ctx context.Context, id, cursor string, limit int) (page store.Page[PastEdition], err error) {
 	before, err := strconv.Atoi(cmp.Or(cursor, strconv.Itoa(math.MaxInt32)))
 	if err != nil {
-		return page, badCursor(cursor)
+		return page, store.BadCursor(cursor)
 	}
 	if _, err := d.load(ctx, id); err != nil {
 		return page, err
@@ -154,8 +153,4 @@ func (d *Desk) Versions(ctx context.Context, id, cursor string, limit int) (page
 		return v, err
 	}, `SELECT body FROM plan_versions WHERE plan_id = $1 AND number < $2 ORDER BY number DESC LIMIT $3`, id, before, limit+1)
 	return store.Paged(rows, limit, func(v PastEdition) string { return strconv.Itoa(v.Number) }), err
-}
-
-func badCursor(cursor string) error {
-	return fault.Invalid.Mark(lang.Errorf("%q is not a cursor; pass the \"next\" of the page before.", cursor))
 }
