@@ -225,6 +225,15 @@ func TestTheTimeThatKeelWasDownTimesNothingOut(t *testing.T) {
 	came(t, executions(s, id)[0], automation.Completed, "Done.", "")
 }
 
+func TestAnAgentIsStoppedWhenATextTakesItsPlace(t *testing.T) {
+	t.Parallel()
+	k, s, _ := serve(t, steps(fakemodel.Reply{Text: "Done.", Hold: make(chan struct{})}))
+	id := automate(s, object{"at": "+1s", "prompt": "Work."})
+	k.AwaitRequests(1)
+	harness.Call[object](s, "PUT /api/automations/"+id, object{"name": "Job", "at": "+1h", "text": "Hello."})
+	reaches(t, s, id, automation.Stopped, 1)
+}
+
 func TestABlankCheckIsNone(t *testing.T) {
 	t.Parallel()
 	_, s, _ := serve(t, echo)

@@ -41,6 +41,9 @@ func (s *Scheduler) Replace(ctx context.Context, id string, r Recipe) (Automatio
 	if err == nil {
 		err = s.revoke(ctx, id, slices.DeleteFunc(old.Grants, func(grant permission.Target) bool { return slices.Contains(a.Grants, grant) }))
 	}
+	if err == nil && old.Prompt != "" && a.Prompt == "" {
+		err = s.stopAgent(ctx, id)
+	}
 	if err != nil {
 		return Automation{}, err
 	}
@@ -55,6 +58,15 @@ func (s *Scheduler) Replace(ctx context.Context, id string, r Recipe) (Automatio
 		return tx.Exec(`UPDATE automations SET spec = $2, name = $3, webhook = $4, keeper = $5, told = FALSE WHERE id = $1`,
 			id, encode(a.Recipe), a.Name, a.Webhook, keeperOf(a.Mandate))
 	})
+}
+
+// stopAgent ends the execution that has a session, if one has. With no prompt left, nothing would watch its run after a restart.
+func (s *Scheduler) stopAgent(ctx context.Context, id string) error {
+	begun, found, err := store.One(ctx, s.DB, store.Column[string], `SELECT id FROM executions WHERE automation_id = $1 AND session_id <> '' AND ended_at = 0 AND `+isOpen, id)
+	if found {
+		_, err = s.Stop(ctx, begun)
+	}
+	return err
 }
 
 // revoke takes grants from the executions that have begun, whose retries would otherwise keep them.

@@ -164,7 +164,7 @@ func (j *Journal) Exchanges(ctx context.Context, session string, after int64) it
 func SeqOf(cursor string) (int64, error) {
 	n, err := strconv.ParseInt(cmp.Or(cursor, "0"), 10, 64)
 	if err != nil || n < 0 {
-		return 0, badCursor(cursor)
+		return 0, store.BadCursor(cursor)
 	}
 	return n, nil
 }

@@ -3,7 +3,6 @@ package journal
 import (
 	"context"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -45,17 +44,15 @@ func (j *Journal) Conversations(ctx context.Context, f Filter) (store.Page[Sessi
 		if f.Trashed {
 			at = s.TrashedAt
 		}
-		return fmt.Sprintf("%d-%s", at.UnixMicro(), s.ID)
+		return store.Cursor(at, s.ID)
 	}), err
 }
 
 // query names only the columns that the filter needs, so that an index can answer it.
 func (f Filter) query() (query string, args []any, err error) {
-	beforeTime, beforeID := int64(math.MaxInt64), ""
-	if f.Cursor != "" {
-		if _, err := fmt.Sscanf(f.Cursor, "%d-%s", &beforeTime, &beforeID); err != nil {
-			return "", nil, badCursor(f.Cursor)
-		}
+	beforeTime, beforeID, err := store.Before(f.Cursor)
+	if err != nil {
+		return "", nil, err
 	}
 	arg := func(value any) string {
 		args = append(args, value)

@@ -77,7 +77,7 @@ func (j *Journal) Runs(ctx context.Context, session string, through int64, curso
 func runBefore(cursor string) (int, error) {
 	number, err := strconv.Atoi(cmp.Or(cursor, strconv.Itoa(math.MaxInt32)))
 	if err != nil {
-		return 0, badCursor(cursor)
+		return 0, store.BadCursor(cursor)
 	}
 	return number, nil
 }

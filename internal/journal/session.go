@@ -90,10 +90,6 @@ func (j *Journal) FindSession(ctx context.Context, key string) (id string, found
 	return store.One(ctx, j.db, store.Column[string], `SELECT id FROM sessions WHERE key = $1`, key)
 }
 
-func badCursor(cursor string) error {
-	return fault.Invalid.Mark(lang.Errorf("%q is not a cursor; pass the \"next\" of the page before.", cursor))
-}
-
 // Due returns the sessions that have work to do: a run that has neither ended
 // nor anybody left to wait for.
 func (j *Journal) Due(ctx context.Context) ([]string, error) {

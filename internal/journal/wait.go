@@ -48,7 +48,7 @@ func (j *Journal) Approvals(ctx context.Context, session, cursor string, limit i
 	afterTime, afterID := int64(math.MinInt64), ""
 	if cursor != "" {
 		if _, err := fmt.Sscanf(cursor, "%d-%s", &afterTime, &afterID); err != nil {
-			return store.Page[Approval]{}, badCursor(cursor)
+			return store.Page[Approval]{}, store.BadCursor(cursor)
 		}
 	}
 	rows, err := store.All(ctx, j.db, scanApproval, selectApprovals+`
