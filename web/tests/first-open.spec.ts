@@ -15,7 +15,8 @@ for (const leg of legs) {
 					await page.emulateMedia({ colorScheme: full ? 'dark' : 'light' });
 					await view.open(page, keel);
 					await expect(page.getByRole('progressbar', { name: 'Loading' })).toHaveCount(0);
-					await expect(page.getByRole('button', { name: 'Try again' })).toHaveCount(0);
+					// A plan's controls, which are in a fieldset, have a button of the same name.
+					await expect(page.locator('button:not(fieldset *)', { hasText: 'Try again' })).toHaveCount(0);
 					await accessible(page);
 					await page.setViewportSize({ width: 360, height: 740 });
 					await upright(page);
