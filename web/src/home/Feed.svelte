@@ -2,11 +2,11 @@
 <script lang="ts">
 	import type { Api } from '../api/client';
 	import { t } from '../lang/lang.svelte';
+	import Lazy from '../ui/Lazy.svelte';
 	import Loaded from '../ui/Loaded.svelte';
 	import Finished from './Finished.svelte';
 	import { total, type Home } from './home.svelte';
 	import { whenSeen } from './looking.svelte';
-	import Needs from './Needs.svelte';
 	import Next from './Next.svelte';
 	import Running from './Running.svelte';
 
@@ -41,7 +41,7 @@
 	<div class="feed">
 		<Loaded query={home.query}>
 			{#snippet children(shown)}
-				{#if total(shown.needs) > 0}<Needs {home} needs={shown.needs} />{/if}
+				{#if total(shown.needs) > 0}<Lazy load={() => import('./Needs.svelte')} {home} needs={shown.needs} />{/if}
 				<div {@attach watchSight}><Finished {home} {shown} /></div>
 				{#if total(shown.running) > 0}<Running {home} running={shown.running} />{/if}
 				{#if shown.next.count > 0}<Next next={shown.next} />{/if}

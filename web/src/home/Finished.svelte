@@ -7,9 +7,9 @@
 	import { dateTime } from '../lang/format';
 	import { t } from '../lang/lang.svelte';
 	import Button from '../ui/Button.svelte';
+	import Lazy from '../ui/Lazy.svelte';
 	import type { Home } from './home.svelte';
 	import Part from './Part.svelte';
-	import PlanRow from './PlanRow.svelte';
 
 	let { home, shown }: { home: Home; shown: Api<'Home'> } = $props();
 
@@ -42,7 +42,7 @@
 		{#if streak}
 			<Execution execution={streak.latest} count={streak.count} named />
 		{:else if plan}
-			<PlanRow {plan} />
+			<Lazy load={() => import('./PlanRow.svelte')} {plan} />
 		{:else if chat}
 			<Record
 				title={chat.title || t('Untitled')}
