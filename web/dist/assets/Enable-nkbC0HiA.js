@@ -1,1 +1,0 @@
-import{Hn as e,Jt as a,lr as n,mr as r,pr as i}from"./index-DsE4wjKi.js";import{t}from"./Toggle-BE7KccBX.js";function o(o,s){r(s,!0);{let r=n(()=>a(`Use {name}\0启用 {name}`,{name:s.name})),i=n(()=>!s.disabled.value);t(o,{get"aria-label"(){return e(r)},get"data-key"(){return s.disabled.key},get on(){return e(i)},set:e=>s.disabled.save(!e)})}i()}export{o as t};

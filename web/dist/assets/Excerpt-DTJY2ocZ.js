@@ -1,1 +1,0 @@
-import{An as e,Fn as t,Nn as n,Xn as r,nr as i}from"./index-DsE4wjKi.js";var a=t(`<pre tabindex="0" class="svelte-w6my7g"> </pre>`);function o(t,o){var s=a(),c=i(s,!0);r(()=>e(c,o.text)),n(t,s)}export{o as t};

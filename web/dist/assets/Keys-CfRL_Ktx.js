@@ -1,1 +1,0 @@
-import{An as e,Fn as t,Nn as n,Xn as r,_r as i,c,mr as o,nr as s,pr as a,yn as l}from"./index-DsE4wjKi.js";var u=t(`<kbd class="svelte-ivmcdr"> </kbd>`),d=t(`<span class="svelte-ivmcdr"></span>`);function f(t,f){o(f,!0);var p=d();l(p,20,()=>c(f.keys),e=>e,(t,i)=>{var c=u(),o=s(c,!0);r(()=>e(o,i)),n(t,c)}),i(p),n(t,p),a()}export{f as t};

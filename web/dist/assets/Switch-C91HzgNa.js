@@ -1,1 +1,0 @@
-import{$t as e,Fn as t,Nn as n,Qt as r,cn as i,in as a,mr as o,pr as s}from"./index-DsE4wjKi.js";var c=new Set([`$$slots`,`$$events`,`$$legacy`,`checked`]),l=t(`<input/>`);function u(t,u){o(u,!0);let d=r(u,`checked`,15),f=e(u,c);var p=l();i(p,()=>({type:`checkbox`,role:`switch`,...f}),void 0,void 0,void 0,`svelte-yuiq8u`,!0),a(p,d),n(t,p),s()}export{u as t};

@@ -1,1 +1,0 @@
-import{An as e,Fn as t,Nn as n,Qt as r,Xn as i,_r as a,er as o,in as s,ln as c,mr as l,pr as u,rr as d}from"./index-DsE4wjKi.js";var f=t(`<label class="svelte-7lqt26"><input type="checkbox"/> </label>`);function p(t,p){l(p,!0);let m=r(p,`checked`,15);var h=f(),g=o(h);c(g);var _=d(g,1,!0);a(h),i(()=>e(_,p.label)),s(g,m),n(t,h),u()}export{p as t};

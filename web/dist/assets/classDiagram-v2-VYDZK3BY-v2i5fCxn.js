@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-TICWLB2K-EAEDyB4q.js";import"./chunk-POPQ4Y6H-tV-4UHNa.js";import{ur as e}from"./diagram-TTSKBqeK.js";import"./chunk-F27PBJKO-Bjti6xt3.js";var a={parser:n,get db(){return new t},renderer:r,styles:i,init:e(i=>{i.class||={},i.class.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

@@ -1,1 +1,0 @@
-import{Ft as e,Jt as t,Pt as n}from"./index-DsE4wjKi.js";var r=t=>n(n=>e.GET(`/api/deliveries`,{params:{query:{...n,...t}}})),i=({state:e,error:n})=>e===`held`?t(`The platform takes no more until somebody writes in that chat.\0在该聊天中有人发言之前，平台不再接收消息。`):n;export{i as n,r as t};

@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-D01eC-ZW.js";import"./chunk-POPQ4Y6H-tV-4UHNa.js";import"./diagram-TTSKBqeK.js";import"./chunk-F27PBJKO-Bjti6xt3.js";

@@ -1,1 +1,0 @@
-import{Zn as e}from"./index-DsE4wjKi.js";function t(t,n=2e3){return e(()=>{let e=setInterval(()=>document.hidden||t.loading||t.refresh(),n);return()=>clearInterval(e)}),t}export{t};

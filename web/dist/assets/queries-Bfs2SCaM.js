@@ -1,1 +1,0 @@
-import{Ct as e,Ft as t,Pt as n}from"./index-DsE4wjKi.js";var r=()=>new e(()=>n(e=>t.GET(`/api/projects`,{params:{query:e}})),`settings`),i=r=>new e(()=>n(e=>t.GET(`/api/skills`,{params:{query:{...e,...r()}}})),`settings`);export{i as n,r as t};
