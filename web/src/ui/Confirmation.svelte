@@ -3,16 +3,14 @@
 	import Button from './Button.svelte';
 	import { confirmation } from './confirm.svelte';
 	import Dialog from './Dialog.svelte';
-
-	const answer = (yes: boolean) => confirmation.open?.answer(yes);
 </script>
 
-{#if confirmation.open}
-	<Dialog title={confirmation.open.title} onclose={() => answer(false)}>
-		<p>{confirmation.open.text}</p>
+{#each confirmation.open ? [confirmation.open] : [] as question (question)}
+	<Dialog title={question.title} onclose={() => question.answer(false)}>
+		<p>{question.text}</p>
 		{#snippet footer()}
-			<Button autofocus onclick={() => answer(false)}>{t('Cancel')}</Button>
-			<Button kind="danger" onclick={() => answer(true)}>{confirmation.open?.action}</Button>
+			<Button autofocus onclick={() => question.answer(false)}>{t('Cancel')}</Button>
+			<Button kind="danger" onclick={() => question.answer(true)}>{question.action}</Button>
 		{/snippet}
 	</Dialog>
-{/if}
+{/each}

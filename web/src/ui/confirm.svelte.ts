@@ -9,6 +9,11 @@ export const confirmation = $state<{ open?: Question & { answer: (yes: boolean) 
 
 /** Asks before something that is dangerous or cannot be undone. */
 export const confirm = (question: Question) =>
-	new Promise<boolean>((answer) => (confirmation.open = { ...question, answer })).finally(
-		() => (confirmation.open = undefined),
-	);
+	new Promise<boolean>((resolve) => {
+		function answer(yes: boolean) {
+			// A dialog says that it has closed only a moment later, when the next may have taken its place.
+			if (confirmation.open?.answer === answer) confirmation.open = undefined;
+			resolve(yes);
+		}
+		confirmation.open = { ...question, answer };
+	});

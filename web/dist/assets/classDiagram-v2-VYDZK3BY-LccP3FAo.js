@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-TICWLB2K-DGVpVnRc.js";import"./chunk-POPQ4Y6H-DDGk-WYF.js";import{ur as e}from"./diagram-D68R5unS.js";import"./chunk-F27PBJKO-Bvv5dTLs.js";var a={parser:n,get db(){return new t},renderer:r,styles:i,init:e(i=>{i.class||={},i.class.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

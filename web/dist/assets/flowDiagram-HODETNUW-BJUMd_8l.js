@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-mr0BaFrX.js";import"./chunk-POPQ4Y6H-DDGk-WYF.js";import"./diagram-D68R5unS.js";import"./chunk-F27PBJKO-Bvv5dTLs.js";
