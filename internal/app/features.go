@@ -45,7 +45,7 @@ type parts struct {
 // sections of the prompt. None may read a file or start anything to be added.
 var features = []func(*parts){
 	addAgents, addSkills, addChecklist, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
-	addAutomations, addPlans, addOverview, addNotifier,
+	addAutomations, addPlans, addOverview, addNotifier, addImporter,
 }
 
 func (p *parts) addCoreTools(commands *shell.Shell) {

@@ -7,5 +7,6 @@ func addOverview(p *parts) {
 		Looks: overview.Looks{DB: p.db}, Journal: p.engine.Journal,
 		Chats: p.office.Chats, Automations: p.scheduler, Plans: p.plans,
 	}
+	p.engine.Journal.Projections = append(p.engine.Journal.Projections, home.Project)
 	p.routes = append(p.routes, home.Routes)
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"keel/internal/journal"
 	"keel/internal/model"
@@ -18,10 +19,22 @@ type Spec struct {
 	Past []Exchange
 }
 
-// An Exchange is a finished turn.
+// Imported is the source of the inputs of a conversation that was brought in whole.
+const Imported = "import"
+
+// An Exchange is a finished turn. Its input is empty if the agent spoke unasked.
 type Exchange struct {
-	Input  journal.Input
-	Answer string
+	Input journal.Input
+	// At is when it began. Zero is now.
+	At      time.Time
+	Replies []Said
+}
+
+// Said is one message of the agent's.
+type Said struct {
+	Text string
+	// At is zero if it is that of the message before.
+	At time.Time
 }
 
 // Create makes a session, and returns its id.
@@ -50,19 +63,31 @@ func (e *Engine) create(ctx context.Context, spec Spec) (string, error) {
 			spec.Created.Mode = permission.Auto
 		}
 		spec.Created.Instructions = e.Vault.Redact(spec.Created.Instructions)
-		s.stage(0, spec.Created)
+		now := time.Now()
+		began := now
+		if len(spec.Past) > 0 {
+			began = cmp.Or(spec.Past[0].At, now)
+		}
+		s.stageAt(began, 0, spec.Created)
 		if spec.Settings != (journal.Changed{}) {
-			s.stage(0, spec.Settings)
+			s.stageAt(began, 0, spec.Settings)
 		}
 		for i, past := range spec.Past {
-			past.Input.Text, past.Answer = e.Vault.Redact(past.Input.Text), e.Vault.Redact(past.Answer)
-			s.stage(i+1, past.Input, journal.Started{})
-			if past.Answer != "" {
-				said := model.Message{Role: model.RoleAssistant, Parts: []model.Part{model.TextPart(past.Answer)}}
-				s.stage(i+1, journal.Reply{Reply: model.Reply{Message: said}, Use: journal.Final})
-			}
-			s.stage(i+1, s.state.run.ending())
+			s.stagePast(cmp.Or(past.At, now), i+1, past)
 		}
 		return s.commit()
 	})
+}
+
+func (s *session) stagePast(at time.Time, run int, past Exchange) {
+	past.Input.Text = s.Vault.Redact(past.Input.Text)
+	s.stageAt(at, run, past.Input)
+	s.stageAt(at, run, journal.Started{})
+	for _, said := range past.Replies {
+		if at = cmp.Or(said.At, at); said.Text != "" {
+			message := model.Message{Role: model.RoleAssistant, Parts: []model.Part{model.TextPart(s.Vault.Redact(said.Text))}}
+			s.stageAt(at, run, journal.Reply{Reply: model.Reply{Message: message}, Use: journal.Final})
+		}
+	}
+	s.stageAt(at, run, s.state.run.ending())
 }

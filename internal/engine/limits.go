@@ -17,9 +17,10 @@ const (
 	MaxText = 1 << 20
 	// maxWaiting limits the inputs that wait in one session.
 	maxWaiting = 100
-	// maxPast limits the turns that a new session may bring with it.
-	maxPast  = 2000
-	maxTitle = 200
+	// MaxPast limits the turns that a new session may bring with it. They are one commit, which others wait for.
+	MaxPast = 20_000
+	// MaxTitle limits the characters of a title.
+	MaxTitle = 200
 )
 
 // CheckInput reports why [Engine.Submit] would refuse an input in any session.
@@ -46,8 +47,8 @@ func checkSize(text string) error {
 }
 
 func (e *Engine) checkSettings(changed journal.Changed) error {
-	if t := changed.Title; t != nil && (utf8.RuneCountInString(*t) > maxTitle || strings.ContainsFunc(*t, unicode.IsControl)) {
-		return fault.Invalid.Mark(lang.Errorf("A title is one line of at most %d characters.", maxTitle))
+	if t := changed.Title; t != nil && (utf8.RuneCountInString(*t) > MaxTitle || strings.ContainsFunc(*t, unicode.IsControl)) {
+		return fault.Invalid.Mark(lang.Errorf("A title is one line of at most %d characters.", MaxTitle))
 	}
 	if err := checkMode(changed); err != nil {
 		return err
@@ -69,12 +70,15 @@ func checkMode(changed journal.Changed) error {
 }
 
 func (e *Engine) checkSpec(spec Spec) error {
-	if len(spec.Past) > maxPast {
-		return fault.TooLarge.Mark(lang.Errorf("The conversation is over the limit of %d earlier turns.", maxPast))
+	if len(spec.Past) > MaxPast {
+		return fault.TooLarge.Mark(lang.Errorf("The conversation is over the limit of %d earlier turns.", MaxPast))
 	}
 	err := cmp.Or(e.checkSettings(spec.Settings), checkSize(spec.Created.Instructions))
 	for _, past := range spec.Past {
-		err = cmp.Or(err, checkSize(past.Input.Text), checkSize(past.Answer))
+		err = cmp.Or(err, checkSize(past.Input.Text))
+		for _, said := range past.Replies {
+			err = cmp.Or(err, checkSize(said.Text))
+		}
 	}
 	return err
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"keel/internal/engine"
+	"keel/internal/journal"
 	"keel/internal/store"
 )
 
@@ -34,8 +36,19 @@ func (l Looks) atHome(look Look) error {
 // atSession does nothing if the session is gone, as it may be by the time that its page reports.
 func (l Looks) atSession(id string) error {
 	return l.DB.Write(func(tx *store.Tx) error {
-		tx.Exec(`INSERT INTO sessions_seen (session_id, at) SELECT id, $2 FROM sessions WHERE id = $1
-			ON CONFLICT (session_id) DO UPDATE SET at = $2`, id, time.Now().UnixMicro())
+		see(tx, id)
 		return nil
 	})
+}
+
+// Project counts an imported conversation as seen, since nothing in it is news.
+func (Looks) Project(tx *store.Tx, session string, event journal.Event) {
+	if input, ok := event.Body.(journal.Input); ok && event.Run == 1 && input.Source == engine.Imported {
+		see(tx, session)
+	}
+}
+
+func see(tx *store.Tx, session string) {
+	tx.Exec(`INSERT INTO sessions_seen (session_id, at) SELECT id, $2 FROM sessions WHERE id = $1
+		ON CONFLICT (session_id) DO UPDATE SET at = $2`, session, time.Now().UnixMicro())
 }

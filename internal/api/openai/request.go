@@ -80,7 +80,7 @@ func (r request) read(blobs *blob.Store, lastOnly bool) (spec engine.Spec, last 
 		case m.Role == "user":
 			spec.Past = append(spec.Past, engine.Exchange{Input: input})
 		case m.Role == "assistant" && turns > 0:
-			spec.Past[turns-1].Answer = paragraphs(spec.Past[turns-1].Answer, input.Text)
+			spec.Past[turns-1].Replies = append(spec.Past[turns-1].Replies, engine.Said{Text: input.Text})
 		}
 	}
 	last, spec.Past = spec.Past[len(spec.Past)-1].Input, spec.Past[:len(spec.Past)-1]

@@ -1,0 +1,7 @@
+package app
+
+import "keel/internal/importer"
+
+func addImporter(p *parts) {
+	p.routes = append(p.routes, importer.Importer{Engine: p.engine, Place: p.projects.Place}.Routes)
+}
