@@ -24,6 +24,7 @@ type NewMessage struct {
 	Uploads    []attachment.Upload `json:"uploads,omitempty" nullable:"false" maxItems:"20" doc:"From POST /api/uploads."`
 	Source     string              `json:"source,omitempty" pattern:"^[a-z]{1,20}$" doc:"Where it was typed; the default is api."`
 	Unattended bool                `json:"unattended,omitempty" doc:"Nobody can be asked: a call that needs approval is refused, and the run goes on."`
+	Retention  journal.Retention   `json:"retention,omitempty" enum:"standard,no_memory,not_searchable,turn_only" doc:"Where the turn is kept besides the transcript. Its session's counts if that is stricter."`
 	model.Choice
 }
 
@@ -38,6 +39,10 @@ type (
 		endpoint.ByID
 		Body NewMessage
 	}
+	retainInput struct {
+		endpoint.ByID
+		Body journal.Retained
+	}
 	runInput struct {
 		endpoint.ByID
 		Wait string `query:"wait" example:"30s" doc:"How long to wait for the run to be neither queued nor running."`
@@ -51,11 +56,29 @@ func (s Sessions) runRoutes(api *endpoint.API) {
 	endpoint.JSON(api, "POST /api/sessions/{id}/messages", "Send a message", s.send, endpoint.Status(http.StatusAccepted))
 	endpoint.JSON(api, "GET /api/runs/{id}", "Get a run, or wait for it", s.run)
 	endpoint.JSON(api, "POST /api/runs/{id}/stop", "Stop a run", s.stop)
+	endpoint.Action(api, "PATCH /api/runs/{id}", "Change a turn's retention", s.retain)
+	endpoint.Action(api, "DELETE /api/runs/{id}", "Delete a turn, with all that was made from it", s.erase)
+}
+
+func (s Sessions) retain(ctx context.Context, in *retainInput) error {
+	id, err := journal.ParseRunID(in.ID)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(s.Engine.Retain(ctx, id, in.Body.Retention), s.Engine.Purge(ctx))
+}
+
+func (s Sessions) erase(ctx context.Context, in *endpoint.ByID) error {
+	id, err := journal.ParseRunID(in.ID)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(s.Engine.Erase(ctx, id), s.Engine.Purge(ctx))
 }
 
 func (s Sessions) send(ctx context.Context, in *messageInput) (Accepted, error) {
 	m := in.Body
-	input := journal.Input{ID: m.ID, Source: cmp.Or(m.Source, "api"), Text: m.Text, Steer: m.Mode == "steer", Unattended: m.Unattended, Choice: m.Choice}
+	input := journal.Input{ID: m.ID, Source: cmp.Or(m.Source, "api"), Text: m.Text, Steer: m.Mode == "steer", Unattended: m.Unattended, Retention: m.Retention, Choice: m.Choice}
 	for _, hash := range m.Images {
 		m.Uploads = append(m.Uploads, attachment.Upload{Hash: hash, Image: true})
 	}

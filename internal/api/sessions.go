@@ -62,7 +62,7 @@ func (s Sessions) Routes(api *endpoint.API) {
 	endpoint.JSON(api, "POST /api/sessions", "Create a session", s.create, created)
 	endpoint.JSON(api, "GET /api/sessions", "List conversations, newest first", s.list)
 	endpoint.JSON(api, "GET /api/sessions/{id}", "Get a session", s.get)
-	endpoint.JSON(api, "PATCH /api/sessions/{id}", "Rename, pin, archive or trash a session, or change its model or mode", s.change)
+	endpoint.JSON(api, "PATCH /api/sessions/{id}", "Rename, pin, archive or trash a session, or change its model, mode or retention", s.change)
 	endpoint.Action(api, "DELETE /api/sessions/{id}", "Stop a session's work and delete it", s.delete)
 	endpoint.JSON(api, "POST /api/sessions/{id}/fork", "Copy a session up to a turn", s.fork, created)
 	s.defaultsRoute(api)
@@ -109,7 +109,7 @@ func (s Sessions) change(ctx context.Context, in *changeInput) (journal.Session,
 }
 
 func (s Sessions) delete(ctx context.Context, in *endpoint.ByID) error {
-	return s.Engine.Delete(ctx, in.ID)
+	return cmp.Or(s.Engine.Delete(ctx, in.ID), s.Engine.Purge(ctx))
 }
 
 func (s Sessions) fork(ctx context.Context, in *forkInput) (journal.Session, error) {

@@ -31,6 +31,7 @@ import (
 	"keel/internal/model/router"
 	"keel/internal/permission"
 	"keel/internal/project"
+	"keel/internal/purge"
 	"keel/internal/secret"
 	"keel/internal/setup"
 	"keel/internal/store"
@@ -129,12 +130,15 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 	counts, board := metrics.New(), live.NewBoard()
 	events := journal.New(db, func(session string, event journal.Event) {
 		counts.Observe(event)
+		blobs.Held(event.Blobs())
 		board.Observe(event)
 		logs.Observe(session, event)
 		for _, observe := range a.observers {
 			observe(session, event)
 		}
 	})
+	purger := &purge.Purger{DB: db, Blobs: blobs, Home: o.Home}
+	events.Projections, events.Farewells = append(events.Projections, purger.Project), append(events.Farewells, purger.Farewell)
 	epoch, err := events.TakeOver()
 	if err != nil {
 		return err
@@ -159,6 +163,7 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 		Titles:    func() bool { return !o.Brief && *cmp.Or(settings.Config().Titles, new(true)) },
 		Patience:  func() time.Duration { return settings.Config().Permissions.Patience() },
 		Workspace: o.Home.Workspace,
+		Purge:     purger.Purge,
 		Quiet:     os.Getenv("KEEL_QUIET") == "1",
 		Forget: func(session, family string, lastOfFamily bool) error {
 			if commands.Forget(session); !lastOfFamily {

@@ -13,7 +13,7 @@ import (
 
 func addInspector(p *parts) {
 	blobs := p.engine.Blobs
-	inspector := inspect.Inspector{Journal: p.engine.Journal, Blobs: blobs, Encoder: func(recipe []byte) (model.Encoder, error) {
+	inspector := inspect.Inspector{Journal: p.engine.Journal, Blobs: blobs, Sources: &p.engine.Sources, Encoder: func(recipe []byte) (model.Encoder, error) {
 		return provider.FromRecipe(recipe, blobs.Get)
 	}}
 	ledger := usage.Ledger{DB: p.db}

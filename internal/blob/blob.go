@@ -26,11 +26,14 @@ import (
 )
 
 // A Store is a directory of blobs.
-type Store struct{ dir string }
+type Store struct {
+	dir    string
+	wanted wanted
+}
 
 // Open returns the store in dir, which it creates if need be.
 func Open(dir string) (*Store, error) {
-	return &Store{dir}, os.MkdirAll(dir, 0o700)
+	return &Store{dir: dir}, os.MkdirAll(dir, 0o700)
 }
 
 // Hash returns the name under which data is kept.
@@ -43,6 +46,7 @@ func Hash(data []byte) string {
 func (s *Store) Put(data []byte) (string, error) {
 	hash := Hash(data)
 	path := filepath.Join(s.dir, hash)
+	s.wanted.add(hash)
 	if _, err := os.Stat(path); err == nil {
 		return hash, nil
 	}

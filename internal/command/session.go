@@ -58,7 +58,7 @@ func (s sessions) delete(ctx context.Context, id, confirmation string) (Outcome,
 	if confirmation != "yes" {
 		return Outcome{Text: lang.T("This cannot be undone. To go ahead, write: /delete yes")}, nil
 	}
-	return s.replace(ctx, id, lang.T("Deleted %s. This is a new session.", id), func() error { return s.Delete(ctx, id) })
+	return s.replace(ctx, id, lang.T("Deleted %s. This is a new session.", id), func() error { return cmp.Or(s.Delete(ctx, id), s.Purge(ctx)) })
 }
 
 // replace does something to a session, and goes on in a new one in its place.

@@ -42,6 +42,7 @@ type Config struct {
 	Agents   map[string]Agent     `toml:"agents"`
 	MCP      map[string]MCPServer `toml:"mcp"`
 	Channels map[string]Channel   `toml:"channels"`
+	Memory   Memory               `toml:"memory"`
 	Budget   Budget               `toml:"budget"`
 }
 
@@ -79,6 +80,7 @@ func (c Config) validate() error {
 		c.PublicURL.validate(),
 		c.TrustedProxies.validate("trusted_proxies"),
 		c.Budget.validate(),
+		c.Memory.validate(),
 		c.Permissions.validate(key{"permissions"}),
 	)
 }
@@ -141,7 +143,7 @@ func (b Budget) validate() error {
 	for field, value := range reflect.ValueOf(b).Fields() {
 		switch k, limit := (key{"budget", KeyOf(field)}), value.Convert(reflect.TypeFor[float64]()).Float(); {
 		case limit < 0:
-			return k.blame(lang.Errorf("%s cannot be negative; remove it to use the default", k))
+			return notNegative(k, limit)
 		case math.IsInf(limit, 0) || math.IsNaN(limit): // JSON has neither.
 			return k.blame(lang.Errorf("%s takes an ordinary number; remove it to have no limit", k))
 		}

@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
 	"time"
 
+	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/model"
@@ -18,22 +20,59 @@ type answer struct {
 	text string
 	// tooLong says that the request was refused for its size.
 	tooLong bool
+	failure string
+}
+
+// Aside asks a session's cheap model one thing on that session's account, and returns the answer.
+// The quotes follow the text. A request that the model refused for its size is a [fault.TooLarge].
+func (e *Engine) Aside(ctx context.Context, id string, purpose journal.Errand, instructions, text string, quotes ...model.Quote) (reply string, err error) {
+	err = e.with(ctx, id, func(s *session) error {
+		if cause := s.overDailyCap(ctx); cause != "" {
+			return fault.Unavailable.Mark(errors.New(cause))
+		}
+		m, err := s.cheapModel(ctx)
+		if err != nil {
+			return err
+		}
+		got, err := s.aside(ctx, 0, m, purpose, instructions, text, quotes...)
+		if err = cmp.Or(err, s.commit(), ctx.Err()); err != nil {
+			return err
+		}
+		if reply = got.text; got.tooLong {
+			return fault.TooLarge.Mark(errors.New(got.failure))
+		} else if reply == "" {
+			return errors.New(got.failure)
+		}
+		return nil
+	})
+	return reply, err
+}
+
+// cheapModel returns the helper, or else the model that answered last. That one has
+// read the conversation already, and the user may be keeping it from the default one.
+func (s *session) cheapModel(ctx context.Context) (model.Model, error) {
+	route, err := s.route(ctx, model.Choice{Model: s.state.Gauge.Model})
+	if err != nil {
+		return nil, err
+	}
+	return s.Models.Open(cmp.Or(route.Helper, route.Models[0]))
 }
 
 // aside asks a model one thing on the session's account, with neither its brief
 // nor its tools. The answer is empty if it failed, and the journal says why. An
 // error is the journal's own.
-func (s *session) aside(ctx context.Context, run int, m model.Model, purpose journal.Errand, instructions, text string) (answer, error) {
-	event := journal.Aside{ID: store.NewID(), Purpose: purpose}
+func (s *session) aside(ctx context.Context, run int, m model.Model, purpose journal.Errand, instructions, text string, quotes ...model.Quote) (answer, error) {
+	event := journal.Aside{ID: store.NewID(), Purpose: purpose, Quotes: quotes}
 	done := journal.AsideDone{ID: event.ID, Purpose: purpose}
-	builder := prompt.NewBuilder(s.Blobs, s.state.created.Family)
+	builder := prompt.NewBuilder(s.Blobs, &s.Sources, s.state.created.Family)
 	var body []byte
+	refolds := s.refolds
 	_, err := builder.Frame(prompt.Brief{Sections: []prompt.Section{{Name: string(purpose), Text: instructions}}}, nil)
 	if err == nil {
 		event.Input, err = s.Blobs.Put([]byte(text))
 	}
 	if err == nil {
-		body, event.Request, err = builder.Build(m, prompt.Aside(text), prompt.Options{Thinking: model.ThinkingOff})
+		body, event.Request, err = builder.Build(ctx, m, prompt.Aside(text, quotes), prompt.Options{Thinking: model.ThinkingOff})
 	}
 
 	var reply model.Reply
@@ -56,7 +95,10 @@ func (s *session) aside(ctx context.Context, run int, m model.Model, purpose jou
 		got, done.Error = answer{tooLong: classed && failure.Class == model.ClassOverflow}, s.Vault.Redact(err.Error())
 	case got.text == "" || reply.Stop != "":
 		got, done.Error = answer{}, lang.T("%s gave an empty or unfinished reply.", m.Name())
+	case refolds != s.refolds:
+		got, done.Error = answer{}, lang.T("A turn that it had read was deleted or withheld meanwhile.")
 	}
+	got.failure = done.Error
 	s.stage(run, done)
 	return got, nil
 }

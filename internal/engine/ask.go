@@ -25,12 +25,12 @@ func (s *session) ask(ctx context.Context) error {
 		return err
 	}
 	r, m := &s.state.run, p.Model
-	body, request, err := s.builder.Build(m, s.state.history, prompt.Options{Thinking: p.route.Thinking, NoTools: r.windDown != "", NoReasoning: r.noReasoning})
+	body, request, err := s.builder.Build(ctx, m, s.state.history, prompt.Options{Thinking: p.route.Thinking, NoTools: r.windDown != "", NoReasoning: r.noReasoning})
 	if err != nil {
 		s.stage(r.number, s.failed(m.Name(), err, &draft{}))
 		return nil //nolint:nilerr // It is recorded as the step's outcome.
 	}
-	request.Room = m.Traits().Room()
+	request.Room, request.OwnBrief = m.Traits().Room(), s.state.created.Instructions != ""
 	s.stage(r.number, request)
 	if err := s.commit(); err != nil {
 		return err

@@ -56,6 +56,8 @@ func (s *session) driveRun() (err error) {
 		switch step := step.(type) {
 		case record:
 			s.stage(step.run, step.body)
+		case start:
+			s.start(ctx, step.run)
 		case finish:
 			return s.finish()
 		case ask:
@@ -71,6 +73,18 @@ func (s *session) driveRun() (err error) {
 		}
 	}
 	return err
+}
+
+// start starts a run with its memories, or if they cannot be had then without.
+func (s *session) start(ctx context.Context, run int) {
+	started, input := s.state.history.Start(time.Now()), s.state.history.Next()
+	var err error
+	if s.Recall != nil && !input.Compact && input.Call == nil {
+		started.Recalled, err = s.Recall(ctx, s.state.created, input)
+	}
+	if s.stage(run, started); err != nil {
+		s.stage(run, journal.Note{ForUser: lang.T("This turn goes without memories, since they could not be read. %s", err)})
+	}
 }
 
 // finish ends the run. A steer that it never read becomes a message in the same commit.

@@ -73,6 +73,9 @@ type Options struct {
 	Workspace func(journal.Created) workspace.Workspace
 	// Forget lets go of whatever a deleted session held outside the journal.
 	Forget func(session, family string, lastOfFamily bool) error
+	// Purge clears the data directory of all that has been deleted. It reads the whole
+	// database, so it is for those who delete to call once, when they are done.
+	Purge func(context.Context) error
 	// Titles reports whether conversations get their titles from a model.
 	Titles func() bool
 	// Quiet leaves interrupted runs alone until their session gets an input.
@@ -82,6 +85,10 @@ type Options struct {
 // An Engine drives sessions.
 type Engine struct {
 	Options
+	// Sources and Recall are for features to set, before the first input. Recall returns the memories that a run is given.
+	Sources prompt.Sources
+	Recall  func(context.Context, journal.Created, journal.Input) ([]model.Quote, error)
+
 	sessions *cache
 	// creating lets one of those who create the same key do it.
 	creating singleflight.Group

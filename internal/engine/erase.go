@@ -3,9 +3,26 @@ package engine
 import (
 	"context"
 
+	"keel/internal/fault"
 	"keel/internal/journal"
+	"keel/internal/lang"
 	"keel/internal/tool"
 )
+
+// Erase deletes a turn that has ended, with the summaries and the title that were made from it.
+func (e *Engine) Erase(ctx context.Context, id journal.RunID) error {
+	return e.with(ctx, id.Session, func(s *session) error {
+		if _, err := s.retentionOf(ctx, id.Number); err != nil {
+			return err
+		}
+		if s.state.run.number == id.Number || s.state.queued(id.Number) >= 0 {
+			return fault.Conflict.Mark(lang.Errorf("That turn has not ended; stop it first."))
+		}
+		defer e.Sources.Changed()
+		s.stage(id.Number, journal.Erased{})
+		return s.commitAndRefold(ctx)
+	})
+}
 
 // Delete stops a session's work, and removes it for good, even if it is damaged.
 func (e *Engine) Delete(ctx context.Context, id string) error {
@@ -21,6 +38,9 @@ func (e *Engine) deleteIf(ctx context.Context, id string, unwanted func(journal.
 		last, err := e.Journal.Delete(id, summary.Family)
 		if err != nil {
 			return err // Nothing has changed, and the work goes on.
+		}
+		if summary.Purpose == journal.Conversation { // No other kind is quoted.
+			e.Sources.Changed()
 		}
 		s.cancel(tool.ErrStopped)
 		s.close(journal.NoSession(id))

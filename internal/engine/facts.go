@@ -12,11 +12,12 @@ import (
 // facts are what a session knows between runs, besides its history. Their JSON
 // is a storage format.
 type facts struct {
-	Choice   model.Choice    `json:"choice"`
-	Mode     permission.Mode `json:"mode"`
-	Title    string          `json:"title,omitempty"`
-	Archived bool            `json:"archived,omitempty"`
-	Trashed  bool            `json:"trashed,omitempty"`
+	Choice    model.Choice      `json:"choice"`
+	Mode      permission.Mode   `json:"mode"`
+	Title     string            `json:"title,omitempty"`
+	Archived  bool              `json:"archived,omitempty"`
+	Trashed   bool              `json:"trashed,omitempty"`
+	Retention journal.Retention `json:"retention,omitempty"`
 	// Runs counts those that were ever accepted.
 	Runs int `json:"runs"`
 	// Source is where the latest run's input came from.
@@ -35,6 +36,14 @@ func (f *facts) change(c journal.Changed) {
 	assign(&f.Title, c.Title)
 	assign(&f.Archived, c.Archived)
 	assign(&f.Trashed, c.Trashed)
+	assign(&f.Retention, c.Retention)
+}
+
+// stamp gives an input the session's retention if that is stricter, so that no later change of the session's loosens it.
+func (f *facts) stamp(input *journal.Input) {
+	if input.Retention = journal.Stricter(input.Retention, f.Retention); input.Retention == journal.Standard {
+		input.Retention = ""
+	}
 }
 
 func assign[T any](to, from *T) {

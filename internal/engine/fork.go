@@ -63,7 +63,8 @@ func (e *Engine) endedTurns(ctx context.Context, id string, turn int) ([]journal
 		}
 		if event.Run <= turn {
 			all = append(all, event)
-			if _, ended := event.Body.(journal.Ended); ended {
+			switch event.Body.(type) {
+			case journal.Ended, journal.Erased:
 				copied[event.Run] = true
 			}
 		}

@@ -28,7 +28,7 @@ func (e *Engine) CheckInput(input journal.Input) error {
 	if strings.TrimSpace(input.Text) == "" && len(input.Images)+len(input.Files) == 0 {
 		return fault.Invalid.Mark(lang.Errorf("The message is empty."))
 	}
-	return cmp.Or(checkSize(input.Text), e.CheckModel(input.Model), e.accepting())
+	return cmp.Or(checkSize(input.Text), input.Retention.Check(), e.CheckModel(input.Model), e.accepting())
 }
 
 // CheckModel reports why a choice of model cannot work. No choice always can.

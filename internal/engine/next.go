@@ -20,6 +20,8 @@ type (
 		run  int
 		body journal.Body
 	}
+	// start takes the next run from the queue.
+	start struct{ run int }
 	// ask calls the model.
 	ask struct{}
 	// perform runs calls side by side.
@@ -33,6 +35,7 @@ type (
 )
 
 func (record) isStep()  {}
+func (start) isStep()   {}
 func (ask) isStep()     {}
 func (perform) isStep() {}
 func (pause) isStep()   {}
@@ -67,7 +70,7 @@ func next(s *state, rules rules) step {
 	case r.number == 0 && s.Trashed: // A steer that its stopped run never read.
 		return record{s.queue[0].number, journal.Ended{Status: journal.Stopped}}
 	case r.number == 0:
-		return record{s.queue[0].number, s.history.Start(rules.now)}
+		return start{s.queue[0].number}
 	case r.cautious && r.inDoubt && r.halt == nil:
 		return record{r.number, journal.Halted{Status: journal.Failed, Error: lang.T("The run went no further, since a call may or may not have had its effect.")}}
 	case len(r.calls) > 0 && (r.halt != nil || r.windDown != ""):

@@ -22,7 +22,7 @@ func (s *session) perform(ctx context.Context, calls []tool.Call) (err error) {
 
 	number := s.state.run.number
 	caller := tool.Caller{
-		Session: s.id, Created: s.state.created, Workspace: s.Workspace(s.state.created), Kit: s.Agents.Kit(s.state.created),
+		Session: s.id, Run: number, Created: s.state.created, Workspace: s.Workspace(s.state.created), Kit: s.Agents.Kit(s.state.created),
 		Policy: s.policy(), Unattended: s.state.run.unattended,
 	}
 	waits := make([]*journal.Wait, len(calls))

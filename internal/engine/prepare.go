@@ -41,7 +41,7 @@ func (s *session) prepare(ctx context.Context) (p plan, ready bool) {
 	if err == nil {
 		p.tools = s.offer(ctx)
 		if s.builder == nil {
-			s.builder = prompt.NewBuilder(s.Blobs, s.state.created.Family)
+			s.builder = prompt.NewBuilder(s.Blobs, &s.Sources, s.state.created.Family)
 		}
 		p.frame, err = s.builder.Frame(brief, p.tools)
 	}

@@ -44,8 +44,11 @@ func (e *Engine) Submit(ctx context.Context, id string, input journal.Input) (ac
 		}
 		input.ForModel = e.Vault.Redact(input.ForModel)
 		number := s.state.run.number
+		s.state.stamp(&input)
 		if input.Steer = input.Steer && s.state.run.takesSteers(); !input.Steer {
 			number = s.state.Runs + 1
+		} else if err := s.withhold(ctx, number, input.Retention); err != nil {
+			return err
 		}
 		s.stage(number, input)
 		accepted = Accepted{journal.RunID{Session: id, Number: number}, s.state.seq}
@@ -67,6 +70,7 @@ func (e *Engine) Relay(ctx context.Context, in, id, speaker string, said journal
 		if s.state.Trashed {
 			return fault.Conflict.Mark(lang.Errorf("This session is in the trash; restore it to go on in it."))
 		}
+		s.state.stamp(&input)
 		s.stage(s.state.Runs+1, input, journal.Ended{Status: journal.Completed})
 		return s.commit()
 	})
@@ -83,7 +87,7 @@ func (s *session) find(ctx context.Context, input journal.Input) (event journal.
 		}
 	}
 	event, found, err = s.Journal.FindInput(ctx, s.id, input.ID)
-	if earlier, _ := event.Body.(journal.Input); found && earlier.Text != input.Text {
+	if earlier, kept := event.Body.(journal.Input); kept && earlier.Text != input.Text {
 		err = fault.Conflict.Mark(lang.Errorf("Another message in this session has the id %q; give each message its own.", input.ID))
 	}
 	return event, found, err
@@ -108,12 +112,22 @@ func (r *run) takesSteers() bool {
 func (e *Engine) Promote(ctx context.Context, id journal.RunID) error {
 	return e.with(ctx, id.Session, func(s *session) error {
 		var input journal.Input
-		err := e.Journal.EachOfRun(ctx, id, s.saved.seq, func(event journal.Event) { input, _ = event.Body.(journal.Input) })
+		err := e.Journal.EachOfRun(ctx, id, s.saved.seq, func(event journal.Event) {
+			switch body := event.Body.(type) {
+			case journal.Input:
+				input = body
+			case journal.Retained:
+				input.Retention = body.Retention
+			}
+		})
 		if err != nil {
 			return err
 		}
 		if s.saved.queued(id.Number) < 0 || s.state.queued(id.Number) < 0 || !s.state.run.takesSteers() || input.Compact {
 			return fault.Conflict.Mark(lang.Errorf("That message is no longer waiting behind any work."))
+		}
+		if err := s.withhold(ctx, s.state.run.number, input.Retention); err != nil {
+			return err
 		}
 		input.ID, input.Steer = "", true
 		s.stage(s.state.run.number, input)

@@ -40,6 +40,8 @@ type session struct {
 	builder *prompt.Builder
 	// titling says that a title is being asked for.
 	titling bool
+	// refolds counts the times that the history was made afresh. What a model made of it meanwhile is void.
+	refolds int
 }
 
 // A batch is one attempt to commit.

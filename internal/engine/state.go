@@ -118,6 +118,8 @@ func (s *state) apply(event journal.Event) {
 	case journal.Receipt:
 		s.learn(body)
 		s.run.apply(body)
+	case journal.Erased:
+		s.Runs = max(s.Runs, event.Run)
 	case journal.Compacted:
 		s.compacted = true
 	case journal.Snapshot:

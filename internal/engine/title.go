@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -10,7 +9,6 @@ import (
 	"unicode"
 
 	"keel/internal/journal"
-	"keel/internal/model"
 )
 
 const (
@@ -40,15 +38,10 @@ func (s *session) entitle() {
 
 func (s *session) findTitle(ctx context.Context) error {
 	defer func() { s.titling = false }()
-	if s.overDailyCap(ctx) != "" {
-		return nil
-	}
-	// The model that answered has read it already. The user may be keeping it from the default one.
-	route, err := s.route(ctx, model.Choice{Model: s.state.Gauge.Model})
-	if err != nil {
+	if open, err := s.Journal.AllSearchable(ctx, s.id); !open || s.overDailyCap(ctx) != "" { // A search finds titles.
 		return err
 	}
-	m, err := s.Models.Open(cmp.Or(route.Helper, route.Models[0]))
+	m, err := s.cheapModel(ctx)
 	if err != nil {
 		return err
 	}
@@ -58,7 +51,7 @@ func (s *session) findTitle(ctx context.Context) error {
 		return err
 	}
 	if title := asTitle(reply.text); title != "" && s.state.Title == "" { // The user may have set one meanwhile.
-		s.stage(0, journal.Changed{Title: &title})
+		s.stage(0, journal.Changed{Title: &title, Guessed: true})
 	}
 	return s.commit()
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"time"
@@ -27,7 +28,7 @@ func (s *session) stopAll() {
 }
 
 // EmptyTrash deletes the sessions that were put in the trash before a time. One
-// that is restored meanwhile is spared.
+// that is restored meanwhile is spared. It then purges these, and whatever else has been deleted.
 func (e *Engine) EmptyTrash(ctx context.Context, before time.Time) error {
 	ids, err := e.Journal.TrashedBefore(ctx, before)
 	for _, id := range ids {
@@ -39,7 +40,7 @@ func (e *Engine) EmptyTrash(ctx context.Context, before time.Time) error {
 			err = failure
 		}
 	}
-	return err
+	return cmp.Or(err, e.Purge(ctx))
 }
 
 // SweepTrash deletes what has had its time in the trash, until ctx ends.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -14,6 +15,7 @@ func TestTheTrashKeepsASessionForThirtyDays(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			a := newAgent(t, nil)
 			a.Quiet, a.Forget = quiet, func(_, _ string, _ bool) error { return nil }
+			a.Purge = func(context.Context) error { return nil }
 			go a.SweepTrash(t.Context())
 			trash := func(id string, on bool) {
 				if err := a.Change(t.Context(), id, journal.Changed{Trashed: &on}); err != nil {

@@ -56,7 +56,7 @@ func (d Dir) path(names ...string) string { return filepath.Join(string(d), file
 func (d Dir) Database() string { return d.path("keel.db") }
 
 // Blobs returns the directory of the content-addressed files.
-func (d Dir) Blobs() string { return d.path("blobs") }
+func (d Dir) Blobs() string { return d.path(journal.BlobsDir) }
 
 // Log returns the path of the log.
 func (d Dir) Log() string { return d.path("logs", "keel.log") }
@@ -68,7 +68,7 @@ func (d Dir) History() string { return d.path("chat_history") }
 func (d Dir) DefaultWorkspace() string { return d.path("workspace") }
 
 // Files returns the directory of the files that a family of sessions refers to.
-func (d Dir) Files(family string) string { return d.path("files", family) }
+func (d Dir) Files(family string) string { return d.path(journal.FilesDir, family) }
 
 // Skills returns the directory of the skills that every agent has.
 func (d Dir) Skills() string { return d.path("skills") }

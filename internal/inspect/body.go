@@ -76,12 +76,12 @@ func (in Inspector) rebuild(ctx context.Context, session string, r Request, made
 	if err != nil {
 		return err
 	}
-	builder := prompt.NewBuilder(in.Blobs, summary.Family)
+	builder := prompt.NewBuilder(in.Blobs, in.Sources, summary.Family)
 	if _, err := builder.Frame(brief, tools); err != nil {
 		return err
 	}
 	made.brief = brief
-	made.body, _, err = builder.Build(witness{encoder, &made.request}, history, prompt.Options{Thinking: r.Thinking, NoTools: r.record.NoTools, NoReasoning: r.record.NoReasoning})
+	made.body, _, err = builder.Build(ctx, witness{encoder, &made.request}, history, prompt.Options{Thinking: r.Thinking, NoTools: r.record.NoTools, NoReasoning: r.record.NoReasoning})
 	return err
 }
 
@@ -102,7 +102,7 @@ func (in Inspector) load(hash string, value any) error {
 func (in Inspector) history(ctx context.Context, session string, r Request) (history prompt.History, err error) {
 	if r.aside != nil {
 		text, err := in.Blobs.Get(r.aside.Input)
-		return prompt.Aside(string(text)), err
+		return prompt.Aside(string(text), r.aside.Quotes), err
 	}
 	for event, err := range in.Journal.Since(ctx, session, r.seq-1) {
 		if snapshot, ok := event.Body.(journal.Snapshot); ok && err == nil {

@@ -16,6 +16,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/model"
+	"keel/internal/prompt"
 	"keel/internal/store"
 )
 
@@ -23,6 +24,7 @@ import (
 type Inspector struct {
 	Journal *journal.Journal
 	Blobs   *blob.Store
+	Sources *prompt.Sources
 	// Encoder returns the one that had a recipe.
 	Encoder func(recipe []byte) (model.Encoder, error)
 }
@@ -31,7 +33,7 @@ type Inspector struct {
 type Request struct {
 	ID      string         `json:"id"`
 	RunID   string         `json:"run_id,omitempty"`
-	Purpose journal.Errand `json:"purpose" enum:"conversation,summary,title"`
+	Purpose journal.Errand `json:"purpose" enum:"conversation,summary,title,reflection,digest"`
 	At      time.Time      `json:"at"`
 	model.Choice
 	Tokens journal.Tokens `json:"tokens" doc:"Keel's estimate, by part."`

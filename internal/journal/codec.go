@@ -35,6 +35,10 @@ var decoders = map[string]decoder{
 	Halted{}.eventType():    decode[Halted],
 	Ended{}.eventType():     decode[Ended],
 	Undone{}.eventType():    decode[Undone],
+	Retained{}.eventType():  decode[Retained],
+	Recut{}.eventType():     decode[Recut],
+	Erased{}.eventType():    decode[Erased],
+	Blank{}.eventType():     decode[Blank],
 }
 
 func decode[B Body](data []byte) (Body, error) {

@@ -19,8 +19,7 @@ type Event struct {
 	Body Body
 }
 
-// A Body is what happened: one of the types here and in request.go. Their JSON is a
-// storage format.
+// A Body is what happened: one of the types of this package. Their JSON is a storage format.
 type Body interface{ eventType() string }
 
 // A Purpose says why a session exists.
@@ -65,6 +64,9 @@ type Changed struct {
 	Trashed     *bool            `json:"trashed,omitempty" doc:"Trashing stops its work, and it is deleted after 30 days. False restores it."`
 	Mode        *permission.Mode `json:"mode,omitempty" enum:"read-only,ask,auto,full"`
 	ConfirmFull bool             `json:"confirm_full,omitempty" doc:"The mode full is refused without this."`
+	Retention   *Retention       `json:"retention,omitempty" enum:"standard,no_memory,not_searchable,turn_only" doc:"No turn keeps more than this. One that begins meanwhile has it for good."`
+	// Guessed says that a model wrote the title, which is erased with the turns that it had read.
+	Guessed bool `json:"guessed,omitempty" hidden:"true"`
 }
 
 // Input is a message that entered the session. It opens a run, unless it
@@ -77,6 +79,8 @@ type Input struct {
 	Images []model.Image `json:"images,omitempty"`
 	Files  []Attachment  `json:"files,omitempty"`
 	Steer  bool          `json:"steer,omitempty"`
+	// Retention is absent if it is standard.
+	Retention Retention `json:"retention,omitempty"`
 	// ForModel goes to the model along with the text, and no transcript shows it.
 	ForModel string `json:"for_model,omitempty"`
 	// Compact makes its run summarise the conversation, and ForModel say what to dwell on.
@@ -134,6 +138,8 @@ func (a Attachment) Name() string { return filepath.Base(a.Path) }
 type Started struct {
 	// Clock is the local time, if the model is told it along with the input.
 	Clock string `json:"clock,omitempty"`
+	// Recalled are the memories that it is given. Those that its history has are not sent again.
+	Recalled []model.Quote `json:"recalled,omitempty"`
 }
 
 // A Use says what the text of a reply is.
@@ -253,6 +259,10 @@ type Receipt struct {
 	Exit *int `json:"exit,omitempty"`
 	// Presented is the file that the call gave the user.
 	Presented *Attachment `json:"presented,omitempty"`
+	// Quotes follow its text.
+	Quotes []model.Quote `json:"quotes,omitempty"`
+	// Saved is the name of the file, in its family's folder, that has all of a text that was cut.
+	Saved string `json:"saved,omitempty"`
 	// Shown stands in for the text in transcripts.
 	Shown string `json:"shown,omitempty"`
 	// Loaded is the group of tools that the session is offered from now on.
@@ -286,7 +296,7 @@ type Halted struct {
 	Answer string `json:"answer,omitempty"`
 }
 
-// Ended is the last event of a run, unless it is undone later.
+// Ended is the last event of a run, unless it is undone or retained later.
 type Ended struct {
 	Status Status `json:"status"`
 	Answer string `json:"answer,omitempty"`

@@ -93,6 +93,9 @@ func (j *Journal) Append(session string, epoch Epoch, events []Event) error {
 			for _, projection := range j.Projections {
 				projection(tx, session, event)
 			}
+			if _, erased := event.Body.(Erased); erased {
+				erase(tx, session, event)
+			}
 		}
 		return nil
 	})
@@ -104,50 +107,6 @@ func (j *Journal) Append(session string, epoch Epoch, events []Event) error {
 		j.observe(session, event)
 	}
 	return nil
-}
-
-// project brings the tables that follow from the events up to date with one.
-func project(tx *store.Tx, session string, event Event) {
-	switch body := event.Body.(type) {
-	case Changed:
-		tx.Exec(`UPDATE sessions SET title = COALESCE($2, title), model = COALESCE($3, model),
-			thinking = COALESCE($4, thinking), archived = COALESCE($5, archived), mode = COALESCE($6, mode), pinned = COALESCE($7, pinned),
-			trashed_at = CASE WHEN NOT $8 THEN 0 WHEN $8 AND trashed_at = 0 THEN $9 ELSE trashed_at END,
-			words = lower(COALESCE($2, title) || ' ' || opening) WHERE id = $1`,
-			session, body.Title, body.Model, body.Thinking, body.Archived, body.Mode, body.Pinned, body.Trashed, event.At.UnixMicro())
-	case Input:
-		tx.Exec(`UPDATE sessions SET active_at = CASE WHEN active_at < $2 THEN $2 ELSE active_at END,
-			opening = COALESCE(NULLIF(opening, ''), $3), words = CASE opening WHEN '' THEN lower(title || ' ' || $3) ELSE words END WHERE id = $1`,
-			session, event.At.UnixMicro(), opening(body.Text))
-		if body.ID != "" {
-			tx.Exec(`INSERT INTO inputs (session_id, id, seq) VALUES ($1, $2, $3)`, session, body.ID, event.Seq)
-		}
-		if !body.Steer {
-			tx.Exec(`INSERT INTO runs (session_id, number, first_seq) VALUES ($1, $2, $3)`, session, event.Run, event.Seq)
-		}
-	case Reply:
-		body.Charge.count(tx, event.At, body.Usage)
-	case AsideDone:
-		body.Charge.count(tx, event.At, body.Usage)
-	case Receipt:
-		if len(body.Changes)+len(body.Planned) > 0 {
-			tx.Exec(`UPDATE runs SET wrote = TRUE WHERE session_id = $1 AND number = $2`, session, event.Run)
-		}
-	case Wait:
-		tx.Exec(`INSERT INTO waits (id, code, session_id, seq, asked_at, expires_at) VALUES ($1, $2, $3, $4, $5, $6)`,
-			body.ID, body.Code, session, event.Seq, event.At.UnixMicro(), body.ExpiresAt.UnixMicro())
-	case Answer:
-		closeWait(tx, session, body.Decision)
-		for _, rule := range body.Rules {
-			rule.Insert(tx)
-		}
-	case Halted:
-		closeWait(tx, session, Withdrawn)
-	case Ended:
-		tx.Exec(`UPDATE runs SET ended_seq = $3 WHERE session_id = $1 AND number = $2`, session, event.Run, event.Seq)
-	case Undone:
-		tx.Exec(`UPDATE runs SET undone_seq = $3 WHERE session_id = $1 AND number = $2`, session, event.Run, event.Seq)
-	}
 }
 
 // Events yields the events of a session that have after < Seq <= through.
@@ -191,54 +150,8 @@ func (j *Journal) events(ctx context.Context, session string, after, through int
 	}
 }
 
-// Since yields all that is needed to fold a session up to an event: its first,
-// and then the rest from the latest [Snapshot] on.
-func (j *Journal) Since(ctx context.Context, session string, through int64) iter.Seq2[Event, error] {
-	return func(yield func(Event, error) bool) {
-		snapshot, found, err := store.One(ctx, j.db, store.Column[int64],
-			`SELECT seq FROM events WHERE session_id = $1 AND seq <= $2 AND type = 'snapshot' ORDER BY seq DESC LIMIT 1`, session, through)
-		if err != nil {
-			yield(Event{}, err)
-			return
-		}
-		spans := [][2]int64{{0, through}}
-		if found {
-			spans = [][2]int64{{0, 1}, {snapshot - 1, through}}
-		}
-		for _, span := range spans {
-			for event, err := range j.Events(ctx, session, span[0], span[1]) {
-				if !yield(event, err) || err != nil {
-					return
-				}
-			}
-		}
-	}
-}
-
 // FindInput returns the event of the input to which its sender gave an id.
 func (j *Journal) FindInput(ctx context.Context, session, id string) (event Event, found bool, err error) {
 	return store.One(ctx, j.db, scanEvent,
 		selectEvents+`WHERE session_id = $1 AND seq = (SELECT seq FROM inputs WHERE session_id = $1 AND id = $2)`, session, id)
-}
-
-// Delete removes a session with all its events. It reports whether that was
-// the last session of its family.
-func (j *Journal) Delete(session, family string) (last bool, err error) {
-	err = j.db.Write(func(tx *store.Tx) error {
-		for _, farewell := range j.Farewells {
-			farewell(tx, session)
-		}
-		tx.Exec(`DELETE FROM events WHERE session_id = $1`, session)
-		tx.Exec(`DELETE FROM inputs WHERE session_id = $1`, session)
-		tx.Exec(`DELETE FROM runs WHERE session_id = $1`, session)
-		tx.Exec(`DELETE FROM waits WHERE session_id = $1`, session)
-		tx.Exec(`DELETE FROM rules WHERE level = 'session' AND owner = $1`, session)
-		tx.Exec(`DELETE FROM sessions WHERE id = $1`, session)
-		tx.Get(&last, `SELECT NOT EXISTS (SELECT 1 FROM sessions WHERE family = $1)`, family)
-		return nil
-	})
-	if err == nil {
-		j.feeds.drop(session)
-	}
-	return last, err
 }

@@ -65,8 +65,11 @@ func TestEveryTypeOfEventComesBackAsItWent(t *testing.T) {
 		Halted{Status: Stopped},
 		Ended{Status: Stopped, Answer: odd},
 		Undone{Restored: []string{"p"}},
+		Retained{Retention: NoMemory},
+		Recut{From: 1, Without: []int{1}},
+		Blank{},
 	}
-	if len(bodies) != len(decoders) {
+	if len(bodies) != len(decoders)-1 { // Erased would blank the others.
 		t.Errorf("%d of %d types are tested", len(bodies), len(decoders))
 	}
 	add(t, j, 0, bodies...)

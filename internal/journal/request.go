@@ -24,6 +24,8 @@ type Request struct {
 	Tokens      Tokens `json:"tokens"`
 	// Room is how many tokens the model was believed to take.
 	Room int `json:"room,omitempty"`
+	// OwnBrief says that the brief holds the session's own instructions, and must go when that does.
+	OwnBrief bool `json:"own_brief,omitempty"`
 }
 
 // Tokens estimates the size of a request's parts.
@@ -79,15 +81,18 @@ const (
 	ForConversation Errand = "conversation"
 	ForSummary      Errand = "summary"
 	ForTitle        Errand = "title"
+	ForReflection   Errand = "reflection"
+	ForDigest       Errand = "digest"
 )
 
 // Aside records a request that is no part of the conversation, before it is sent.
 type Aside struct {
 	ID      string `json:"id"`
 	Purpose Errand `json:"purpose"`
-	// Input is the hash of its one message.
-	Input   string  `json:"input"`
-	Request Request `json:"request"`
+	// Input is the hash of its one message, which the Quotes follow.
+	Input   string        `json:"input"`
+	Quotes  []model.Quote `json:"quotes,omitempty"`
+	Request Request       `json:"request"`
 }
 
 // AsideDone is the outcome of the aside with its id.

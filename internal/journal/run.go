@@ -130,7 +130,7 @@ func (j *Journal) LastToUndo(ctx context.Context, session, dir string) (RunID, e
 // EachOfRun calls visit, which must not block, with a run's events up to one.
 func (j *Journal) EachOfRun(ctx context.Context, id RunID, through int64, visit func(Event)) error {
 	const query = selectEvents + `JOIN runs USING (session_id)
-		WHERE session_id = $1 AND number = $2 AND run = $2 AND seq BETWEEN first_seq AND COALESCE(undone_seq, ended_seq, $3) ORDER BY seq`
+		WHERE session_id = $1 AND number = $2 AND run = $2 AND seq BETWEEN first_seq AND COALESCE(amended_seq, ended_seq, $3) ORDER BY seq`
 	for event, err := range store.Each(ctx, j.db, scanEvent, query, id.Session, id.Number, through) {
 		if err != nil || event.Seq > through {
 			return err

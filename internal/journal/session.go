@@ -26,6 +26,7 @@ type Session struct {
 	Guest     bool    `json:"guest,omitempty" doc:"Whether others than the owner talk in it."`
 	model.Choice
 	Mode      permission.Mode `json:"mode" enum:"read-only,ask,auto,full"`
+	Retention Retention       `json:"retention" enum:"standard,no_memory,not_searchable,turn_only"`
 	Archived  bool            `json:"archived"`
 	Pinned    bool            `json:"pinned"`
 	Trashed   bool            `json:"trashed"`
@@ -39,7 +40,7 @@ type Session struct {
 	Family    string          `json:"-"`
 }
 
-const selectSessions = `SELECT id, COALESCE(NULLIF(title, ''), opening), purpose, dir, project_id, agent, channel, guest, model, thinking, mode, archived, pinned, trashed_at,
+const selectSessions = `SELECT id, COALESCE(NULLIF(title, ''), opening), purpose, dir, project_id, agent, channel, guest, model, thinking, mode, retention, archived, pinned, trashed_at,
 	EXISTS (SELECT 1 FROM runs WHERE session_id = id AND ended_seq IS NULL),
 	EXISTS (SELECT 1 FROM waits WHERE session_id = sessions.id AND outcome = ''), seq, created_at, active_at, family FROM sessions `
 
@@ -48,7 +49,7 @@ func scanSession(row store.Row) (Session, error) {
 		s                        Session
 		created, active, trashed int64
 	)
-	err := row.Scan(&s.ID, &s.Title, &s.Purpose, &s.Dir, &s.ProjectID, &s.Agent, &s.Channel, &s.Guest, &s.Model, &s.Thinking, &s.Mode, &s.Archived, &s.Pinned, &trashed,
+	err := row.Scan(&s.ID, &s.Title, &s.Purpose, &s.Dir, &s.ProjectID, &s.Agent, &s.Channel, &s.Guest, &s.Model, &s.Thinking, &s.Mode, &s.Retention, &s.Archived, &s.Pinned, &trashed,
 		&s.Busy, &s.Waiting, &s.Seq, &created, &active, &s.Family)
 	s.CreatedAt, s.ActiveAt = time.UnixMicro(created), time.UnixMicro(active)
 	if s.Trashed = trashed > 0; s.Trashed {

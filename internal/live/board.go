@@ -60,7 +60,7 @@ func (b *Board) Worked() { b.advance(Versions{Work: 1}) }
 // Observe takes note of an event that has reached the disk.
 func (b *Board) Observe(event journal.Event) {
 	switch body := event.Body.(type) {
-	case journal.Created, journal.Changed, journal.Input, journal.Wait, journal.Halted, journal.Ended:
+	case journal.Created, journal.Changed, journal.Input, journal.Wait, journal.Halted, journal.Ended, journal.Erased:
 		b.advance(Versions{Sessions: 1})
 	case journal.Answer:
 		b.advance(Versions{Sessions: 1, Settings: int64(len(body.Rules))})

@@ -52,6 +52,15 @@ type Part struct {
 	// Opaque is what the message's origin must get back verbatim with this
 	// part, such as a signature or encrypted reasoning.
 	Opaque json.RawMessage `json:"opaque,omitempty"`
+	// Quotes follow its text or its result. No encoder sees one: each has become text by then.
+	Quotes []Quote `json:"quotes,omitempty"`
+}
+
+// A Quote stands for a text that is kept elsewhere, such as a memory, and is looked up for each request.
+type Quote struct {
+	// Ref is a kind of source, a colon, and what that source needs to find it.
+	Ref    string `json:"ref"`
+	Tokens int    `json:"tokens"`
 }
 
 // An Image refers to a picture in the content-addressed store.

@@ -31,6 +31,9 @@ func Tokens(text string) int {
 func (m *Message) Tokens() int {
 	n := framing
 	for _, part := range m.Parts {
+		for _, quote := range part.Quotes {
+			n += quote.Tokens + 1
+		}
 		switch part.Kind {
 		case KindImage:
 			n += imageTokens

@@ -106,7 +106,9 @@ func describe(message *model.Message, textTokens, resultTokens int) string {
 	for _, part := range message.Parts {
 		switch part.Kind {
 		case model.KindText:
-			fmt.Fprintf(&entry, "%s: %s\n", message.Role, cut(part.Text, textTokens))
+			if !hasQuotes(part) {
+				fmt.Fprintf(&entry, "%s: %s\n", message.Role, cut(part.Text, textTokens))
+			}
 		case model.KindImage:
 			fmt.Fprintf(&entry, "%s: [an image]\n", message.Role)
 		case model.KindCall:
@@ -138,8 +140,10 @@ func (h *History) compact(c journal.Compacted) {
 		messages = append([]*model.Message{fromKeel("This summary stands for the conversation so far.\n\n" + c.Summary + "\n")}, messages[c.Summarised:]...)
 		h.refusals.shift(c.Summarised - 1)
 	}
-	// Providers refuse reasoning whose signature covers a history that has changed.
-	h.replace(rewrite(messages, func(part model.Part) model.Part { return part }))
+	h.unsign(messages)
+	if again := h.recollection(); c.Summarised > 0 && again != nil { // No summary holds a memory.
+		h.pending = append(slices.Clip(h.pending), &model.Message{Role: model.RoleUser, Parts: again})
+	}
 }
 
 // rewrite returns changed copies of messages, as no provider's own and with no reasoning.
@@ -158,8 +162,12 @@ func rewrite(messages []*model.Message, change func(model.Part) model.Part) []*m
 
 func trim(part model.Part) model.Part {
 	if part.Kind == model.KindResult {
-		text := tool.Shorten(part.Result.Text, keptResult, "\n[Trimmed. Make the call again if you need it.]\n")
-		part.Result = &model.Result{Text: text, Failed: part.Result.Failed}
+		const trimmed = "\n[Trimmed. Make the call again if you need it.]\n"
+		text := tool.Shorten(part.Result.Text, keptResult, trimmed)
+		if hasQuotes(part) {
+			text += trimmed
+		}
+		part.Result, part.Quotes = &model.Result{Text: text, Failed: part.Result.Failed}, nil
 	}
 	return part
 }
@@ -169,15 +177,18 @@ func cutTo(tokens int) func(model.Part) model.Part {
 		fits := (&model.Message{Parts: []model.Part{part}}).Tokens() <= tokens+leastCut
 		switch {
 		case fits:
+		case len(part.Quotes) > 1:
+			part.Quotes = part.Quotes[:len(part.Quotes)/2]
+			return cutTo(tokens)(part)
 		case part.Kind == model.KindImage:
 			part = model.TextPart("[An image was left out, because it did not fit the context window.]")
 		case part.Kind == model.KindCall:
 			arguments, _ := json.Marshal(map[string]string{"shortened": cut(part.Call.Arguments, tokens/2)}) // It holds only text.
 			part.Call = &model.Call{ID: part.Call.ID, Name: part.Call.Name, Arguments: string(arguments)}
 		case part.Kind == model.KindResult:
-			part.Result = &model.Result{Text: cut(part.Result.Text, tokens), Failed: part.Result.Failed}
+			part.Result, part.Quotes = &model.Result{Text: cut(part.Result.Text, tokens), Failed: part.Result.Failed}, nil
 		default:
-			part.Text = cut(part.Text, tokens)
+			part.Text, part.Quotes = cut(part.Text, tokens), nil
 		}
 		return part
 	}

@@ -32,6 +32,13 @@ type History struct {
 	refusals refusals
 	// clock is when the model was last told the time.
 	clock time.Time
+	// run is the one in progress, and recalled are its memories.
+	run      int
+	recalled []model.Quote
+	// quoted has the refs that the messages hold.
+	quoted []string
+	// before is what to go back to when the present run ends, if no later one may read it.
+	before *History
 }
 
 // Apply folds in the next event.
@@ -40,7 +47,7 @@ func (h *History) Apply(event journal.Event) {
 	case journal.Input:
 		if body.Steer {
 			h.pending = append(h.pending, fromUser(body))
-		} else if h.queued = append(h.queued, event); body.Relayed != nil {
+		} else if h.queued = append(h.queued, event); body.Relayed != nil && body.Retention.InContext() {
 			h.relay(event, body)
 		}
 	case journal.Started:
@@ -59,6 +66,12 @@ func (h *History) Apply(event journal.Event) {
 		}
 	case journal.Compacted:
 		h.compact(body)
+	case journal.Erased:
+		h.unsign(h.messages)
+	case journal.Recut:
+		if body.From != h.run { // Otherwise nothing before the present run has changed.
+			h.unsign(h.messages)
+		}
 	case journal.Undone:
 		if len(body.Restored) > 0 {
 			h.pending = append(h.pending, fromKeel("The user undid an earlier turn's changes to "+strings.Join(body.Restored, ", ")+"."))
@@ -75,13 +88,26 @@ func (h *History) Len() int { return len(h.messages) }
 
 func (h *History) add(messages ...*model.Message) {
 	h.messages, h.tokens = append(h.messages, messages...), h.tokens+sum(messages)
+	h.quoted = append(h.quoted, refsIn(messages)...)
 }
 
-func (h *History) replace(messages []*model.Message) { h.messages, h.tokens = messages, sum(messages) }
+func (h *History) replace(messages []*model.Message) {
+	h.messages, h.tokens, h.quoted = messages, sum(messages), refsIn(messages)
+}
+
+// unsign goes on with messages without their reasoning, which providers refuse once its signature covers a history that has changed.
+func (h *History) unsign(messages []*model.Message) {
+	h.replace(rewrite(messages, func(part model.Part) model.Part { return part }))
+}
 
 func (h *History) end(ended journal.Ended) {
-	if h.silent {
+	if h.run, h.recalled = 0, nil; h.silent {
 		h.silent = false
+		return
+	}
+	if was := h.before; was != nil {
+		*h = History{queued: h.queued, relayed: slices.Concat(was.relayed, h.relayed), pending: was.pending, refusals: was.refusals, clock: was.clock}
+		h.replace(slices.Clip(was.messages))
 		return
 	}
 	h.pending = nil // Notes lapse, and the engine gives each unread steer a run of its own.
@@ -104,8 +130,12 @@ func (h *History) start(event journal.Event, started journal.Started) {
 	if h.silent = input.Compact || input.Call != nil; h.silent {
 		return
 	}
+	if !input.Retention.InContext() {
+		h.before = new(*h)
+	}
+	h.run, h.recalled = event.Run, started.Recalled
 	message := fromUser(input)
-	message.Parts, h.relayed = slices.Concat(h.relayed, message.Parts), nil
+	message.Parts, h.relayed = slices.Concat(h.relayed, message.Parts, h.recollection()), nil
 	if started.Clock != "" {
 		message.Parts = append(message.Parts, fromKeel("It is "+started.Clock+".").Parts...)
 		h.clock = event.At
@@ -121,6 +151,9 @@ func (h *History) Start(now time.Time) journal.Started {
 	}
 	return journal.Started{Clock: now.Format("Monday 2006-01-02 15:04 -07:00")}
 }
+
+// Next returns the input of the run that will start next.
+func (h *History) Next() journal.Input { return h.queued[0].Body.(journal.Input) }
 
 func (h *History) dequeue(run int) (input journal.Input, found bool) {
 	i := slices.IndexFunc(h.queued, func(e journal.Event) bool { return e.Run == run })
@@ -152,7 +185,7 @@ func (h *History) fill(receipt journal.Receipt) {
 		return
 	}
 	h.results = slices.Clone(h.results)
-	h.results[receipt.Call] = model.Part{Kind: model.KindResult, Result: &receipt.Result}
+	h.results[receipt.Call] = model.Part{Kind: model.KindResult, Result: &receipt.Result, Quotes: receipt.Quotes}
 	if !slices.ContainsFunc(h.results, func(p model.Part) bool { return p.Result == nil }) {
 		h.add(&model.Message{Role: model.RoleTool, Parts: h.results})
 		h.results = nil

@@ -6,6 +6,7 @@ package prompt
 
 import (
 	"bytes"
+	"context"
 	"slices"
 
 	"keel/internal/blob"
@@ -28,11 +29,12 @@ type Builder struct {
 	// record has the hashes and sizes of those.
 	record journal.Request
 	memo   model.Memo
+	reveal reveal
 }
 
 // NewBuilder returns the builder of a session in a family.
-func NewBuilder(blobs *blob.Store, family string) *Builder {
-	return &Builder{blobs: blobs, family: family}
+func NewBuilder(blobs *blob.Store, sources *Sources, family string) *Builder {
+	return &Builder{blobs: blobs, family: family, reveal: reveal{sources: sources}}
 }
 
 // Frame sets what comes before the history, and returns its size in tokens.
@@ -71,7 +73,7 @@ type Options struct {
 }
 
 // Build returns the next request's body, and the event that records it.
-func (b *Builder) Build(m model.Encoder, history History, o Options) ([]byte, journal.Request, error) {
+func (b *Builder) Build(ctx context.Context, m model.Encoder, history History, o Options) ([]byte, journal.Request, error) {
 	if recipe := m.Recipe(); !bytes.Equal(recipe, b.recipe) {
 		hash, err := b.blobs.Put(recipe)
 		if err != nil {
@@ -80,7 +82,12 @@ func (b *Builder) Build(m model.Encoder, history History, o Options) ([]byte, jo
 		b.recipe, b.record.Recipe = recipe, hash
 	}
 	history.admit()
-	messages := history.refusals.seenBy(m.Name(), history.messages)
+	messages, err := history.refusals.seenBy(m.Name(), history.messages), error(nil)
+	if len(history.quoted) > 0 {
+		if messages, err = b.reveal.all(ctx, messages); err != nil {
+			return nil, journal.Request{}, err
+		}
+	}
 	if len(b.examples) > 0 {
 		messages = slices.Concat(b.examples, messages)
 	}
@@ -96,8 +103,8 @@ func (b *Builder) Build(m model.Encoder, history History, o Options) ([]byte, jo
 }
 
 // Aside returns a history of one message, as a request outside the conversation has.
-func Aside(text string) (h History) {
-	h.add(forUser(text))
+func Aside(text string, quotes []model.Quote) (h History) {
+	h.add(&model.Message{Role: model.RoleUser, Parts: []model.Part{{Kind: model.KindText, Text: text, Quotes: quotes}}})
 	return h
 }
 

@@ -33,6 +33,7 @@ var pragmas = []string{
 	"foreign_keys(ON)",
 	"journal_mode(WAL)",
 	"synchronous(FULL)",
+	"secure_delete(ON)",
 	"temp_store(MEMORY)",      // Nothing of Keel's may land outside its directory.
 	"wal_autocheckpoint(200)", // Syncing a log that is reused is cheaper than syncing one that grows.
 	"journal_size_limit(16777216)",

@@ -15,23 +15,23 @@ import (
 const MaxResult = 32 << 10
 
 // bound returns text that fits [MaxResult]. Longer text keeps its head and its
-// tail, and goes whole to a file that the model can read.
-func bound(ws workspace.Workspace, text string) string {
+// tail, and goes whole to a file that the model can read, whose name it returns too.
+func bound(ws workspace.Workspace, text string) (_, saved string) {
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	if len(text) <= MaxResult {
-		return text
+		return text, ""
 	}
-	gap := fmt.Sprintf("\n\n[Cut: the result has %d bytes in %d lines. %s]\n\n", len(text), strings.Count(text, "\n")+1, spill(ws, text))
-	return Shorten(text, MaxResult, gap)
+	saved = blob.Hash([]byte(text))[:16] + ".txt"
+	gap := fmt.Sprintf("\n\n[Cut: the result has %d bytes in %d lines. %s]\n\n", len(text), strings.Count(text, "\n")+1, spill(ws, saved, text))
+	return Shorten(text, MaxResult, gap), saved
 }
 
 // spill saves text for the session, and tells the model where.
-func spill(ws workspace.Workspace, text string) string {
-	data := []byte(text)
-	path := filepath.Join(ws.Files, blob.Hash(data)[:16]+".txt")
+func spill(ws workspace.Workspace, name, text string) string {
+	path := filepath.Join(ws.Files, name)
 	err := os.MkdirAll(ws.Files, 0o700)
 	if err == nil {
-		err = os.WriteFile(path, data, 0o600)
+		err = os.WriteFile(path, []byte(text), 0o600)
 	}
 	if err != nil {
 		_ = os.Remove(path) // Half a file helps nobody, least of all on a full disk.

@@ -28,6 +28,8 @@ type Gate struct {
 // A Caller is the session on whose behalf a call is made.
 type Caller struct {
 	Session string
+	// Run is the number of the one that makes the call.
+	Run     int
 	Created journal.Created
 	// Workspace is the session's own, before any rule.
 	Workspace workspace.Workspace
@@ -52,7 +54,10 @@ func (g *Gate) Run(ctx context.Context, caller Caller, call Call) (journal.Body,
 	}
 	p, err := g.admit(ctx, caller, call)
 	if err != nil {
-		return call.Settle(bound(caller.Workspace, g.Vault.Redact(err.Error()))), nil
+		why, saved := bound(caller.Workspace, g.Vault.Redact(err.Error()))
+		refusal := call.Settle(why)
+		refusal.Saved = saved
+		return refusal, nil
 	}
 	if p.plans {
 		defer workspace.Lock(p.verdict.Writes...)()
@@ -161,7 +166,8 @@ func (p *passage) receipt(result Result) journal.Receipt {
 			result.Text, result.Failed = err.Error(), true
 		}
 	}
-	receipt.Text, receipt.Failed = bound(p.env.Workspace, p.Vault.Redact(result.Text)), result.Failed
+	receipt.Text, receipt.Saved = bound(p.env.Workspace, p.Vault.Redact(result.Text))
+	receipt.Failed, receipt.Quotes = result.Failed, result.Quotes
 	return receipt
 }
 

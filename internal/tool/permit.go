@@ -22,7 +22,7 @@ func (p *passage) permit() error {
 	if p.verdict, err = policy.Judge(p.caller.Workspace, p.valid.targets); err != nil {
 		return err
 	}
-	p.env = Env{Session: p.caller.Session, Created: p.caller.Created, kit: p.caller.Kit, Workspace: p.verdict.Workspace, Host: p.verdict.Host, Later: p.verdict.Later, Reach: reach(p.caller.Policy, p.verdict.Needs)}
+	p.env = Env{Session: p.caller.Session, Run: p.caller.Run, Created: p.caller.Created, kit: p.caller.Kit, Workspace: p.verdict.Workspace, Host: p.verdict.Host, Later: p.verdict.Later, Reach: reach(p.caller.Policy, p.verdict.Needs)}
 	for _, name := range p.verdict.Secrets {
 		if err := p.Vault.Check(name); err != nil {
 			return err

@@ -41,6 +41,7 @@ var ErrStopped = errors.New("stopped by the user")
 // An Env is the place in which a call runs.
 type Env struct {
 	Session   string
+	Run       int
 	Created   journal.Created
 	Workspace workspace.Workspace
 	// Output shows the user what a running call prints. It is safe for
@@ -69,6 +70,8 @@ type Args interface {
 // A Result is the outcome of a call that ran. The gate bounds its size.
 type Result struct {
 	Text string
+	// Quotes follow the text, and must be bounded by the tool. No journal gets a copy of them.
+	Quotes []model.Quote
 	// Images holds PNG, JPEG, GIF or WebP files.
 	Images  [][]byte
 	Changes []Change

@@ -32,6 +32,8 @@ type Turn struct {
 	Changes   []journal.Change     `json:"changes,omitempty" nullable:"false" doc:"The files that its receipts show were written, each from its first version to its last."`
 	Presented []journal.Attachment `json:"presented,omitempty" nullable:"false" doc:"The files that it gave the user."`
 	Undone    []string             `json:"undone,omitempty" nullable:"false" doc:"Those of them that have been put back."`
+	Retention journal.Retention    `json:"retention,omitempty" enum:"standard,no_memory,not_searchable,turn_only" doc:"Its own. Its session's counts if that is stricter."`
+	Recalled  int                  `json:"recalled,omitempty" doc:"How many memories it was given. GET /api/runs/{id}/memories has them."`
 	Wait      *journal.Wait        `json:"wait,omitempty" doc:"What it is waiting for."`
 	Card      *Card                `json:"card,omitempty" doc:"That, in words."`
 	Context   *Window              `json:"context,omitempty" doc:"Absent if it has not asked a model."`
@@ -86,6 +88,7 @@ func (t *Turn) Apply(u Update) {
 	}
 	t.Steps, t.Usage, t.Cost = append(t.Steps, u.Steps...), t.Usage.Plus(u.Usage), t.Cost+u.Cost
 	t.Status, t.Model = cmp.Or(u.Status, t.Status), cmp.Or(u.Model, t.Model)
+	t.Retention, t.Recalled = cmp.Or(u.Retention, t.Retention), t.Recalled+u.Recalled
 	t.Answer, t.Error = cmp.Or(u.Answer, t.Answer), cmp.Or(u.Error, t.Error)
 }
 

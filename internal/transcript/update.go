@@ -30,7 +30,7 @@ const Broken = "broken"
 type Update struct {
 	// ID is 0 for a delta, which cannot be resumed from.
 	ID    int64     `json:"id,omitempty"`
-	Type  string    `json:"type" enum:"created,changed,input,started,request,reply,failure,intent,wait,answer,receipt,note,halted,ended,undone,aside,aside_done,compacted,snapshot,delta,broken"`
+	Type  string    `json:"type" enum:"created,changed,input,started,request,reply,failure,intent,wait,answer,receipt,note,halted,ended,undone,retained,recut,erased,blank,aside,aside_done,compacted,snapshot,delta,broken"`
 	RunID string    `json:"run_id,omitempty"`
 	At    time.Time `json:"at,omitzero"`
 
@@ -47,6 +47,8 @@ type Update struct {
 	Verdict   string              `json:"verdict,omitempty" doc:"How the wait ended, for the call in progress."`
 	Presented *journal.Attachment `json:"presented,omitempty" doc:"A file for the user."`
 	Undone    *journal.Undone     `json:"undone,omitempty"`
+	Retention journal.Retention   `json:"retention,omitempty" enum:"standard,no_memory,not_searchable,turn_only" doc:"The turn's own, from now on."`
+	Recalled  int                 `json:"recalled,omitempty" doc:"How many memories the turn is given."`
 	Answer    string              `json:"answer,omitempty" doc:"The whole answer, when the run ends."`
 	Error     string              `json:"error,omitempty"`
 	RetryAt   time.Time           `json:"retry_at,omitzero" doc:"When the model that failed will be asked again."`
@@ -155,9 +157,11 @@ func describe(body journal.Body) Update {
 		if body.Steer {
 			return Update{Steps: []Step{{Kind: StepSteer, Text: body.Text, Images: body.Images, Files: body.Files}}}
 		}
-		return Update{Status: journal.Queued, Input: &Message{body.Text, body.Images, body.Files, body.Source, body.Relayed, body.Call != nil}}
+		return Update{Status: journal.Queued, Retention: body.Retention, Input: &Message{body.Text, body.Images, body.Files, body.Source, body.Relayed, body.Call != nil}}
+	case journal.Retained:
+		return Update{Retention: body.Retention}
 	case journal.Started:
-		return Update{Status: journal.Running}
+		return Update{Status: journal.Running, Recalled: len(body.Recalled)}
 	case journal.Request:
 		return Update{Model: body.Model, Context: &Window{body.Tokens.Total(), body.Room}}
 	case journal.Reply:
@@ -235,7 +239,7 @@ func describeReceipt(r journal.Receipt) Update {
 
 // subject picks the argument that tells a person most about a call.
 func subject(call *Call) string {
-	for _, name := range []string{"command", "pattern", "path", "question", "name", "group", "action"} {
+	for _, name := range []string{"command", "pattern", "path", "question", "name", "query", "text", "level", "group", "action"} {
 		if value := call.Argument(name); value != "" {
 			return strings.Join(strings.Fields(shorten(value, shownSubject)), " ")
 		}

@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"context"
+
+	"keel/internal/journal"
+)
+
+// Retain gives a turn another retention, whether or not it has ended.
+func (e *Engine) Retain(ctx context.Context, id journal.RunID, to journal.Retention) error {
+	if err := to.Check(); err != nil {
+		return err
+	}
+	return e.with(ctx, id.Session, func(s *session) error {
+		if _, err := s.retentionOf(ctx, id.Number); err != nil {
+			return err
+		}
+		return s.retain(ctx, id.Number, to, journal.Retained{Retention: journal.Stricter(to, "")})
+	})
+}
+
+// Withhold is [Engine.Retain] for those who may only make a turn keep less.
+func (e *Engine) Withhold(ctx context.Context, id journal.RunID, to journal.Retention) error {
+	return e.with(ctx, id.Session, func(s *session) error { return s.withhold(ctx, id.Number, to) })
+}
+
+func (s *session) withhold(ctx context.Context, run int, to journal.Retention) error {
+	if to.InMemory() {
+		return nil
+	}
+	now, err := s.retentionOf(ctx, run)
+	if err != nil {
+		return err
+	}
+	to = journal.Stricter(now, to)
+	return s.retain(ctx, run, to, journal.Retained{Retention: to})
+}
+
+func (s *session) retentionOf(ctx context.Context, run int) (journal.Retention, error) {
+	if err := s.commit(); err != nil {
+		return "", err
+	}
+	return s.Journal.Retention(ctx, journal.RunID{Session: s.id, Number: run})
+}
+
+// retain commits an event that sets a run's retention, or with run 0 the session's, and brings the history in line.
+func (s *session) retain(ctx context.Context, run int, to journal.Retention, event journal.Body) error {
+	if err := s.commit(); err != nil {
+		return err
+	}
+	recut, err := s.Journal.RecutFor(ctx, journal.RunID{Session: s.id, Number: run}, to)
+	if err != nil {
+		return err
+	}
+	defer s.Sources.Changed()
+	if s.stage(run, event); recut.From == 0 {
+		return s.commit()
+	}
+	s.stage(0, recut)
+	return s.commitAndRefold(ctx)
+}
+
+// commitAndRefold commits events that change what earlier ones come to.
+func (s *session) commitAndRefold(ctx context.Context) error {
+	if err := s.commit(); err != nil {
+		return err
+	}
+	s.refolds++
+	err := s.load(ctx)
+	if err != nil {
+		s.close(err) // Its history holds what it must not.
+	}
+	return err
+}
