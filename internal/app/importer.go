@@ -3,5 +3,5 @@ package app
 import "keel/internal/importer"
 
 func addImporter(p *parts) {
-	p.routes = append(p.routes, importer.Importer{Engine: p.engine, Place: p.projects.Place}.Routes)
+	p.routes = append(p.routes, importer.Importer{Engine: p.engine, Place: p.projects.Place, Dir: string(p.home)}.Routes)
 }

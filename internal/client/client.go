@@ -135,14 +135,21 @@ func pause(ctx context.Context, d time.Duration) {
 }
 
 func (c *Client) send(ctx context.Context, r request) (*http.Response, error) {
-	data, raw := r.body.([]byte)
-	if !raw && r.body != nil {
-		var err error
-		if data, err = json.Marshal(r.body); err != nil {
+	var content io.Reader
+	switch body := r.body.(type) {
+	case nil:
+	case []byte:
+		content = bytes.NewReader(body)
+	case *io.SectionReader: // Each attempt reads it from its start.
+		content = io.NewSectionReader(body.Outer())
+	default:
+		data, err := json.Marshal(body)
+		if err != nil {
 			return nil, err
 		}
+		content = bytes.NewReader(data)
 	}
-	req, err := http.NewRequestWithContext(ctx, r.method, "http://keel"+r.path, bytes.NewReader(data))
+	req, err := http.NewRequestWithContext(ctx, r.method, "http://keel"+r.path, content)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/permission"
 )
 
 const (
@@ -34,16 +35,23 @@ type Importer struct {
 	Engine *engine.Engine
 	// Place decides where a session works, from a project's id or a directory.
 	Place func(ctx context.Context, project, dir string) (journal.Created, error)
+	// Dir is where an archive lies while it is read.
+	Dir string
+}
+
+// A Filing says where imported conversations go.
+type Filing struct {
+	Agent     string `json:"agent,omitempty" query:"agent" maxLength:"64"`
+	ProjectID string `json:"project_id,omitempty" query:"project_id"`
 }
 
 // A PastConversation is one that took place elsewhere.
 type PastConversation struct {
-	Title     string        `json:"title,omitempty" doc:"It is made one line of at most 200 characters."`
-	Messages  []PastMessage `json:"messages" nullable:"false" doc:"In order, and at most 20,000."`
-	Key       string        `json:"key,omitempty" maxLength:"200" doc:"Makes a retry safe: the same key gives the same session."`
-	Agent     string        `json:"agent,omitempty" maxLength:"64"`
-	ProjectID string        `json:"project_id,omitempty"`
-	Archived  bool          `json:"archived,omitempty"`
+	Title    string        `json:"title,omitempty" doc:"It is made one line of at most 200 characters."`
+	Messages []PastMessage `json:"messages" nullable:"false" doc:"In order, and at most 20,000."`
+	Key      string        `json:"key,omitempty" maxLength:"200" doc:"Makes a retry safe: the same key gives the same session."`
+	Archived bool          `json:"archived,omitempty"`
+	Filing
 }
 
 // A PastMessage is one message of a [PastConversation].
@@ -59,12 +67,18 @@ func (im Importer) Import(ctx context.Context, c PastConversation) (string, erro
 	if err := c.check(now); err != nil {
 		return "", err
 	}
-	place, err := im.Place(ctx, c.ProjectID, "")
+	place, err := im.place(ctx, c.Filing)
 	if err != nil {
 		return "", err
 	}
-	place.Key, place.Agent = c.sessionKey(), c.Agent
+	place.Key = c.sessionKey()
 	return im.Engine.Create(ctx, engine.Spec{Created: place, Settings: c.settings(), Past: c.turns(now)})
+}
+
+func (im Importer) place(ctx context.Context, to Filing) (journal.Created, error) {
+	place, err := im.Place(ctx, to.ProjectID, "")
+	place.Agent = cmp.Or(to.Agent, permission.DefaultAgent)
+	return place, cmp.Or(err, im.Engine.Agents.Check(place.Agent))
 }
 
 // sessionKey cannot be mistaken for that of a session which was made another way.

@@ -1,0 +1,17 @@
+package client
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"net/url"
+
+	"keel/internal/importer"
+)
+
+// ImportChatGPT imports an export of ChatGPT's.
+func (c *Client) ImportChatGPT(ctx context.Context, export *io.SectionReader, to importer.Filing) (importer.ImportReport, error) {
+	c.begun.Store(true) // It is no sign of trouble that this takes long.
+	query := url.Values{"agent": {to.Agent}, "project_id": {to.ProjectID}}
+	return call[importer.ImportReport](ctx, c, request{method: http.MethodPost, path: "/api/sessions/import/chatgpt?" + query.Encode(), body: export})
+}
