@@ -3,8 +3,6 @@ package api
 import (
 	"cmp"
 	"context"
-	"mime"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -31,11 +29,6 @@ type (
 		Before string `query:"before" doc:"A hash from a change; absent for a new file."`
 		After  string `query:"after" required:"true"`
 	}
-	document struct {
-		ContentType string `header:"Content-Type"`
-		Disposition string `header:"Content-Disposition"`
-		Body        []byte
-	}
 )
 
 func (s Sessions) readingRoutes(api *endpoint.API) {
@@ -53,14 +46,13 @@ func (s Sessions) outline(ctx context.Context, in *transcriptInput) (store.Page[
 	return s.Engine.Journal.Outline(ctx, in.ID, in.Cursor, in.Limit)
 }
 
-func (s Sessions) export(ctx context.Context, in *endpoint.ByID) (*document, error) {
+func (s Sessions) export(ctx context.Context, in *endpoint.ByID) (*endpoint.Document, error) {
 	session, err := s.Engine.Journal.Session(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
 	text, err := transcript.Markdown(ctx, s.Engine.Journal, session)
-	name := strings.ReplaceAll(cmp.Or(session.Title, session.ID), "/", "-") + ".md"
-	return &document{"text/markdown; charset=utf-8", mime.FormatMediaType("attachment", map[string]string{"filename": name}), []byte(text)}, err
+	return endpoint.Markdown(cmp.Or(session.Title, session.ID), []byte(text)), err
 }
 
 func (s Sessions) diff(_ context.Context, in *diffInput) (c Comparison, err error) {

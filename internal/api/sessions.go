@@ -105,7 +105,11 @@ func (s Sessions) get(ctx context.Context, in *endpoint.ByID) (journal.Session, 
 }
 
 func (s Sessions) change(ctx context.Context, in *changeInput) (journal.Session, error) {
-	return s.after(ctx, in.ID, s.Engine.Change(ctx, in.ID, in.Body))
+	err := s.Engine.Change(ctx, in.ID, in.Body)
+	if err == nil && in.Body.Retention != nil { // Memories may have gone.
+		err = s.Engine.Purge(ctx)
+	}
+	return s.after(ctx, in.ID, err)
 }
 
 func (s Sessions) delete(ctx context.Context, in *endpoint.ByID) error {

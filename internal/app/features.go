@@ -12,6 +12,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/live"
 	"keel/internal/mandate"
+	"keel/internal/memory"
 	"keel/internal/model/router"
 	"keel/internal/plan"
 	"keel/internal/project"
@@ -35,6 +36,7 @@ type parts struct {
 	office    *mandate.Office
 	plans     *plan.Desk
 	scheduler *automation.Scheduler
+	shelf     *memory.Shelf
 
 	routes   []func(*endpoint.API)
 	commands *command.Registry
@@ -45,7 +47,7 @@ type parts struct {
 // sections of the prompt. None may read a file or start anything to be added.
 var features = []func(*parts){
 	addAgents, addSkills, addChecklist, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
-	addAutomations, addPlans, addOverview, addNotifier, addImporter,
+	addAutomations, addPlans, addMemory, addOverview, addNotifier, addImporter,
 }
 
 func (p *parts) addCoreTools(commands *shell.Shell) {

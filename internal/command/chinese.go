@@ -34,6 +34,12 @@ var chineseNames = [...]struct{ english, chinese string }{
 	{"automations", "自动化"},
 	{"plan", "计划"},
 	{"plans", "计划表"},
+	{"remember", "记住"},
+	{"memory", "记忆"},
+	{"forget", "忘记"},
+	{"retention", "保留方式"},
+	{"offrecord", "不留痕"},
+	{"erase", "抹除"},
 	{"more", "更多"},
 }
 

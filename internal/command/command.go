@@ -86,7 +86,9 @@ type Registry struct {
 func NewRegistry(e *engine.Engine, projects *project.Registry) *Registry {
 	r := &Registry{}
 	r.AddOne(func() Command { return Command{Name: "help", Help: lang.T("List the commands"), Run: r.help} })
-	r.Add(func() []Command { return slices.Concat(forRuns(e), forPermissions(e), forSessions(e, projects)) })
+	r.Add(func() []Command {
+		return slices.Concat(forRuns(e), forPermissions(e), forSessions(e, projects), forRetention(e))
+	})
 	return r
 }
 

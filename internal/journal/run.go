@@ -74,6 +74,15 @@ func (j *Journal) Runs(ctx context.Context, session string, through int64, curso
 	return store.Paged(rows, limit, strconv.Itoa), err
 }
 
+// LastRun returns a session's latest run.
+func (j *Journal) LastRun(ctx context.Context, session string) (RunID, error) {
+	page, err := j.Runs(ctx, session, math.MaxInt64, "", 1)
+	if len(page.Items) == 0 {
+		return RunID{}, cmp.Or(err, fault.NotFound.Mark(lang.Errorf("This session has had no turn yet.")))
+	}
+	return RunID{session, page.Items[0]}, nil
+}
+
 func runBefore(cursor string) (int, error) {
 	number, err := strconv.Atoi(cmp.Or(cursor, strconv.Itoa(math.MaxInt32)))
 	if err != nil {

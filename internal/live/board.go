@@ -16,7 +16,7 @@ import (
 type Versions struct {
 	Sessions int64 `json:"sessions" doc:"The list of sessions, their state, and what waits for an answer."`
 	Settings int64 `json:"settings" doc:"The config, agents, skills, rules, secrets and projects."`
-	Work     int64 `json:"work" doc:"Automations, their executions, and plans."`
+	Work     int64 `json:"work" doc:"Automations, their executions, plans and memories."`
 }
 
 // A Board holds the present versions.

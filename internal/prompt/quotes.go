@@ -11,8 +11,7 @@ import (
 
 // Sources look up the texts that quotes stand for. No journal has a copy of those, so deleting one leaves none.
 type Sources struct {
-	byKind map[string]func(ctx context.Context, rest string) (string, error)
-	// revision counts the times that a text may have gone.
+	byKind   map[string]func(ctx context.Context, rest string) (string, error)
 	revision atomic.Int64
 }
 
@@ -27,6 +26,9 @@ func (s *Sources) Add(kind string, lookUp func(ctx context.Context, rest string)
 
 // Changed makes every builder look its texts up again.
 func (s *Sources) Changed() { s.revision.Add(1) }
+
+// Revision counts the calls of [Sources.Changed].
+func (s *Sources) Revision() int64 { return s.revision.Load() }
 
 func (s *Sources) text(ctx context.Context, quotes []model.Quote) (string, error) {
 	var all strings.Builder
@@ -55,7 +57,7 @@ type reveal struct {
 
 func (r *reveal) all(ctx context.Context, messages []*model.Message) ([]*model.Message, error) {
 	same := 0
-	if revision := r.sources.revision.Load(); revision != r.revision {
+	if revision := r.sources.Revision(); revision != r.revision {
 		r.revision, r.from = revision, nil
 	}
 	for same < min(len(r.from), len(messages)) && r.from[same] == messages[same] {

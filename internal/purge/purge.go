@@ -76,7 +76,10 @@ func (p *Purger) remove(ctx context.Context, name string) (later bool, err error
 
 // Project sees to the terminal's history when a turn is erased.
 func (p *Purger) Project(tx *store.Tx, session string, event journal.Event) {
-	if _, erased := event.Body.(journal.Erased); erased {
+	if _, erased := event.Body.(journal.Erased); !erased {
+		return
+	}
+	if _, exists := journal.RetentionIn(tx, journal.RunID{Session: session, Number: event.Run}); exists { // A fork copies the event alone.
 		p.Farewell(tx, session)
 	}
 }

@@ -1,0 +1,124 @@
+package memory
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"keel/internal/journal"
+	"keel/internal/model"
+	"keel/internal/store"
+	"keel/internal/tool"
+)
+
+const (
+	// QuoteKind starts the ref of a memory, which goes on with its id and version.
+	QuoteKind = "memory"
+	// mostRecalled is how many relevant memories a turn is given.
+	mostRecalled = 8
+	// askedBytes is how much of a message, from both its ends, they are chosen by.
+	askedBytes = 2 << 10
+)
+
+func (c *card) quote() model.Quote {
+	return model.Quote{Ref: QuoteKind + ":" + c.id + ":" + strconv.Itoa(c.version), Tokens: c.tokens}
+}
+
+// Recall returns what a turn is given: the pinned memories of its scopes, and the relevant ones within the budget.
+func (s *Shelf) Recall(ctx context.Context, session journal.Created, input journal.Input) (quotes []model.Quote, err error) {
+	scopes, now := ScopesOf(session), time.Now()
+	inUse := func(c *card) bool { return c.inUse(scopes, now) }
+	matches, standing, err := s.rank(ctx, tool.Shorten(input.Text, askedBytes, " "), inUse)
+	for _, c := range standing.pinned {
+		if inUse(c) {
+			quotes = append(quotes, c.quote())
+		}
+	}
+	budget, most := s.Config.Config().Memory.Budget(), len(quotes)+mostRecalled
+	for _, m := range matches {
+		if len(quotes) == most || m.score < matches[0].score/4 {
+			break
+		}
+		if m.evidence >= standing.enough && m.tokens <= budget && !slices.Contains(standing.pinned, m.card) {
+			quotes, budget = append(quotes, m.quote()), budget-m.tokens
+		}
+	}
+	return quotes, err
+}
+
+// Related returns up to so many of a session's memories that share any words with a text, best first.
+// With candidates, it has those too.
+func (s *Shelf) Related(ctx context.Context, session journal.Created, text string, most int, candidates bool) (quotes []model.Quote, err error) {
+	scopes, now := ScopesOf(session), time.Now()
+	matches, _, err := s.rank(ctx, text, func(c *card) bool {
+		return c.inUse(scopes, now) || candidates && c.state == Candidate && slices.Contains(scopes, c.scope)
+	})
+	for _, m := range matches[:min(len(matches), most)] {
+		quotes = append(quotes, m.quote())
+	}
+	return quotes, err
+}
+
+// line is a memory as a model reads it.
+func line(id, text string, at time.Time) string {
+	return fmt.Sprintf("- %s (memory %s, %s)", text, id, at.UTC().Format(time.DateOnly))
+}
+
+// A Given is a memory as a turn had it.
+type Given struct {
+	ID   string `json:"id"`
+	Text string `json:"text" doc:"As it was worded then. Empty if it has since been deleted."`
+
+	at time.Time
+}
+
+func (s *Shelf) given(ctx context.Context, ref string) (Given, error) {
+	id, digits, _ := strings.Cut(ref, ":")
+	version, _ := strconv.Atoi(digits) // No wording is the 0th.
+	g, _, err := store.One(ctx, s.DB, func(row store.Row) (g Given, err error) {
+		var at int64
+		err = row.Scan(&g.Text, &at)
+		g.at = time.UnixMicro(at)
+		return g, err
+	}, `SELECT COALESCE(w.text, m.text), COALESCE(w.at, worded_at) FROM memories AS m LEFT JOIN wordings AS w ON memory = n AND w.version = $2
+		WHERE id = $1 AND doubt <> $3`, id, version, string(AskedToForget))
+	g.ID = id
+	return g, err
+}
+
+// Quote looks up the rest of a ref, for a request.
+func (s *Shelf) Quote(ctx context.Context, ref string) (string, error) {
+	g, err := s.given(ctx, ref)
+	if g.Text == "" {
+		return "", err
+	}
+	return line(g.ID, g.Text, g.at), nil
+}
+
+// GivenTo returns the memories that a turn was given, and those that it looked up.
+func (s *Shelf) GivenTo(ctx context.Context, run journal.RunID) ([]Given, error) {
+	var quotes []model.Quote
+	_, err := s.Engine.Journal.Retention(ctx, run)
+	if err == nil {
+		err = s.Engine.Journal.EachOfRun(ctx, run, math.MaxInt64, func(event journal.Event) {
+			switch body := event.Body.(type) {
+			case journal.Started:
+				quotes = append(quotes, body.Recalled...)
+			case journal.Receipt:
+				quotes = append(quotes, body.Quotes...)
+			}
+		})
+	}
+	all := []Given{}
+	for i, quote := range quotes {
+		if ref, ours := strings.CutPrefix(quote.Ref, QuoteKind+":"); ours && err == nil && slices.Index(quotes, quote) == i {
+			all = append(all, Given{})
+			all[len(all)-1], err = s.given(ctx, ref)
+		}
+	}
+	return all, err
+}

@@ -1,0 +1,174 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"sync"
+
+	"keel/internal/agent"
+	"keel/internal/journal"
+	"keel/internal/lang"
+	"keel/internal/permission"
+	"keel/internal/store"
+	"keel/internal/tool"
+)
+
+// Ability gives the owner's sessions the tools of memory. No setting gives them to a guest.
+func (s *Shelf) Ability() agent.Ability {
+	kit := sync.OnceValue(func() tool.Kit {
+		return tool.Kit{Groups: []tool.Group{tool.Fixed("memory", "remember, recall or forget things about the user; keep a turn off the record",
+			tool.New("remember", "Save one lasting thing about the user or their work, when they ask or it will clearly matter again.", tool.Idempotent, s.remember),
+			tool.New("recall", "Look in memory. It matches words, so try others, or the other language.", tool.ReadOnly, s.lookUp),
+			tool.New("forget", "Delete a memory, when the user asks.", tool.Other, s.forgetForModel),
+			tool.New("withhold", "Keep less of what was said, when the user asks you not to remember or keep it.", tool.Idempotent, s.withhold),
+		)}}
+	})
+	return agent.Ability{Expand: heed, Kit: func(session journal.Created) tool.Kit {
+		if session.Guest {
+			return tool.Kit{}
+		}
+		return kit()
+	}}
+}
+
+// untargeted calls touch nothing that a rule can be about.
+type untargeted struct{}
+
+func (untargeted) Targets() []permission.Target { return nil }
+
+func runOf(env tool.Env) journal.RunID { return journal.RunID{Session: env.Session, Number: env.Run} }
+
+type rememberArgs struct {
+	untargeted
+	Text     string `json:"text" doc:"A sentence that stands alone. Copy the user's own words where they do"`
+	Kind     Kind   `json:"kind,omitempty" enum:"preference,fact,event,workflow"`
+	Scope    string `json:"scope,omitempty" enum:"owner,project,agent" doc:"Who needs it: every session (the default), this project's, or only yours"`
+	Pinned   bool   `json:"pinned,omitempty" doc:"Only for what applies to every turn, such as how to answer"`
+	Until    string `json:"until,omitempty" doc:"The last day on which it holds: 2027-03-01"`
+	Replaces string `json:"replaces,omitempty" doc:"The id of a memory that it makes untrue"`
+}
+
+func (s *Shelf) remember(ctx context.Context, env tool.Env, args rememberArgs) (_ tool.Result, err error) {
+	d := Draft{
+		Content: Content{Text: args.Text, Kind: args.Kind, Scope: ScopeFor(args.Scope, env.Created), Pinned: args.Pinned, Replaces: args.Replaces},
+		Source:  Provenance{Author: ByAgent, SessionID: env.Session, Turn: env.Run},
+	}
+	if d.ExpiresAt, err = Until(args.Until); err == nil && d.Replaces != "" {
+		_, err = s.visible(ctx, env, d.Replaces)
+	}
+	ownWords := d.Text
+	if d.Replaces != "" { // Those say nothing of which memory they outdate.
+		ownWords = ""
+	}
+	if err == nil {
+		d.Doubt, err = s.DoubtOf(ctx, runOf(env), ownWords)
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	switch m, err := s.Save(ctx, d); {
+	case err != nil:
+		return tool.Result{}, err
+	case m.State == Candidate:
+		return tool.Result{
+			Text:   "It waits for the user's review, since this conversation holds text that they did not write.",
+			Notice: lang.T("A memory waits for your review. `/memory review` shows it."),
+		}, nil
+	default:
+		return tool.Result{Text: "Saved as memory " + m.ID + "."}, nil
+	}
+}
+
+// visible returns a memory that a session could be given.
+func (s *Shelf) visible(ctx context.Context, env tool.Env, id string) (Memory, error) {
+	m, err := s.Get(ctx, id)
+	if err == nil && !slices.Contains(ScopesOf(env.Created), m.Scope) {
+		err = noMemory(id)
+	}
+	return m, err
+}
+
+type recallArgs struct {
+	untargeted
+	Query string `json:"query" maxLength:"1000" doc:"Some words, or empty for the newest"`
+}
+
+func (s *Shelf) lookUp(ctx context.Context, env tool.Env, args recallArgs) (tool.Result, error) {
+	const most = 20
+	quotes, err := s.Related(ctx, env.Created, args.Query, most, false)
+	for _, scope := range ScopesOf(env.Created) {
+		if args.Query == "" && err == nil {
+			var page store.Page[Memory]
+			page, err = s.List(ctx, Selection{Scope: scope}, "", most)
+			for _, m := range page.Items {
+				quotes = append(quotes, (&card{id: m.ID, version: m.Version, tokens: m.tokens}).quote())
+			}
+		}
+	}
+	return tool.Result{Text: fmt.Sprintf("Memories found: %d", len(quotes)), Quotes: quotes}, err
+}
+
+type forgetArgs struct {
+	untargeted
+	ID string `json:"id"`
+}
+
+// forgetForModel only sets a memory aside if a page or a file may have put the model up to it.
+func (s *Shelf) forgetForModel(ctx context.Context, env tool.Env, args forgetArgs) (tool.Result, error) {
+	_, err := s.visible(ctx, env, args.ID)
+	var doubt Doubt
+	if err == nil {
+		doubt, err = s.DoubtOf(ctx, runOf(env), "")
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if doubt == "" {
+		err = s.Delete(ctx, args.ID)
+		return said("It is deleted.", "", err)
+	}
+	defer s.Engine.Sources.Changed()
+	err = s.write(func(tx *store.Tx) error {
+		tx.Exec(`UPDATE memories SET state = 'candidate', doubt = $2, replaces = '' WHERE id = $1`, args.ID, string(AskedToForget))
+		return nil
+	})
+	return said("It is out of use, and is deleted once the user confirms.", lang.T("A memory is out of use. `/forget %s` deletes it for good.", args.ID), err)
+}
+
+func said(text, notice string, err error) (tool.Result, error) {
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return tool.Result{Text: text, Notice: notice}, nil
+}
+
+type withholdArgs struct {
+	untargeted
+	Level journal.Retention `json:"level" enum:"no_memory,not_searchable,turn_only" doc:"Make no memory of it; also keep it from search; also drop it from this conversation's context"`
+	Of    string            `json:"of,omitempty" enum:"this_turn,last_turn,conversation" doc:"last_turn covers this one too"`
+}
+
+func (s *Shelf) withhold(ctx context.Context, env tool.Env, args withholdArgs) (_ tool.Result, err error) {
+	e, notice := s.Engine, lang.T("This turn: %s", args.Level.Words())
+	switch args.Of {
+	case "conversation":
+		var session journal.Session
+		if session, err = e.Journal.Session(ctx, env.Session); err == nil {
+			err = e.Change(ctx, env.Session, journal.Changed{Retention: new(journal.Stricter(session.Retention, args.Level))})
+		}
+		notice = lang.T("This conversation: %s", args.Level.Words())
+	case "last_turn":
+		var before store.Page[int]
+		if before, err = e.Journal.Runs(ctx, env.Session, math.MaxInt64, strconv.Itoa(env.Run), 1); len(before.Items) == 0 {
+			return tool.Result{}, cmp.Or(err, errors.New("this is the first turn"))
+		}
+		err = e.Withhold(ctx, journal.RunID{Session: env.Session, Number: before.Items[0]}, args.Level)
+		notice = lang.T("This turn and the one before: %s", args.Level.Words())
+	}
+	return said("Done.", notice, cmp.Or(err, e.Withhold(ctx, runOf(env), args.Level), e.Purge(ctx)))
+}
