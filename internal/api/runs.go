@@ -24,6 +24,7 @@ type NewMessage struct {
 	Uploads    []attachment.Upload `json:"uploads,omitempty" nullable:"false" maxItems:"20" doc:"From POST /api/uploads."`
 	Source     string              `json:"source,omitempty" pattern:"^[a-z]{1,20}$" doc:"Where it was typed; the default is api."`
 	Unattended bool                `json:"unattended,omitempty" doc:"Nobody can be asked: a call that needs approval is refused, and the run goes on."`
+	Foreign    bool                `json:"foreign,omitempty" doc:"Some of the text is not the owner's own, so no memory comes of it unreviewed."`
 	Retention  journal.Retention   `json:"retention,omitempty" enum:"standard,no_memory,not_searchable,turn_only" doc:"Where the turn is kept besides the transcript. Its session's counts if that is stricter."`
 	model.Choice
 }
@@ -78,7 +79,7 @@ func (s Sessions) erase(ctx context.Context, in *endpoint.ByID) error {
 
 func (s Sessions) send(ctx context.Context, in *messageInput) (Accepted, error) {
 	m := in.Body
-	input := journal.Input{ID: m.ID, Source: cmp.Or(m.Source, "api"), Text: m.Text, Steer: m.Mode == "steer", Unattended: m.Unattended, Retention: m.Retention, Choice: m.Choice}
+	input := journal.Input{ID: m.ID, Source: cmp.Or(m.Source, "api"), Text: m.Text, Steer: m.Mode == "steer", Unattended: m.Unattended, Foreign: m.Foreign, Retention: m.Retention, Choice: m.Choice}
 	for _, hash := range m.Images {
 		m.Uploads = append(m.Uploads, attachment.Upload{Hash: hash, Image: true})
 	}

@@ -67,7 +67,7 @@ func (k *keel) answer(cmd *cobra.Command, q question, prompt string) error {
 	if err != nil {
 		return err
 	}
-	message := api.NewMessage{Text: text, Choice: q.Choice, Unattended: !canAsk()}
+	message := api.NewMessage{Text: text, Choice: q.Choice, Unattended: !canAsk(), Foreign: text != prompt, Retention: journal.Retention(q.retention)}
 	if message.Images, err = upload(ctx, c, q.images); err != nil {
 		return err
 	}

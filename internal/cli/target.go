@@ -26,6 +26,8 @@ type target struct {
 	latest  bool
 	agent   string
 	mode    mode
+	// retention is that of a new session, and of what ask sends.
+	retention retention
 	model.Choice
 }
 
@@ -38,6 +40,8 @@ func (k *keel) targetFlags(cmd *cobra.Command, t *target) {
 	choiceFlags(cmd, &t.Choice)
 	cmd.Flags().Var(&t.mode, "mode", lang.T("what the session may do unasked: read-only, ask, auto or full"))
 	completeFlag(cmd, "mode", cobra.FixedCompletions([]string{"read-only", "ask", "auto", "full"}, cobra.ShellCompDirectiveNoFileComp))
+	cmd.Flags().Var(&t.retention, "retention", lang.T("what is kept of it: standard, no_memory, not_searchable or turn_only"))
+	completeFlag(cmd, "retention", cobra.FixedCompletions([]string{"standard", "no_memory", "not_searchable", "turn_only"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // open returns the conversation that the flags name, and the default model.
@@ -125,6 +129,9 @@ func (t target) settings() (changed journal.Changed) {
 	if m := permission.Mode(t.mode); m != "" {
 		changed.Mode, changed.ConfirmFull = &m, m == permission.Full // To spell it out is to confirm it.
 	}
+	if t.retention != "" {
+		changed.Retention = new(journal.Retention(t.retention))
+	}
 	return changed
 }
 
@@ -185,4 +192,15 @@ func (m *mode) Type() string   { return "MODE" }
 func (m *mode) Set(word string) error {
 	*m = mode(word)
 	return permission.Mode(word).Check()
+}
+
+// A retention is one as a flag.
+type retention journal.Retention
+
+func (r *retention) String() string { return string(*r) }
+func (r *retention) Type() string   { return "LEVEL" }
+
+func (r *retention) Set(word string) error {
+	*r = retention(word)
+	return journal.Retention(word).Check()
 }

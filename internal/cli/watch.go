@@ -46,7 +46,7 @@ func watch(ctx context.Context, talk client.Conversation, sent api.Accepted, ask
 		}
 	})
 	endPrompt()
-	p.say(p.page.Changed(p.story.Turn))
+	p.say(view.Stack(p.page.Changed(p.story.Turn), p.page.Memory(p.story.Turn)))
 	if errors.Is(err, errLeft) && wait != nil {
 		p.say(p.page.Text(howToAnswer(*wait)))
 		p.story.Status, err = journal.Waiting, nil

@@ -96,7 +96,11 @@ func (c *Client) Fork(ctx context.Context, id string, turn int) (journal.Session
 
 // Export returns a session as Markdown.
 func (c *Client) Export(ctx context.Context, id string) ([]byte, error) {
-	response, err := c.do(ctx, get(sessionPath(id)+"/export"))
+	return c.download(ctx, sessionPath(id)+"/export")
+}
+
+func (c *Client) download(ctx context.Context, path string) ([]byte, error) {
+	response, err := c.do(ctx, get(path))
 	if err != nil {
 		return nil, err
 	}

@@ -24,34 +24,48 @@ func (e *Engine) Fork(ctx context.Context, id string, turn int) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	fork := store.NewID()
+	fork, copies := store.NewID(), e.forked(events)
 	return fork, e.withAny(ctx, fork, func(s *session) error {
-		for _, event := range events {
-			switch body := event.Body.(type) {
-			case journal.Created:
-				body.Key = ""
-				event.At, event.Body = time.Now(), body
-			case journal.Input:
-				body.From = nil // Its answer has been delivered.
-				event.Body = body
-			case journal.Reply:
-				body.Charge = nil
-				event.Body = body
-			case journal.AsideDone:
-				body.Charge = nil
-				event.Body = body
-			case journal.Wait, journal.Answer: // The receipts say what came of them.
-				continue
-			}
-			s.stageAt(event.At, event.Run, event.Body)
-		}
-		settings := journal.Changed{Archived: new(false), Pinned: new(false), Trashed: new(false)}
-		if s.state.Mode == permission.Full {
-			settings.Mode = new(e.Agents.Mode(s.state.created.Agent))
-		}
-		s.stage(0, settings)
-		return s.commit()
+		// They are not staged, since a recut among them changes what those before it come to.
+		return e.Journal.Append(fork, s.epoch, copies)
 	})
+}
+
+// forked returns the journal of a fork.
+func (e *Engine) forked(events []journal.Event) (copies []journal.Event) {
+	var agent string
+	var mode permission.Mode
+	add := func(event journal.Event) {
+		event.Seq, event.At = int64(len(copies)+1), event.At.Truncate(time.Microsecond)
+		copies = append(copies, event)
+	}
+	for _, event := range events {
+		switch body := event.Body.(type) {
+		case journal.Created:
+			agent, mode, body.Key = body.Agent, body.Mode, ""
+			event.At, event.Body = time.Now(), body
+		case journal.Changed:
+			assign(&mode, body.Mode)
+		case journal.Input:
+			body.From = nil // Its answer has been delivered.
+			event.Body = body
+		case journal.Reply:
+			body.Charge = nil
+			event.Body = body
+		case journal.AsideDone:
+			body.Charge = nil
+			event.Body = body
+		case journal.Wait, journal.Answer: // The receipts say what came of them.
+			continue
+		}
+		add(event)
+	}
+	settings := journal.Changed{Archived: new(false), Pinned: new(false), Trashed: new(false)}
+	if mode == permission.Full {
+		settings.Mode = new(e.Agents.Mode(agent))
+	}
+	add(journal.Event{At: time.Now(), Body: settings})
+	return copies
 }
 
 func (e *Engine) endedTurns(ctx context.Context, id string, turn int) ([]journal.Event, error) {

@@ -79,6 +79,8 @@ type Input struct {
 	Images []model.Image `json:"images,omitempty"`
 	Files  []Attachment  `json:"files,omitempty"`
 	Steer  bool          `json:"steer,omitempty"`
+	// Foreign says that some of the text may not be its sender's own, as when it is piped in or forwarded.
+	Foreign bool `json:"foreign,omitempty"`
 	// Retention is absent if it is standard.
 	Retention Retention `json:"retention,omitempty"`
 	// ForModel goes to the model along with the text, and no transcript shows it.

@@ -91,7 +91,7 @@ func (s *Shelf) listInWords(ctx context.Context, f Selection, empty, ending stri
 	}
 	var lines []string
 	for _, m := range page.Items {
-		lines = append(lines, m.Summary())
+		lines = append(lines, m.ID+"  "+m.Summary())
 	}
 	if page.Next != "" {
 		lines = append(lines, lang.T("There are more, which the web app and `keel memory list` have."))
@@ -114,7 +114,7 @@ func (m Memory) Summary() string {
 	if m.State == Candidate && m.ReplacesText != "" {
 		notes = append(notes, lang.T("in place of “%s”", m.ReplacesText))
 	}
-	text := m.ID + "  " + m.Text
+	text := m.Text
 	if len(notes) > 0 {
 		text += fmt.Sprintf(" (%s)", strings.Join(notes, ", "))
 	}

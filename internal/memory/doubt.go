@@ -82,5 +82,5 @@ func (s *Shelf) DoubtOf(ctx context.Context, run journal.RunID, text string) (do
 }
 
 func typed(input journal.Input) bool {
-	return input.Relayed == nil && input.Source != engine.Imported && utf8.RuneCountInString(input.Text) <= typedAtMost
+	return !input.Foreign && input.Relayed == nil && input.Source != engine.Imported && utf8.RuneCountInString(input.Text) <= typedAtMost
 }

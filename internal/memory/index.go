@@ -6,8 +6,10 @@ import (
 	"hash/fnv"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"keel/internal/store"
 	"keel/internal/terms"
@@ -112,20 +114,23 @@ type standing struct {
 
 // rank returns the wanted memories that share terms with a text, best first.
 func (s *Shelf) rank(ctx context.Context, text string, wanted func(*card) bool) (matches []match, _ standing, err error) {
-	const few, typicalTokens = 12, 30
+	const few, typicalTokens, ofCharacter = 12, 30, 0.75
 	x := &s.index
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if err := x.refresh(ctx, s.DB, s.Engine.Sources.Revision()); err != nil || x.count == 0 {
 		return nil, standing{}, err
 	}
-	asked, places := terms.Asked(text), map[*card]int{}
-	for _, term := range asked[:min(len(asked), mostTerms)] {
+	places := map[*card]int{}
+	for _, term := range asked(text) {
 		cards, err := x.having(ctx, s.DB, term)
 		if err != nil {
 			return nil, standing{}, err
 		}
 		weight := x.weight(len(cards))
+		if terms.IsCharacter(term) {
+			weight *= ofCharacter
+		}
 		for _, c := range cards {
 			if i, seen := places[c]; seen {
 				matches[i].evidence += weight
@@ -139,6 +144,20 @@ func (s *Shelf) rank(ctx context.Context, text string, wanted func(*card) bool) 
 	}
 	slices.SortFunc(matches, func(a, b match) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.n, a.n)) })
 	return matches, standing{x.pinned, x.weight(max(few, min(x.count/500, common-1)))}, nil
+}
+
+// asked returns the terms by which memories are found for a text. Memories are short, so one character may be all that is shared.
+func asked(text string) []string {
+	all := terms.Asked(text)
+	all = all[:min(len(all), mostTerms)]
+	if strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
+		for _, character := range terms.Characters(text) {
+			if len(all) < 2*mostTerms && !slices.Contains(all, character) {
+				all = append(all, character)
+			}
+		}
+	}
+	return all
 }
 
 // post records the terms of a memory.

@@ -105,7 +105,7 @@ func (r request) choice() model.Choice {
 }
 
 func (c content) input(blobs *blob.Store) (journal.Input, error) {
-	input := journal.Input{Source: "openai"}
+	input := journal.Input{Source: "openai", Foreign: true} // A program may have put anything in it.
 	for _, p := range c {
 		switch p.Type {
 		case "text":

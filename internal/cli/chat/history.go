@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/natefinch/atomic"
+
+	"keel/internal/command"
 )
 
 // The history keeps this many entries, and none that is longer than this.
@@ -48,13 +50,19 @@ func (h *history) add(entry string) {
 	if n := len(h.entries); strings.TrimSpace(entry) == "" || n > 0 && h.entries[n-1] == entry {
 		return
 	}
-	if h.entries = append(h.entries, entry); len(entry) > historyBytes {
+	if h.entries = append(h.entries, entry); len(entry) > historyBytes || isPrivate(entry) {
 		return
 	}
 	if file, err := os.OpenFile(h.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err == nil {
 		_ = json.NewEncoder(file).Encode(entry)
 		file.Close()
 	}
+}
+
+// isPrivate reports whether a line holds what must be in no file once the user deletes it elsewhere.
+func isPrivate(line string) bool {
+	name, _, _ := command.Parse(line)
+	return name == "remember" || name == "memory" || name == "offrecord"
 }
 
 func (h *history) rewind() { h.at = len(h.entries) }

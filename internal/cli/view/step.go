@@ -164,5 +164,20 @@ func (p Page) Ending(turn transcript.Turn) string {
 	case turn.Status == journal.Stopped:
 		how = p.Paint(warning, lang.T("Stopped."))
 	}
-	return Stack(p.Changed(turn), how)
+	return Stack(p.Changed(turn), p.Memory(turn), how)
+}
+
+// Memory renders how many memories a turn was given, and what is kept of it if that is not all.
+func (p Page) Memory(turn transcript.Turn) string {
+	var notes []string
+	if turn.Recalled > 0 {
+		notes = append(notes, lang.T("Memories given: %d (/memory used).", turn.Recalled))
+	}
+	if !turn.Retention.InMemory() {
+		notes = append(notes, turn.Retention.Words())
+	}
+	if len(notes) == 0 {
+		return ""
+	}
+	return p.Paint(Dim, p.Text(strings.Join(notes, " ")))
 }
