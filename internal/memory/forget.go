@@ -3,7 +3,6 @@ package memory
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"keel/internal/fault"
@@ -66,9 +65,7 @@ func (s *Shelf) erase(tx *store.Tx, id string) (texts []string, from journal.Run
 // mark is the same for texts with the same telling words, and too short to say what those were.
 func mark(text string) int64 {
 	const bits = 24
-	words := telling(text)
-	slices.Sort(words)
-	return hash(strings.Join(words, " ")) & (1<<bits - 1)
+	return hash(strings.Join(telling(text), " ")) & (1<<bits - 1)
 }
 
 // forgotten reports whether the owner has deleted what a draft says, or a memory from its turn.

@@ -84,7 +84,8 @@ func (s *Shelf) List(ctx context.Context, f Selection, cursor string, limit int)
 // search has as its cursor the number of matches to pass over.
 func (s *Shelf) search(ctx context.Context, f Selection, skip int64, limit int) (store.Page[Memory], error) {
 	page := store.Page[Memory]{Items: []Memory{}}
-	matches, _, err := s.rank(ctx, f.Words, func(*card) bool { return true })
+	r, err := s.rank(ctx, f.Words)
+	matches := r.best(func(match) bool { return true })
 	for i := skip; i < int64(len(matches)) && err == nil; i++ {
 		var m Memory
 		var found bool

@@ -19,7 +19,7 @@ const (
 	// QuoteKind starts the ref of a memory, which goes on with its id and version.
 	QuoteKind = "memory"
 	// mostRecalled is how many relevant memories a turn is given.
-	mostRecalled = 8
+	mostRecalled = 5
 	// askedBytes is how much of a message, from both its ends, they are chosen by.
 	askedBytes = 2 << 10
 )
@@ -31,19 +31,19 @@ func (c *card) quote() model.Quote {
 // Recall returns what a turn is given: the pinned memories of its scopes, and the relevant ones within the budget.
 func (s *Shelf) Recall(ctx context.Context, session journal.Created, input journal.Input) (quotes []model.Quote, err error) {
 	scopes, now := ScopesOf(session), time.Now()
-	inUse := func(c *card) bool { return c.inUse(scopes, now) }
-	matches, standing, err := s.rank(ctx, tool.Shorten(input.Text, askedBytes, " "), inUse)
-	for _, c := range standing.pinned {
-		if inUse(c) {
+	r, err := s.rank(ctx, tool.Shorten(input.Text, askedBytes, " "))
+	for _, c := range r.pinned {
+		if c.inUse(scopes, now) {
 			quotes = append(quotes, c.quote())
 		}
 	}
 	budget, most := s.Config.Config().Memory.Budget(), len(quotes)+mostRecalled
-	for _, m := range matches {
-		if len(quotes) == most || m.score < matches[0].score/4 {
+	relevant := r.best(func(m match) bool { return m.evidence >= r.enough && m.inUse(scopes, now) })
+	for _, m := range relevant {
+		if len(quotes) == most || m.score() < relevant[0].score()/4 {
 			break
 		}
-		if m.evidence >= standing.enough && m.tokens <= budget && !slices.Contains(standing.pinned, m.card) {
+		if m.tokens <= budget && !slices.Contains(r.pinned, m.card) {
 			quotes, budget = append(quotes, m.quote()), budget-m.tokens
 		}
 	}
@@ -54,8 +54,9 @@ func (s *Shelf) Recall(ctx context.Context, session journal.Created, input journ
 // With candidates, it has those too.
 func (s *Shelf) Related(ctx context.Context, session journal.Created, text string, most int, candidates bool) (quotes []model.Quote, err error) {
 	scopes, now := ScopesOf(session), time.Now()
-	matches, _, err := s.rank(ctx, text, func(c *card) bool {
-		return c.inUse(scopes, now) || candidates && c.state == Candidate && slices.Contains(scopes, c.scope)
+	r, err := s.rank(ctx, text)
+	matches := r.best(func(m match) bool {
+		return m.inUse(scopes, now) || candidates && m.state == Candidate && slices.Contains(scopes, m.scope)
 	})
 	for _, m := range matches[:min(len(matches), most)] {
 		quotes = append(quotes, m.quote())
@@ -79,6 +80,9 @@ type Given struct {
 func (s *Shelf) given(ctx context.Context, ref string) (Given, error) {
 	id, digits, _ := strings.Cut(ref, ":")
 	version, _ := strconv.Atoi(digits) // No wording is the 0th.
+	if c := s.index.cached(id, s.Engine.Sources.Revision()); c != nil && c.version == version && c.state == Kept {
+		return Given{id, c.text, time.UnixMicro(c.worded)}, nil
+	}
 	g, _, err := store.One(ctx, s.DB, func(row store.Row) (g Given, err error) {
 		var at int64
 		err = row.Scan(&g.Text, &at)
