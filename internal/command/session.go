@@ -73,7 +73,7 @@ func (s sessions) replace(ctx context.Context, id, text string, first func() err
 	return s.succeed(ctx, old, Successor(old), text)
 }
 
-// succeed goes on in a new session, and says so if its mode is not the old one's.
+// succeed goes on in a new session, and says so if its mode or its retention is not the old one's.
 func (s sessions) succeed(ctx context.Context, old journal.Session, created journal.Created, text string) (Outcome, error) {
 	id, err := s.Create(ctx, engine.Spec{Created: created})
 	if err != nil {
@@ -82,6 +82,9 @@ func (s sessions) succeed(ctx context.Context, old journal.Session, created jour
 	next, err := s.Journal.Session(ctx, id)
 	if next.Mode != old.Mode {
 		text += " " + modeLine(next.Mode)
+	}
+	if next.Retention != old.Retention {
+		text += " " + next.Retention.Words()
 	}
 	return Outcome{Text: text, Session: id, Fresh: true}, err
 }
