@@ -161,6 +161,7 @@ func TestChatGPTsExportArrivesAsItWasShown(t *testing.T) {
 	rich["mapping"].(object)["retry"] = object{"parent": "6", "message": authored("assistant", "text", "another branch")}
 	bare := exported("bare", authored("user", "text", "no title"), authored("assistant", "text", "and no current node"))
 	bare["title"], bare["current_node"], bare["is_archived"] = nil, nil, true
+	rich["is_do_not_remember"] = true
 	circle := exported("circle", authored("user", "text", "round"))
 	circle["mapping"].(object)["root"] = object{"parent": "0"}
 	first := "[" + jsonOf(rich) + `,{"title": NaN, "mapping": {}},` + jsonOf([]object{having(exported("odd"), "mapping", 5), circle, exported("empty")})[1:]
@@ -176,14 +177,17 @@ func TestChatGPTsExportArrivesAsItWasShown(t *testing.T) {
 	s := k.Serve()
 	session := listedSessions(s, "")[0]
 	equal(t, "the turns", dialogue(s, session.ID), []string{"[An image that was not imported]\n\nWhat is \"this}\"? 【1†mine】 → Rye bread.【好】", "谢谢 → "})
+	equal(t, "the retention", session.Retention, journal.NoMemory)
 	equal(t, "the times", []int64{session.CreatedAt.Unix(), session.ActiveAt.Unix()}, []int64{1700000000, 1700090000})
 	equal(t, "the archived one", dialogue(s, listedSessions(s, "&archived=true")[0].ID), []string{"no title → and no current node"})
 
 	const route = "POST /api/sessions/import/chatgpt"
 	later := jsonOf([]object{rich, exported("new", authored("user", "text", "new")), exported("cut", authored("user", "text", "cut"))})
 	report := harness.Call[importer.ImportReport](s, route, []byte("\ufeff"+later[:len(later)-20]))
-	equal(t, "a later export that is cut short", report, importer.ImportReport{Imported: 1, Messages: 1, Present: 1, Failed: 1,
-		Problems: []importer.ImportProblem{{Title: "conversations.json", Error: "The file breaks off before its end. Download it again."}}})
+	equal(t, "a later export that is cut short", report, importer.ImportReport{
+		Imported: 1, Messages: 1, Present: 1, Failed: 1,
+		Problems: []importer.ImportProblem{{Title: "conversations.json", Error: "The file breaks off before its end. Download it again."}},
+	})
 	for _, foreign := range []string{"", "[]", "hello", `[{"uuid": "1"}]`, zipped("notes.txt", "")} {
 		refused(t, s.Do(route, []byte(foreign)), http.StatusUnprocessableEntity, "No conversation of ChatGPT's")
 	}

@@ -45,6 +45,7 @@ func (k *keel) importChats() *cobra.Command {
 	cmd.Flags().StringVar(&to.ProjectID, "project", "", lang.T("put the conversations in the project with this `ID`"))
 	cmd.Flags().StringVar(&to.Agent, "agent", "", lang.T("give the conversations to the agent with this `NAME`"))
 	completeFlag(cmd, "agent", k.completeAgents)
+	cmd.Flags().StringVar((*string)(&to.Retention), "retention", "", lang.T("give the conversations this `RETENTION`: no_memory, not_searchable or turn_only"))
 	jsonFlag(cmd, &asJSON)
 	return cmd
 }

@@ -81,6 +81,7 @@ func (e *Engine) create(ctx context.Context, spec Spec) (string, error) {
 
 func (s *session) stagePast(at time.Time, run int, past Exchange) {
 	past.Input.Text = s.Vault.Redact(past.Input.Text)
+	s.state.stamp(&past.Input)
 	s.stageAt(at, run, past.Input)
 	s.stageAt(at, run, journal.Started{})
 	for _, said := range past.Replies {

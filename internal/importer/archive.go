@@ -16,6 +16,7 @@ import (
 
 	"keel/internal/blob"
 	"keel/internal/fault"
+	"keel/internal/journal"
 	"keel/internal/lang"
 )
 
@@ -180,6 +181,9 @@ func (u *unpacking) object(object []byte) error {
 		id = blob.Hash(fmt.Append(nil, t.Created.UnixMicro(), c.Messages[0].Text))
 	}
 	c.Key, c.Filing = "chatgpt:"+id, u.to
+	if t.Private {
+		c.Retention = journal.Stricter(c.Retention, journal.NoMemory)
+	}
 	err = u.store(c)
 	if kind := fault.KindOf(err); kind == fault.Invalid || kind == fault.TooLarge {
 		u.fail(title, err)

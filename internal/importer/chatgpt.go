@@ -24,6 +24,9 @@ type thread struct {
 	Private  bool            `json:"is_do_not_remember"`
 }
 
+// roles are all that its messages have. Only the first two are shown.
+var roles = []string{user, assistant, "system", "developer", "tool", "function", "critic", "unknown"}
+
 // A node's children are not read, since some exports leave them out.
 type node struct {
 	Parent  string   `json:"parent"`
@@ -53,8 +56,10 @@ func (s *seconds) UnmarshalJSON(data []byte) error {
 	var number json.Number
 	if json.Unmarshal(data, &number) != nil {
 		_ = s.Time.UnmarshalJSON(data) // It may be RFC 3339.
-	} else if n, _ := number.Float64(); n > 0 && n < 1e12 {
+	} else if n, _ := number.Float64(); n > 0 && n < 1e11 {
 		s.Time = time.UnixMicro(int64(n * 1e6))
+	} else if n > 0 && n < 1e14 { // No date is that many seconds.
+		s.Time = time.UnixMilli(int64(n))
 	}
 	if !plausible(s.Time, time.Now()) {
 		s.Time = time.Time{}
@@ -85,6 +90,9 @@ func (t thread) conversation() (PastConversation, error) {
 			return c, lang.Errorf("Its messages follow each other in a circle.")
 		} else if !found {
 			break
+		}
+		if m := n.Message; m != nil && !slices.Contains(roles, m.Author.Role) {
+			return c, lang.Errorf("A message has the role %.40q, which Keel does not know.", m.Author.Role)
 		}
 		if text := n.Message.shown(); text != "" {
 			c.Messages = append(c.Messages, PastMessage{n.Message.Author.Role, text, n.Message.Created.Time})

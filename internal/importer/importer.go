@@ -41,8 +41,9 @@ type Importer struct {
 
 // A Filing says where imported conversations go.
 type Filing struct {
-	Agent     string `json:"agent,omitempty" query:"agent" maxLength:"64"`
-	ProjectID string `json:"project_id,omitempty" query:"project_id"`
+	Agent     string            `json:"agent,omitempty" query:"agent" maxLength:"64"`
+	ProjectID string            `json:"project_id,omitempty" query:"project_id"`
+	Retention journal.Retention `json:"retention,omitempty" query:"retention" enum:"standard,no_memory,not_searchable,turn_only"`
 }
 
 // A PastConversation is one that took place elsewhere.
@@ -117,6 +118,9 @@ func (c PastConversation) settings() (settings journal.Changed) {
 	}
 	if c.Archived {
 		settings.Archived = &c.Archived
+	}
+	if c.Retention != "" {
+		settings.Retention = &c.Retention
 	}
 	return settings
 }
