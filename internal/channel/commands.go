@@ -67,7 +67,9 @@ func (v *visit) runCommand(name string) error {
 	case slices.Contains(commandsThatAnswer, name) && outcome.Text == "":
 		outcome.Text = lang.T("Done.")
 	}
-	v.say(tidy(outcome.Text))
+	if outcome.Text != "" {
+		v.replies = append(v.replies, letter{Text: tidy(outcome.Text), Plain: true, ReplyTo: v.replyTo(), Echoes: true})
+	}
 	return nil
 }
 
@@ -131,7 +133,7 @@ func (v *visit) offerControls(current, queued journal.RunID) {
 		text += " " + lang.T("That is waiting for an answer to %s.", waits.Items[0].Code)
 	}
 	v.replies = append(v.replies, letter{Text: text, Plain: true, ReplyTo: v.replyTo(), About: queued.String(), Slight: true, Buttons: []Button{
-		{lang.T("Steer"), "steer:" + queued.String()}, {lang.T("Stop"), "stop:" + current.String()},
+		{Label: lang.T("Steer"), Data: "steer:" + queued.String()}, {Label: lang.T("Stop"), Data: "stop:" + current.String()},
 	}})
 }
 

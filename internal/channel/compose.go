@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"keel/internal/attachment"
+	"keel/internal/channel/markup"
 	"keel/internal/journal"
 	"keel/internal/lang"
 )
@@ -21,21 +22,27 @@ const (
 )
 
 // compose gives an input all that the message brought. Whatever cannot be had
-// becomes a note in its text, so the rest is still answered.
+// becomes a note in its text, so the rest is still answered. What others said is in
+// lines that start with ">", which are never taken for the sender's own words.
 func (v *visit) compose(input *journal.Input) error {
 	ctx, cancel := context.WithTimeout(v.ctx, v.opened.Silence(fileTimeout))
 	defer cancel()
 	lines, media := []string{v.Text}, v.Media
+	if input.Foreign = v.Forwarded || v.Quote != nil; v.Forwarded && v.Text != "" {
+		lines[0] = markup.Quoted(v.Text)
+	}
 	if v.Quote != nil {
 		quote := v.lookUp(ctx, v.chat, *v.Quote)
 		if media = append(media, quote.Media...); quote.Text != "" {
-			lines[0] = "> " + strings.ReplaceAll(quotable(quote.Text, nil).Text, "\n", "\n> ") + "\n\n" + v.Text
+			lines[0] = markup.Quoted(quotable(quote.Text, nil).Text) + "\n\n" + lines[0]
 		} else if len(quote.Media) == 0 {
 			lines = append(lines, lang.T("[It quotes a message that could not be found.]"))
 		}
 	}
 	for i, each := range media {
-		if each.Transcript != "" {
+		if each.Transcript != "" && (v.Forwarded || i >= len(v.Media)) {
+			lines = append(lines, markup.Quoted(each.Transcript))
+		} else if each.Transcript != "" {
 			lines = append(lines, each.Transcript)
 		} else if i == mostMedia {
 			lines = append(lines, lang.T("[Only the first %d files were taken.]", mostMedia))

@@ -44,11 +44,11 @@ type attempt struct {
 	Token    string    `json:"token,omitempty"`
 }
 
-const selectDeliveries = `SELECT id, session_id, settles, post, body, progress FROM deliveries `
+const selectDeliveries = `SELECT id, session_id, settles, post, run, echoes, body, progress FROM deliveries `
 
 func scanDelivery(row store.Row) (d delivery, err error) {
 	var body, progress string
-	if err = row.Scan(&d.id, &d.session, &d.settles, &d.Post, &body, &progress); err != nil {
+	if err = row.Scan(&d.id, &d.session, &d.settles, &d.Post, &d.Run, &d.Echoes, &body, &progress); err != nil {
 		return d, err
 	}
 	if err = json.Unmarshal([]byte(body), &d.letter); err == nil {
@@ -93,6 +93,12 @@ func (a *account) deliver(key string, d delivery) (err error) {
 	s := &sending{account: a, line: line, chat: c, limits: a.adapter.Limits(c.Chat), delivery: d}
 	if s.isStale() {
 		return s.close("")
+	}
+	// A card's words are for this attempt alone. The account may have got another owner while it waited.
+	if d.Review != nil && c.peer == a.settings().Owner {
+		if d.letter, err = s.word(*d.Review, d.Replaces != ""); err != nil {
+			return err
+		}
 	}
 	parts, err := s.partsOf(d.letter)
 	if err != nil {

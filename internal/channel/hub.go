@@ -25,15 +25,19 @@ const (
 	sweepEvery = time.Hour
 	// remembered is how long a message is known, so that a repeat or a quote of it is.
 	remembered = 7 * 24 * time.Hour
+	// reviewable is how long the buttons of a card of candidates work.
+	reviewable = 90 * 24 * time.Hour
 )
 
 // Options are what a hub works with.
 type Options struct {
-	DB        *store.DB
-	Engine    *engine.Engine
-	Config    *config.Store
-	Commands  *command.Registry
-	Platforms func() []Platform
+	DB       *store.DB
+	Engine   *engine.Engine
+	Config   *config.Store
+	Commands *command.Registry
+	// Candidates are set before it runs.
+	Candidates Candidates
+	Platforms  func() []Platform
 	// Workspace is the owner's directory. Each guest's lies within it.
 	Workspace string
 	// Posted is called when the fate of a post may have changed.
@@ -204,6 +208,7 @@ func (h *Hub) sweep() {
 	long := time.Now().Add(-remembered).UnixMicro()
 	err := h.DB.Write(func(tx *store.Tx) error {
 		tx.Exec(`DELETE FROM inbox WHERE state = 'handled' AND at < $1`, long)
+		tx.Exec(`DELETE FROM reviews WHERE at < $1`, time.Now().Add(-reviewable).UnixMicro())
 		tx.Exec(dropPosts+`at < $1 AND state = 'unconfirmed'`, long)
 		tx.Exec(`DELETE FROM deliveries WHERE at < $1 AND (state = 'unconfirmed'
 			OR state = 'sent' AND session_id NOT IN (SELECT id FROM sessions))`, long)

@@ -133,7 +133,10 @@ func (a *account) handleOne(key string, m arrival, lastTry bool) error {
 	}
 	err = a.DB.Write(func(tx *store.Tx) error {
 		for _, row := range m.rows {
-			tx.Exec(`UPDATE inbox SET state = 'handled', body = $2 WHERE seq = $1`, row, encode(v.quotable))
+			tx.Exec(`UPDATE inbox SET state = 'handled', body = '{}' WHERE seq = $1`, row)
+			if v.quotable.Text != "" || len(v.quotable.Media) > 0 {
+				keepForQuotes(tx, row, v.chat.session, v.run, v.quotable)
+			}
 		}
 		for _, reply := range v.replies {
 			owe(tx, key, v.chat.session, reply)

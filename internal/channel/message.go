@@ -23,6 +23,8 @@ type Message struct {
 	// Text is the sender's words, without the bot's own mention. A command is plain "/name args".
 	Text  string  `json:"text,omitempty"`
 	Media []Media `json:"media,omitempty"`
+	// Forwarded says that the text and the media are somebody else's, and so never an order.
+	Forwarded bool `json:"forwarded,omitempty"`
 	// Album is shared by messages that were sent as one.
 	Album string `json:"album,omitempty"`
 	Quote *Quote `json:"quote,omitempty"`
@@ -63,6 +65,8 @@ type Press struct {
 type Button struct {
 	Label string `json:"label"`
 	Data  string `json:"data"`
+	// Beside puts it in the row of the one before, where each would have its own.
+	Beside bool `json:"beside,omitempty"`
 }
 
 // An Outgoing is one message: a text within its chat's limits, or else a file.

@@ -27,6 +27,11 @@ type letter struct {
 	About string `json:"about,omitempty"`
 	// Post is the id of the one that it is part of.
 	Post string `json:"-"`
+	// Run is the turn that it is a copy of, if that is known. Echoes says that it may repeat a memory, or another session.
+	Run    int  `json:"-"`
+	Echoes bool `json:"-"`
+	// Review stands in for its text and buttons.
+	Review *review `json:"review,omitempty"`
 	// Slight letters are dropped if they are refused.
 	Slight bool `json:"slight,omitempty"`
 }
@@ -34,13 +39,16 @@ type letter struct {
 // owe adds a delivery to the end of a chat's, and returns its id.
 func owe(tx *store.Tx, chat, session string, l letter) string {
 	id := store.NewID()
-	tx.Exec(`INSERT INTO deliveries (id, chat, session_id, body, at, post) VALUES ($1, $2, $3, $4, $5, $6)`,
-		id, chat, session, encode(l), time.Now().UnixMicro(), l.Post)
+	tx.Exec(`INSERT INTO deliveries (id, chat, session_id, body, at, post, run, echoes) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+		id, chat, session, encode(l), time.Now().UnixMicro(), l.Post, l.Run, l.Echoes)
 	return id
 }
 
 // Project writes what an event makes Keel owe a chat, in the event's own transaction.
 func (h *Hub) Project(tx *store.Tx, session string, event journal.Event) {
+	if _, erased := event.Body.(journal.Erased); erased {
+		erase(tx, session, event.Run)
+	}
 	if !h.concerned(tx, event) {
 		return
 	}
@@ -70,6 +78,9 @@ func (h *Hub) Project(tx *store.Tx, session string, event journal.Event) {
 		if found {
 			r.owe(tx, session, letter{Text: r.ending(body), Answers: run.String()})
 		}
+		if found && !r.guest && !r.onlyWaits {
+			h.Offer(tx, session, r.chat, h.Candidates.From(tx, run))
+		}
 		if r.chat != "" {
 			tx.Exec(`DELETE FROM routes WHERE session_id = $1 AND run = $2`, session, event.Run)
 		}
@@ -92,6 +103,7 @@ func (h *Hub) concerned(tx *store.Tx, event journal.Event) bool {
 // A route is where a run is answered.
 type route struct {
 	chat, message string
+	run           int
 	// owner is that of the chat's account, and guest says that anybody else can read the chat.
 	owner, peer string
 	guest       bool
@@ -106,12 +118,12 @@ func (h *Hub) routeOf(tx *store.Tx, run journal.RunID) (r route, found bool) {
 		return r, false
 	}
 	account, exists := h.Config.Config().Channels[name]
-	r.owner = account.Owner
+	r.owner, r.run = account.Owner, run.Number
 	return r, r.guest || !exists || r.peer == r.owner
 }
 
 func (r route) owe(tx *store.Tx, session string, l letter) {
-	if l.ReplyTo = r.message; !r.onlyWaits {
+	if l.ReplyTo, l.Run = r.message, r.run; !r.onlyWaits {
 		owe(tx, r.chat, session, l)
 	}
 }
@@ -146,7 +158,7 @@ func (r route) ending(ended journal.Ended) string {
 // ask owes a wait's card to its chat. An approval may show the owner's files, so a guest's goes to the owner's chat.
 func (r route) ask(tx *store.Tx, session string, wait journal.Wait) {
 	card, chat := cardOf(wait), r.chat
-	if card.ReplyTo, card.Interrupts = r.message, true; wait.Question == nil && r.guest {
+	if card.ReplyTo, card.Interrupts, card.Run = r.message, true, r.run; wait.Question == nil && r.guest {
 		r.owe(tx, session, letter{Text: lang.T("This needs the owner's approval, and waits for it."), Plain: true, Interrupts: true})
 		heading := lang.T("For the guest %s:", r.peer)
 		if r.peer == "" {
@@ -160,9 +172,10 @@ func (r route) ask(tx *store.Tx, session string, wait journal.Wait) {
 	}
 }
 
-// Farewell tells the chats that wait on a session which is being deleted.
+// Farewell tells the chats that wait on a session which is being deleted, and erases its copies.
 func (h *Hub) Farewell(tx *store.Tx, session string) {
 	settle(tx, session, transcript.Verdict(journal.Withdrawn, ""))
+	erase(tx, session, everyRun)
 	tx.Exec(`INSERT INTO deliveries (id, chat, session_id, body, at) SELECT substr(session_id, 1, 12) || min(run), chat, '', $2, $3
 		FROM routes WHERE session_id = $1 AND NOT only_waits GROUP BY session_id, chat`,
 		session, encode(letter{Text: lang.T("This chat's session was deleted, so its work has stopped."), Plain: true}), time.Now().UnixMicro())

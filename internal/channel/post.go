@@ -85,14 +85,15 @@ func (v *visit) relay() error {
 	} else if err != nil {
 		slog.Warn("a post is sent, but the chat's session lacks it", "account", v.name, "error", err)
 	}
+	turn, _, _ := v.Engine.Journal.FindInput(v.ctx, v.chat.session, v.ID) // Without it, the post is erased with any turn.
 	if !post.Plain {
 		post.Text = strings.TrimSpace(markup.Clean(post.Text))
 	}
 	if post.Text != "" {
-		v.replies = append(v.replies, letter{Text: post.Text, Plain: post.Plain, Post: post.ID})
+		v.replies = append(v.replies, letter{Text: post.Text, Plain: post.Plain, Post: post.ID, Run: turn.Run})
 	}
 	for _, file := range post.Files {
-		v.replies = append(v.replies, letter{File: &file, Post: post.ID})
+		v.replies = append(v.replies, letter{File: &file, Post: post.ID, Run: turn.Run})
 	}
 	return nil
 }

@@ -135,6 +135,8 @@ func scanOwed(row store.Row) (d Delivery, err error) {
 	}
 	if d.Text, d.At = fmt.Sprintf("%.200s", l.Text), time.UnixMicro(at); l.File != nil {
 		d.Text = l.File.Name()
+	} else if l.Review != nil {
+		d.Text = lang.T("Shall I remember this?")
 	}
 	return d, err
 }

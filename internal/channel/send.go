@@ -205,9 +205,11 @@ func (s *sending) withPrompt(out Outgoing, more bool) Outgoing {
 func (s *sending) sent(id string, out Outgoing) error {
 	s.progress = progress{Part: s.Part + 1, Last: id, Unconfirmed: s.Unconfirmed || id == ""}
 	return s.save(func(tx *store.Tx) {
-		if id != "" && out.Text != "" && s.session != "" {
-			tx.Exec(`INSERT INTO inbox (bot, chat, id, body, at, state) VALUES ($1, $2, $3, $4, $5, 'handled') ON CONFLICT DO NOTHING`,
-				s.bot, s.chat.key, id, encode(quotable(out.Text, nil)), time.Now().UnixMicro())
+		var row int64
+		if id != "" && out.Text != "" && !s.Echoes && s.Review == nil && tx.Find([]any{&row},
+			`INSERT INTO inbox (bot, chat, id, body, at, state) VALUES ($1, $2, $3, '{}', $4, 'handled') ON CONFLICT DO NOTHING RETURNING seq`,
+			s.bot, s.chat.key, id, time.Now().UnixMicro()) {
+			keepForQuotes(tx, row, s.session, s.letter.Run, quotable(out.Text, nil))
 		}
 	})
 }
@@ -249,10 +251,10 @@ func (s *sending) hold(cause error) error {
 
 // skip goes on past a part that has twice been left in doubt, and shows it as undelivered.
 func (s *sending) skip(parts []Outgoing) (goOn bool, err error) {
-	lost := letter{Text: parts[s.Part].Text, Plain: s.Plain, File: s.File}
+	lost := letter{Text: parts[s.Part].Text, Plain: s.Plain, File: s.File, Run: s.letter.Run, Echoes: s.Echoes}
 	s.progress = progress{Part: s.Part + 1, Unconfirmed: s.Unconfirmed}
 	err = s.save(func(tx *store.Tx) {
-		if !s.Slight {
+		if owed := tx.Find([]any{new(int)}, `SELECT 1 FROM deliveries WHERE id = $1 AND state = 'pending'`, s.id); owed && !s.Slight { // It may have been erased.
 			s.fail(tx, owe(tx, s.chat.key, s.session, lost), lang.T("It was sent twice with no confirmation, so it may not have arrived."))
 		}
 	})

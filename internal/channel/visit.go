@@ -27,8 +27,10 @@ type visit struct {
 	// owner says that the sender is. guest says that anybody else can read the chat.
 	owner, guest bool
 
-	replies  []letter
+	replies []letter
+	// quotable is kept of it as long as run is, which is 0 if it began none.
 	quotable Quote
+	run      int
 }
 
 func (v *visit) say(text string) {
@@ -64,13 +66,13 @@ func (v *visit) handle() (err error) {
 	if answered, err := v.answerByCode(); answered || err != nil || !meant {
 		return err
 	}
-	v.quotable = quotable(v.Text, v.Media)
 	if err := v.enter(); err != nil {
 		return err
 	}
-	if name, args, is := command.Parse(v.Text); is && len(v.Media) == 0 {
+	if name, args, is := command.Parse(v.Text); is && len(v.Media) == 0 && !v.Forwarded {
 		return v.obey(name, args)
 	}
+	v.quotable = quotable(v.Text, v.Media)
 	if answered, err := v.answerQuestion(); answered || err != nil {
 		return err
 	}
@@ -166,6 +168,7 @@ func (v *visit) submit() error {
 	if err != nil {
 		return err
 	}
+	v.run = accepted.Run.Number
 	if current, busy, _ := v.Engine.Current(v.ctx, v.chat.session); busy && current.Number < accepted.Run.Number { // The offer is only a help.
 		v.offerControls(current, accepted.Run)
 	}

@@ -50,7 +50,7 @@ func cardOf(wait journal.Wait) letter {
 	for i, option := range options {
 		fmt.Fprintf(&list, "%d. %s\n", i+1, markup.Escape(strings.Join(strings.Fields(option), " ")))
 		if wait.Question == nil || !wait.Question.Multiple {
-			l.Buttons = append(l.Buttons, Button{fmt.Sprintf("%.40s", option), fmt.Sprintf("wait:%s:%d", wait.ID, i+1)})
+			l.Buttons = append(l.Buttons, Button{Label: fmt.Sprintf("%.40s", option), Data: fmt.Sprintf("wait:%s:%d", wait.ID, i+1)})
 		}
 	}
 	how := lang.T("Reply with the code and a number, such as `%s 1`.", wait.Code)
@@ -77,7 +77,7 @@ func startsWithCode(text string) bool {
 
 // answerByCode takes a message such as "k7m2 1". Without a wait of that code it is any other message.
 func (v *visit) answerByCode() (answered bool, err error) {
-	if !startsWithCode(v.Text) {
+	if v.Forwarded || !startsWithCode(v.Text) {
 		return false, nil
 	}
 	code, words := cutCode(v.Text)
@@ -93,7 +93,7 @@ func (v *visit) answerByCode() (answered bool, err error) {
 // answerQuestion takes a plain message as the answer to the question that waits, if it was sent after that.
 func (v *visit) answerQuestion() (answered bool, err error) {
 	waits, err := v.Engine.Journal.Approvals(v.ctx, v.chat.session, "", 1)
-	if err != nil || len(waits.Items) == 0 || waits.Items[0].Question == nil || waits.Items[0].AskedAt.After(v.at) || v.Text == "" || len(v.Media) > 0 {
+	if err != nil || len(waits.Items) == 0 || waits.Items[0].Question == nil || waits.Items[0].AskedAt.After(v.at) || v.Text == "" || len(v.Media) > 0 || v.Forwarded {
 		return v.begun, err // If it had begun, it was the answer.
 	}
 	if err := v.markBegun(); err != nil {
@@ -109,8 +109,11 @@ func (v *visit) sees(approval journal.Approval) bool {
 
 func (v *visit) pressed() error {
 	action, rest, _ := strings.Cut(v.Press.Data, ":")
-	if action == "steer" || action == "stop" {
+	switch action {
+	case "steer", "stop":
 		return v.control(action, rest)
+	case "review":
+		return v.judge(rest)
 	}
 	id, number, _ := strings.Cut(rest, ":")
 	approval, err := v.Engine.Journal.Approval(v.ctx, id)

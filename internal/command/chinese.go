@@ -37,6 +37,7 @@ var chineseNames = [...]struct{ english, chinese string }{
 	{"remember", "记住"},
 	{"memory", "记忆"},
 	{"forget", "忘记"},
+	{"reflect", "回顾"},
 	{"retention", "保留方式"},
 	{"offrecord", "不留痕"},
 	{"erase", "抹除"},

@@ -60,10 +60,10 @@ func (s *Shelf) DoubtOf(ctx context.Context, run journal.RunID, text string) (do
 				return Unwatched, nil
 			}
 		case journal.Input:
-			if typed(body) && event.Run == run.Number && text != "" && strings.Contains(plain(body.Text), plain(text)) {
+			if Typed(body) && event.Run == run.Number && text != "" && strings.Contains(plain(body.Text), plain(text)) {
 				return "", nil
 			}
-			if event.Run <= run.Number && (!typed(body) || body.ForModel != "" || len(body.Images)+len(body.Files) > 0) {
+			if event.Run <= run.Number && (!Typed(body) || body.ForModel != "" || len(body.Images)+len(body.Files) > 0) {
 				doubt = Outside
 			}
 		case journal.Reply:
@@ -81,6 +81,7 @@ func (s *Shelf) DoubtOf(ctx context.Context, run journal.RunID, text string) (do
 	return doubt, nil
 }
 
-func typed(input journal.Input) bool {
+// Typed reports whether an input can be taken for the words of its sender alone.
+func Typed(input journal.Input) bool {
 	return !input.Foreign && input.Relayed == nil && input.Source != engine.Imported && utf8.RuneCountInString(input.Text) <= typedAtMost
 }

@@ -58,6 +58,8 @@ type Said struct {
 	Files []File
 	// Quote is the id of an earlier message, the bot's or a person's.
 	Quote string
+	// Forwarded passes it on from somebody else. Only Telegram marks that apart from a quote.
+	Forwarded bool
 	// Odd makes it of a type that Keel cannot read, whose payload holds the words "raw payload".
 	Odd bool
 }

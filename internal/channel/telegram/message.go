@@ -46,6 +46,8 @@ type message struct {
 	TopicCreated *struct{} `json:"forum_topic_created"`
 	ReplyTo      *message  `json:"reply_to_message"`
 	Quote        struct{ Text string }
+	Origin       *struct{} `json:"forward_origin"`
+	ViaBot       *struct{} `json:"via_bot"`
 
 	Text, Caption   string
 	Entities        []entity

@@ -86,7 +86,7 @@ func (a *adapter) read(u update) (channel.Message, bool) {
 		return channel.Message{}, false
 	}
 	me := a.me.Load()
-	read := channel.Message{ID: decimal(m.ID), Chat: m.chat(), Media: m.media(), Album: m.Album}
+	read := channel.Message{ID: decimal(m.ID), Chat: m.chat(), Media: m.media(), Album: m.Album, Forwarded: m.Origin != nil || m.ViaBot != nil}
 	if m.SenderChat == nil && m.From.ID != 0 { // Otherwise From is a placeholder.
 		read.Sender, read.SenderName = decimal(m.From.ID), m.From.name()
 	}

@@ -117,7 +117,10 @@ func (a *adapter) write(ctx context.Context, method string, request object, out 
 	request["link_preview_options"] = object{"is_disabled": true}
 	rows := [][]object{}
 	for _, button := range out.Buttons {
-		rows = append(rows, []object{{"text": button.Label, "callback_data": button.Data}})
+		if !button.Beside || len(rows) == 0 {
+			rows = append(rows, nil)
+		}
+		rows[len(rows)-1] = append(rows[len(rows)-1], object{"text": button.Label, "callback_data": button.Data})
 	}
 	request["reply_markup"] = object{"inline_keyboard": rows}
 	if rendered := render(out.Chat, out.Text); !out.Plain && strings.TrimSpace(rendered) != "" {

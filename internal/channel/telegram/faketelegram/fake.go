@@ -139,6 +139,9 @@ func (s *Server) Say(said channeltest.Said) string {
 	if quoted := s.messages[said.Quote]; quoted != nil {
 		first["reply_to_message"] = quoted
 	}
+	if said.Forwarded {
+		first["forward_origin"] = object{"type": "hidden_user", "sender_user_name": "Somebody", "date": time.Now().Unix()}
+	}
 	switch {
 	case said.Odd:
 		first["hologram"] = object{"content": "raw payload"}
