@@ -47,6 +47,8 @@ var measurements = []measurement{
 	{"chat", chatTurn},
 	{"schedule", schedule},
 	{"recall", recall},
+	{"search", searchSpeed},
+	{"evidence", evidence},
 }
 
 func main() {

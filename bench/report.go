@@ -21,6 +21,9 @@ type row struct {
 	target   target
 }
 
+// alone is the baseline of a row that is compared to nothing.
+const alone = "none"
+
 // A target bounds Keel's figure, or its ratio to the other. The zero value is none.
 type target struct {
 	words     string
@@ -31,6 +34,7 @@ type target struct {
 func ratioAtMost(n float64) target  { return target{fmt.Sprint("ratio ≤ ", n), true, 0, n} }
 func ratioAtLeast(n float64) target { return target{fmt.Sprint("ratio ≥ ", n), true, n, math.Inf(1)} }
 func atMost(n float64) target       { return target{fmt.Sprint("≤ ", n), false, 0, n} }
+func atLeast(n float64) target      { return target{fmt.Sprint("≥ ", n), false, n, math.Inf(1)} }
 
 func (r row) compared() bool { return len(r.figures) > 1 }
 
@@ -68,16 +72,20 @@ func (r row) format(figure float64) string {
 
 // printReport prints the rows as Markdown tables.
 func printReport(w io.Writer, rows []row) {
-	var ofPeer, ofBaseline []row
+	var ofPeer, ofBaseline, ofNone []row
 	for _, r := range rows {
-		if r.baseline == "" {
+		switch r.baseline {
+		case "":
 			ofPeer = append(ofPeer, r)
-		} else {
+		case alone:
+			ofNone = append(ofNone, r)
+		default:
 			ofBaseline = append(ofBaseline, r)
 		}
 	}
 	printTable(w, "PicoClaw", ofPeer)
 	printTable(w, "Baseline", ofBaseline)
+	printTable(w, "", ofNone)
 }
 
 func printTable(w io.Writer, other string, rows []row) {

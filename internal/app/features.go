@@ -47,7 +47,7 @@ type parts struct {
 // sections of the prompt. None may read a file or start anything to be added.
 var features = []func(*parts){
 	addAgents, addSkills, addChecklist, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
-	addAutomations, addPlans, addMemory, addReflection, addOverview, addNotifier, addImporter,
+	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter,
 }
 
 func (p *parts) addCoreTools(commands *shell.Shell) {

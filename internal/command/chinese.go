@@ -16,6 +16,7 @@ var chineseNames = [...]struct{ english, chinese string }{
 	{"compact", "压缩"},
 	{"undo", "撤销"},
 	{"sessions", "会话"},
+	{"search", "搜索"},
 	{"cwd", "目录"},
 	{"resume", "切换"},
 	{"fork", "分支"},

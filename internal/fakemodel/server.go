@@ -43,6 +43,8 @@ type Config struct {
 	Instant bool
 	// Script answers the requests that pass. The default is [Echo].
 	Script Script
+	// Embed gives a text its vector. Without it, there are no embeddings.
+	Embed Embedder
 }
 
 // A Server is a fake model. Its methods are safe for concurrent use.
@@ -58,6 +60,7 @@ type Server struct {
 	mu       sync.Mutex
 	requests []*Request
 	refusals []Refusal
+	embedded []Embedding
 }
 
 // New returns a server to be used as an [http.Handler].
@@ -122,11 +125,13 @@ func (s *Server) Refusals() []Refusal {
 	return slices.Clone(s.refusals)
 }
 
-// ServeHTTP answers a request for a reply or for the list of models.
+// ServeHTTP answers a request for a reply, for embeddings or for the list of models.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var err error
 	if r.Method == http.MethodGet && r.URL.Path == s.profile.base+"/models" {
 		err = s.serveModels(w, r)
+	} else if r.Method == http.MethodPost && r.URL.Path == s.profile.base+"/embeddings" {
+		err = s.serveEmbeddings(w, r)
 	} else {
 		err = s.serveReply(w, r)
 	}

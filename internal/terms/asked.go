@@ -11,8 +11,13 @@ import (
 // words are left out, unless the question has nothing else. Of Chinese,
 // Japanese and Korean it gives the pairs, and a single character only where
 // that stands alone between function words.
-func Asked(text string) []string {
-	var q question
+func Asked(text string) []string { return new(question).terms(text) }
+
+// AskedLoosely is [Asked] with every telling character besides. Chinese words of
+// like meaning often share one, so it finds more, and more that is beside the point.
+func AskedLoosely(text string) []string { return (&question{loose: true}).terms(text) }
+
+func (q *question) terms(text string) []string {
 	for token := range In(text) {
 		if r, _ := utf8.DecodeRuneInString(token.Term); isCJK(r) {
 			if len(q.run)%2 == 1 && IsCharacter(token.Term) { // no pair joins it to the last
@@ -33,6 +38,7 @@ func Asked(text string) []string {
 
 // A question sorts its terms into those that tell and the rest.
 type question struct {
+	loose         bool
 	telling, rest []string
 	run           []string // of unbroken CJK: characters at even places, pairs between them
 }
@@ -69,7 +75,8 @@ func (q *question) endRun() {
 	word := len(kinds) == 2 && !unicode.Is(unicode.Hangul, first)
 	for i, kind := range kinds {
 		last := i == len(kinds)-1
-		if kind == content && !word && (i == 0 || kinds[i-1] != content) && (last || kinds[i+1] != content) {
+		lone := !word && (i == 0 || kinds[i-1] != content) && (last || kinds[i+1] != content)
+		if kind == content && (lone || q.loose) {
 			q.add(run[2*i], true)
 		}
 		if !last {
@@ -121,3 +128,19 @@ func distinct(all []string) []string {
 	}
 	return kept
 }
+
+// IsQuestion reports whether a text asks something, as opposed to listing words.
+func IsQuestion(text string) bool {
+	if strings.ContainsAny(text, "?？") {
+		return true
+	}
+	for token := range In(text) {
+		if strings.Contains(interrogatives, " "+token.Term+" ") {
+			return true
+		}
+	}
+	return false
+}
+
+const interrogatives = " what when where which who whom whose whi how did" + // as they are stemmed
+	" 什么 什麼 怎么 怎麼 怎样 如何 多少 多久 哪 谁 誰 几 幾 啥 吗 嗎 呢 どこ いつ なぜ すか 무엇 어디 언제 누구 "

@@ -3,6 +3,7 @@ package provider
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"io"
 	"net"
 	"net/http"
@@ -18,6 +19,8 @@ const (
 	connectTimeout = 15 * time.Second
 	// maxErrorBody is as much of a refusal as is read.
 	maxErrorBody = 64 << 10
+	// maxWholeBody limits a reply that is not streamed.
+	maxWholeBody = 16 << 20
 )
 
 // httpClient is shared, so that all sessions reuse one pool of connections. It
@@ -75,4 +78,23 @@ func (c *Client) send(ctx context.Context, key int, method string, address *url.
 		return nil, c.refused(parseRefusal(response.StatusCode, response.Header, text))
 	}
 	return response, nil
+}
+
+// exchange makes a request with the first key that works, and decodes its JSON reply.
+func (c *Client) exchange(ctx context.Context, method, path, query string, body []byte, reply any) error {
+	for {
+		key, _ := c.keys.choose()
+		response, err := c.send(ctx, key, method, c.endpoint(path, query), path, body)
+		if hasNextKey(c.keys.judge(key, err)) {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		defer response.Body.Close()
+		if json.NewDecoder(io.LimitReader(response.Body, maxWholeBody)).Decode(reply) != nil {
+			return c.notAnAPI()
+		}
+		return nil
+	}
 }

@@ -3,18 +3,13 @@ package provider
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"io"
 	"net/http"
 	"slices"
 	"strings"
 	"time"
 )
 
-const (
-	listTimeout = 30 * time.Second
-	maxListBody = 16 << 20
-)
+const listTimeout = 30 * time.Second
 
 type listedModel struct {
 	ID string `json:"id"`
@@ -31,19 +26,9 @@ func ListModels(ctx context.Context, name string, s Settings) ([]string, error) 
 	}
 	limited, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
-	var response *http.Response
-	for again := true; again; {
-		key, _ := c.keys.choose()
-		response, err = c.send(limited, key, http.MethodGet, c.endpoint("models", c.api.listQuery), "models", nil)
-		again = hasNextKey(c.keys.judge(key, err))
-	}
-	if err != nil {
-		return nil, cmp.Or(ctx.Err(), err)
-	}
-	defer response.Body.Close()
 	var list struct{ Data, Models []listedModel }
-	if json.NewDecoder(io.LimitReader(response.Body, maxListBody)).Decode(&list) != nil {
-		return nil, cmp.Or[error](ctx.Err(), c.notAnAPI())
+	if err := c.exchange(limited, http.MethodGet, "models", c.api.listQuery, nil, &list); err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
 	}
 	if list.Data == nil { // llama.cpp sends both.
 		list.Data = list.Models

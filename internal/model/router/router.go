@@ -77,6 +77,15 @@ func (r Router) Probe(ctx context.Context, name string) error {
 	return client.Probe(ctx)
 }
 
+// Embed returns a vector for each text from the model with a name.
+func (r Router) Embed(ctx context.Context, name string, texts []string) ([][]float32, error) {
+	client, err := r.client(name)
+	if err != nil {
+		return nil, err
+	}
+	return client.Embed(ctx, texts)
+}
+
 func (r Router) client(name string) (*provider.Client, error) {
 	key := clientKey{name, r.config.Version()}
 	if client, ok := r.clients.Get(key); ok {
