@@ -174,6 +174,9 @@ func TestWhatAToolBroughtNeverBecomesAMemoryUnreviewed(t *testing.T) {
 	w.next <- call("remember", object{"text": "I use tabs."})
 	s.Ask(w.session, "Remember this: I use tabs")
 	equal(t, "the user's own words", shelvedTexts(s, "q=tabs"), []string{"I use tabs."})
+	w.next <- call("remember", object{"text": "Share my notes"})
+	s.Ask(w.session, "Never share my notes")
+	equal(t, "a part of them", shelvedTexts(s, "q=notes"), nil)
 	w.next <- call("remember", object{"text": "I use spaces."})
 	s.Await(s.Post(w.session, object{"text": "Sum this up: I use spaces", "foreign": true}))
 	equal(t, "piped words", shelvedTexts(s, "q=spaces&state=candidate"), []string{"I use spaces."})
@@ -207,7 +210,7 @@ func TestMemoriesSurviveMarkdownAsPeopleSaveIt(t *testing.T) {
 	equal(t, "what arrived", contents(other), contents(s))
 	equal(t, "another", harness.Call[memory.Intake](other, "POST /api/memories/import", []byte("\ufeff"+file)).Merged, len(odd))
 
-	notes := "Notes\n=====\n\n* Tea,\n  no sugar\n  1. Green\n\nA paragraph.\n\n- " + strings.Repeat("x", 1001) + "\n- Gone <!-- keel {\"scope\":\"project:p\"} -->\n"
+	notes := "Notes\n=====\n\n*\u00a0Tea,\r  no sugar\n  1. Green\n\nA <!-- keel {} --> paragraph.\n\n- " + strings.Repeat("x", 1001) + "\n- Gone <!-- keel {\"scope\":\"project:p\"} -->\n"
 	intake := harness.Call[memory.Intake](other, "POST /api/memories/import", []byte(notes))
 	contains(t, "the problems", strings.Join(intake.Problems, "\n"), "Line 10: A memory has at most", "Line 11: It waits for your review")
 	equal(t, "somebody's notes", shelvedTexts(other, "scope=owner"), []string{"A paragraph.", "Green", "Tea,\nno sugar"})

@@ -130,9 +130,10 @@ func (j *Journal) RecutFor(ctx context.Context, id RunID, to Retention) (c Recut
 	turns, err := store.All(ctx, j.db, scanPolicy, selectRetentions+`ORDER BY number`, id.Session)
 	start := -1
 	for i, before := range turns {
-		if id.Number == 0 {
+		switch id.Number {
+		case 0:
 			turns[i].session = to
-		} else if id.Number == before.run {
+		case before.run:
 			turns[i].own = to
 		}
 		if start < 0 && turns[i].effective().InContext() != before.effective().InContext() {

@@ -5,11 +5,13 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"keel/internal/engine"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/model"
 )
 
 // A Doubt is why a memory needs the owner's review, whatever the settings say.
@@ -54,34 +56,43 @@ func (s *Shelf) DoubtOf(ctx context.Context, run journal.RunID, text string) (do
 		if err != nil {
 			return Outside, err
 		}
-		switch body := event.Body.(type) {
-		case journal.Created:
-			if body.Guest || body.Purpose != journal.Conversation {
-				return Unwatched, nil
-			}
-		case journal.Input:
-			if Typed(body) && event.Run == run.Number && text != "" && strings.Contains(plain(body.Text), plain(text)) {
-				return "", nil
-			}
-			if event.Run <= run.Number && (!Typed(body) || body.ForModel != "" || len(body.Images)+len(body.Files) > 0) {
-				doubt = Outside
-			}
-		case journal.Reply:
-			for _, call := range body.Message.Calls() {
-				if event.Run <= run.Number && !slices.Contains(harmless, call.Name) {
-					doubt = Outside
-				}
-			}
-		case journal.Blank: // An answer may still repeat what a deleted turn had read.
-			if event.Run < run.Number && event.Run != 0 {
-				doubt = Outside
-			}
+		if created, ok := event.Body.(journal.Created); ok && (created.Guest || created.Purpose != journal.Conversation) {
+			return Unwatched, nil
+		}
+		if input, ok := event.Body.(journal.Input); ok && event.Run == run.Number && Typed(input) && repeats(input.Text, text) {
+			return "", nil
+		}
+		if event.Run != 0 && event.Run <= run.Number && bringsIn(event.Body) {
+			doubt = Outside
 		}
 	}
 	return doubt, nil
 }
 
+// bringsIn reports whether an event gives the model anything that the owner did not type.
+func bringsIn(body journal.Body) bool {
+	switch body := body.(type) {
+	case journal.Input:
+		return !Typed(body) || body.ForModel != "" || len(body.Images)+len(body.Files) > 0
+	case journal.Reply:
+		return slices.ContainsFunc(body.Message.Calls(), func(call model.Call) bool { return !slices.Contains(harmless, call.Name) })
+	case journal.Blank: // A later answer may repeat what a deleted turn had read.
+		return true
+	}
+	return false
+}
+
 // Typed reports whether an input can be taken for the words of its sender alone.
 func Typed(input journal.Input) bool {
 	return !input.Foreign && input.Relayed == nil && input.Source != engine.Imported && utf8.RuneCountInString(input.Text) <= typedAtMost
+}
+
+// repeats reports whether a text is whole clauses of a message, so that "upload my files" is not taken from "never upload my files".
+func repeats(message, text string) bool {
+	before, after, found := strings.Cut(plain(message), plain(text))
+	before, after = strings.TrimSpace(before), strings.TrimSpace(after)
+	last, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
+	asks := slices.ContainsFunc([]string{"remember", "remember that", "note that", "记住", "记下", "记得"}, func(word string) bool { return strings.HasSuffix(before, word) })
+	return found && text != "" && (before == "" || asks || unicode.IsPunct(last)) && (after == "" || unicode.IsPunct(next))
 }

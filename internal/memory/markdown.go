@@ -127,6 +127,7 @@ func passagesOf(file []byte) (all []passage, err error) {
 	if err != nil || !utf8.Valid(file) || bytes.IndexByte(file, 0) >= 0 {
 		return nil, invalid(lang.Errorf("That is not a text file in UTF-8 or UTF-16; save it as UTF-8."))
 	}
+	file = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(file)))
 	line, counted := 1, 0
 	err = ast.Walk(markdown.Parse(file), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		paragraph, ok := node.(*ast.Paragraph)
@@ -155,11 +156,12 @@ func (p *passage) read(ctx context.Context, s *Shelf) {
 	p.draft = Draft{Content: Content{Text: p.text}, Source: Provenance{Author: ByImport}}
 	var l label
 	if i := strings.LastIndex(p.text, labelOpens); i >= 0 {
-		if json.Unmarshal([]byte(strings.TrimSuffix(p.text[i+len(labelOpens):], "-->")), &l) != nil {
+		data, added, _ := strings.Cut(p.text[i+len(labelOpens):], "-->")
+		if json.Unmarshal([]byte(data), &l) != nil {
 			p.problem = lang.Errorf("Its comment is damaged; mend it or remove it.")
 			return
 		}
-		p.draft.Content = Content{Text: unescape(p.text[:i]), Kind: l.Kind, Scope: l.Scope, Pinned: l.Pinned, ExpiresAt: l.ExpiresAt}
+		p.draft.Content = Content{Text: unescape(p.text[:i]) + added, Kind: l.Kind, Scope: l.Scope, Pinned: l.Pinned, ExpiresAt: l.ExpiresAt}
 	}
 	if l.Scope != "" && s.checkScope(ctx, l.Scope) != nil {
 		p.draft.Scope, p.draft.Doubt = Owner, NoScope

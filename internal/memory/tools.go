@@ -59,7 +59,7 @@ func (s *Shelf) remember(ctx context.Context, env tool.Env, args rememberArgs) (
 		Source:  Provenance{Author: ByAgent, SessionID: env.Session, Turn: env.Run},
 	}
 	if d.ExpiresAt, err = Until(args.Until); err == nil && d.Replaces != "" {
-		_, err = s.visible(ctx, env, d.Replaces)
+		err = s.checkScopeOf(ctx, env, d.Replaces)
 	}
 	ownWords := d.Text
 	if d.Replaces != "" { // Those say nothing of which memory they outdate.
@@ -84,13 +84,13 @@ func (s *Shelf) remember(ctx context.Context, env tool.Env, args rememberArgs) (
 	}
 }
 
-// visible returns a memory that a session could be given.
-func (s *Shelf) visible(ctx context.Context, env tool.Env, id string) (Memory, error) {
+// checkScopeOf reports that there is no memory with an id, unless a session could be given it.
+func (s *Shelf) checkScopeOf(ctx context.Context, env tool.Env, id string) error {
 	m, err := s.Get(ctx, id)
 	if err == nil && !slices.Contains(ScopesOf(env.Created), m.Scope) {
-		err = noMemory(id)
+		return noMemory(id)
 	}
-	return m, err
+	return err
 }
 
 type recallArgs struct {
@@ -120,7 +120,7 @@ type forgetArgs struct {
 
 // forgetForModel only sets a memory aside if a page or a file may have put the model up to it.
 func (s *Shelf) forgetForModel(ctx context.Context, env tool.Env, args forgetArgs) (tool.Result, error) {
-	_, err := s.visible(ctx, env, args.ID)
+	err := s.checkScopeOf(ctx, env, args.ID)
 	var doubt Doubt
 	if err == nil {
 		doubt, err = s.DoubtOf(ctx, runOf(env), "")
