@@ -183,10 +183,10 @@ func TestChatGPTsExportArrivesAsItWasShown(t *testing.T) {
 
 	const route = "POST /api/sessions/import/chatgpt"
 	later := jsonOf([]object{rich, exported("new", authored("user", "text", "new")), exported("cut", authored("user", "text", "cut"))})
-	report := harness.Call[importer.ImportReport](s, route, []byte("\ufeff"+later[:len(later)-20]))
-	equal(t, "a later export that is cut short", report, importer.ImportReport{
+	report := harness.Call[importer.ArchiveReport](s, route, []byte("\ufeff"+later[:len(later)-20]))
+	equal(t, "a later export that is cut short", report, importer.ArchiveReport{
 		Imported: 1, Messages: 1, Present: 1, Failed: 1,
-		Problems: []importer.ImportProblem{{Title: "conversations.json", Error: "The file breaks off before its end. Download it again."}},
+		Problems: []importer.ArchiveProblem{{Title: "conversations.json", Error: "The file breaks off before its end. Download it again."}},
 	})
 	for _, foreign := range []string{"", "[]", "hello", `[{"uuid": "1"}]`, zipped("notes.txt", "")} {
 		refused(t, s.Do(route, []byte(foreign)), http.StatusUnprocessableEntity, "No conversation of ChatGPT's")

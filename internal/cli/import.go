@@ -50,7 +50,7 @@ func (k *keel) importChats() *cobra.Command {
 	return cmd
 }
 
-func printImport(report importer.ImportReport, asJSON bool) (err error) {
+func printImport(report importer.ArchiveReport, asJSON bool) (err error) {
 	if asJSON {
 		err = printJSON(report)
 	} else {

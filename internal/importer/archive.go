@@ -27,18 +27,18 @@ const (
 	mostProblems = 100
 )
 
-// An ImportReport says what came of an export.
-type ImportReport struct {
-	Imported int             `json:"imported" doc:"The conversations that are new."`
-	Messages int             `json:"messages" doc:"The messages in those."`
-	Present  int             `json:"present" doc:"Those that were imported before, and are left as they are."`
-	Empty    int             `json:"empty" doc:"Those in which nothing was said."`
-	Failed   int             `json:"failed" doc:"The conversations and files that could not be read."`
-	Problems []ImportProblem `json:"problems" nullable:"false" doc:"The first 100 of those."`
+// An ArchiveReport says what came of an export.
+type ArchiveReport struct {
+	Imported int              `json:"imported" doc:"The conversations that are new."`
+	Messages int              `json:"messages" doc:"The messages in those."`
+	Present  int              `json:"present" doc:"Those that were imported before, and are left as they are."`
+	Empty    int              `json:"empty" doc:"Those in which nothing was said."`
+	Failed   int              `json:"failed" doc:"The conversations and files that could not be read."`
+	Problems []ArchiveProblem `json:"problems" nullable:"false" doc:"The first 100 of those."`
 }
 
-// An ImportProblem is why part of an export is missing.
-type ImportProblem struct {
+// An ArchiveProblem is why part of an export is missing.
+type ArchiveProblem struct {
 	Title string `json:"title" doc:"The conversation's or the file's name, or else its place in the export."`
 	Error string `json:"error"`
 }
@@ -48,7 +48,7 @@ type unpacking struct {
 	Importer
 	ctx context.Context
 	to  Filing
-	ImportReport
+	ArchiveReport
 	// read counts the objects, and recognised says that the export is ChatGPT's.
 	read       int
 	recognised bool
@@ -56,11 +56,11 @@ type unpacking struct {
 
 // ChatGPT imports an export, or one of its files of conversations. Each conversation
 // is stored as it is read, so an import that is cut short can be repeated for the rest.
-func (im Importer) ChatGPT(ctx context.Context, export io.Reader, to Filing) (ImportReport, error) {
+func (im Importer) ChatGPT(ctx context.Context, export io.Reader, to Filing) (ArchiveReport, error) {
 	if _, err := im.place(ctx, to); err != nil {
-		return ImportReport{}, err
+		return ArchiveReport{}, err
 	}
-	u := &unpacking{Importer: im, ctx: ctx, to: to, ImportReport: ImportReport{Problems: []ImportProblem{}}}
+	u := &unpacking{Importer: im, ctx: ctx, to: to, ArchiveReport: ArchiveReport{Problems: []ArchiveProblem{}}}
 	content := bufio.NewReader(export)
 	var err error
 	if start, _ := content.Peek(2); string(start) == "PK" { // What fails here fails again below.
@@ -71,12 +71,12 @@ func (im Importer) ChatGPT(ctx context.Context, export io.Reader, to Filing) (Im
 	if err == nil && !u.recognised {
 		err = fault.Invalid.Mark(lang.Errorf("No conversation of ChatGPT's is in this file. Give the .zip of its data export, or the conversations.json in that."))
 	}
-	return u.ImportReport, err
+	return u.ArchiveReport, err
 }
 
 func (u *unpacking) fail(title string, err error) {
 	if u.Failed++; u.Failed <= mostProblems {
-		u.Problems = append(u.Problems, ImportProblem{u.Engine.Vault.Redact(oneLine(title)), err.Error()})
+		u.Problems = append(u.Problems, ArchiveProblem{u.Engine.Vault.Redact(oneLine(title)), err.Error()})
 	}
 }
 

@@ -33,7 +33,7 @@ func (in *exportInput) Resolve(ctx huma.Context) []error {
 	return nil
 }
 
-func (im Importer) export(ctx context.Context, in *exportInput) (ImportReport, error) {
+func (im Importer) export(ctx context.Context, in *exportInput) (ArchiveReport, error) {
 	return im.ChatGPT(ctx, in.content, in.Filing)
 }
 
