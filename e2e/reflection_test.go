@@ -274,13 +274,14 @@ func TestACandidateCitesItsTurnAndIsKeptUnreviewedOnlyWithoutDoubt(t *testing.T)
 	for _, text := range []string{"I moved to Oslo.", "这个项目里用制表符", "read page.txt"} {
 		s.Ask(session, text)
 	}
-	equal(t, "the outcome", reflectOn(s, session), "3 read, 1 proposed, 2 kept")
+	equal(t, "the outcome", reflectOn(s, session), "3 read, 0 proposed, 3 kept")
+	omits(t, "what the model read", last(k.Model.Requests()).LastUser(), "a page")
 	var got []string
 	for _, m := range slices.Concat(shelved(s, ""), shelved(s, "state=candidate"), shelved(s, "state=superseded")) {
 		got = append(got, fmt.Sprintln(m.Text, m.State, m.Scope, m.Kind, m.Source.Turn, m.Doubt))
 	}
-	equal(t, "the memories", strings.Join(got, ""), "这里用制表符。 kept project:"+project+" workflow 2 \nLives in Oslo. kept owner fact 1 \nAllergic: peanuts. kept owner fact 0 \n"+
-		"Reads pages. candidate agent:keel fact 3 outside\nMoved to Bergen once. superseded owner fact 0 \n")
+	equal(t, "the memories", strings.Join(got, ""), "Reads pages. kept agent:keel fact 3 \n这里用制表符。 kept project:"+project+" workflow 2 \nLives in Oslo. kept owner fact 1 \nAllergic: peanuts. kept owner fact 0 \n"+
+		"Moved to Bergen once. superseded owner fact 0 \n")
 
 	later := s.Session()
 	s.Ask(later, "read page.txt is all I say")

@@ -49,9 +49,9 @@ const typedAtMost = 2000
 // harmless tools bring nothing from outside into a conversation.
 var harmless = []string{"remember", "recall", "forget", "withhold", "load_tools", "ask_user", "checklist"}
 
-// DoubtOf returns why a text that a model wrote after reading a session up to a turn must be reviewed, if it must.
+// doubtOf returns why a text that a model wrote after reading a session up to a turn must be reviewed, if it must.
 // It need not be if the model has read only what the owner typed, or if it repeats the owner's words in that turn.
-func (s *Shelf) DoubtOf(ctx context.Context, run journal.RunID, text string) (doubt Doubt, err error) {
+func (s *Shelf) doubtOf(ctx context.Context, run journal.RunID, text string) (doubt Doubt, err error) {
 	for event, err := range s.Engine.Journal.Events(ctx, run.Session, 0, math.MaxInt64) {
 		if err != nil {
 			return Outside, err

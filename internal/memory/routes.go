@@ -1,7 +1,9 @@
 package memory
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -19,6 +21,10 @@ type (
 	amendInput struct {
 		endpoint.ByID
 		Body Amendment
+	}
+	givenInput struct {
+		endpoint.ByID
+		endpoint.Paging
 	}
 	deleteInput struct {
 		endpoint.ByID
@@ -59,11 +65,15 @@ func (s *Shelf) Routes(api *endpoint.API) {
 		}
 		return s.Delete(ctx, in.ID)
 	})
-	endpoint.JSON(api, "GET /api/runs/{id}/memories", "List the memories that a turn was given", func(ctx context.Context, in *endpoint.ByID) (page store.Page[Given], err error) {
-		run, err := journal.ParseRunID(in.ID)
-		if err == nil {
-			page.Items, err = s.GivenTo(ctx, run)
-		}
-		return page, err
-	})
+	endpoint.JSON(api, "GET /api/runs/{id}/memories", "List the memories that a turn was given", s.listGiven)
+}
+
+func (s *Shelf) listGiven(ctx context.Context, in *givenInput) (store.Page[Given], error) {
+	run, badRun := journal.ParseRunID(in.ID)
+	skip, badCursor := journal.SeqOf(in.Cursor)
+	if err := cmp.Or(badRun, badCursor); err != nil {
+		return store.Page[Given]{}, err
+	}
+	all, err := s.GivenTo(ctx, run)
+	return store.Paged(all[min(skip, int64(len(all))):], in.Limit, func(Given) string { return fmt.Sprint(skip + int64(in.Limit)) }), err
 }

@@ -66,7 +66,7 @@ func (s *Shelf) remember(ctx context.Context, env tool.Env, args rememberArgs) (
 		ownWords = ""
 	}
 	if err == nil {
-		d.Doubt, err = s.DoubtOf(ctx, runOf(env), ownWords)
+		d.Doubt, err = s.doubtOf(ctx, runOf(env), ownWords)
 	}
 	if err != nil {
 		return tool.Result{}, err
@@ -123,7 +123,7 @@ func (s *Shelf) forgetForModel(ctx context.Context, env tool.Env, args forgetArg
 	err := s.checkScopeOf(ctx, env, args.ID)
 	var doubt Doubt
 	if err == nil {
-		doubt, err = s.DoubtOf(ctx, runOf(env), "")
+		doubt, err = s.doubtOf(ctx, runOf(env), "")
 	}
 	if err != nil {
 		return tool.Result{}, err

@@ -66,10 +66,7 @@ func (r *Reflector) ask(ctx context.Context, b batch) (drafts []memory.Draft, er
 			continue
 		}
 		d := memory.Draft{Content: p.content(where, related), Source: memory.Provenance{SessionID: b.ID, Turn: turn}, Waits: !keeps}
-		if d.Doubt, err = r.Shelf.DoubtOf(ctx, journal.RunID{Session: b.ID, Number: turn}, d.Text); err != nil {
-			return nil, err
-		}
-		if d.Doubt == "" && b.pasted { // The model has read later turns too.
+		if b.pasted { // Nothing else from outside reaches this model.
 			d.Doubt = memory.Outside
 		}
 		drafts = append(drafts, d)
