@@ -77,7 +77,7 @@ func searchSpeed(ctx context.Context, l *lab) (_ []row, err error) {
 	if err := filling.Wait(); err != nil {
 		return nil, err
 	}
-	query, err := bare.PrepareContext(ctx, `SELECT text FROM messages WHERE messages MATCH ? ORDER BY rank LIMIT ?`)
+	query, err := bare.PrepareContext(ctx, `SELECT text FROM messages WHERE messages MATCH ? ORDER BY rank LIMIT `+fmt.Sprint(top))
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +130,7 @@ func searchBare(ctx context.Context, query *sql.Stmt, text string) (hits int, _ 
 			words = append(words, w)
 		}
 	}
-	rows, err := query.QueryContext(context.WithoutCancel(ctx), strings.Join(words, " OR "), top)
+	rows, err := query.QueryContext(context.WithoutCancel(ctx), strings.Join(words, " OR "))
 	if err != nil {
 		return 0, err
 	}
@@ -174,5 +174,9 @@ func fillBare(ctx context.Context, db *sql.DB) error {
 	if err != nil {
 		return errors.Join(err, tx.Rollback())
 	}
-	return tx.Commit()
+	if err := tx.Commit(); err != nil {
+		return err
+	}
+	_, err = db.ExecContext(ctx, `INSERT INTO messages (messages) VALUES ('optimize'); PRAGMA wal_checkpoint(TRUNCATE)`)
+	return err
 }

@@ -18,9 +18,9 @@ const (
 // An Embedding is a text that a model was asked to embed.
 type Embedding struct{ Model, Text string }
 
-// An Embedder returns a text's vector, or nil to fail as a server that is overloaded.
+// An Embedder returns a text's vector, or the way in which its request fails.
 // The context ends when the client gives up.
-type Embedder func(context.Context, Embedding) []float32
+type Embedder func(context.Context, Embedding) ([]float32, Failure)
 
 // Embedded returns the texts that were accepted for embedding so far.
 func (s *Server) Embedded() []Embedding {
@@ -40,9 +40,9 @@ func (s *Server) serveEmbeddings(w http.ResponseWriter, r *http.Request) error {
 
 	var data []obj
 	for i, each := range slices.Backward(asked) { // Only the index says which is which.
-		vector := s.config.Embed(r.Context(), each)
-		if vector == nil {
-			s.profile.writeFailure(w, usualWordings[Overloaded])
+		vector, failure := s.config.Embed(r.Context(), each)
+		if failure != "" {
+			s.profile.writeFailure(w, usualWordings[failure])
 			return nil
 		}
 		data = append(data, obj{"object": "embedding", "index": i, "embedding": vector})

@@ -36,11 +36,7 @@ type indexable struct {
 // index brings sessions up to date.
 func (x *Index) index(ctx context.Context, sessions []string) error {
 	for len(sessions) > 0 {
-		// The latest sessions get the highest slots, which win ties.
-		ids, _ := json.Marshal(sessions) // They are strings.
-		behind, err := store.All(ctx, x.DB, scanStretch, `SELECT s.id, seq, COALESCE(through, 0)
-			FROM json_each($1) CROSS JOIN sessions s ON s.id = value LEFT JOIN search_sessions ON session_id = s.id
-			WHERE seq > COALESCE(through, 0) AND `+searchable+` ORDER BY active_at`, string(ids))
+		behind, err := x.lagging(ctx, sessions)
 		if err != nil {
 			return err
 		}
@@ -62,9 +58,15 @@ func (x *Index) index(ctx context.Context, sessions []string) error {
 	return nil
 }
 
-func scanStretch(row store.Row) (s stretch, err error) {
-	err = row.Scan(&s.session, &s.seen, &s.through)
-	return s, err
+// lagging returns an empty stretch for each of the sessions that is behind.
+// The latest come last, and so get the highest slots, which win ties.
+func (x *Index) lagging(ctx context.Context, sessions []string) ([]stretch, error) {
+	ids, _ := json.Marshal(sessions) // They are strings.
+	return store.All(ctx, x.DB, func(row store.Row) (s stretch, err error) {
+		err = row.Scan(&s.session, &s.seen, &s.through)
+		return s, err
+	}, `SELECT s.id, seq, COALESCE(through, 0) FROM json_each($1) CROSS JOIN sessions s ON s.id = value
+		LEFT JOIN search_sessions ON session_id = s.id WHERE seq > COALESCE(through, 0) AND `+searchable+` ORDER BY active_at`, string(ids))
 }
 
 // read fills a batch from the first of the sessions that are behind, and returns those that it leaves unfinished.

@@ -80,7 +80,7 @@ func (x *Index) embedNext(ctx context.Context, model string, patience time.Durat
 	return true, x.DB.Write(func(tx *store.Tx) error {
 		for i, u := range batch {
 			if tx.Exec(`UPDATE search_entries SET embedded = TRUE WHERE id = $1 AND seq = $2`, u.id, u.seq) == 1 { // It may have gone meanwhile.
-				tx.Exec(`INSERT INTO search_vectors (id, vector) VALUES ($1, $2)`, u.id, packed[i])
+				tx.Exec(`INSERT INTO search_vectors (id, vector) VALUES ($1, COALESCE($2, x''))`, u.id, packed[i])
 			}
 		}
 		return nil

@@ -13,6 +13,7 @@ import (
 
 	"keel/internal/doctor"
 	"keel/internal/lang"
+	"keel/internal/model"
 	"keel/internal/store"
 )
 
@@ -49,11 +50,14 @@ func (v *vectors) usable(model string) bool {
 // errEndpoint stands for a failure that has been logged, and that no search fails by.
 var errEndpoint = errors.New("the embeddings endpoint failed")
 
-// embed returns the packed vectors of some texts.
+// probe is a text that any working endpoint takes.
+const probe = "ping"
+
+// embed returns the packed vectors of some texts. That of a text which the endpoint refuses is empty.
 func (x *Index) embed(ctx context.Context, model string, patience time.Duration, texts ...string) ([][]byte, error) {
 	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	floats, err := x.Embed(limited, model, texts)
+	floats, err := x.embedAcceptable(limited, model, texts)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -71,9 +75,33 @@ func (x *Index) embed(ctx context.Context, model string, patience time.Duration,
 	return packed, nil
 }
 
+// embedAcceptable keeps a text that is refused, as by a content filter, from holding up all the others for good.
+func (x *Index) embedAcceptable(ctx context.Context, name string, texts []string) ([][]float32, error) {
+	floats, err := x.Embed(ctx, name, texts)
+	refusal, ok := errors.AsType[*model.Error](err)
+	if !ok || !slices.Contains([]model.Class{model.ClassOverflow, model.ClassRejected, model.ClassInvalid}, refusal.Class) {
+		return floats, err
+	}
+	if _, err := x.Embed(ctx, name, []string{probe}); err != nil || len(texts) == 1 {
+		return [][]float32{nil}, err
+	}
+	floats = nil
+	for one := range slices.Chunk(texts, 1) {
+		vector, err := x.embedAcceptable(ctx, name, one)
+		if err != nil {
+			return nil, err
+		}
+		floats = append(floats, vector...)
+	}
+	return floats, nil
+}
+
 // pack keeps a vector's direction in a byte for each dimension.
 func pack(vector []float32) []byte {
-	largest := max(slices.Max(vector), -slices.Min(vector), math.SmallestNonzeroFloat32)
+	largest := float32(math.SmallestNonzeroFloat32)
+	for _, value := range vector {
+		largest = max(largest, value, -value)
+	}
 	packed := make([]byte, len(vector))
 	for i, value := range vector {
 		packed[i] = byte(int8(math.Round(float64(value / largest * math.MaxInt8))))
@@ -152,7 +180,7 @@ func (x *Index) Examine(ctx context.Context) []doctor.Check {
 	check := doctor.Check{Name: "embeddings", OK: true, Warning: true}
 	limited, cancel := context.WithTimeout(ctx, queryPatience)
 	defer cancel()
-	if _, err := x.Embed(limited, model, []string{"ping"}); limited.Err() != nil {
+	if _, err := x.Embed(limited, model, []string{probe}); limited.Err() != nil {
 		check.Detail = lang.T("%s did not answer in %s, so search goes by words alone; check that its server is healthy.", model, queryPatience)
 	} else if err != nil {
 		check.Detail = lang.T("%s fails, so search goes by words alone. %v", model, err)
