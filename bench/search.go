@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,20 +22,21 @@ const (
 	haystack   = 1_000_000
 	perSession = 200
 	vocabulary = 200_000
-	// commonest are the first words of the vocabulary.
-	commonest = "the i to and a you it of is that my in for was we what did with about when"
 )
+
+// commonest are the first words of the vocabulary.
+var commonest = strings.Fields("the i to and a you it of is that my in for was we what did with about when")
 
 // word returns the one with a rank by frequency. Those that are made up have no ending to stem.
 func word(rank int) string {
-	if common := strings.Fields(commonest); rank < len(common) {
-		return common[rank]
+	if rank < len(commonest) {
+		return commonest[rank]
 	}
-	spelled := ""
+	var spelled []byte
 	for ; rank > 0; rank /= 45 {
-		spelled += string("bdfgkmnpt"[rank%9]) + string("aeiou"[rank/9%5])
+		spelled = append(spelled, "bdfgkmnpt"[rank%9], "aeiou"[rank/9%5])
 	}
-	return spelled + "k"
+	return string(spelled) + "k"
 }
 
 // sessions yields the same texts on every call, of 5 to 24 words that follow Zipf's law.
@@ -126,7 +128,7 @@ func (k kindOfSearch) compare(sides []func(string) (int, error)) (row, error) {
 func searchBare(ctx context.Context, query *sql.Stmt, text string) (hits int, _ error) {
 	var words []string
 	for w := range strings.FieldsSeq(strings.ToLower(strings.TrimSuffix(text, "?"))) {
-		if !strings.Contains(" "+commonest+" ", " "+w+" ") {
+		if !slices.Contains(commonest, w) {
 			words = append(words, w)
 		}
 	}

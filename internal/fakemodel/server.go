@@ -128,11 +128,12 @@ func (s *Server) Refusals() []Refusal {
 // ServeHTTP answers a request for a reply, for embeddings or for the list of models.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var err error
-	if r.Method == http.MethodGet && r.URL.Path == s.profile.base+"/models" {
+	switch r.Method + " " + r.URL.Path {
+	case "GET " + s.profile.base + "/models":
 		err = s.serveModels(w, r)
-	} else if r.Method == http.MethodPost && r.URL.Path == s.profile.base+"/embeddings" {
+	case "POST " + s.profile.base + "/embeddings":
 		err = s.serveEmbeddings(w, r)
-	} else {
+	default:
 		err = s.serveReply(w, r)
 	}
 	if err == nil {
