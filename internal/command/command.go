@@ -49,6 +49,8 @@ type Line struct {
 	ID     string `json:"id,omitempty" maxLength:"200" doc:"As for a message, if the command sends one."`
 	Mode   string `json:"mode,omitempty" enum:"queue,steer" doc:"Likewise."`
 	Source string `json:"source,omitempty" pattern:"^[a-z]{1,20}$" doc:"Likewise; the default is command."`
+
+	Retention journal.Retention `json:"retention,omitempty" enum:"standard,no_memory,not_searchable,turn_only" doc:"Likewise."`
 }
 
 // Parse splits a line into a command's English name and its arguments. A line that
@@ -192,7 +194,7 @@ func (r *Registry) Routes(api *endpoint.API) {
 		Body Line
 	}
 	endpoint.JSON(api, "POST /api/sessions/{id}/commands", "Run a slash command", func(ctx context.Context, in *input) (Outcome, error) {
-		origin := journal.Input{ID: in.Body.ID, Source: cmp.Or(in.Body.Source, "command"), Steer: in.Body.Mode == "steer"}
+		origin := journal.Input{ID: in.Body.ID, Source: cmp.Or(in.Body.Source, "command"), Steer: in.Body.Mode == "steer", Retention: in.Body.Retention}
 		return r.Run(From(ctx, origin), in.ID, in.Body.Line)
 	})
 }

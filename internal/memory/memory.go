@@ -130,17 +130,19 @@ func (p Provenance) run() journal.RunID { return journal.RunID{Session: p.Sessio
 type Memory struct {
 	ID string `json:"id"`
 	Content
-	State        State      `json:"state" enum:"kept,candidate,superseded,expired"`
-	Source       Provenance `json:"source"`
-	Reviewed     bool       `json:"reviewed" doc:"Whether the owner wrote, kept or edited it."`
-	Doubt        Doubt      `json:"doubt,omitempty" enum:"outside,unwatched,forget,scope" doc:"Why a candidate can never be kept unreviewed."`
-	DoubtWords   string     `json:"doubt_words,omitempty"`
-	ReplacesText string     `json:"replaces_text,omitempty"`
-	SupersededBy string     `json:"superseded_by,omitempty"`
-	Version      int        `json:"version" doc:"It counts the wordings."`
-	Times        int        `json:"times" doc:"How often it has been saved. A duplicate is merged."`
-	CreatedAt    time.Time  `json:"created_at"`
-	WordedAt     time.Time  `json:"worded_at"`
+	State         State      `json:"state" enum:"kept,candidate,superseded,expired"`
+	Source        Provenance `json:"source"`
+	Reviewed      bool       `json:"reviewed" doc:"Whether the owner wrote, kept or edited it."`
+	Doubt         Doubt      `json:"doubt,omitempty" enum:"outside,unwatched,forget,scope" doc:"Why a candidate can never be kept unreviewed."`
+	DoubtWords    string     `json:"doubt_words,omitempty"`
+	ReplacesText  string     `json:"replaces_text,omitempty"`
+	TakesPin      bool       `json:"takes_pin,omitempty" doc:"The one that it replaces is pinned, and so will it be once it is kept."`
+	SupersededBy  string     `json:"superseded_by,omitempty"`
+	SuccessorText string     `json:"superseded_by_text,omitempty" doc:"Empty if that one has been deleted."`
+	Version       int        `json:"version" doc:"It counts the wordings."`
+	Times         int        `json:"times" doc:"How often it has been saved. A duplicate is merged."`
+	CreatedAt     time.Time  `json:"created_at"`
+	WordedAt      time.Time  `json:"worded_at"`
 
 	n      int64
 	tokens int

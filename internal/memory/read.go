@@ -14,14 +14,16 @@ import (
 
 const selectMemories = `SELECT n, m.id, state, scope, kind, m.pinned, expires_at, version, tokens, times, author, m.session_id, run, reviewed, doubt,
 	replaces, superseded_by, m.created_at, worded_at, text,
-	COALESCE((SELECT text FROM memories WHERE id = m.replaces), ''), COALESCE(NULLIF(title, ''), opening, ''),
+	COALESCE((SELECT text FROM memories WHERE id = m.replaces), ''), COALESCE((SELECT text FROM memories WHERE id = m.superseded_by), ''),
+	m.state = 'candidate' AND EXISTS (SELECT 1 FROM memories WHERE id = m.replaces AND pinned AND doubt = ''), COALESCE(NULLIF(title, ''), opening, ''),
 	m.session_id <> '' AND (sessions.id IS NULL OR run > 0 AND NOT EXISTS (SELECT 1 FROM runs WHERE session_id = m.session_id AND number = run))
 	FROM memories AS m LEFT JOIN sessions ON sessions.id = m.session_id `
 
 func scanMemory(row store.Row) (m Memory, err error) {
 	var expires, created, worded int64
 	err = row.Scan(&m.n, &m.ID, &m.State, &m.Scope, &m.Kind, &m.Pinned, &expires, &m.Version, &m.tokens, &m.Times, &m.Source.Author, &m.Source.SessionID,
-		&m.Source.Turn, &m.Reviewed, &m.Doubt, &m.Replaces, &m.SupersededBy, &created, &worded, &m.Text, &m.ReplacesText, &m.Source.Title, &m.Source.Gone)
+		&m.Source.Turn, &m.Reviewed, &m.Doubt, &m.Replaces, &m.SupersededBy, &created, &worded, &m.Text, &m.ReplacesText, &m.SuccessorText, &m.TakesPin,
+		&m.Source.Title, &m.Source.Gone)
 	m.CreatedAt, m.WordedAt, m.DoubtWords = time.UnixMicro(created), time.UnixMicro(worded), m.Doubt.words()
 	if expires != 0 {
 		if m.ExpiresAt = time.UnixMicro(expires); m.State == Kept && !m.ExpiresAt.After(time.Now()) {

@@ -13,6 +13,7 @@ import (
 	"keel/internal/channel"
 	"keel/internal/endpoint"
 	"keel/internal/journal"
+	"keel/internal/memory"
 	"keel/internal/plan"
 	"keel/internal/store"
 )
@@ -44,6 +45,7 @@ type Needs struct {
 	Pairings    Part[channel.Pairing]       `json:"pairings"`
 	Undelivered Part[channel.Delivery]      `json:"undelivered"`
 	Failing     Part[automation.Automation] `json:"failing"`
+	Memories    Part[memory.Memory]         `json:"memories" doc:"The candidates that wait for review, newest first."`
 }
 
 // Finished is what has ended, latest first.
@@ -67,6 +69,7 @@ type Overview struct {
 	Chats       *channel.Hub
 	Automations *automation.Scheduler
 	Plans       *plan.Desk
+	Memories    *memory.Shelf
 }
 
 type homeInput struct {
@@ -91,7 +94,8 @@ func (o Overview) home(ctx context.Context, in *homeInput) (home Home, err error
 			return home, err
 		}
 	}
-	err = cmp.Or(o.addSessions(ctx, &home, in.Limit), o.addChats(ctx, &home, in.Limit), o.addAutomations(ctx, &home, in.Limit), o.addPlans(ctx, &home, in.Limit))
+	err = cmp.Or(o.addSessions(ctx, &home, in.Limit), o.addChats(ctx, &home, in.Limit), o.addAutomations(ctx, &home, in.Limit), o.addPlans(ctx, &home, in.Limit),
+		o.addCandidates(ctx, &home, in.Limit))
 	return home, err
 }
 
@@ -115,6 +119,17 @@ func (o Overview) addAutomations(ctx context.Context, home *Home, limit int) err
 	home.Needs.Failing.Count, home.Finished.Executions.Count = counts.Troubled, counts.Finished
 	home.Running.Executions.Count, home.Next.Count = counts.Underway, counts.Upcoming
 	return errors.Join(errs[:]...)
+}
+
+// addCandidates counts only what one page does not hold, since a census reads every memory.
+func (o Overview) addCandidates(ctx context.Context, home *Home, limit int) error {
+	page, err := o.Memories.List(ctx, memory.Selection{State: memory.Candidate}, "", limit)
+	census := memory.Census{Candidate: len(page.Items)}
+	if page.Next != "" && err == nil {
+		census, err = o.Memories.Count(ctx)
+	}
+	home.Needs.Memories = Part[memory.Memory]{page.Items, census.Candidate}
+	return err
 }
 
 // addPlans counts first, since most of the time there is none to read.

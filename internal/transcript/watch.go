@@ -14,6 +14,7 @@ type Patch struct {
 	Transcript *Transcript `json:"transcript,omitempty" doc:"The latest turns. It comes first."`
 	Turn       *Turn       `json:"turn,omitempty" doc:"Replaces the turn of its number, or follows the last."`
 	Kept       int         `json:"kept,omitempty" doc:"How many of that turn's steps are unchanged, and left out."`
+	Erased     int         `json:"erased,omitempty" doc:"The number of a turn that has been deleted."`
 	Settled    bool        `json:"settled,omitempty" doc:"All deltas so far are superseded."`
 	Delta      *Delta      `json:"delta,omitempty" doc:"More of the step in progress."`
 }
@@ -82,6 +83,11 @@ func (w watcher) patch(ctx context.Context, item journal.Item) (Patch, error) {
 		} else if delta.Kind != journal.DeltaStalled {
 			return Patch{Delta: update.Delta}, nil
 		}
+	}
+	switch item.Event.Body.(type) {
+	case journal.Erased, journal.Blank: // A reader that lags comes upon the blanks first.
+		delete(w.open, number)
+		return Patch{Erased: number}, nil
 	}
 	turn := w.open[number]
 	switch {
