@@ -79,6 +79,7 @@ test('every key of the config has a control', async ({ page, keel, model }) => {
 	const pages = {
 		general: 'listen',
 		limits: 'budget.steps',
+		memory: 'memory.digest',
 		permissions: 'permissions.deny',
 		models: 'model',
 		'models/fake': 'providers.fake.rules.cache',

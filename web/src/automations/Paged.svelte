@@ -12,12 +12,15 @@
 		title?: string;
 		/** A change of it goes back to the first page. */
 		filter?: string;
+		/** Whether the best come first, and not the newest. */
+		ranked?: boolean;
 		load: (paging: { cursor?: string; limit: number }) => Promise<{ data?: { items: T[]; next: string } }>;
+		above?: Snippet<[T[]]>;
 		row: Snippet<[T]>;
 		empty: Snippet;
 	}
 
-	let { title, filter, load, row, empty }: Props = $props();
+	let { title, filter, ranked, load, above, row, empty }: Props = $props();
 
 	let cursors: string[] = $derived((void filter, []));
 	const page = new Query(() => body(load({ cursor: cursors.at(-1), limit: 25 })), 'work');
@@ -29,18 +32,21 @@
 	}
 </script>
 
-<div class="paged" bind:this={top}>
+<div class="paged" tabindex="-1" bind:this={top}>
 	<Loaded query={page}>
 		{#snippet children({ items, next })}
+			{@render above?.(items)}
 			<Section {title}>
 				{#each items as item (item.id)}{@render row(item)}{:else}{@render empty()}{/each}
 			</Section>
 			{#if next || cursors.length > 0}
 				<div class="pager">
-					<Button small disabled={cursors.length === 0} onclick={() => turn(cursors.slice(0, -1))}>{t('Newer')}</Button>
+					<Button small disabled={cursors.length === 0} onclick={() => turn(cursors.slice(0, -1))}>
+						{ranked ? t('Previous') : t('Newer')}
+					</Button>
 					<span class="soft">{t('Page {number}', { number: cursors.length + 1 })}</span>
 					<Button small disabled={!next} onclick={() => cursors.includes(next) || turn([...cursors, next])}>
-						{t('Older')}
+						{ranked ? t('Next') : t('Older')}
 					</Button>
 				</div>
 			{/if}
@@ -53,6 +59,7 @@
 		display: grid;
 		grid-template-columns: minmax(0, 1fr);
 		gap: 12px;
+		outline: none;
 		scroll-margin-top: 8px;
 	}
 

@@ -14,12 +14,14 @@
 	interface Props {
 		message: Attached & { text?: string };
 		at?: string;
+		/** Keeps an edit out of the browser's storage. */
+		withheld?: boolean;
 		onedit?: (text: string) => Promise<unknown>;
 		/** Says how the message stands. */
 		children?: Snippet;
 	}
 
-	let { message, at, onedit, children }: Props = $props();
+	let { message, at, withheld = false, onedit, children }: Props = $props();
 	let editing = $state(false);
 	let whole = $state(false);
 
@@ -30,8 +32,8 @@
 
 <div class="message">
 	<Attachments images={message.images} files={message.files} />
-	{#if editing && onedit}
-		<Editor name="edit.{at}" {text} onsend={onedit} onclose={() => (editing = false)} />
+	{#if editing && onedit && at}
+		<Editor {at} {withheld} {text} onsend={onedit} onclose={() => (editing = false)} />
 	{:else}
 		{#if text}
 			<div class="bubble">

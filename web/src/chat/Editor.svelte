@@ -1,23 +1,26 @@
 <script lang="ts">
 	import { untrack } from 'svelte';
-	import { draftOf } from '../composer/draft.svelte';
+	import { editOf } from '../composer/draft.svelte';
 	import TextArea from '../composer/TextArea.svelte';
 	import { t } from '../lang/lang.svelte';
 	import Button from '../ui/Button.svelte';
 
 	interface Props {
-		/** Names the edit, which is kept until it is sent or cancelled. */
-		name: string;
+		/** When the message was sent. */
+		at: string;
+		withheld: boolean;
 		text: string;
 		onsend: (text: string) => Promise<unknown>;
 		onclose: () => void;
 	}
 
-	let { name, text: original, onsend, onclose }: Props = $props();
+	let { at, withheld, text: original, onsend, onclose }: Props = $props();
 
-	const kept = draftOf(untrack(() => name));
+	const kept = editOf(untrack(() => at));
 	let text = $state(untrack(() => kept.value.text || original));
 	let form: HTMLElement;
+
+	$effect(() => kept.withhold(withheld));
 
 	function onkeydown(event: KeyboardEvent) {
 		if (event.key !== 'Escape') return;

@@ -1,5 +1,6 @@
 <script lang="ts">
 	import Activity from '@lucide/svelte/icons/activity';
+	import BookOpen from '@lucide/svelte/icons/book-open';
 	import GitFork from '@lucide/svelte/icons/git-fork';
 	import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
 	import { compact, dollars, exact } from '../lang/format';
@@ -8,10 +9,13 @@
 	import Badge from '../ui/Badge.svelte';
 	import CopyButton from '../ui/CopyButton.svelte';
 	import IconButton from '../ui/IconButton.svelte';
+	import Lazy from '../ui/Lazy.svelte';
 	import type { Conversation, Turn } from './conversation.svelte';
 	import { fork, retry } from './resend';
+	import TurnMenu from './TurnMenu.svelte';
 
 	let { turn, conversation, record }: { turn: Turn; conversation: Conversation; record: boolean } = $props();
+	let listing = $state(false);
 
 	const { input = 0, output = 0, cache_read: cached = 0 } = $derived(turn.usage);
 	const facts = $derived([
@@ -30,6 +34,15 @@
 	{/if}
 	{#if turn.model}
 		<IconButton small icon={Activity} label={t('Show the trace')} onclick={() => panel.showTrace(turn.run_id)} />
+	{/if}
+	<TurnMenu {turn} {conversation} />
+	{#if turn.recalled}
+		{const label = $derived(t('Memories it was given: {count}', { count: turn.recalled }))}
+		<button class="facts given soft" aria-label={label} title={label} onclick={() => (listing = true)}>
+			<BookOpen size={14} />{turn.recalled}
+		</button>
+	{/if}
+	{#if turn.model}
 		<button
 			class="facts soft truncate"
 			title={t('{input} in, {cached} of them cached; {output} out. Click to inspect the requests.', {
@@ -43,6 +56,11 @@
 		</button>
 	{/if}
 </footer>
+{#if listing}<Lazy
+		load={() => import('../memory/Given.svelte')}
+		run={turn.run_id}
+		onclose={() => (listing = false)}
+	/>{/if}
 
 <style>
 	footer {
@@ -65,5 +83,12 @@
 		&:hover {
 			background: var(--selected);
 		}
+	}
+
+	.given {
+		display: flex;
+		flex: none;
+		gap: 4px;
+		align-items: center;
 	}
 </style>

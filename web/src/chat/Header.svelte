@@ -2,7 +2,7 @@
 	import Download from '@lucide/svelte/icons/download';
 	import List from '@lucide/svelte/icons/list';
 	import PanelRight from '@lucide/svelte/icons/panel-right';
-	import { request, type Api } from '../api/client';
+	import type { Api } from '../api/client';
 	import { agentNamed, defaultAgent } from '../api/shared';
 	import { offer } from '../frame/actions.svelte';
 	import { nameOf } from '../content/address';
@@ -14,6 +14,7 @@
 	import ChannelMark from '../sidebar/ChannelMark.svelte';
 	import { titleOf } from '../sidebar/list';
 	import Badge from '../ui/Badge.svelte';
+	import { download } from '../ui/download';
 	import IconButton from '../ui/IconButton.svelte';
 	import Lazy from '../ui/Lazy.svelte';
 	import Menu from '../ui/Menu.svelte';
@@ -21,20 +22,14 @@
 	let { session, onjump }: { session?: Api<'Session'>; onjump: (turn: number) => unknown } = $props();
 	let outlining = $state(false);
 
-	/** It is fetched first, so that a failure is told and not saved as the file. */
-	async function download(session: Api<'Session'>) {
-		const href = URL.createObjectURL(await (await request(`/api/sessions/${session.id}/export`)).blob());
-		Object.assign(document.createElement('a'), { href, download: `${titleOf(session)}.md` }).click();
-		URL.revokeObjectURL(href);
-	}
-
 	const outline = $derived({ label: t('Outline'), icon: List, keys: 'mod+shift+l', run: () => (outlining = true) });
 	const side = $derived({ label: t('Side panel'), icon: PanelRight, keys: 'mod+.', run: () => panel.toggle() });
 	const items = $derived.by(() => {
 		const shown = session;
 		if (!shown) return [];
 		const tidying = shown.purpose === 'conversation' ? sessionMenu(shown) : [];
-		return [{ label: t('Export as Markdown'), icon: Download, run: () => download(shown) }, ...tidying];
+		const run = () => download(`/api/sessions/${shown.id}/export`, `${titleOf(shown)}.md`);
+		return [{ label: t('Export as Markdown'), icon: Download, run }, ...tidying];
 	});
 
 	nameTab(() => session && titleOf(session));

@@ -4,10 +4,11 @@
 	import { dateTime } from '../lang/format';
 	import { t } from '../lang/lang.svelte';
 	import CopyButton from '../ui/CopyButton.svelte';
-	import type { Turn } from './conversation.svelte';
+	import type { Conversation, Turn } from './conversation.svelte';
 	import Letter from './Letter.svelte';
+	import TurnMenu from './TurnMenu.svelte';
 
-	let { turn, session }: { turn: Turn; session: string } = $props();
+	let { turn, conversation }: { turn: Turn; conversation: Conversation } = $props();
 </script>
 
 <article data-turn={turn.number} tabindex="-1" aria-label={t('Turn {number}', { number: turn.number })}>
@@ -16,8 +17,9 @@
 		<strong class="truncate">{t('From {name}', { name: turn.input.text })}</strong>
 		<time datetime={turn.at}>{dateTime(turn.at)}</time>
 		{#if turn.answer}<CopyButton text={turn.answer} label={t('Copy the message')} />{/if}
+		<TurnMenu {turn} {conversation} />
 	</header>
-	<Letter letter={turn.input.relayed} {session} />
+	<Letter letter={turn.input.relayed} session={conversation.id} />
 </article>
 
 <style>

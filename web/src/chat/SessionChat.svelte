@@ -8,6 +8,7 @@
 	import TopBar from '../frame/TopBar.svelte';
 	import { whenSeen } from '../home/looking.svelte';
 	import { t } from '../lang/lang.svelte';
+	import { withholds } from '../retention/levels';
 	import Button from '../ui/Button.svelte';
 	import Empty from '../ui/Empty.svelte';
 	import Lazy from '../ui/Lazy.svelte';
@@ -19,12 +20,14 @@
 	let props: { id: string } = $props();
 
 	const id = untrack(() => props.id);
-	const conversation = new Conversation(id);
 	const draft = draftOf(id);
 	const session = new Query(() => body(api.GET('/api/sessions/{id}', byId(id))), 'sessions');
+	const conversation = new Conversation(id, () => session.value);
 	let transcript = $state<Transcript>();
 
 	const record = $derived(session.value?.purpose === 'automation');
+
+	$effect(() => session.value && draft.withhold(withholds(session.value.retention)));
 
 	whenSeen(
 		() => conversation.turns?.filter(({ ended_at }) => ended_at).length || undefined,
@@ -78,7 +81,7 @@
 			{draft}
 			{stop}
 			settings={session.value}
-			question={conversation.current?.wait?.question && conversation.current.wait.id}
+			asking={conversation.current?.wait?.question ? conversation.current : undefined}
 			context={conversation.context}
 			onchoose={change}
 			onsend={() => transcript?.follow()}

@@ -1,11 +1,13 @@
 <!-- @component The turns. It stays at the end while the reader does, and otherwise where the reader is. -->
 <script lang="ts">
 	import ArrowDown from '@lucide/svelte/icons/arrow-down';
-	import { tick } from 'svelte';
+	import { tick, untrack } from 'svelte';
+	import { route } from '../frame/route.svelte';
 	import { t } from '../lang/lang.svelte';
 	import Button from '../ui/Button.svelte';
 	import Empty from '../ui/Empty.svelte';
 	import IconButton from '../ui/IconButton.svelte';
+	import { attempt, toast } from '../ui/toast.svelte';
 	import Waiting from '../ui/Waiting.svelte';
 	import type { Conversation } from './conversation.svelte';
 	import Relayed from './Relayed.svelte';
@@ -31,12 +33,21 @@
 	}
 
 	export async function jumpTo(number: number) {
-		await conversation.reach(number);
+		if (!(await conversation.reach(number))) return toast(t('That turn has been deleted.'));
 		following = false;
 		await tick();
 		elementOf(number)?.scrollIntoView();
 		elementOf(number)?.focus({ preventScroll: true });
 	}
+
+	/** The turn that a link leads to. */
+	const marked = $derived(Number(route.query.get('turn')));
+	const shown = $derived(!!conversation.turns);
+
+	$effect(() => {
+		void route.query; // The same link, followed again, leads there again.
+		if (shown && marked > 0) untrack(() => void attempt(() => jumpTo(marked)));
+	});
 
 	function onscroll() {
 		const rose = scroller.scrollTop < lastTop;
@@ -84,11 +95,9 @@
 				{#if conversation.hasGapBefore(turn)}
 					<div class="gap"><Button small onclick={() => fill(turn.number)}>{t('Show earlier turns')}</Button></div>
 				{/if}
-				{#if turn.input.relayed}<Relayed {turn} session={conversation.id} />{:else}<Turn
-						{turn}
-						{conversation}
-						{record}
-					/>{/if}
+				<div aria-current={turn.number === marked ? 'location' : undefined}>
+					{#if turn.input.relayed}<Relayed {turn} {conversation} />{:else}<Turn {turn} {conversation} {record} />{/if}
+				</div>
 			{:else}
 				{#if conversation.turns}
 					<Empty title={t('No turns yet')} help={t('Write a message below to begin.')} />
@@ -125,6 +134,17 @@
 		min-height: 100%;
 		margin: 0 auto;
 		padding: 16px 0 24px;
+	}
+
+	[aria-current] {
+		margin: -6px -10px;
+		padding: 6px 10px;
+		border-radius: var(--radius-large);
+		box-shadow: 0 0 0 2px color-mix(in srgb, var(--accent) 45%, transparent);
+
+		> :global(article) {
+			scroll-margin-top: 16px;
+		}
 	}
 
 	.gap {

@@ -1,6 +1,8 @@
 <script lang="ts">
 	import { api, byId } from '../api/client';
 	import { t } from '../lang/lang.svelte';
+	import { stricter, withholds, wordsFor } from '../retention/levels';
+	import Badge from '../ui/Badge.svelte';
 	import Button from '../ui/Button.svelte';
 	import Lazy from '../ui/Lazy.svelte';
 	import Notice from '../ui/Notice.svelte';
@@ -15,6 +17,7 @@
 	let { turn, conversation, record }: { turn: Turn; conversation: Conversation; record: boolean } = $props();
 
 	const session = $derived(conversation.id);
+	const retention = $derived(stricter(turn.retention, conversation.retention));
 	const arriving = $derived(turn.status === 'running' ? conversation.arriving : undefined);
 	const answering = $derived(arriving?.calling.length === 0 ? arriving.text : '');
 	const answer = $derived([turn.answer, answering].filter(Boolean).join('\n\n'));
@@ -38,8 +41,12 @@
 		<Bubble
 			message={turn.input}
 			at={turn.at}
+			withheld={withholds(retention)}
 			onedit={isOpen(turn) || record ? undefined : (text) => resend(conversation, turn, text)}
 		>
+			{#if withholds(retention)}
+				<span title={wordsFor(retention).help}><Badge tone="accent">{wordsFor(retention).label}</Badge></span>
+			{/if}
 			{#if waitsItsTurn}
 				<span>{t('Queued')}</span>
 				<Button small kind="quiet" onclick={() => api.POST('/api/runs/{id}/stop', byId(turn.run_id))}>

@@ -3,6 +3,7 @@ import { SvelteSet } from 'svelte/reactivity';
 import { api, body, type Api } from '../api/client';
 import { live } from '../api/live.svelte';
 import { language } from '../lang/lang.svelte';
+import type { Retention } from '../retention/levels';
 
 export type Turn = Api<'Turn'>;
 
@@ -40,29 +41,62 @@ export class Conversation {
 	#joined = new SvelteSet<number>();
 	#frames: Api<'Frame'>[] = [];
 	#resting = false;
+	/** The session's last event when the stream last began. */
+	#seq = 0;
 
-	constructor(readonly id: string) {
+	constructor(
+		readonly id: string,
+		private readonly session: () => Api<'Session'> | undefined,
+	) {
 		$effect(() => {
 			void language(); // Notes and cards come in the server's words.
 			return untrack(() => live.show(id, (frame) => this.#hear(frame)));
 		});
 	}
 
+	get retention(): Retention | undefined {
+		return this.session()?.retention;
+	}
+
 	hasGapBefore = (turn: Turn) => !this.#joined.has(turn.number);
 
 	/** Fetches the turns that come just before a number. */
 	async fetchBefore(number: number) {
-		const params = { path: { id: this.id }, query: { cursor: String(number), limit: pageSize } };
-		const page = await body(api.GET('/api/sessions/{id}/transcript', { params }));
+		const page = await this.#pageBefore(number);
 		this.#join(page);
 		this.#joined.add(number);
 		this.#put(...page.items.filter((turn) => !this.#find(turn.number))); // The stream keeps those current.
 	}
 
-	/** Makes sure of a turn, and of some on each side. */
+	/** Makes sure of a turn, and of some on each side. Returns whether it exists. */
 	async reach(number: number) {
 		if (!this.#find(number)) await this.fetchBefore(number + 3);
 		if (!this.#find(number)) await this.fetchBefore(number + 1); // Long turns have made the page short.
+		return !!this.#find(number);
+	}
+
+	#pageBefore(number: number) {
+		const params = { path: { id: this.id }, query: { cursor: String(number), limit: pageSize } };
+		return body(api.GET('/api/sessions/{id}/transcript', { params }));
+	}
+
+	/** Turns may have been deleted, or given another retention, while the stream was down. */
+	async #catchUp({ items, next }: Api<'Transcript'>, before: number): Promise<void> {
+		const from = next ? (items[0]?.number ?? 0) : 0;
+		for (const { number } of this.turns ?? []) {
+			if (number >= from && number < before && !items.some((turn) => turn.number === number)) this.#remove(number);
+		}
+		const earlier = this.turns?.findLast((turn) => turn.number < from && !isOpen(turn));
+		if (!earlier) return;
+		const page = await this.#pageBefore(earlier.number + 1);
+		this.#put(...page.items.filter((turn) => !isOpen(turn) && this.#find(turn.number)));
+		return this.#catchUp(page, earlier.number + 1);
+	}
+
+	#remove(number: number) {
+		const next = this.turns?.find((turn) => turn.number > number);
+		if (next && this.#find(number) && !this.#joined.has(number)) this.#joined.delete(next.number);
+		this.turns = this.turns?.filter((turn) => turn.number !== number);
 	}
 
 	#hear(frame: Api<'Frame'>) {
@@ -76,7 +110,7 @@ export class Conversation {
 		for (const frame of this.#frames.splice(0)) this.#apply(frame);
 	}
 
-	#apply({ transcript, turn, kept = 0, settled, delta, gone }: Api<'Frame'>) {
+	#apply({ transcript, turn, kept = 0, erased, settled, delta, gone }: Api<'Frame'>) {
 		this.gone = gone;
 		if (settled || transcript) this.arriving = nothing();
 		if (delta) this.#extend(delta);
@@ -85,7 +119,14 @@ export class Conversation {
 			this.#joined.delete(transcript.items[0]?.number ?? 0);
 			this.#join(transcript);
 			this.#put(...transcript.items);
+			const { seq } = transcript;
+			if (seq !== this.#seq)
+				this.#catchUp(transcript, Infinity).then(
+					() => (this.#seq = seq),
+					() => {},
+				); // The next stream tries again.
 		}
+		if (erased) this.#remove(erased);
 		if (turn) {
 			const shown = this.#find(turn.number);
 			if (turn.number > (this.turns?.at(-1)?.number ?? 0)) this.#joined.add(turn.number);

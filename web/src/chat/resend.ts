@@ -3,12 +3,16 @@ import { draftOf } from '../composer/draft.svelte';
 import { deliver } from '../composer/send';
 import { chatPath, go, route } from '../frame/route.svelte';
 import { t } from '../lang/lang.svelte';
+import { withholds } from '../retention/levels';
 import { toast } from '../ui/toast.svelte';
 import { uploadsOf } from './attached';
 import type { Conversation, Turn } from './conversation.svelte';
 
 async function copyUpTo(conversation: Conversation, turn: number) {
-	const { id, title } = await body(api.POST('/api/sessions/{id}/fork', { ...byId(conversation.id), body: { turn } }));
+	const { id, title, retention } = await body(
+		api.POST('/api/sessions/{id}/fork', { ...byId(conversation.id), body: { turn } }),
+	);
+	draftOf(id).withhold(withholds(retention));
 	const marked = t('Copy: {title}', { title: title.replace(t('Copy: {title}', { title: '' }), '') });
 	if (title)
 		await api.PATCH('/api/sessions/{id}', { ...byId(id), body: { title: [...marked].slice(0, 200).join('') } });
@@ -25,13 +29,15 @@ export async function fork(conversation: Conversation, turn: Turn) {
 	enter(conversation, await copyUpTo(conversation, turn.number));
 }
 
+const again = ({ input, retention }: Turn) => ({ text: input.text, uploads: uploadsOf(input), retention });
+
 /** Asks a turn's message again, in a copy of all that came before it. If that is refused, it is the copy's draft. */
 export async function resend(conversation: Conversation, turn: Turn, text = turn.input.text) {
 	if (conversation.hasGapBefore(turn)) await conversation.fetchBefore(turn.number);
 	const before = conversation.turns?.findLast(({ number }) => number < turn.number);
 	const copy = await copyUpTo(conversation, before?.number ?? 0);
 	const draft = draftOf(copy);
-	draft.change({ text, uploads: uploadsOf(turn.input) });
+	draft.change({ ...again(turn), text });
 	enter(conversation, copy);
 	await draft.send();
 }
@@ -40,5 +46,5 @@ export async function resend(conversation: Conversation, turn: Turn, text = turn
 export function retry(conversation: Conversation, turn: Turn) {
 	const last = conversation.turns?.findLast(({ input }) => !input.relayed);
 	if (turn.status === 'completed' || turn !== last) return resend(conversation, turn);
-	return deliver(conversation.id, { text: turn.input.text, uploads: uploadsOf(turn.input) });
+	return deliver(conversation.id, again(turn));
 }

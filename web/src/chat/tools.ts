@@ -1,4 +1,6 @@
 import BookOpen from '@lucide/svelte/icons/book-open';
+import BookX from '@lucide/svelte/icons/book-x';
+import EyeOff from '@lucide/svelte/icons/eye-off';
 import FilePen from '@lucide/svelte/icons/file-pen';
 import FileText from '@lucide/svelte/icons/file-text';
 import ListChecks from '@lucide/svelte/icons/list-checks';
@@ -21,6 +23,10 @@ export function verbOf(tool: string): { label: string; icon: Icon } {
 		['ask_user', { label: t('Ask you'), icon: MessageCircleQuestion }],
 		['checklist', { label: t('Checklist'), icon: ListChecks }],
 		['skill', { label: t('Use a skill'), icon: BookOpen }],
+		['remember', { label: t('Remember'), icon: BookOpen }],
+		['recall', { label: t('Look in memory'), icon: BookOpen }],
+		['forget', { label: t('Forget'), icon: BookX }],
+		['withhold', { label: t('Keep less'), icon: EyeOff }],
 		['load_tools', { label: t('Load tools'), icon: Wrench }],
 	]);
 	return known.get(tool) ?? { label: tool.replace(/^(mcp|app)__/, '').replace('__', ' · '), icon: Wrench };

@@ -10,6 +10,9 @@
 	import { Query } from '../api/query.svelte';
 	import { offer } from '../frame/actions.svelte';
 	import { t } from '../lang/lang.svelte';
+	import { withholds } from '../retention/levels';
+	import RetentionMenu from '../retention/RetentionMenu.svelte';
+	import Sign from '../retention/Sign.svelte';
 	import Button from '../ui/Button.svelte';
 	import IconButton from '../ui/IconButton.svelte';
 	import Lazy from '../ui/Lazy.svelte';
@@ -28,17 +31,17 @@
 		/** Those of the session, once they are known, or of the one that is to be made. */
 		settings?: Api<'NewSession'>;
 		context?: Api<'Window'>;
-		/** The id of the question that waits. */
-		question?: string;
+		/** The turn whose question waits. */
+		asking?: Api<'Turn'>;
 		/** Given while there is a run to stop. */
 		stop?: () => Promise<unknown>;
 		onchoose: (changed: Api<'Changed'>) => unknown;
 		onsend?: () => void;
 	}
 
-	let { draft, settings, context, question, stop, onchoose, onsend }: Props = $props();
+	let { draft, settings, context, asking, stop, onchoose, onsend }: Props = $props();
 
-	const { agent, project_id, model, thinking, mode } = $derived(settings ?? {});
+	const { agent, project_id, model, thinking, mode, retention = 'standard' } = $derived(settings ?? {});
 	const usual = new Query(
 		() => body(api.GET('/api/defaults', { params: { query: { agent, project_id } } })),
 		'settings',
@@ -52,7 +55,7 @@
 	function send(mode?: Delivery['mode']) {
 		onsend?.();
 		box.focus();
-		return draft.send({ mode, question }, settings);
+		return draft.send({ mode, asking }, settings);
 	}
 
 	const attach = (files: File[]) => draft.attach(files, usual.value ?? { max_upload: Infinity, max_uploads: Infinity });
@@ -74,6 +77,10 @@
 <div class="composer">
 	<Remarks {draft} />
 	<div class="card">
+		{#if withholds(draft.value.retention) || withholds(retention)}<Sign
+				own={draft.value.retention}
+				chat={retention}
+			/>{/if}
 		<DropZone onfiles={attach} />
 		<Uploads {draft} />
 		<MessageBox
@@ -81,7 +88,7 @@
 			{draft}
 			{agent}
 			{project_id}
-			placeholder={question ? t('Your answer') : stop ? t('Queue a message, or steer the work') : t('Write a message')}
+			placeholder={asking ? t('Your answer') : stop ? t('Queue a message, or steer the work') : t('Write a message')}
 			onsend={send}
 			onfiles={attach}
 		/>
@@ -90,6 +97,7 @@
 			<IconButton small icon={Paperclip} label={t('Attach files')} onclick={() => chooser.click()} />
 			{#if settings && usual.value}
 				<ModeMenu mode={mode ?? usual.value.mode} {onchoose} />
+				<RetentionMenu {draft} chat={retention} {onchoose} />
 				<span class="model">
 					<Button
 						small
@@ -110,7 +118,7 @@
 				<span class="model"></span>
 			{/if}
 			<span class="send">
-				{#if stop && !draft.empty && !question}
+				{#if stop && !draft.empty && !asking}
 					<Button
 						small
 						icon={CornerDownRight}
@@ -136,7 +144,7 @@
 						small
 						kind="primary"
 						icon={ArrowUp}
-						label={stop && !question ? t('Queue') : t('Send')}
+						label={stop && !asking ? t('Queue') : t('Send')}
 						disabled={draft.empty}
 						busy={draft.sending}
 						onclick={() => send()}

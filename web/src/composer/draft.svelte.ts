@@ -1,8 +1,10 @@
+import { untrack } from 'svelte';
 import type { Api } from '../api/client';
 import { chatPath, go, route } from '../frame/route.svelte';
 import { Stored } from '../frame/stored.svelte';
 import { reason } from '../lang/format';
 import { t } from '../lang/lang.svelte';
+import { stricter, withholds, type Retention } from '../retention/levels';
 import { commandIn, createSession, deliver, discardIfUnused, newId, type Delivery } from './send';
 import { upload } from './upload';
 
@@ -11,13 +13,22 @@ interface Saved {
 	uploads: Api<'Upload'>[];
 	/** What a new chat has chosen. A session keeps its own. */
 	settings: Api<'NewSession'>;
+	/** For this message alone. */
+	retention?: Retention;
 	/** Set once it has been sent as it stands, so that sending it again cannot run it twice. */
 	id?: string;
 }
 
-type How = Pick<Delivery, 'mode' | 'question'>;
+type How = Pick<Delivery, 'mode' | 'asking'>;
 
-const blank: Saved = { text: '', uploads: [], settings: {} };
+const blank: Saved = { text: '', uploads: [], settings: {}, retention: undefined };
+
+/** The standard retention is no choice, so that a draft with nothing else in it leaves the storage. */
+function strictest(...some: (Retention | undefined)[]) {
+	return some.some(withholds) ? stricter(...some) : undefined;
+}
+
+const offRecord = /^\s*[/／](offrecord|不留痕)/i;
 
 /** What is being written to one session, or to a new one. It is kept until the server has it. */
 export class Draft {
@@ -29,6 +40,9 @@ export class Draft {
 	said = $state('');
 
 	#stored: Stored<Saved>;
+	/** What is to be kept less than usual lasts as long as the page. The browser stores only the choices made for it. */
+	#unstored = $state.raw<Saved>();
+	#withheld = false;
 	#uploaded = Promise.resolve();
 
 	constructor(readonly session?: string) {
@@ -36,7 +50,7 @@ export class Draft {
 	}
 
 	get value() {
-		return this.#stored.value;
+		return this.#unstored ?? this.#stored.value;
 	}
 
 	get empty() {
@@ -44,11 +58,22 @@ export class Draft {
 	}
 
 	change(changed: Partial<Saved>) {
+		const value = { ...this.value, id: undefined, ...changed };
+		const { text, settings, retention } = value;
+		const withheld = this.#withheld || withholds(stricter(retention, settings.retention)) || offRecord.test(text);
+		this.#unstored = withheld ? value : undefined;
 		try {
-			this.#stored.value = { ...this.value, id: undefined, ...changed };
+			this.#stored.value = withheld ? { ...blank, settings, retention } : value;
 		} catch {
 			this.error = t('This browser has no room to keep the draft, so a reload would lose it.');
 		}
+	}
+
+	/** Tells it whether the chat or the turn that it belongs to is kept less than usual. */
+	withhold(withheld: boolean) {
+		if (withheld === this.#withheld) return;
+		this.#withheld = withheld;
+		untrack(() => this.change({ id: this.value.id }));
 	}
 
 	choose = (settings: Api<'NewSession'>) => this.change({ settings: { ...this.value.settings, ...settings } });
@@ -87,9 +112,10 @@ export class Draft {
 
 	async #deliver(session: string, how: How) {
 		this.change({ id: this.value.id ?? newId() });
-		const { text, uploads, id } = this.value;
-		const outcome = await deliver(session, { text, uploads, id, ...how });
+		const { text, uploads, retention, id } = this.value;
+		const outcome = await deliver(session, { text, uploads, retention, id, ...how });
 		this.#drop(text, uploads);
+		if (!outcome || outcome.run_id) this.#spend(retention); // A command that sends nothing is not the next message.
 		const next = outcome?.session_id ?? session;
 		draftOf(next).said = outcome?.text ?? '';
 		return next === session ? undefined : next;
@@ -97,11 +123,12 @@ export class Draft {
 
 	/** The draft moves to the new session before it is sent, so that a refusal leaves it there. */
 	async #begin(settings: Api<'NewSession'>): Promise<string | undefined> {
-		const { text, uploads } = this.value;
+		const { text, uploads, retention } = this.value;
 		const command = await commandIn(text, { agent: settings.agent });
 		const session = await createSession(settings);
 		const moved = draftOf(session.id);
-		moved.change({ text, uploads });
+		moved.withhold(withholds(session.retention));
+		moved.change({ text, uploads, retention });
 		this.#drop(text, uploads);
 		const next = await moved.send();
 		if (command && (await discardIfUnused(session))) {
@@ -109,7 +136,8 @@ export class Draft {
 			this.#takeOver(moved);
 			return next;
 		}
-		this.change({ settings: { project_id: settings.project_id } });
+		const leftOver = this.empty ? undefined : strictest(this.value.retention, session.retention); // It was typed meanwhile.
+		this.change({ settings: { project_id: settings.project_id }, retention: leftOver });
 		return next ?? session.id;
 	}
 
@@ -121,11 +149,20 @@ export class Draft {
 		});
 	}
 
+	#spend(retention?: Retention) {
+		if (retention && retention === this.value.retention) this.change({ retention: undefined });
+	}
+
 	#takeOver(other: Draft) {
-		const { text, uploads } = other.value;
+		const { text, uploads, retention } = other.value;
 		if (other.empty) return;
-		this.change({ text: this.value.text + text, uploads: [...this.value.uploads, ...uploads] });
+		this.change({
+			text: this.value.text + text,
+			uploads: [...this.value.uploads, ...uploads],
+			retention: strictest(this.value.retention, retention),
+		});
 		other.#drop(text, uploads);
+		other.#spend(retention);
 	}
 }
 
@@ -137,6 +174,9 @@ export function draftOf(session?: string): Draft {
 	drafts.set(session, draft);
 	return draft;
 }
+
+/** The edit of the message that was sent at a time. It is kept until it is sent or cancelled. */
+export const editOf = (at: string) => draftOf(`edit.${at}`);
 
 /** For a browser that is signed out. It must then leave the page. */
 export function forgetDrafts() {

@@ -1,8 +1,9 @@
 import { all, api, body, byId, Problem, type Api } from '../api/client';
+import { stricter, withholds } from '../retention/levels';
 
-export type Delivery = Pick<Api<'NewMessage'>, 'text' | 'uploads' | 'id' | 'mode'> & {
-	/** The question that waits, which a plain text answers. */
-	question?: string;
+export type Delivery = Pick<Api<'NewMessage'>, 'text' | 'uploads' | 'id' | 'mode' | 'retention'> & {
+	/** The turn whose question waits, which a plain text answers. */
+	asking?: Api<'Turn'>;
 };
 
 /** A session, or the agent of one that is yet to be made. */
@@ -23,14 +24,18 @@ export async function commandIn(text: string, where: Where) {
 export const createSession = (settings: Api<'NewSession'>) => body(api.POST('/api/sessions', { body: settings }));
 
 /** Returns an outcome if the text was a command. With files, it is a message that may still name a skill. */
-export async function deliver(session: string, { text, uploads, question, ...delivery }: Delivery) {
+export async function deliver(session: string, { text, uploads, asking, ...delivery }: Delivery) {
 	const sent = { ...delivery, source: 'web' };
 	if (!uploads?.length && (await commandIn(text, { session_id: session }))) {
 		return body(api.POST('/api/sessions/{id}/commands', { ...byId(session), body: { line: text, ...sent } }));
 	}
-	if (question && !uploads?.length)
-		await api.POST('/api/approvals/{id}', { ...byId(question), body: { answer: text, source: 'web' } });
-	else await api.POST('/api/sessions/{id}/messages', { ...byId(session), body: { text, uploads, ...sent } });
+	if (asking?.wait && !uploads?.length) {
+		// An answer is part of the turn that asked.
+		const retention = stricter(asking.retention, delivery.retention);
+		if (withholds(delivery.retention))
+			await api.PATCH('/api/runs/{id}', { ...byId(asking.run_id), body: { retention } });
+		await api.POST('/api/approvals/{id}', { ...byId(asking.wait.id), body: { answer: text, source: 'web' } });
+	} else await api.POST('/api/sessions/{id}/messages', { ...byId(session), body: { text, uploads, ...sent } });
 }
 
 /** Deletes a session if nothing has happened to it since it was as given, and reports whether it is gone. */

@@ -19,6 +19,8 @@ export const route = {
 
 export const chatPath = (session: string) => `/chat/${session}`;
 
+export const turnPath = (session: string, turn?: number) => chatPath(session) + (turn ? `?turn=${turn}` : '');
+
 export function go(to: string, { replace = false } = {}) {
 	const same = to === location.pathname + location.search;
 	history[replace || same ? 'replaceState' : 'pushState'](null, '', to);

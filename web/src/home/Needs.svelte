@@ -4,8 +4,9 @@
 	import Record from '../automations/Record.svelte';
 	import { automationPath, line, nextOf, stateOf } from '../automations/words';
 	import { chatPath } from '../frame/route.svelte';
-	import { dateTime } from '../lang/format';
+	import { dateTime, exact } from '../lang/format';
 	import { t } from '../lang/lang.svelte';
+	import { reviewPath } from '../memory/words';
 	import Delivery from '../settings/channels/Delivery.svelte';
 	import Pairing from '../settings/channels/Pairing.svelte';
 	import Button from '../ui/Button.svelte';
@@ -14,9 +15,13 @@
 	import Part from './Part.svelte';
 
 	let { home, needs }: { home: Home; needs: Api<'Needs'> } = $props();
+
+	/** However many candidates wait, they are one thing to do. */
+	const newest = $derived(needs.memories.items.slice(0, 1));
+	const lists = $derived({ ...needs, memories: { items: newest, count: newest.length } });
 </script>
 
-<Part title={t('Needs you')} lists={needs} onmore={home.showMore}>
+<Part title={t('Needs you')} {lists} onmore={home.showMore}>
 	{#snippet cards()}
 		<!-- A card that moves up is made anew, so that it is not yet armed under the second half of a double click. -->
 		{#each needs.approvals.items as { wait, card, title, session_id, asked_at }, place (wait.id + place)}
@@ -57,6 +62,15 @@
 				<Button small kind="quiet" onclick={() => setActive(automation, false)}>{t('Pause')}</Button>
 				<Button small onclick={() => runNow(automation)}>{t('Run now')}</Button>
 			{/snippet}
+		</Record>
+	{/each}
+	{#each newest as { id, text } (id)}
+		<Record
+			title={t('Memories to review: {count}', { count: exact(needs.memories.count) })}
+			href={reviewPath}
+			detail={text}
+		>
+			{#snippet actions()}<Button small href={reviewPath}>{t('Review')}</Button>{/snippet}
 		</Record>
 	{/each}
 </Part>

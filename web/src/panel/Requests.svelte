@@ -20,7 +20,13 @@
 	});
 	// The first, since the last would change under the reader while the run goes on.
 	const shown = $derived(requests.value?.find(({ id }) => id === panel.chosen.request) ?? requests.value?.[0]);
-	const purposes = $derived({ conversation: '', summary: t('For a summary'), title: t('For the title') });
+	const purposes = $derived({
+		conversation: '',
+		summary: t('For a summary'),
+		title: t('For the title'),
+		reflection: t('For reflection'),
+		digest: t('For the digest'),
+	});
 </script>
 
 <Loaded query={requests}>

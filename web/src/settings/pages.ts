@@ -1,3 +1,4 @@
+import BookOpen from '@lucide/svelte/icons/book-open';
 import Bot from '@lucide/svelte/icons/bot';
 import ChartColumn from '@lucide/svelte/icons/chart-column';
 import Cpu from '@lucide/svelte/icons/cpu';
@@ -29,6 +30,7 @@ export const settingsPages = (): SettingsPage[] => [
 	{ name: 'models', title: t('Models'), icon: Cpu, load: () => import('./models/Models.svelte') },
 	{ name: 'limits', title: t('Limits'), icon: Gauge, load: () => import('./Limits.svelte') },
 	{ name: 'agents', title: t('Agents'), icon: Bot, load: () => import('./agents/Agents.svelte') },
+	{ name: 'memory', title: t('Memory and search'), icon: BookOpen, load: () => import('./Memory.svelte') },
 	{ name: 'channels', title: t('Channels'), icon: MessagesSquare, load: () => import('./channels/Channels.svelte') },
 	{ name: 'primer', title: t('Primer'), icon: ScrollText, load: () => import('./primer/Primer.svelte') },
 	{ name: 'skills', title: t('Skills'), icon: Sparkles, load: () => import('./skills/Skills.svelte') },

@@ -2,6 +2,7 @@
 	import AlarmClock from '@lucide/svelte/icons/alarm-clock';
 	import Archive from '@lucide/svelte/icons/archive';
 	import ArrowLeft from '@lucide/svelte/icons/arrow-left';
+	import BookOpen from '@lucide/svelte/icons/book-open';
 	import ChartColumn from '@lucide/svelte/icons/chart-column';
 	import Command from '@lucide/svelte/icons/command';
 	import House from '@lucide/svelte/icons/house';
@@ -55,6 +56,7 @@
 		{ label: t('Home'), icon: House, run: () => go('/') },
 		{ label: t('Automations'), icon: AlarmClock, run: () => go('/automations') },
 		{ label: t('New automation'), icon: AlarmClock, run: () => go('/automations?new') },
+		{ label: t('Memory'), icon: BookOpen, run: () => go('/memory') },
 		...places.map(({ place, label, icon }) => ({ label, icon, run: () => visit(place) })),
 	]);
 </script>

@@ -1,6 +1,7 @@
-<!-- @component The ways to start work: a chat with the default agent, one with each of the others, or an automation. -->
+<!-- @component The ways to start work: a chat with the default agent, one with each of the others, or an automation. Memory comes last. -->
 <script lang="ts">
 	import AlarmClock from '@lucide/svelte/icons/alarm-clock';
+	import BookOpen from '@lucide/svelte/icons/book-open';
 	import Ellipsis from '@lucide/svelte/icons/ellipsis';
 	import SquarePen from '@lucide/svelte/icons/square-pen';
 	import { agents, defaultAgent } from '../api/shared';
@@ -41,6 +42,9 @@
 {/if}
 <a href="/automations" aria-current={route.path.startsWith('/automations') && 'page'}>
 	<span class="icon"><AlarmClock size={16} /></span>{t('Automations')}
+</a>
+<a href="/memory" aria-current={route.path.startsWith('/memory') && 'page'}>
+	<span class="icon"><BookOpen size={16} /></span>{t('Memory')}
 </a>
 
 <style>

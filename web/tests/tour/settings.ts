@@ -62,6 +62,7 @@ const pages = [
 	'general',
 	'models',
 	'limits',
+	'memory',
 	'agents',
 	'primer',
 	'skills',
