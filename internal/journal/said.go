@@ -24,11 +24,19 @@ type Said struct {
 	Open      bool
 }
 
+const selectSaid = `SELECT events.seq, run, at, type, version, body, runs.retention, sessions.retention, ended_seq IS NULL
+	FROM events JOIN runs ON runs.session_id = events.session_id AND number = run JOIN sessions ON id = $1
+	WHERE events.session_id = $1 AND type IN ('input', 'reply') `
+
+// Message returns the one that an event holds, if it holds one.
+func (j *Journal) Message(ctx context.Context, session string, seq int64) (_ Said, found bool, _ error) {
+	said, found, err := store.One(ctx, j.db, scanSaid, selectSaid+`AND events.seq = $2`, session, seq)
+	return said, found && said.Text != "", err
+}
+
 // Messages returns up to so many of those in a session, after an event.
 func (j *Journal) Messages(ctx context.Context, session string, after int64, limit int) (all []Said, err error) {
-	const query = `SELECT events.seq, run, at, type, version, body, runs.retention, sessions.retention, ended_seq IS NULL
-		FROM events JOIN runs ON runs.session_id = events.session_id AND number = run JOIN sessions ON id = $1
-		WHERE events.session_id = $1 AND events.seq > $2 AND type IN ('input', 'reply') ORDER BY events.seq LIMIT $3`
+	const query = selectSaid + `AND events.seq > $2 ORDER BY events.seq LIMIT $3`
 	for wanted := limit; wanted > 0; wanted = limit - len(all) {
 		page, err := store.All(ctx, j.db, scanSaid, query, session, after, wanted)
 		if err != nil || len(page) == 0 {

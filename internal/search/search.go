@@ -125,9 +125,6 @@ func (x *Index) rank(ctx context.Context, q query, r Request, only filter) (iter
 
 // message reads one from the journal, if a search may still find it.
 func (x *Index) message(ctx context.Context, session string, seq int64) (_ journal.Said, found bool, err error) {
-	next, err := x.Journal.Messages(ctx, session, seq-1, 1)
-	if err != nil || len(next) == 0 || next[0].Seq != seq || !next[0].Retention.InSearch() {
-		return journal.Said{}, false, err
-	}
-	return next[0], true, nil
+	said, found, err := x.Journal.Message(ctx, session, seq)
+	return said, found && said.Retention.InSearch(), err
 }
