@@ -158,7 +158,7 @@ test('memories are imported and exported, and ChatGPT’s chats imported, each w
 
 	await upload(page, 'Import from ChatGPT…', 'notes.json', 'not an archive');
 	await expect(dialog(page).getByRole('alert')).toContainText('ChatGPT');
-	await button(page, 'Done').click();
+	await button(page, 'Cancel').click();
 	const message = {
 		author: { role: 'user' },
 		content: { content_type: 'text', parts: ['How warm?'] },

@@ -38,6 +38,7 @@
 		await tick();
 		elementOf(number)?.scrollIntoView();
 		elementOf(number)?.focus({ preventScroll: true });
+		following = atEnd();
 	}
 
 	/** The turn that a link leads to. */

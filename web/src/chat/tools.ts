@@ -23,6 +23,7 @@ export function verbOf(tool: string): { label: string; icon: Icon } {
 		['ask_user', { label: t('Ask you'), icon: MessageCircleQuestion }],
 		['checklist', { label: t('Checklist'), icon: ListChecks }],
 		['skill', { label: t('Use a skill'), icon: BookOpen }],
+		['search_chats', { label: t('Search chats'), icon: Search }],
 		['remember', { label: t('Remember'), icon: BookOpen }],
 		['recall', { label: t('Look in memory'), icon: BookOpen }],
 		['forget', { label: t('Forget'), icon: BookX }],

@@ -4,5 +4,6 @@ import type { Component } from 'svelte';
 export const pages: { path: string; load: () => Promise<{ default: Component }> }[] = [
 	{ path: '/automations', load: () => import('../automations/Automations.svelte') },
 	{ path: '/memory', load: () => import('../memory/Memory.svelte') },
+	{ path: '/search', load: () => import('../search/Search.svelte') },
 	{ path: '/settings', load: () => import('../settings/Settings.svelte') },
 ];

@@ -23,18 +23,21 @@
 	<p class="soft">
 		{keep.length < shown.length ? t('Those with a warning are kept one by one.') : t('None is used until you keep it.')}
 	</p>
-	<Button small onclick={dropAll}>{t('Drop all {count}', { count: shown.length })}</Button>
-	{#if keep.length > 0}
-		<Button small onclick={(event) => review(event, { keep })}>
-			{keep.length < shown.length
-				? t('Keep the other {count}', { count: keep.length })
-				: t('Keep all {count}', { count: keep.length })}
-		</Button>
-	{/if}
+	<span>
+		<Button small onclick={dropAll}>{t('Drop all {count}', { count: shown.length })}</Button>
+		{#if keep.length > 0}
+			<Button small onclick={(event) => review(event, { keep })}>
+				{keep.length < shown.length
+					? t('Keep the other {count}', { count: keep.length })
+					: t('Keep all {count}', { count: keep.length })}
+			</Button>
+		{/if}
+	</span>
 </div>
 
 <style>
-	div {
+	div,
+	span {
 		display: flex;
 		flex-wrap: wrap;
 		gap: 8px;

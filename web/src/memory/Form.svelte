@@ -30,7 +30,7 @@
 	let until = $state(lastDay);
 
 	async function submit() {
-		const end = until && startOf(until, 1);
+		const end = startOf(until, 1);
 		if (edited) {
 			const amendment = { ...content, expires_at: until === lastDay ? undefined : end, keep, version: edited.version };
 			return api.PATCH('/api/memories/{id}', { ...byId(edited.id), body: amendment });

@@ -72,7 +72,9 @@
 			{/if}
 		</div>
 	</div>
-	{#snippet footer()}<Button onclick={onclose}>{sent === undefined ? t('Done') : t('Stop')}</Button>{/snippet}
+	{#snippet footer()}<Button onclick={onclose}>
+			{sent !== undefined ? t('Stop') : report ? t('Done') : t('Cancel')}
+		</Button>{/snippet}
 </Dialog>
 
 <style>

@@ -116,6 +116,12 @@
 		color: var(--ink-soft);
 		text-decoration: none;
 
+		@media (max-width: 420px) {
+			gap: 4px;
+			padding: 0 6px;
+			font-size: var(--type-small);
+		}
+
 		&:hover {
 			background: var(--hover);
 		}

@@ -48,10 +48,7 @@
 	{#if id}
 		{#key id}<One {id} projects={projects.value} {ontask} />{/key}
 	{:else}
-		<Page
-			title={t('Memory')}
-			help={t('What Keel knows about you. A turn is given the pinned memories, and those that bear on it.')}
-		>
+		<Page title={t('Memory')} help={t('What Keel knows about you, and where it learned it.')}>
 			{#snippet actions()}
 				<Button kind="primary" icon={add.icon} onclick={add.run}>{add.label}</Button>
 				<Menu label={t('Import, export and settings')} {items} />

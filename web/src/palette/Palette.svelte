@@ -4,12 +4,14 @@
 	import { api, body } from '../api/client';
 	import { Query } from '../api/query.svelte';
 	import { t } from '../lang/lang.svelte';
+	import { bestFor } from '../search/best.svelte';
+	import Snippet from '../search/Snippet.svelte';
 	import Empty from '../ui/Empty.svelte';
 	import IconButton from '../ui/IconButton.svelte';
 	import { composing } from '../ui/keys';
 	import { modal } from '../ui/modal';
 	import { attempt } from '../ui/toast.svelte';
-	import { chat, commands, matching, type Entry } from './entries';
+	import { chat, commands, matching, messages, type Entry } from './entries';
 	import Keys from './Keys.svelte';
 
 	let { onclose }: { onclose: () => void } = $props();
@@ -26,12 +28,17 @@
 		const pages = await Promise.all(q ? [find(false), find(true)] : [find(false)]);
 		return { q, sessions: pages.flatMap(({ items }) => items) };
 	});
+	const said = bestFor(() => words);
+	const hits = $derived(said.value?.q === words ? said.value.hits : undefined);
 
 	// Nothing moves when chats arrive: the latest ones are waited for, and those that a search finds come last.
 	const entries = $derived.by(() => {
 		const chats = found.value?.sessions.map(chat) ?? [];
 		if (!words) return found.loading && !found.value ? [] : [...chats, ...commands()];
-		return [...matching(commands(), words), ...(found.value?.q === words ? chats : matching(chats, words))];
+		return [
+			...matching(commands(), words),
+			...(found.value?.q === words ? [...chats, ...messages(hits ?? [], words)] : matching(chats, words)),
+		];
 	});
 	const groups = $derived(Map.groupBy(entries.entries(), ([, entry]) => entry.group));
 
@@ -96,8 +103,10 @@
 							<span class="icon">
 								{#if entry.icon}<entry.icon size={16} />{/if}
 							</span>
-							<span class="label truncate">{entry.label}</span>
-							{#if entry.note}<small class="soft">{entry.note}</small>{/if}
+							<span class="label truncate">
+								{#if entry.hit}<Snippet hit={entry.hit} narrow />{:else}{entry.label}{/if}
+							</span>
+							{#if entry.note}<small class="soft truncate">{entry.note}</small>{/if}
 							{#if entry.keys}<span class="keys"><Keys keys={entry.keys} /></span>{/if}
 						</div>
 					{/each}
@@ -105,8 +114,11 @@
 			{/each}
 		</div>
 	{/key}
-	{#if entries.length === 0 && !found.loading}
-		<Empty title={t('Nothing matches')} help={found.error ?? t('Try a word from a title, a page or a command.')} />
+	{#if entries.length === 0 && !found.loading && (hits || said.error)}
+		<Empty
+			title={t('Nothing matches')}
+			help={found.error ?? said.error ?? t('Try a word from a title, a message, a page or a command.')}
+		/>
 	{/if}
 </dialog>
 
@@ -173,6 +185,7 @@
 	}
 
 	small {
+		max-width: 35%;
 		font-size: var(--type-caption);
 	}
 

@@ -1,13 +1,17 @@
 import Languages from '@lucide/svelte/icons/languages';
 import MessageSquare from '@lucide/svelte/icons/message-square';
 import Palette from '@lucide/svelte/icons/palette';
+import Search from '@lucide/svelte/icons/search';
 import SquarePen from '@lucide/svelte/icons/square-pen';
 import SunMoon from '@lucide/svelte/icons/sun-moon';
+import TextQuote from '@lucide/svelte/icons/text-quote';
 import { api } from '../api/client';
 import { agents, defaultAgent } from '../api/shared';
 import { actions, type Action } from '../frame/actions.svelte';
 import { chatPath, go } from '../frame/route.svelte';
 import { t } from '../lang/lang.svelte';
+import { hitPath, type Hit } from '../search/hits';
+import { searchPath } from '../search/path';
 import { settingsPages } from '../settings/pages';
 import { nameOf, newChatPath } from '../sidebar/agents';
 import { titleOf, type Session } from '../sidebar/list';
@@ -17,6 +21,8 @@ export interface Entry extends Action {
 	group: string;
 	/** A word at the end of its line. */
 	note?: string;
+	/** A message, which shows in place of the label. */
+	hit?: Hit;
 }
 
 const grouped = (group: string, members: Action[]): Entry[] => members.map((member) => ({ ...member, group }));
@@ -65,6 +71,13 @@ export const chat = (session: Session): Entry => ({
 	note: session.waiting ? t('Needs you') : session.archived ? t('Archived') : undefined,
 	run: () => go(chatPath(session.id)),
 });
+
+/** The best messages for some words, and the way to the rest. */
+export const messages = (hits: Hit[], words: string): Entry[] =>
+	grouped(t('Messages'), [
+		...hits.map((hit) => ({ label: hit.snippet, hit, note: hit.title, icon: TextQuote, run: () => go(hitPath(hit)) })),
+		...(hits.length > 0 ? [{ label: t('Search all messages'), icon: Search, run: () => go(searchPath(words)) }] : []),
+	]);
 
 /** The entries whose label holds all the words, or failing that, whose group does with it. */
 export function matching(entries: Entry[], text: string) {

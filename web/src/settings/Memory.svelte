@@ -6,6 +6,7 @@
 	import ChoiceField from './fields/ChoiceField.svelte';
 	import NumberField from './fields/NumberField.svelte';
 	import SwitchField from './fields/SwitchField.svelte';
+	import ModelField from './models/ModelField.svelte';
 	import Page from './Page.svelte';
 	import { projectsQuery } from './queries';
 	import Section from './Section.svelte';
@@ -54,6 +55,14 @@
 			unset={t('None')}
 			label={t('Project for the daily digest')}
 			help={t('A summary of each day’s chats is written into its folder.')}
+		/>
+	</Section>
+	<Section title={t('Search')}>
+		<ModelField
+			setting={settings().at('routes').at('embeddings')}
+			label={t('Model for embeddings')}
+			help={t('With one, a search goes by meaning too. It is sent every message that can be searched.')}
+			unset={t('None')}
 		/>
 	</Section>
 </Page>

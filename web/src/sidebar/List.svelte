@@ -7,6 +7,7 @@
 	import { t } from '../lang/lang.svelte';
 	import Button from '../ui/Button.svelte';
 	import Empty from '../ui/Empty.svelte';
+	import Lazy from '../ui/Lazy.svelte';
 	import Loaded from '../ui/Loaded.svelte';
 	import { emptyTrash } from './actions';
 	import { groupOf, list } from './list';
@@ -20,6 +21,7 @@
 
 	const step = 50;
 	const filter = $derived(shelf.agent + shelf.words.trim());
+	const inMessages = $derived(place !== 'trash' && !!shelf.words.trim());
 	let wanted = $derived((void filter, step));
 	let now = $state(Date.now());
 	let focused = $state<string>();
@@ -82,12 +84,22 @@
 				{/if}
 			{/snippet}
 		</Loaded>
+		{#if inMessages}<Lazy
+				load={() => import('../search/Glance.svelte')}
+				words={shelf.words.trim()}
+				agent={shelf.agent}
+			/>{/if}
 	</div>
 	{#if selection.open}<SelectionBar {selection} {place} listed={sessions.length} />{/if}
 </div>
 
 {#snippet nothing()}
-	{#if filter}
+	{#if inMessages}
+		<p class="note soft">
+			<span>{t('No title matches')}</span>
+			{#if place === 'chats'}<Button small onclick={() => visit('archive')}>{t('Search the archive')}</Button>{/if}
+		</p>
+	{:else if filter}
 		<Empty title={t('No chats match')} help={t('A search reads titles and opening lines.')}>
 			{#snippet action()}
 				{#if place === 'chats'}<Button small onclick={() => visit('archive')}>{t('Search the archive')}</Button>{/if}

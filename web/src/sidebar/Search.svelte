@@ -1,4 +1,4 @@
-<!-- @component Narrows the list, by words and by agent. -->
+<!-- @component Narrows the list, by words and by agent. Enter searches the messages for them. -->
 <script lang="ts">
 	import ListFilter from '@lucide/svelte/icons/list-filter';
 	import Search from '@lucide/svelte/icons/search';
@@ -7,7 +7,9 @@
 	import { agents } from '../api/shared';
 	import { offer } from '../frame/actions.svelte';
 	import { sidebar } from '../frame/layout.svelte';
+	import { go } from '../frame/route.svelte';
 	import { t } from '../lang/lang.svelte';
+	import { searchPath } from '../search/path';
 	import Avatar from '../ui/Avatar.svelte';
 	import IconButton from '../ui/IconButton.svelte';
 	import { composing } from '../ui/keys';
@@ -32,13 +34,17 @@
 
 	function onkeydown(event: KeyboardEvent) {
 		if (composing(event)) return;
-		if (event.key === 'ArrowDown') input.closest('nav')?.querySelector<HTMLElement>('[data-row]')?.focus();
+		if (event.key === 'ArrowDown') input.closest('nav')?.querySelector<HTMLElement>('[data-row], section a')?.focus();
+		else if (event.key === 'Enter') go(searchPath(shelf.words.trim(), shelf.agent));
 		else if (event.key === 'Escape' && shelf.words) shelf.words = '';
 		else return;
 		event.preventDefault();
 	}
 
-	offer(() => [{ label: t('Search chats'), icon: Search, keys: 'mod+shift+f', run: focus }]);
+	offer(() => [
+		{ label: t('Search chats'), icon: Search, keys: 'mod+shift+f', run: focus },
+		{ label: t('Search all messages'), icon: Search, run: () => go('/search') },
+	]);
 </script>
 
 <div class="search">
