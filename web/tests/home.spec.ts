@@ -120,6 +120,7 @@ test('a reminder in a chat is nobody’s message, and is counted until it is see
 	await page.getByRole('link', { name: 'Garden' }).click();
 	await expect(turn(page, 1)).toContainText('From Plants');
 	await expect(turn(page, 1)).toContainText('Water *them*');
-	await expect(turn(page, 1).getByRole('button')).toHaveAccessibleName('Copy the message');
+	await expect(turn(page, 1).getByRole('button', { name: /Retry|Edit/ })).toHaveCount(0);
+	await expect(turn(page, 1).getByRole('button', { name: 'Copy the message' })).toBeVisible();
 	await expect(page).not.toHaveTitle(/^\(/);
 });

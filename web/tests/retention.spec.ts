@@ -86,16 +86,19 @@ test('a chat has its retention before it exists, and a turn’s is changed after
 	expect(await retentionsIn(keel, session)).toEqual(['no_memory', 'turn_only']);
 });
 
-test('a deleted turn leaves every window, also one that was hidden', async ({ page, context, keel }) => {
+test('a deleted turn leaves every window, also one that was hidden', async ({ page, context, keel, tolerate }) => {
+	tolerate(/404.*trace/); // The panel may ask once more before it knows.
 	const session = await keel.session();
 	for (let number = 1; number <= 14; number++) await keel.ask(session, `Message ${number}`);
 	const other = await context.newPage();
 	await other.goto(`/chat/${session}?turn=2`);
 	await expect(turn(other, 2)).toBeInViewport();
 	await page.goto(`/chat/${session}`);
+	await button(turn(page, 14), 'Show the trace').click();
 	await forTurn(page, 14, 'Delete this turn…');
 	await button(page, 'Delete for good').click();
 	for (const each of [page, other]) await expect(turn(each, 14)).toHaveCount(0);
+	await expect(page.getByRole('combobox', { name: 'Turn' })).toHaveValue('13');
 
 	const hide = (value: boolean) =>
 		other.evaluate((value) => {

@@ -15,7 +15,8 @@
 	let { request }: { request: Api<'Request'> } = $props();
 
 	const id = $derived(request.id);
-	const reading = new Query(() => body(api.GET('/api/requests/{id}/text', byId(id))));
+	// A memory that it held may be deleted meanwhile.
+	const reading = new Query(() => body(api.GET('/api/requests/{id}/text', byId(id))), 'work');
 	let view = $state<'changes' | 'all'>('changes');
 	let most = $state(200);
 

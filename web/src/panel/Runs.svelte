@@ -17,13 +17,21 @@
 
 	const recent = new Query(async () => {
 		const params = { path: { id: session }, query: { limit: 20 } };
-		const { items } = await body(api.GET('/api/sessions/{id}/transcript', { params }));
-		return items.map(({ number, input }) => ({ number, words: input.text?.slice(0, 80) }));
+		const { items, next } = await body(api.GET('/api/sessions/{id}/transcript', { params }));
+		const turns = items.map(({ number, input }) => ({ number, words: input.text?.slice(0, 80) }));
+		return { turns, from: Number(next) };
 	}, 'sessions');
 
+	const numbers = $derived(recent.value?.turns.map(({ number }) => number) ?? []);
+	const latest = $derived(numbers.at(-1) ?? 0);
+	/** Deleted turns leave gaps in the numbers. Those before the recent ones are taken to be there. */
+	const exists = (number: number) => numbers.includes(number) || (number > 0 && number < (recent.value?.from ?? 0));
+
 	// A run's id is its session's and its number.
-	const latest = $derived(recent.value?.at(-1)?.number ?? 0);
-	const number = $derived(Number(panel.chosen.run?.split('-')[1] ?? latest));
+	const chosen = $derived(Number(panel.chosen.run?.split('-')[1]));
+	const number = $derived(exists(chosen) ? chosen : latest);
+	const previous = $derived(exists(number - 1) ? number - 1 : numbers.findLast((each) => each < number));
+	const next = $derived(exists(number + 1) ? number + 1 : numbers.find((each) => each > number));
 	const run = $derived(`${session}-${number}`);
 	const choose = (to: number) =>
 		panel.choose({ run: to === latest ? undefined : `${session}-${to}`, request: undefined });
@@ -31,7 +39,7 @@
 
 <div class="runs">
 	<Loaded query={recent}>
-		{#snippet children(turns)}
+		{#snippet children({ turns })}
 			{#if turns.length === 0}
 				<Empty
 					icon={Activity}
@@ -53,14 +61,14 @@
 					<IconButton
 						icon={ChevronLeft}
 						label={t('Previous turn')}
-						disabled={number <= 1}
-						onclick={() => choose(number - 1)}
+						disabled={!previous}
+						onclick={() => previous && choose(previous)}
 					/>
 					<IconButton
 						icon={ChevronRight}
 						label={t('Next turn')}
-						disabled={number >= latest}
-						onclick={() => choose(number + 1)}
+						disabled={!next}
+						onclick={() => next && choose(next)}
 					/>
 				</div>
 				{#key run}
