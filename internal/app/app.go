@@ -145,7 +145,7 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 	}
 	commands := shell.New()
 	a.closers = append(a.closers, func() error { commands.Close(); return nil })
-	p := &parts{App: a, home: o.Home, db: db, board: board, agents: &agent.Roster{Config: settings, Home: o.Home}}
+	p := &parts{App: a, home: o.Home, db: db, board: board, purger: purger, agents: &agent.Roster{Config: settings, Home: o.Home}}
 	p.projects = &project.Registry{DB: db, Fallback: o.Home.DefaultWorkspace(), CheckModel: func(name string) error { return a.engine.CheckModel(name) }}
 	p.models = router.New(settings, blobs, p.projects.Choice)
 	p.addCoreTools(commands)

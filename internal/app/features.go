@@ -16,6 +16,7 @@ import (
 	"keel/internal/model/router"
 	"keel/internal/plan"
 	"keel/internal/project"
+	"keel/internal/purge"
 	"keel/internal/store"
 	"keel/internal/tool"
 	"keel/internal/tool/files"
@@ -32,6 +33,7 @@ type parts struct {
 	projects *project.Registry
 	agents   *agent.Roster
 	board    *live.Board
+	purger   *purge.Purger
 	// office is there once the channels are.
 	office    *mandate.Office
 	plans     *plan.Desk

@@ -19,7 +19,7 @@ func addSearch(p *parts) {
 		},
 	})
 	events.Projections = append(events.Projections, search.Project)
-	events.Farewells = append(events.Farewells, search.Farewell)
+	p.purger.Sweeps = append(p.purger.Sweeps, index.Sweep)
 	p.engine.Sources.Add(search.QuoteKind, index.Quote)
 	p.agents.Abilities = append(p.agents.Abilities, index.Ability())
 	p.commands.AddOne(index.Command)

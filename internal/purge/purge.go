@@ -21,6 +21,8 @@ type Purger struct {
 	DB    *store.DB
 	Blobs *blob.Store
 	Home  home.Dir
+	// Sweeps delete the rows that would take the erasing transaction too long. Each finds its own work.
+	Sweeps []func(context.Context) error
 
 	mu sync.Mutex
 }
@@ -47,6 +49,11 @@ func (p *Purger) Purge(ctx context.Context) error {
 	})
 	if err != nil || len(all) == 0 {
 		return err
+	}
+	for _, sweep := range p.Sweeps {
+		if err := sweep(ctx); err != nil {
+			return err
+		}
 	}
 	if err := p.DB.Scrub(ctx); err != nil {
 		return err

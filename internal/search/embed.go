@@ -61,14 +61,15 @@ func (x *Index) embedNext(ctx context.Context, model string, patience time.Durat
 		return u, err
 	}, `SELECT e.id, i.session_id, e.seq FROM search_entries e CROSS JOIN search_sessions i ON i.slot = e.id >> `+slotShift+`
 		CROSS JOIN runs ON runs.session_id = i.session_id AND number = e.run
-		WHERE NOT embedded AND ended_seq IS NOT NULL ORDER BY e.id DESC LIMIT $1`, embeddedAtOnce)
+		WHERE NOT embedded AND ended_seq IS NOT NULL AND EXISTS (SELECT 1 FROM sessions WHERE sessions.id = i.session_id AND `+searchable+`)
+		ORDER BY e.id DESC LIMIT $1`, embeddedAtOnce)
 	if err != nil || len(batch) == 0 {
 		return false, err
 	}
 	texts := make([]string, len(batch))
 	for i, u := range batch {
 		said, found, err := x.message(ctx, u.session, u.seq)
-		if !found { // Its entry has gone with it, so the next batch will lack it.
+		if !found { // It has been deleted or withheld since, so the next batch will lack it.
 			return err == nil, err
 		}
 		texts[i] = excerpt(said.Text, 0, embeddedBytes)

@@ -20,11 +20,11 @@ type filter []any
 // filtered follows a FROM that has entries as e. Its last condition leaves out a fork's copy
 // of a message that an older session of its family has too, unless that fork was asked for.
 const filtered = ` CROSS JOIN search_sessions i ON i.slot = e.id >> ` + slotShift + ` CROSS JOIN sessions s ON s.id = i.session_id
-	WHERE $1 IN ('', s.id) AND $2 IN ('', s.project_id) AND $3 IN ('', s.agent) AND $4 IN ('', s.channel) AND $5 IN ('', e.role)
+	WHERE ` + searchable + ` AND $1 IN ('', s.id) AND $2 IN ('', s.project_id) AND $3 IN ('', s.agent) AND $4 IN ('', s.channel) AND $5 IN ('', e.role)
 	AND e.at >= $6 AND e.at < $7 AND (s.id, e.run) <> ($8, $9)
 	AND (s.id = s.family OR s.id = $1 OR NOT EXISTS (SELECT 1 FROM search_entries twin
 		CROSS JOIN search_sessions ON slot = twin.id >> ` + slotShift + ` CROSS JOIN sessions older ON older.id = session_id
-		WHERE twin.at = e.at AND twin.run = e.run AND older.family = s.family AND (older.created_at, older.id) < (s.created_at, s.id)))`
+		WHERE twin.at = e.at AND twin.run = e.run AND older.family = s.family AND ` + searchable + ` AND (older.created_at, older.id) < (s.created_at, s.id)))`
 
 func (r Request) filter() (filter, error) {
 	after, err := moment(r.After, math.MinInt64)

@@ -97,7 +97,7 @@ func (x *Index) Run(ctx context.Context) {
 	}
 }
 
-// searchable is true of a row of sessions that belongs in the index.
+// searchable is true of a row of sessions that a search may find.
 const searchable = `purpose = 'conversation' AND trashed_at = 0 AND retention NOT IN ('not_searchable', 'turn_only')`
 
 // catchUp indexes every message that is stored by now.

@@ -30,7 +30,7 @@ func newWorld(t rapid.TB, dir string) *world {
 	w := &world{TB: t}
 	w.must(err)
 	events := journal.New(db, func(session string, event journal.Event) { w.Observe(session, event) })
-	events.Projections, events.Farewells = append(events.Projections, Project), append(events.Farewells, Farewell)
+	events.Projections = append(events.Projections, Project)
 	w.Index = New(Options{DB: db, Journal: events, Sources: &prompt.Sources{}, Model: func() string { return "" }})
 	w.add(0, journal.Created{Purpose: journal.Conversation, Family: "s"})
 	return w
@@ -64,13 +64,24 @@ func (w *world) indexed() []int {
 	return runs
 }
 
+// found returns the runs that a search finds, in order.
+func (w *world) found() (runs []int) {
+	page, err := w.Search(context.Background(), Request{Text: "word", Limit: 200})
+	w.must(err)
+	for _, hit := range page.Items {
+		runs = append(runs, hit.Turn)
+	}
+	slices.Sort(runs)
+	return runs
+}
+
 // allowed returns the runs that a search may find.
-func (w *world) allowed() (runs []int) {
+func (w *world) allowed(inTrash bool) (runs []int) {
 	session, err := w.Journal.Session(context.Background(), "s")
 	all, unread := w.Journal.Messages(context.Background(), "s", 0, 1000)
 	w.must(cmp.Or(err, unread))
 	for _, said := range all {
-		if said.Retention.InSearch() && !session.Trashed {
+		if said.Retention.InSearch() && (inTrash || !session.Trashed) {
 			runs = append(runs, said.Run)
 		}
 	}
@@ -95,7 +106,7 @@ func (w *world) change(t *rapid.T) {
 }
 
 // guarantee: retention-is-enforced
-func TestTheIndexNeverHasMoreThanItMayAndCatchesUpToExactlyThat(t *testing.T) {
+func TestASearchFindsExactlyWhatItMayAndASweepLeavesNoMore(t *testing.T) {
 	dir := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		w := newWorld(t, dir)
@@ -104,11 +115,13 @@ func TestTheIndexNeverHasMoreThanItMayAndCatchesUpToExactlyThat(t *testing.T) {
 		t.Repeat(map[string]func(*rapid.T){
 			"change":  w.change,
 			"restart": func(*rapid.T) { w.Index = New(w.Options) },
-			"catch up": func(t *rapid.T) {
-				w.must(w.catchUp(t.Context()))
-				if got, want := w.indexed(), w.allowed(); !slices.Equal(got, want) {
-					t.Fatalf("the index has %v, want %v", got, want)
+			"search": func(t *rapid.T) {
+				if got, want := w.found(), w.allowed(false); !slices.Equal(got, want) || !slices.IsSorted(w.indexed()) {
+					t.Fatalf("a search of %v finds %v, want %v", w.indexed(), got, want)
 				}
+			},
+			"begin to sweep": func(*rapid.T) {
+				w.must(w.DB.Write(func(tx *store.Tx) error { sweep(tx, "s", 1); return nil }))
 			},
 			"change between reading and writing a batch": func(t *rapid.T) {
 				behind, err := w.lagging(t.Context(), []string{"s"})
@@ -118,8 +131,9 @@ func TestTheIndexNeverHasMoreThanItMayAndCatchesUpToExactlyThat(t *testing.T) {
 				w.change(t)
 				w.must(w.DB.Write(func(tx *store.Tx) error { write(tx, batch); return nil }))
 			},
-			"": func(t *rapid.T) {
-				allowed := w.allowed()
+			"sweep": func(t *rapid.T) {
+				w.must(w.Sweep(t.Context()))
+				allowed := w.allowed(true)
 				if got := w.indexed(); slices.ContainsFunc(got, func(run int) bool { return !slices.Contains(allowed, run) }) {
 					t.Fatalf("the index has %v, and may have only %v", got, allowed)
 				}
@@ -185,5 +199,22 @@ func TestADamagedSessionDoesNotStopSearch(t *testing.T) {
 	page, err := w.Search(t.Context(), Request{Text: "word", Limit: 5})
 	if w.must(err); len(page.Items) != 1 {
 		t.Errorf("got %+v", page)
+	}
+}
+
+// guarantee: forget-means-gone
+func TestASweepTakesOutAllOfALongSession(t *testing.T) {
+	w := newWorld(t, t.TempDir())
+	defer w.DB.Close()
+	for range 2*sweptAtOnce + 1 {
+		w.say("word")
+	}
+	before := len(w.found())
+	_, err := w.Journal.Delete("s", "s")
+	w.must(err)
+	hidden := w.found()
+	w.must(w.Sweep(t.Context()))
+	if left := w.indexed(); before != w.runs || len(hidden)+len(left) > 0 {
+		t.Errorf("of %d, a search finds %v and the sweep leaves %v", before, hidden, left)
 	}
 }

@@ -3,7 +3,7 @@
 // no other. It needs no model, and ranks by meaning too if it is given one.
 //
 // The index costs a turn nothing: it is filled later, from a cursor in each
-// session's journal. Only removal happens in the transaction that calls for it.
+// session's journal. What may be shown is decided as each search reads it.
 package search
 
 import (
