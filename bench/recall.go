@@ -67,13 +67,8 @@ func shelve(ctx context.Context, a *agent, memories int) error {
 // sentences returns a source of them, each with six telling words out of 20,000 that are as unevenly common as real ones.
 func sentences(seed uint64) func() string {
 	ranks := rand.NewZipf(rand.New(rand.NewPCG(seed, 0)), 1.07, 10, 20_000)
-	word := func() (letters string) {
-		for n := ranks.Uint64() + 100; n > 0; n /= 50 {
-			letters += string([]byte{"bdgkmnprtz"[n%10], "aeiou"[n/10%5]})
-		}
-		return letters + "k"
-	}
+	next := func() string { return word(len(commonest) + int(ranks.Uint64())) }
 	return func() string {
-		return fmt.Sprintf("The %s of my %s is %s, and I %s it with a %s %s.", word(), word(), word(), word(), word(), word())
+		return fmt.Sprintf("The %s of my %s is %s, and I %s it with a %s %s.", next(), next(), next(), next(), next(), next())
 	}
 }
