@@ -41,7 +41,7 @@ type Answered struct {
 	SessionID string         `json:"session_id"`
 	Title     string         `json:"title"`
 	Status    journal.Status `json:"status" enum:"completed,failed,stopped"`
-	Answer    string         `json:"answer" doc:"Its start, as plain text."`
+	Answer    string         `json:"answer" doc:"Its start, as plain text. Empty for a turn that is off the record."`
 	Error     string         `json:"error,omitempty"`
 	EndedAt   time.Time      `json:"ended_at"`
 }
@@ -108,7 +108,12 @@ func (o Overview) addAnswered(ctx context.Context, part *Part[Answered], since t
 		ended, exists, err := o.Journal.Ending(ctx, row.RunID)
 		if part.Count = row.count; err != nil {
 			return err
-		} else if exists {
+		}
+		// A turn that is off the record stays in its transcript alone, and one that has just been deleted is nowhere.
+		if retention, err := o.Journal.Retention(ctx, row.RunID); err != nil || !retention.InContext() {
+			ended.Answer = ""
+		}
+		if exists {
 			part.Items = append(part.Items, Answered{row.Session, row.title, ended.Status, markup.Excerpt(ended.Answer, excerpt), ended.Error, time.UnixMicro(row.at)})
 		}
 	}

@@ -23,7 +23,10 @@ test('one message goes off the record, is stored by no draft, and stays so when 
 	keel,
 	model,
 }) => {
+	const earlier = await keel.session({ title: 'Unread', retention: 'turn_only' });
+	await keel.ask(earlier, 'my history');
 	await page.goto('/');
+	await expect(page.getByRole('group', { name: 'Unread' })).not.toContainText('my history');
 	await box(page).fill('/offrecord my diagnosis');
 	expect(await stored(page)).not.toContain('diagnosis');
 	await box(page).fill('my diagnosis');

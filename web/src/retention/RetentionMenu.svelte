@@ -1,5 +1,6 @@
 <!-- @component The composer's choice of what is kept: of the next message, or of the whole chat. -->
 <script lang="ts">
+	import MessagesSquare from '@lucide/svelte/icons/messages-square';
 	import type { Api } from '../api/client';
 	import type { Draft } from '../composer/draft.svelte';
 	import { offer } from '../frame/actions.svelte';
@@ -15,7 +16,11 @@
 
 	const words = $derived(wordsFor(stricter(draft.value.retention, chat)));
 	const label = $derived(t('What is kept of the next message: {retention}', { retention: words.label }));
-	const whole = $derived({ label: t('What is kept of this chat…'), run: () => (choosing = true) });
+	const whole = $derived({
+		label: t('What is kept of this chat…'),
+		icon: MessagesSquare,
+		run: () => (choosing = true),
+	});
 	const items = $derived([
 		...choices(draft.value.retention, chat, (chosen) =>
 			draft.change({ retention: withholds(chosen) ? chosen : undefined }),
@@ -23,7 +28,7 @@
 		{ ...whole, help: t('The choices above are for the next message only.'), apart: true },
 	]);
 
-	offer(() => [{ ...whole, icon: wordsFor('turn_only').icon }]);
+	offer(() => [whole]);
 </script>
 
 <Menu {label} {items} align="start">
