@@ -96,6 +96,7 @@ test('a deleted turn leaves every window, also one that was hidden', async ({ pa
 	const other = await context.newPage();
 	await other.goto(`/chat/${session}?turn=2`);
 	await expect(turn(other, 2)).toBeInViewport();
+	await page.bringToFront();
 	await page.goto(`/chat/${session}`);
 	await button(turn(page, 14), 'Show the trace').click();
 	await forTurn(page, 14, 'Delete this turn…');
