@@ -70,12 +70,12 @@ func (e *Engine) forked(events []journal.Event) (copies []journal.Event) {
 
 func (e *Engine) endedTurns(ctx context.Context, id string, turn int) ([]journal.Event, error) {
 	var all []journal.Event
-	copied := map[int]bool{0: true, AllTurns: true}
+	copied, past := map[int]bool{0: true, AllTurns: true}, false
 	for event, err := range e.Journal.Events(ctx, id, 0, math.MaxInt64) {
 		if err != nil {
 			return nil, err
 		}
-		if event.Run <= turn {
+		if past = past || event.Run > turn; event.Run <= turn && (!past || !readsAllTurns(event)) {
 			all = append(all, event)
 			switch event.Body.(type) {
 			case journal.Ended, journal.Erased:
@@ -90,4 +90,15 @@ func (e *Engine) endedTurns(ctx context.Context, id string, turn int) ([]journal
 		return nil, fault.Conflict.Mark(lang.Errorf("This session has no turn %d that has ended.", turn))
 	}
 	return slices.DeleteFunc(all, func(event journal.Event) bool { return !copied[event.Run] }), nil
+}
+
+// readsAllTurns reports whether an event may hold something of any turn before it, though it is part of none.
+func readsAllTurns(event journal.Event) bool {
+	switch body := event.Body.(type) {
+	case journal.Aside, journal.AsideDone:
+		return event.Run == 0
+	case journal.Changed:
+		return body.Guessed
+	}
+	return false
 }

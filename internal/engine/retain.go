@@ -48,9 +48,15 @@ func (s *session) retain(ctx context.Context, run int, to journal.Retention, eve
 	if err := s.commit(); err != nil {
 		return err
 	}
-	recut, err := s.Journal.RecutFor(ctx, journal.RunID{Session: s.id, Number: run}, to)
+	id := journal.RunID{Session: s.id, Number: run}
+	recut, err := s.Journal.RecutFor(ctx, id, to)
 	if err != nil {
 		return err
+	}
+	if titled, err := s.Journal.TitledFrom(ctx, id); err != nil {
+		return err
+	} else if titled && !to.InSearch() { // A search finds titles.
+		s.stage(0, journal.Changed{Title: new("")})
 	}
 	defer s.Sources.Changed()
 	if s.stage(run, event); recut.From == 0 {

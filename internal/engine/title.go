@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -50,10 +51,11 @@ func (s *session) findTitle(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if title := asTitle(reply.text); title != "" && s.state.Title == "" { // The user may have set one meanwhile.
+	open, err := s.Journal.AllSearchable(ctx, s.id)
+	if title := asTitle(reply.text); title != "" && s.state.Title == "" && open { // The user may have set one, or withheld a turn, meanwhile.
 		s.stage(0, journal.Changed{Title: &title, Guessed: true})
 	}
-	return s.commit()
+	return cmp.Or(s.commit(), err)
 }
 
 // asTitle takes the first line of a reply, without what models wrap it in.

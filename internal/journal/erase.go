@@ -30,7 +30,7 @@ func erase(tx *store.Tx, session string, notice Event) {
 		`(run = $4 OR type IN ('compacted', 'snapshot') OR type = 'changed' AND body LIKE '%"guessed":true%'))`, session, first, notice.Seq, notice.Run)
 	tx.Exec(`DELETE FROM runs WHERE session_id = $1 AND number = $2`, session, notice.Run)
 
-	titled := bodyIn[Changed](tx, `type = 'changed' AND body LIKE '{"title":%' ORDER BY seq DESC`, session)
+	titled := bodyIn[Changed](tx, lastTitle, session)
 	opened := bodyIn[Input](tx, `type = 'input' ORDER BY seq`, session)
 	tx.Exec(`UPDATE sessions SET title = COALESCE($2, ''), opening = $3 WHERE id = $1`, session, titled.Title, opening(opened.Text))
 	refreshWords(tx, session)

@@ -168,6 +168,16 @@ func (j *Journal) AllSearchable(ctx context.Context, session string) (bool, erro
 	return all && own.InSearch(), err
 }
 
+// TitledFrom reports whether a session's title is one that a model wrote after reading a turn.
+func (j *Journal) TitledFrom(ctx context.Context, id RunID) (bool, error) {
+	event, found, err := store.One(ctx, j.db, scanEvent, selectEvents+`WHERE session_id = $1
+		AND seq > (SELECT first_seq FROM runs WHERE session_id = $1 AND number = $2) AND `+lastTitle+` LIMIT 1`, id.Session, id.Number)
+	return found && err == nil && event.Body.(Changed).Guessed, err
+}
+
+// lastTitle finds the events that set a title, latest first.
+const lastTitle = `type = 'changed' AND body LIKE '{"title":%' ORDER BY seq DESC`
+
 // refreshWords sets what a search of the list reads.
 func refreshWords(tx *store.Tx, session string) {
 	tx.Exec(`UPDATE sessions SET words = CASE WHEN retention IN ('not_searchable', 'turn_only') THEN ''

@@ -30,6 +30,8 @@ type History struct {
 	// results has a place for each call of the last reply, until all are filled.
 	results  []model.Part
 	refusals refusals
+	// reasoningRefused says that the present run goes without earlier reasoning, as it must once a quote before that is deleted.
+	reasoningRefused bool
 	// clock is when the model was last told the time.
 	clock time.Time
 	// run is the one in progress, and recalled are its memories.
@@ -54,6 +56,7 @@ func (h *History) Apply(event journal.Event) {
 		h.start(event, body)
 	case journal.Request:
 		h.admit()
+		h.reasoningRefused = body.NoReasoning
 	case journal.Failure:
 		h.refusals.note(body, len(h.messages))
 	case journal.Reply:
@@ -104,6 +107,10 @@ func (h *History) end(ended journal.Ended) {
 	if h.run, h.recalled = 0, nil; h.silent {
 		h.silent = false
 		return
+	}
+	if h.reasoningRefused { // Otherwise the first request of every later run would be refused too.
+		defer func() { h.unsign(h.messages) }()
+		h.reasoningRefused = false
 	}
 	if was := h.before; was != nil {
 		*h = History{queued: h.queued, relayed: slices.Concat(was.relayed, h.relayed), pending: was.pending, refusals: was.refusals, clock: was.clock}
