@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"keel/internal/engine"
@@ -94,5 +93,6 @@ func repeats(message, text string) bool {
 	last, _ := utf8.DecodeLastRuneInString(before)
 	next, _ := utf8.DecodeRuneInString(after)
 	asks := slices.ContainsFunc([]string{"remember", "remember that", "note that", "记住", "记下", "记得"}, func(word string) bool { return strings.HasSuffix(before, word) })
-	return found && text != "" && (before == "" || asks || unicode.IsPunct(last)) && (after == "" || unicode.IsPunct(next))
+	const stops = ".,;:!?。、" // A hyphen or an apostrophe is within a word, and quotes hold what another has said.
+	return found && text != "" && (before == "" || asks || strings.ContainsRune(stops, last)) && (after == "" || strings.ContainsRune(stops, next))
 }

@@ -8,6 +8,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/store"
+	"keel/internal/terms"
 )
 
 // Delete erases memories, and returns once no file has them. It leaves only the marks by which reflection avoids them.
@@ -62,10 +63,25 @@ func (s *Shelf) erase(tx *store.Tx, id string) (texts []string, from journal.Run
 	return texts, from
 }
 
+// setAside takes memories out of use until the owner keeps or drops them, and returns how many.
+func (s *Shelf) setAside(condition string, args ...any) (n int64, err error) {
+	defer s.Engine.Sources.Changed()
+	err = s.write(func(tx *store.Tx) error {
+		n = tx.Exec(`UPDATE memories SET state = 'candidate', doubt = '`+string(AskedToForget)+`', replaces = '' WHERE `+condition, args...)
+		return nil
+	})
+	return n, err
+}
+
 // mark is the same for texts with the same telling words, and too short to say what those were.
+// It tells a text from its denial, which is what the owner may say next after deleting a wrong one.
 func mark(text string) int64 {
 	const bits = 24
-	return hash(strings.Join(telling(text), " ")) & (1<<bits - 1)
+	words := telling(text)
+	if terms.Denies(text) {
+		words = append(words, "not")
+	}
+	return hash(strings.Join(words, " ")) & (1<<bits - 1)
 }
 
 // forgotten reports whether the owner has deleted what a draft says, or a memory from its turn.
@@ -74,9 +90,10 @@ func (d Draft) forgotten(tx *store.Tx) bool {
 }
 
 // Project takes away what came from a turn that no longer allows memories, unless the owner has reviewed it.
+// One that is set aside goes on waiting for the owner's word, as long as its turn is there.
 func (s *Shelf) Project(tx *store.Tx, session string, event journal.Event) {
-	if withdraws(event) {
-		s.withdraw(tx, `session_id = $1 AND $2 IN (0, run)`, session, event.Run)
+	if _, erased := event.Body.(journal.Erased); withdraws(event) {
+		s.withdraw(tx, `session_id = $1 AND $2 IN (0, run) AND (doubt <> $3 OR $4)`, session, event.Run, string(AskedToForget), erased)
 	}
 }
 

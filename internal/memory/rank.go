@@ -19,6 +19,8 @@ type match struct {
 	*card
 	// evidence sums the weights of those terms.
 	evidence float64
+	// topical says that one of them is no everyday word.
+	topical bool
 }
 
 // score favours short memories, in which a shared term is more of the whole.
@@ -31,8 +33,21 @@ func (m match) score() float64 {
 type ranking struct {
 	matches []match
 	pinned  []*card
-	// enough is the evidence that makes a match more than chance: one term that few memories have, or several.
-	enough float64
+	// strong is the evidence of a term that few memories have, and least that of one which is not common.
+	strong, least float64
+}
+
+// relevant returns those of the wanted matches that are more than chance, best first. A word that
+// many memories have, such as a name, is enough only if nothing matches much better.
+func (r ranking) relevant(wanted func(*card) bool) []match {
+	var most float64
+	for _, m := range r.matches {
+		if m.topical && m.evidence > most && wanted(m.card) {
+			most = m.evidence
+		}
+	}
+	enough := max(r.least, min(r.strong, most*2/3))
+	return r.best(func(m match) bool { return m.topical && m.evidence >= enough && wanted(m.card) })
 }
 
 // best returns the matches that are wanted, best first.
@@ -43,21 +58,24 @@ func (r ranking) best(wanted func(match) bool) []match {
 }
 
 func (s *Shelf) rank(ctx context.Context, text string) (r ranking, err error) {
-	const few, ofCharacter = 12, 0.75
+	const few, ofCharacter, ofEveryday = 12, 0.75, 0.3
 	x := &s.index
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if err := x.refresh(ctx, s.DB, s.Engine.Sources.Revision()); err != nil || x.count == 0 {
 		return r, err
 	}
-	r.pinned, r.enough = x.pinned, x.weight(max(few, min(x.count/500, common-1)))
+	oneIn := func(n int) float64 { return x.weight(max(few, min(x.count/n, common-1))) }
+	r.pinned, r.strong, r.least = x.pinned, oneIn(500), oneIn(2)
 	for _, term := range asked(text) {
 		var cards []*card
 		if cards, err = x.having(ctx, s.DB, term); err != nil {
 			break
 		}
-		weight := x.weight(len(cards))
-		if terms.IsCharacter(term) {
+		weight, everyday := x.weight(len(cards)), terms.IsEveryday(term)
+		if everyday {
+			weight *= ofEveryday
+		} else if terms.IsCharacter(term) {
 			weight *= ofCharacter
 		}
 		for _, c := range cards {
@@ -65,7 +83,8 @@ func (s *Shelf) rank(ctx context.Context, text string) (r ranking, err error) {
 				r.matches = append(r.matches, match{card: c})
 				c.place = len(r.matches)
 			}
-			r.matches[c.place-1].evidence += weight
+			m := &r.matches[c.place-1]
+			m.evidence, m.topical = m.evidence+weight, m.topical || !everyday
 		}
 	}
 	for _, m := range r.matches {

@@ -38,7 +38,7 @@ func (s *Shelf) Recall(ctx context.Context, session journal.Created, input journ
 		}
 	}
 	budget, most := s.Config.Config().Memory.Budget(), len(quotes)+mostRecalled
-	relevant := r.best(func(m match) bool { return m.evidence >= r.enough && m.inUse(scopes, now) })
+	relevant := r.relevant(func(c *card) bool { return c.inUse(scopes, now) })
 	for _, m := range relevant {
 		if len(quotes) == most || m.score() < relevant[0].score()/4 {
 			break

@@ -1,13 +1,9 @@
 package memory
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"sync"
 
 	"keel/internal/agent"
@@ -132,11 +128,7 @@ func (s *Shelf) forgetForModel(ctx context.Context, env tool.Env, args forgetArg
 		err = s.Delete(ctx, args.ID)
 		return said("It is deleted.", "", err)
 	}
-	defer s.Engine.Sources.Changed()
-	err = s.write(func(tx *store.Tx) error {
-		tx.Exec(`UPDATE memories SET state = 'candidate', doubt = $2, replaces = '' WHERE id = $1`, args.ID, string(AskedToForget))
-		return nil
-	})
+	_, err = s.setAside(`id = $1`, args.ID)
 	return said("It is out of use, and is deleted once the user confirms.", lang.T("A memory is out of use. `/forget %s` deletes it for good.", args.ID), err)
 }
 
@@ -145,30 +137,4 @@ func said(text, notice string, err error) (tool.Result, error) {
 		return tool.Result{}, err
 	}
 	return tool.Result{Text: text, Notice: notice}, nil
-}
-
-type withholdArgs struct {
-	untargeted
-	Level journal.Retention `json:"level" enum:"no_memory,not_searchable,turn_only" doc:"Make no memory of it; also keep it from search; also drop it from this conversation's context"`
-	Of    string            `json:"of,omitempty" enum:"this_turn,last_turn,conversation" doc:"last_turn covers this one too"`
-}
-
-func (s *Shelf) withhold(ctx context.Context, env tool.Env, args withholdArgs) (_ tool.Result, err error) {
-	e, notice := s.Engine, lang.T("This turn: %s", args.Level.Words())
-	switch args.Of {
-	case "conversation":
-		var session journal.Session
-		if session, err = e.Journal.Session(ctx, env.Session); err == nil {
-			err = e.Change(ctx, env.Session, journal.Changed{Retention: new(journal.Stricter(session.Retention, args.Level))})
-		}
-		notice = lang.T("This conversation: %s", args.Level.Words())
-	case "last_turn":
-		var before store.Page[int]
-		if before, err = e.Journal.Runs(ctx, env.Session, math.MaxInt64, strconv.Itoa(env.Run), 1); len(before.Items) == 0 {
-			return tool.Result{}, cmp.Or(err, errors.New("this is the first turn"))
-		}
-		err = e.Withhold(ctx, journal.RunID{Session: env.Session, Number: before.Items[0]}, args.Level)
-		notice = lang.T("This turn and the one before: %s", args.Level.Words())
-	}
-	return said("Done.", notice, cmp.Or(err, e.Withhold(ctx, runOf(env), args.Level), e.Purge(ctx)))
 }
