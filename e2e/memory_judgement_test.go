@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -81,4 +82,17 @@ func TestDeletingAWrongMemoryLetsReflectionProposeItsDenial(t *testing.T) {
 	s.Ask(session, "I do not like coffee")
 	harness.Call[object](s, "POST /api/sessions/"+session+"/reflect", nil)
 	equal(t, "the candidates", shelvedTexts(s, "state=candidate"), []string{"The user doesn't like coffee."})
+}
+
+func TestAMemoryIsWhatItsOwnerSeesAndCanAlwaysBeFound(t *testing.T) {
+	t.Parallel()
+	_, s, _ := serve(t, agreeing)
+	equal(t, "hidden letters", memorise(s, "I like\u202e tea\U000E0068\U000E0069").Text, "I like tea")
+	refused(t, s.Do("POST /api/memories", object{"text": "\u200b"}), http.StatusUnprocessableEntity, "needs a text")
+
+	locker := memorise(s, "The code is Quokka4711", object{"expires_at": "9999-12-31T23:59:59-23:00"})
+	locker = harness.Call[memory.Memory](s, "PATCH /api/memories/"+locker.ID, object{"expires_at": "9999-12-31"})
+	equal(t, "whether it lasts for ever", locker.ExpiresAt.IsZero(), true)
+	equal(t, "by part of a word", shelvedTexts(s, "q=quokka"), []string{locker.Text})
+	equal(t, "by what none has", shelvedTexts(s, "q=%25"), nil)
 }

@@ -20,8 +20,12 @@ import (
 	"keel/internal/store"
 )
 
-// Longest is the most characters in a memory.
-const Longest = 1000
+const (
+	// Longest is the most characters in a memory.
+	Longest = 1000
+	// lastYear is how people write "never". No later one can be put in JSON.
+	lastYear = 9999
+)
 
 // A Shelf holds the memories.
 type Shelf struct {
@@ -152,8 +156,11 @@ func invalid(err error) error { return fault.Invalid.Mark(err) }
 
 // settle returns content as it is stored, or why it cannot be. What is as it was in the old one is not judged again.
 func (s *Shelf) settle(ctx context.Context, c, old Content) (Content, error) {
-	c.Text = strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(c.Text, "\uFFFD"), "\r\n", "\n"))
+	c.Text = strings.TrimSpace(strings.Map(visible, strings.ReplaceAll(c.Text, "\r\n", "\n")))
 	c.Kind, c.Scope = cmp.Or(c.Kind, Fact), cmp.Or(c.Scope, Owner)
+	if c.ExpiresAt.Year() >= lastYear {
+		c.ExpiresAt = time.Time{}
+	}
 	switch {
 	case c.Text == "":
 		return c, invalid(lang.Errorf("A memory needs a text, such as \"I am vegetarian.\""))
@@ -170,6 +177,15 @@ func (s *Shelf) settle(ctx context.Context, c, old Content) (Content, error) {
 		return c, nil
 	}
 	return c, invalid(s.checkScope(ctx, c.Scope))
+}
+
+// visible drops the characters by which a model would read other words than the owner has reviewed.
+// The joiners stay, since Persian and emoji are spelled with them.
+func visible(r rune) rune {
+	if unicode.Is(unicode.Cf, r) && !unicode.Is(unicode.Join_Control, r) {
+		return -1
+	}
+	return r
 }
 
 func (s *Shelf) checkScope(ctx context.Context, scope Scope) error {

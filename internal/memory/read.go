@@ -1,9 +1,11 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"keel/internal/fault"
@@ -68,26 +70,28 @@ func (f Selection) args(more ...any) []any {
 	return append([]any{string(stored), time.Now().UnixMicro(), f.State == Expired, string(f.Kind), string(f.Scope), f.Session, f.Pinned}, more...)
 }
 
-// List returns memories, newest first unless words are given.
+// List returns memories, newest first unless words are given. If no memory has any of those, they may be part of a word.
 func (s *Shelf) List(ctx context.Context, f Selection, cursor string, limit int) (store.Page[Memory], error) {
 	from, err := journal.SeqOf(cursor)
 	switch {
 	case err != nil:
 		return store.Page[Memory]{}, err
 	case f.Words != "":
-		return s.search(ctx, f, from, limit)
-	case from == 0:
-		from = math.MaxInt64
+		r, err := s.rank(ctx, f.Words)
+		if err != nil {
+			return store.Page[Memory]{}, err
+		} else if len(r.matches) > 0 {
+			return s.search(ctx, f, r.best(func(match) bool { return true }), from, limit)
+		}
 	}
-	rows, err := store.All(ctx, s.DB, scanMemory, selectMemories+selected+`n < $8 ORDER BY n DESC LIMIT $9`, f.args(from, limit+1)...)
+	rows, err := store.All(ctx, s.DB, scanMemory, selectMemories+selected+`n < $8 AND instr(lower(text), lower($10)) > 0 ORDER BY n DESC LIMIT $9`,
+		f.args(cmp.Or(from, math.MaxInt64), limit+1, strings.TrimSpace(f.Words))...)
 	return store.Paged(rows, limit, func(m Memory) string { return strconv.FormatInt(m.n, 10) }), err
 }
 
 // search has as its cursor the number of matches to pass over.
-func (s *Shelf) search(ctx context.Context, f Selection, skip int64, limit int) (store.Page[Memory], error) {
-	page := store.Page[Memory]{Items: []Memory{}}
-	r, err := s.rank(ctx, f.Words)
-	matches := r.best(func(match) bool { return true })
+func (s *Shelf) search(ctx context.Context, f Selection, matches []match, skip int64, limit int) (page store.Page[Memory], err error) {
+	page.Items = []Memory{}
 	for i := skip; i < int64(len(matches)) && err == nil; i++ {
 		var m Memory
 		var found bool
