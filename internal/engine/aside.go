@@ -23,10 +23,23 @@ type answer struct {
 	failure string
 }
 
+// A Question is what an aside asks.
+type Question struct {
+	Purpose            journal.Errand
+	Instructions, Text string
+	// Quotes follow the text.
+	Quotes []model.Quote
+	// ReadAt is the session's last event when the text was copied from it, if it was.
+	ReadAt int64
+}
+
 // Aside asks a session's cheap model one thing on that session's account, and returns the answer.
-// The quotes follow the text. A request that the model refused for its size is a [fault.TooLarge].
-func (e *Engine) Aside(ctx context.Context, id string, purpose journal.Errand, instructions, text string, quotes ...model.Quote) (reply string, err error) {
+// A request that the model refused for its size is a [fault.TooLarge].
+func (e *Engine) Aside(ctx context.Context, id string, q Question) (reply string, err error) {
 	err = e.with(ctx, id, func(s *session) error {
+		if err := s.checkUnchanged(ctx, q.ReadAt); err != nil {
+			return err
+		}
 		if cause := s.overDailyCap(ctx); cause != "" {
 			return fault.Unavailable.Mark(errors.New(cause))
 		}
@@ -34,7 +47,7 @@ func (e *Engine) Aside(ctx context.Context, id string, purpose journal.Errand, i
 		if err != nil {
 			return err
 		}
-		got, err := s.aside(ctx, 0, m, purpose, instructions, text, quotes...)
+		got, err := s.aside(ctx, 0, m, q.Purpose, q.Instructions, q.Text, q.Quotes...)
 		if err = cmp.Or(err, s.commit(), ctx.Err()); err != nil {
 			return err
 		}
@@ -46,6 +59,22 @@ func (e *Engine) Aside(ctx context.Context, id string, purpose journal.Errand, i
 		return nil
 	})
 	return reply, err
+}
+
+// checkUnchanged reports whether a turn has been deleted or withheld since an event. A copy
+// that was made before would be sent all the same, and stored where no erasure looks for it.
+func (s *session) checkUnchanged(ctx context.Context, since int64) error {
+	if since == 0 {
+		return nil
+	}
+	for event, err := range s.Journal.Events(ctx, s.id, since, s.saved.seq) {
+		if err != nil {
+			return err
+		} else if event.Withdraws() {
+			return lang.Errorf("A turn that it had read was deleted or withheld meanwhile.")
+		}
+	}
+	return nil
 }
 
 // cheapModel returns the helper, or else the model that answered last. That one has

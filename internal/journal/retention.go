@@ -75,6 +75,19 @@ type Recut struct {
 func (Retained) eventType() string { return "retained" }
 func (Recut) eventType() string    { return "recut" }
 
+// Withdraws reports whether an event deletes a turn, or keeps one or all from memory.
+func (e Event) Withdraws() bool {
+	switch body := e.Body.(type) {
+	case Retained:
+		return !body.Retention.InMemory()
+	case Changed:
+		return body.Retention != nil && !body.Retention.InMemory()
+	case Erased:
+		return true
+	}
+	return false
+}
+
 // alter returns the body of an earlier event as the history must now take it.
 func (c Recut) alter(event Event) Body {
 	switch body := event.Body.(type) {

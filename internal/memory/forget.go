@@ -92,26 +92,14 @@ func (d Draft) forgotten(tx *store.Tx) bool {
 // Project takes away what came from a turn that no longer allows memories, unless the owner has reviewed it.
 // One that is set aside goes on waiting for the owner's word, as long as its turn is there.
 func (s *Shelf) Project(tx *store.Tx, session string, event journal.Event) {
-	if _, erased := event.Body.(journal.Erased); withdraws(event) {
+	if _, erased := event.Body.(journal.Erased); event.Withdraws() {
 		s.withdraw(tx, `session_id = $1 AND $2 IN (0, run) AND (doubt <> $3 OR $4)`, session, event.Run, string(AskedToForget), erased)
 	}
 }
 
-func withdraws(event journal.Event) bool {
-	switch body := event.Body.(type) {
-	case journal.Retained:
-		return !body.Retention.InMemory()
-	case journal.Changed:
-		return body.Retention != nil && !body.Retention.InMemory()
-	case journal.Erased:
-		return true
-	}
-	return false
-}
-
 // Observe announces what [Shelf.Project] has done.
 func (s *Shelf) Observe(_ string, event journal.Event) {
-	if withdraws(event) {
+	if event.Withdraws() {
 		s.Changed()
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"keel/internal/engine"
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/memory"
@@ -52,7 +53,7 @@ func (r *Reflector) ask(ctx context.Context, b batch) (drafts []memory.Draft, er
 	}
 	asking, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	reply, err := r.Engine.Aside(asking, b.ID, journal.ForReflection, instructions, text, related...)
+	reply, err := r.Engine.Aside(asking, b.ID, engine.Question{Purpose: journal.ForReflection, Instructions: instructions, Text: text, Quotes: related, ReadAt: b.Seq})
 	if err != nil {
 		return nil, err
 	}

@@ -163,7 +163,7 @@ func (r *Reflector) summarise(ctx context.Context, session, title string, quotes
 			tokens += quotes[n].Tokens
 		}
 		asking, cancel := context.WithTimeout(ctx, patience)
-		part, err := r.Engine.Aside(asking, session, journal.ForDigest, digestInstructions, "The messages of "+title+":", quotes[:n]...)
+		part, err := r.Engine.Aside(asking, session, engine.Question{Purpose: journal.ForDigest, Instructions: digestInstructions, Text: "The messages of " + title + ":", Quotes: quotes[:n]})
 		cancel()
 		switch {
 		case fault.KindOf(err) == fault.TooLarge && room > leastRoom:
