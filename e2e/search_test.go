@@ -1,3 +1,5 @@
+//go:build linux
+
 package e2e
 
 import (
@@ -300,4 +302,15 @@ func TestSearchOutlastsAnEmbeddingsEndpointThatFailsOrHangs(t *testing.T) {
 			harness.Eventually(t, "it goes by meaning", func() bool { return len(textsFound(s, "dog")) == 1 })
 		})
 	}
+}
+
+// guarantee: retention-is-enforced
+func TestAHitIsNotTitledByAWithheldTurn(t *testing.T) {
+	t.Parallel()
+	_, s, session := serve(t, agreeing)
+	s.Await(s.Post(session, object{"text": "my diagnosis", "retention": "turn_only"}))
+	s.Ask(session, "a lentil soup")
+	found := s.Do("GET /api/search?q=lentil", nil).Body
+	contains(t, "the hits", found, "a lentil soup")
+	omits(t, "the hits", found, "diagnosis")
 }

@@ -73,7 +73,7 @@ func (s *Shelf) remember(ctx context.Context, env tool.Env, args rememberArgs) (
 	case m.State == Candidate:
 		return tool.Result{
 			Text:   "It waits for the user's review, since this conversation holds text that they did not write.",
-			Notice: lang.T("A memory waits for your review. `/memory review` shows it."),
+			Notice: lang.T("A memory waits for your review, on the Memory page or by /memory review."),
 		}, nil
 	default:
 		return tool.Result{Text: "Saved as memory " + m.ID + "."}, nil
@@ -129,7 +129,7 @@ func (s *Shelf) forgetForModel(ctx context.Context, env tool.Env, args forgetArg
 		return said("It is deleted.", "", err)
 	}
 	_, err = s.setAside(`id = $1`, args.ID)
-	return said("It is out of use, and is deleted once the user confirms.", lang.T("A memory is out of use. `/forget %s` deletes it for good.", args.ID), err)
+	return said("It is out of use, and is deleted once the user confirms.", lang.T("A memory is out of use. /forget %s deletes it for good.", args.ID), err)
 }
 
 func said(text, notice string, err error) (tool.Result, error) {

@@ -26,6 +26,9 @@ const filtered = ` CROSS JOIN search_sessions i ON i.slot = e.id >> ` + slotShif
 		CROSS JOIN search_sessions ON slot = twin.id >> ` + slotShift + ` CROSS JOIN sessions older ON older.id = session_id
 		WHERE twin.at = e.at AND twin.run = e.run AND older.family = s.family AND ` + searchable + ` AND (older.created_at, older.id) < (s.created_at, s.id)))`
 
+// title is a hit's. A session's opening stands in for one only if a search may read that, which its words say.
+const title = `CASE WHEN s.title = '' AND s.words <> '' THEN s.opening ELSE s.title END`
+
 func (r Request) filter() (filter, error) {
 	after, err := moment(r.After, math.MinInt64)
 	if err != nil {
@@ -53,7 +56,7 @@ func moment(text string, absent int64) (int64, error) {
 func (x *Index) passing(ctx context.Context, ranked iter.Seq[place], only filter, skip, atOnce int) iter.Seq2[Hit, error] {
 	const (
 		mostAtOnce = 4096
-		query      = `SELECT ranked.key + $11, e.seq, s.id, COALESCE(NULLIF(s.title, ''), s.opening), s.agent, s.project_id, s.channel, s.archived
+		query      = `SELECT ranked.key + $11, e.seq, s.id, ` + title + `, s.agent, s.project_id, s.channel, s.archived
 			FROM json_each($10) ranked CROSS JOIN search_entries e ON e.id >= value << ` + placeShift + ` AND e.id < (value + 1) << ` + placeShift +
 			filtered + ` ORDER BY 1`
 	)

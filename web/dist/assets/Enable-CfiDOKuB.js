@@ -1,1 +1,0 @@
-import{$n as e,Tr as a,an as n,br as r,wr as i}from"./index-Ctz2l1IF.js";import{t}from"./Toggle-BVKrjZjs.js";function o(o,s){a(s,!0);{let a=r(()=>n(`Use {name}\0启用 {name}`,{name:s.name})),i=r(()=>!s.disabled.value);t(o,{get"aria-label"(){return e(a)},get"data-key"(){return s.disabled.key},get on(){return e(i)},set:e=>s.disabled.save(!e)})}i()}export{o as t};

@@ -1,1 +1,0 @@
-import{Kn as e,Vn as t,Wn as n,pr as r,sr as i}from"./index-Ctz2l1IF.js";var a=e(`<pre tabindex="0" class="svelte-w6my7g"> </pre>`);function o(e,o){var s=a(),c=r(s,!0);i(()=>t(c,o.text)),n(e,s)}export{o as t};

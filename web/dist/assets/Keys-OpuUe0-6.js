@@ -1,1 +1,0 @@
-import{An as e,Kn as t,Or as n,Tr as r,Vn as i,Wn as a,c,pr as s,sr as o,wr as l}from"./index-Ctz2l1IF.js";var u=t(`<kbd class="svelte-ivmcdr"> </kbd>`),d=t(`<span class="svelte-ivmcdr"></span>`);function f(t,f){r(f,!0);var p=d();e(p,20,()=>c(f.keys),e=>e,(e,t)=>{var n=u(),r=s(n,!0);o(()=>i(r,t)),a(e,n)}),n(p),a(t,p),l()}export{f as t};

@@ -1,1 +1,0 @@
-import{Kn as e,Tr as t,Wn as n,hn as r,ln as i,un as a,wr as o,yn as s}from"./index-Ctz2l1IF.js";var c=new Set([`$$slots`,`$$events`,`$$legacy`,`checked`]),l=e(`<input/>`);function u(e,u){t(u,!0);let d=i(u,`checked`,15),f=a(u,c);var p=l();s(p,()=>({type:`checkbox`,role:`switch`,...f}),void 0,void 0,void 0,`svelte-yuiq8u`,!0),r(p,d),n(e,p),o()}export{u as t};

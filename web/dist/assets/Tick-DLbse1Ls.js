@@ -1,1 +1,0 @@
-import{Kn as e,Or as t,Tr as n,Vn as r,Wn as i,bn as a,dr as o,hn as s,ln as c,mr as l,sr as u,wr as d}from"./index-Ctz2l1IF.js";var f=e(`<label class="svelte-7lqt26"><input type="checkbox"/> </label>`);function p(e,p){n(p,!0);let m=c(p,`checked`,15);var h=f(),g=o(h);a(g);var _=l(g,1,!0);t(h),u(()=>r(_,p.label)),s(g,m),i(e,h),d()}export{p as t};

@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-TICWLB2K-BGodK6_e.js";import"./chunk-POPQ4Y6H-4ZY7WVuJ.js";import{ur as e}from"./diagram-aqHByJCq.js";import"./chunk-F27PBJKO-CUOg7Yee.js";var a={parser:n,get db(){return new t},renderer:r,styles:i,init:e(i=>{i.class||={},i.class.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

@@ -1,0 +1,1 @@
+var e=e=>new Date(e).toLocaleDateString(`sv`);function t(e,t=0){let n=new Date(`${e}T00:00`);return n.setDate(n.getDate()+t),Number.isNaN(n.getTime())?``:n.toISOString()}export{t as n,e as t};

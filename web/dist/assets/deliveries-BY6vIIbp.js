@@ -1,1 +1,0 @@
-import{Gt as e,Kt as t,an as n}from"./index-Ctz2l1IF.js";var r=n=>e(e=>t.GET(`/api/deliveries`,{params:{query:{...e,...n}}})),i=({state:e,error:t})=>e===`held`?n(`The platform takes no more until somebody writes in that chat.\0在该聊天中有人发言之前，平台不再接收消息。`):t;export{i as n,r as t};

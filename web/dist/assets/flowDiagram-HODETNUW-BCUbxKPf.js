@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-BsPcKRr-.js";import"./chunk-POPQ4Y6H-4ZY7WVuJ.js";import"./diagram-aqHByJCq.js";import"./chunk-F27PBJKO-CUOg7Yee.js";

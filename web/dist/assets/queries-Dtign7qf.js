@@ -1,1 +1,0 @@
-import{Gt as e,Kt as t,Pt as n}from"./index-Ctz2l1IF.js";var r=()=>new n(()=>e(e=>t.GET(`/api/projects`,{params:{query:e}})),`settings`),i=r=>new n(()=>e(e=>t.GET(`/api/skills`,{params:{query:{...e,...r()}}})),`settings`);export{i as n,r as t};
