@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -62,7 +63,21 @@ func (k *keel) own(ctx context.Context, cmd *cobra.Command, terminal io.Writer, 
 	if k.unusable != nil {
 		return nil, k.unusable
 	}
-	return app.Open(ctx, app.Options{Home: k.home, Command: cmd.CommandPath(), Terminal: terminal, Patience: patience, Brief: cmd.HasParent() && cmd.Name() != "serve" && cmd.Name() != "chat"})
+	brief := cmd.HasParent() && cmd.Name() != "serve" && cmd.Name() != "chat"
+	paceCollections(brief)
+	return app.Open(ctx, app.Options{Home: k.home, Command: cmd.CommandPath(), Terminal: terminal, Patience: patience, Brief: brief})
+}
+
+// paceCollections suits the garbage collector to an owner, unless the user has. A brief one is then mostly over before its
+// first collection. A lasting one has little more than a megabyte in use, and would otherwise hold four for as long as it runs.
+func paceCollections(brief bool) {
+	switch {
+	case os.Getenv("GOGC") != "":
+	case brief:
+		debug.SetGCPercent(200)
+	default:
+		debug.SetGCPercent(65)
+	}
 }
 
 // connect returns a client of the owner, whoever that is at each request.

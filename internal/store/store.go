@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/pressly/goose/v3"
 	"modernc.org/sqlite"
@@ -25,7 +26,7 @@ import (
 	"keel/internal/lang"
 )
 
-// connections caps the pool, since each holds a page cache. One is the writer's.
+// connections caps the pool, since each holds the schema and a page cache. One is the writer's.
 const connections = 4
 
 var pragmas = []string{
@@ -65,8 +66,12 @@ func Open(ctx context.Context, path string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	pool.SetMaxOpenConns(connections)
-	pool.SetMaxIdleConns(connections)
+	// At a start every feature looks for its work at once, and a connection that is opened stays. They can share one.
+	pool.SetMaxOpenConns(2)
+	time.AfterFunc(time.Second, func() {
+		pool.SetMaxOpenConns(connections)
+		pool.SetMaxIdleConns(connections)
+	})
 
 	db := &DB{path: path, pool: pool, reads: statements{on: pool}}
 	if err = migrate(ctx, pool); err == nil {

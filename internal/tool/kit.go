@@ -70,10 +70,10 @@ func (k Kit) Effect(name string) Effect {
 // groups in the order in which it loaded them. One that is down is left out.
 func (k Kit) Offer(ctx context.Context, loaded []string) (specs []model.ToolSpec) {
 	for _, t := range k.Core {
-		specs = append(specs, t.ToolSpec)
+		specs = append(specs, t.Spec())
 	}
 	if len(k.Groups) > 0 {
-		spec := loader.ToolSpec
+		spec := loader.Spec()
 		for _, g := range k.Groups {
 			spec.Description += "\n" + g.Name + ": " + g.Description
 		}
@@ -82,7 +82,7 @@ func (k Kit) Offer(ctx context.Context, loaded []string) (specs []model.ToolSpec
 	for _, name := range loaded {
 		tools, _ := k.load(ctx, name) // A call of one of its tools says why.
 		for _, t := range tools {
-			specs = append(specs, t.ToolSpec)
+			specs = append(specs, t.Spec())
 		}
 	}
 	return specs

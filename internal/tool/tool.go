@@ -11,6 +11,7 @@ import (
 	"maps"
 	"reflect"
 	"strings"
+	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -111,8 +112,10 @@ type Change struct {
 
 // A Tool is something that a model can call.
 type Tool struct {
-	model.ToolSpec
+	Name   string
 	Effect Effect
+	// Spec returns what a model is told of it. Most tools are in groups that a session never loads, so it is made on first use.
+	Spec func() model.ToolSpec
 	// plans says that running it changes nothing: the gate makes its changes.
 	plans bool
 	bind  func(arguments string) (validCall, error)
@@ -127,14 +130,18 @@ type validCall struct {
 // New defines a tool. An error from run is a failed result, which the model
 // reads: it should say what to try next.
 func New[A Args](name, description string, effect Effect, run func(context.Context, Env, A) (Result, error)) Tool {
-	registry := huma.NewMapRegistry("#/$defs/", huma.DefaultSchemaNamer)
-	schema := huma.SchemaFromType(registry, reflect.TypeFor[A]())
-	spec := model.ToolSpec{Name: name, Description: description, Schema: forModel(registry, schema)}
-
-	return Tool{ToolSpec: spec, Effect: effect, bind: func(arguments string) (validCall, error) {
+	schemas := sync.OnceValues(func() (huma.Registry, *huma.Schema) {
+		registry := huma.NewMapRegistry("#/$defs/", huma.DefaultSchemaNamer)
+		return registry, huma.SchemaFromType(registry, reflect.TypeFor[A]())
+	})
+	spec := sync.OnceValue(func() model.ToolSpec {
+		return model.ToolSpec{Name: name, Description: description, Schema: forModel(schemas())}
+	})
+	return Tool{Name: name, Effect: effect, Spec: spec, bind: func(arguments string) (validCall, error) {
 		var args A
+		registry, schema := schemas()
 		if err := decode(registry, schema, arguments, &args); err != nil {
-			return validCall{}, badArguments(spec, err)
+			return validCall{}, badArguments(spec(), err)
 		}
 		return validCall{args.Targets(), func(ctx context.Context, env Env) (Result, error) { return run(ctx, env, args) }}, nil
 	}}
@@ -144,7 +151,7 @@ func New[A Args](name, description string, effect Effect, run func(context.Conte
 // What it touches cannot be known, so the tool itself is its target. check
 // reports why arguments are not valid.
 func NewForeign(spec model.ToolSpec, check func(json.RawMessage) error, run func(context.Context, Env, json.RawMessage) (Result, error)) Tool {
-	return Tool{ToolSpec: spec, bind: func(text string) (validCall, error) {
+	return Tool{Name: spec.Name, Spec: func() model.ToolSpec { return spec }, bind: func(text string) (validCall, error) {
 		arguments := json.RawMessage(text)
 		if err := check(arguments); err != nil {
 			return validCall{}, badArguments(spec, err)
