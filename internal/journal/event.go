@@ -261,8 +261,9 @@ type Receipt struct {
 	Exit *int `json:"exit,omitempty"`
 	// Presented is the file that the call gave the user.
 	Presented *Attachment `json:"presented,omitempty"`
-	// Quotes follow its text.
-	Quotes []model.Quote `json:"quotes,omitempty"`
+	// Quotes follow its text. Recalled counts the memories among them that are new to its run.
+	Quotes   []model.Quote `json:"quotes,omitempty"`
+	Recalled int           `json:"recalled,omitempty"`
 	// Saved is the name of the file, in its family's folder, that has all of a text that was cut.
 	Saved string `json:"saved,omitempty"`
 	// Shown stands in for the text in transcripts.

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -105,24 +106,25 @@ func (s *Shelf) Quote(ctx context.Context, ref string) (string, error) {
 
 // GivenTo returns the memories that a turn was given, and those that it looked up.
 func (s *Shelf) GivenTo(ctx context.Context, run journal.RunID) ([]Given, error) {
-	var quotes []model.Quote
-	_, err := s.Engine.Journal.Retention(ctx, run)
-	if err == nil {
-		err = s.Engine.Journal.EachOfRun(ctx, run, math.MaxInt64, func(event journal.Event) {
-			switch body := event.Body.(type) {
-			case journal.Started:
-				quotes = append(quotes, body.Recalled...)
-			case journal.Receipt:
-				quotes = append(quotes, body.Quotes...)
+	_, missing := s.Engine.Journal.Retention(ctx, run)
+	quotes, err := s.quotesOf(ctx, run)
+	all := make([]Given, len(quotes))
+	for i := 0; i < len(all) && err == nil; i++ {
+		all[i], err = s.given(ctx, strings.TrimPrefix(quotes[i].Ref, QuoteKind+":"))
+	}
+	return all, cmp.Or(missing, err)
+}
+
+// quotesOf returns those of a turn that are of memories, each once.
+func (s *Shelf) quotesOf(ctx context.Context, run journal.RunID) (all []model.Quote, err error) {
+	err = s.Engine.Journal.EachOfRun(ctx, run, math.MaxInt64, func(event journal.Event) {
+		started, _ := event.Body.(journal.Started)
+		receipt, _ := event.Body.(journal.Receipt)
+		for _, quote := range slices.Concat(started.Recalled, receipt.Quotes) {
+			if strings.HasPrefix(quote.Ref, QuoteKind+":") && !slices.Contains(all, quote) {
+				all = append(all, quote)
 			}
-		})
-	}
-	all := []Given{}
-	for i, quote := range quotes {
-		if ref, ours := strings.CutPrefix(quote.Ref, QuoteKind+":"); ours && err == nil && slices.Index(quotes, quote) == i {
-			all = append(all, Given{})
-			all[len(all)-1], err = s.given(ctx, ref)
 		}
-	}
+	})
 	return all, err
 }

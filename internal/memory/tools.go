@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"keel/internal/agent"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/model"
 	"keel/internal/permission"
 	"keel/internal/store"
 	"keel/internal/tool"
@@ -106,7 +108,9 @@ func (s *Shelf) lookUp(ctx context.Context, env tool.Env, args recallArgs) (tool
 			}
 		}
 	}
-	return tool.Result{Text: fmt.Sprintf("Memories found: %d", len(quotes)), Quotes: quotes}, err
+	had, unread := s.quotesOf(ctx, runOf(env))
+	fresh := slices.DeleteFunc(slices.Clone(quotes), func(q model.Quote) bool { return slices.Contains(had, q) })
+	return tool.Result{Text: fmt.Sprintf("Memories found: %d", len(quotes)), Quotes: quotes, Recalled: len(fresh)}, cmp.Or(err, unread)
 }
 
 type forgetArgs struct {

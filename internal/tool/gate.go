@@ -167,7 +167,7 @@ func (p *passage) receipt(result Result) journal.Receipt {
 		}
 	}
 	receipt.Text, receipt.Saved = bound(p.env.Workspace, p.Vault.Redact(result.Text))
-	receipt.Failed, receipt.Quotes = result.Failed, result.Quotes
+	receipt.Failed, receipt.Quotes, receipt.Recalled = result.Failed, result.Quotes, result.Recalled
 	return receipt
 }
 

@@ -73,6 +73,8 @@ type Result struct {
 	Text string
 	// Quotes follow the text, and must be bounded by the tool. No journal gets a copy of them.
 	Quotes []model.Quote
+	// Recalled counts those of them that are memories which the turn had not been given.
+	Recalled int
 	// Images holds PNG, JPEG, GIF or WebP files.
 	Images  [][]byte
 	Changes []Change

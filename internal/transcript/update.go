@@ -48,7 +48,7 @@ type Update struct {
 	Presented *journal.Attachment `json:"presented,omitempty" doc:"A file for the user."`
 	Undone    *journal.Undone     `json:"undone,omitempty"`
 	Retention journal.Retention   `json:"retention,omitempty" enum:"standard,no_memory,not_searchable,turn_only" doc:"The turn's own, from now on."`
-	Recalled  int                 `json:"recalled,omitempty" doc:"How many memories the turn is given."`
+	Recalled  int                 `json:"recalled,omitempty" doc:"How many more memories the turn is given."`
 	Answer    string              `json:"answer,omitempty" doc:"The whole answer, when the run ends."`
 	Error     string              `json:"error,omitempty"`
 	RetryAt   time.Time           `json:"retry_at,omitzero" doc:"When the model that failed will be asked again."`
@@ -227,7 +227,7 @@ func describeCompaction(c journal.Compacted) Update {
 
 func describeReceipt(r journal.Receipt) Update {
 	p := Progress{Index: r.Call, Status: CallDone, Result: shorten(cmp.Or(r.Shown, r.Text), shownResult), Images: r.Images, Changes: r.Changes, TookMS: r.Took.Milliseconds()}
-	u := Update{Progress: &p, Presented: r.Presented, Steps: textStep(StepNote, r.Notice)}
+	u := Update{Progress: &p, Presented: r.Presented, Recalled: r.Recalled, Steps: textStep(StepNote, r.Notice)}
 	if r.Unknown {
 		p.Status = CallUnknown
 		u.Steps = textStep(StepNote, lang.T("A call was interrupted, so its outcome is unknown. It was not run again."))

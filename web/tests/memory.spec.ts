@@ -174,3 +174,19 @@ test('memories are imported and exported, and ChatGPT’s chats imported, each w
 	await expect(dialog(page).getByRole('status')).toContainText(/Chats imported: 1.*Unreadable: 1.*Torn/s);
 	expect((await keel.api('GET /api/sessions')).items).toMatchObject([{ title: 'Sourdough' }]);
 });
+
+test('an expired memory is restored on its own page, and the settings are saved', async ({ page, keel }) => {
+	const { id } = await remember(keel, 'I am in Ghent today', { expires_at: new Date(Date.now() + 1000).toISOString() });
+	await expect.poll(() => texts(keel, 'expired')).toHaveLength(1);
+	await page.goto(`/memory/${id}`);
+	await button(page, 'Restore').click();
+	await expect.poll(() => texts(keel)).toEqual(['I am in Ghent today']);
+
+	await page.goto('/settings/memory');
+	await page.getByLabel('Keep without review').click();
+	await page.getByLabel('Minutes of rest').fill('5');
+	await page.keyboard.press('Enter');
+	await expect
+		.poll(async () => (await keel.api('GET /api/config')).config.memory)
+		.toEqual({ auto_keep: true, idle_minutes: 5 });
+});
