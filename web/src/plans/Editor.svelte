@@ -56,6 +56,19 @@
 	}
 </script>
 
+{#snippet limit(of: keyof typeof budget, label: string, min: number, step: number | 'any')}
+	<Labelled {label}>
+		{#snippet children(control)}<input
+				{...control}
+				required
+				type="number"
+				{min}
+				{step}
+				bind:value={budget[of]}
+			/>{/snippet}
+	</Labelled>
+{/snippet}
+
 <form aria-label={t('Edit the plan')} {onsubmit}>
 	<Labelled label={t('Title')}>
 		{#snippet children(control)}<input {...control} required bind:value={title} />{/snippet}
@@ -124,35 +137,9 @@
 			></textarea>{/snippet}
 	</Labelled>
 	<div class="budget" role="group" aria-label={t('Budget')}>
-		<Labelled label={t('Dollars at most')}>
-			{#snippet children(control)}<input
-					{...control}
-					required
-					type="number"
-					min="0.01"
-					step="any"
-					bind:value={budget.dollars}
-				/>{/snippet}
-		</Labelled>
-		<Labelled label={t('Tokens at most')}>
-			{#snippet children(control)}<input
-					{...control}
-					required
-					type="number"
-					min="1"
-					bind:value={budget.tokens}
-				/>{/snippet}
-		</Labelled>
-		<Labelled label={t('Minutes at most')}>
-			{#snippet children(control)}<input
-					{...control}
-					required
-					type="number"
-					min="0.1"
-					step="any"
-					bind:value={budget.minutes}
-				/>{/snippet}
-		</Labelled>
+		{@render limit('dollars', t('Dollars at most'), 0.01, 'any')}
+		{@render limit('tokens', t('Tokens at most'), 1, 1)}
+		{@render limit('minutes', t('Minutes at most'), 0.1, 'any')}
 	</div>
 
 	{#if saving.error}<Notice tone="bad">{saving.error}</Notice>{/if}

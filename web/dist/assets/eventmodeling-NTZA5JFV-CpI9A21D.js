@@ -1,1 +1,0 @@
-export{O as createEventModelingServices}from"./mermaid-parser.core-5vZwNm37.js";

@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-CrDU50lt.js";import"./chunk-POPQ4Y6H-B3Rf-ZzQ.js";import"./diagram-TXsMMAuj.js";import"./chunk-F27PBJKO-CtLpd5Pt.js";

@@ -1,1 +1,0 @@
-export{w as createInfoServices}from"./mermaid-parser.core-5vZwNm37.js";

@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-IMKFNOWR-Dka8KNpm.js";import"./chunk-POPQ4Y6H-B3Rf-ZzQ.js";import{ur as e}from"./diagram-TXsMMAuj.js";import"./chunk-F27PBJKO-CtLpd5Pt.js";var a={parser:n,get db(){return new t(2)},renderer:r,styles:i,init:e(i=>{i.state||={},i.state.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};
