@@ -45,6 +45,7 @@ type (
 		Agent     string `query:"agent"`
 		ProjectID string `query:"project_id"`
 		Dir       string `query:"dir"`
+		Plain     bool   `query:"plain" doc:"Leave out leaders and workers."`
 	}
 	changeInput struct {
 		endpoint.ByID
@@ -92,7 +93,7 @@ func (s Sessions) list(ctx context.Context, in *listInput) (store.Page[journal.S
 	}
 	filter := journal.Filter{
 		Archived: in.Archived, Trashed: in.Trashed, Words: in.Words, Agent: in.Agent, ProjectID: in.ProjectID, Dir: in.Dir,
-		Cursor: in.Cursor, Limit: in.Limit,
+		Plain: in.Plain, Cursor: in.Cursor, Limit: in.Limit,
 	}
 	if in.Pinned != "" {
 		filter.Pinned = new(in.Pinned == "true")

@@ -159,6 +159,7 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 		Budget:    func() engine.Budget { return engine.Budget(settings.Config().Budget) },
 		Agents:    p.agents,
 		Rules:     permission.Book{DB: db, Configured: p.agents.Rules},
+		Leader:    p.projects.Leader,
 		Vault:     a.vault,
 		Titles:    func() bool { return !o.Brief && *cmp.Or(settings.Config().Titles, new(true)) },
 		Patience:  func() time.Duration { return settings.Config().Permissions.Patience() },

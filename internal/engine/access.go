@@ -1,30 +1,63 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 
+	"keel/internal/journal"
 	"keel/internal/permission"
 	"keel/internal/workspace"
 )
 
+// scope is that of the session that the user talks in, so a child has no rules of its own.
 func (s *session) scope() permission.Scope {
-	return permission.Scope{Agent: s.state.created.Agent, Project: s.state.created.Project, Session: s.id, Dir: s.state.created.Dir, Guest: s.state.created.Guest}
+	c := s.state.created
+	return permission.Scope{Agent: c.Agent, Project: c.Project, Session: cmp.Or(c.Root, s.id), Dir: c.Dir, Guest: c.Guest}
 }
 
 // policy returns a function that reads the session's rules afresh. It needs no
 // lock, and holds on to nothing of the session, since a job may keep it for days.
 func (s *session) policy() func() (permission.Policy, error) {
-	e, scope, mode := s.Engine, s.scope(), s.state.Mode
-	return func() (permission.Policy, error) {
-		if mode != permission.Full {
-			return e.Rules.Policy(e.alive, scope, mode)
-		}
-		now, err := e.Journal.Session(e.alive, scope.Session) // No job keeps what full mode gave it.
-		if err != nil {
-			return permission.Policy{}, err
-		}
-		return e.Rules.Policy(e.alive, scope, now.Mode)
+	e, id, scope, mode := s.Engine, s.id, s.scope(), s.state.Mode
+	if s.state.run.readOnly {
+		mode = permission.ReadOnly
 	}
+	// No job keeps what full mode gave it, nor what those above its session have since lost.
+	bounded := mode == permission.Full || s.state.created.Post == journal.Worker || s.state.created.Parent != ""
+	return func() (permission.Policy, error) {
+		policy, err := e.Rules.Policy(e.alive, scope, mode)
+		if err != nil || !bounded {
+			return policy, err
+		}
+		return e.bound(e.alive, policy, id)
+	}
+}
+
+// bound narrows a policy by the present mode of a session and of all above it, and by the rules of their leader.
+func (e *Engine) bound(ctx context.Context, policy permission.Policy, id string) (permission.Policy, error) {
+	session, err := e.Journal.Session(ctx, id)
+	switch policy.Mode = policy.Mode.AtMost(session.Mode); {
+	case err != nil:
+		return permission.Policy{}, err
+	case session.ParentID != "":
+		return e.bound(ctx, policy, session.ParentID)
+	case session.Post != journal.Worker:
+		return policy, nil
+	}
+	leader, found, err := e.leaderOf(ctx, session.ProjectID)
+	if !found {
+		return policy, err
+	}
+	limit, err := e.Rules.Policy(ctx, leader.Scope(), leader.Mode)
+	return policy.Within(limit), err
+}
+
+func (e *Engine) leaderOf(ctx context.Context, project string) (leader journal.Session, found bool, err error) {
+	id, err := e.Leader(ctx, project)
+	if id != "" && err == nil {
+		leader, err = e.Journal.Session(ctx, id)
+	}
+	return leader, id != "" && err == nil, err
 }
 
 // Scope returns all that a session belongs to, which decides the rules that bind it.

@@ -67,6 +67,8 @@ type Options struct {
 	Budget  func() Budget
 	Rules   permission.Book
 	Vault   *secret.Vault
+	// Leader returns a project's present one, or "" if it has none.
+	Leader func(ctx context.Context, project string) (string, error)
 	// Patience returns how long a wait stays open.
 	Patience func() time.Duration
 	// Workspace returns the files that a session may use.

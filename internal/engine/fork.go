@@ -42,7 +42,8 @@ func (e *Engine) forked(events []journal.Event) (copies []journal.Event) {
 	for _, event := range events {
 		switch body := event.Body.(type) {
 		case journal.Created:
-			agent, mode, body.Key = body.Agent, body.Mode, ""
+			agent, mode = body.Agent, body.Mode
+			body.Key, body.Post = "", ""
 			event.At, event.Body = time.Now(), body
 		case journal.Changed:
 			assign(&mode, body.Mode)

@@ -34,6 +34,7 @@ type run struct {
 	spent  spending
 	// unattended says that nobody can be asked.
 	unattended bool
+	readOnly   bool
 	source     string
 	hasImages  bool
 	// compacts says that it is to summarise the conversation, with a focus, and do no more.
@@ -76,7 +77,7 @@ type run struct {
 
 func newRun(number int, input journal.Input) run {
 	r := run{number: number, choice: input.Choice, unattended: input.Unattended, source: input.Source, hasImages: len(input.Images) > 0}
-	r.only, r.cap, r.cautious = input.Call, input.Cap, input.Cautious
+	r.only, r.cap, r.cautious, r.readOnly = input.Call, input.Cap, input.Cautious, input.ReadOnly
 	if r.compacts = input.Compact; r.compacts && input.ForModel != "" {
 		r.focus = "\nThe user asks you to dwell on this: " + input.ForModel
 	}
@@ -207,7 +208,7 @@ func (r *run) apply(body journal.Body) {
 func (r *run) applyReply(reply journal.Reply) {
 	r.failures, r.partial = nil, ""
 	for i, call := range reply.Message.Calls() {
-		r.calls = append(r.calls, tool.Call{Call: call, Index: i})
+		r.calls = append(r.calls, tool.Call{Call: call, Step: r.spent.steps, Index: i})
 	}
 	r.spent.addReply(reply, len(r.calls))
 	if reply.Use == journal.Final {

@@ -31,6 +31,8 @@ const (
 	Conversation Purpose = "conversation"
 	// Automation is that of one execution of an automation, or one step of a plan.
 	Automation Purpose = "automation"
+	// Subagent is that of a child: a session that works for the calls of another.
+	Subagent Purpose = "subagent"
 )
 
 // Created is the first event of every session.
@@ -52,6 +54,11 @@ type Created struct {
 	// Channel is the account in whose chat it began. Guest says that others than the owner talk in it.
 	Channel string `json:"channel,omitempty"`
 	Guest   bool   `json:"guest,omitempty"`
+	Post    Post   `json:"post,omitempty"`
+	// Parent is the session that a child works for. Root is the one that the user talks in, Depth steps above it.
+	Parent string `json:"parent,omitempty"`
+	Root   string `json:"root,omitempty"`
+	Depth  int    `json:"depth,omitempty"`
 }
 
 // Changed sets some of a session's settings. Nil leaves one as it is.
@@ -81,6 +88,12 @@ type Input struct {
 	Steer  bool          `json:"steer,omitempty"`
 	// Foreign says that some of the text may not be its sender's own, as when it is piped in or forwarded.
 	Foreign bool `json:"foreign,omitempty"`
+	// ByAgent says that another agent wrote it, so that none of it is the user's word.
+	ByAgent bool `json:"by_agent,omitempty"`
+	// Reports are what the model reads instead of the text, which is only their heading.
+	Reports []Report `json:"reports,omitempty"`
+	// ReadOnly has its run go as in that mode.
+	ReadOnly bool `json:"read_only,omitempty"`
 	// Retention is absent if it is standard.
 	Retention Retention `json:"retention,omitempty"`
 	// ForModel goes to the model along with the text, and no transcript shows it.

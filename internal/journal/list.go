@@ -25,6 +25,8 @@ type Filter struct {
 	Agent     string
 	ProjectID string
 	Dir       string
+	// Plain leaves out leaders and workers.
+	Plain bool
 	// Words must all be in the title or the opening line, in any case.
 	Words  string
 	Cursor string
@@ -68,6 +70,9 @@ func (f Filter) query() (query string, args []any, err error) {
 		if *f.Pinned {
 			conditions = append(conditions, "pinned") // As its index says it.
 		}
+	}
+	if f.Plain {
+		conditions = append(conditions, fmt.Sprintf("post NOT IN (%s, %s)", arg(string(Leader)), arg(string(Worker))))
 	}
 	for _, match := range [][2]string{{"agent", f.Agent}, {"project_id", f.ProjectID}, {"dir", f.Dir}} {
 		if match[1] != "" {

@@ -54,9 +54,13 @@ func scanSaid(row store.Row) (s Said, err error) {
 	s.Seq, s.Run, s.At, s.Role, s.Retention = event.Seq, event.Run, event.At, model.RoleAssistant, p.effective()
 	switch body := event.Body.(type) {
 	case Input:
-		if s.Source, s.Relayed = body.Source, body.Relayed != nil; s.Relayed {
+		switch s.Source, s.Relayed = body.Source, body.Relayed != nil || body.ByAgent; {
+		case body.Relayed != nil:
 			s.Text = body.Relayed.Text
-		} else if !body.Compact && body.Call == nil {
+		case len(body.Reports) > 0: // Each is a message of its worker's session.
+		case body.ByAgent:
+			s.Text = body.Text
+		case !body.Compact && body.Call == nil:
 			s.Role, s.Text = model.RoleUser, body.Text
 		}
 	case Reply:

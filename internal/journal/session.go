@@ -18,7 +18,9 @@ import (
 type Session struct {
 	ID        string  `json:"id"`
 	Title     string  `json:"title" doc:"Until one is set, the start of the first message."`
-	Purpose   Purpose `json:"purpose" enum:"conversation,automation" doc:"Only conversations are listed."`
+	Purpose   Purpose `json:"purpose" enum:"conversation,automation,subagent" doc:"Only conversations are listed."`
+	Post      Post    `json:"post,omitempty" enum:"leader,worker,room"`
+	ParentID  string  `json:"parent_id,omitempty" doc:"The session that a subagent works for."`
 	Dir       string  `json:"dir" doc:"The directory in which it works."`
 	ProjectID string  `json:"project_id,omitempty"`
 	Agent     string  `json:"agent"`
@@ -40,7 +42,7 @@ type Session struct {
 	Family    string          `json:"-"`
 }
 
-const selectSessions = `SELECT id, COALESCE(NULLIF(title, ''), opening), purpose, dir, project_id, agent, channel, guest, model, thinking, mode, retention, archived, pinned, trashed_at,
+const selectSessions = `SELECT id, COALESCE(NULLIF(title, ''), opening), purpose, post, parent, dir, project_id, agent, channel, guest, model, thinking, mode, retention, archived, pinned, trashed_at,
 	EXISTS (SELECT 1 FROM runs WHERE session_id = id AND ended_seq IS NULL),
 	EXISTS (SELECT 1 FROM waits WHERE session_id = sessions.id AND outcome = ''), seq, created_at, active_at, family FROM sessions `
 
@@ -49,7 +51,7 @@ func scanSession(row store.Row) (Session, error) {
 		s                        Session
 		created, active, trashed int64
 	)
-	err := row.Scan(&s.ID, &s.Title, &s.Purpose, &s.Dir, &s.ProjectID, &s.Agent, &s.Channel, &s.Guest, &s.Model, &s.Thinking, &s.Mode, &s.Retention, &s.Archived, &s.Pinned, &trashed,
+	err := row.Scan(&s.ID, &s.Title, &s.Purpose, &s.Post, &s.ParentID, &s.Dir, &s.ProjectID, &s.Agent, &s.Channel, &s.Guest, &s.Model, &s.Thinking, &s.Mode, &s.Retention, &s.Archived, &s.Pinned, &trashed,
 		&s.Busy, &s.Waiting, &s.Seq, &created, &active, &s.Family)
 	s.CreatedAt, s.ActiveAt = time.UnixMicro(created), time.UnixMicro(active)
 	if s.Trashed = trashed > 0; s.Trashed {
@@ -60,16 +62,21 @@ func scanSession(row store.Row) (Session, error) {
 }
 
 func insertSession(tx *store.Tx, id string, event Event, created Created) {
-	tx.Exec(`INSERT INTO sessions (id, seq, epoch, purpose, family, key, project_id, dir, mode, agent, created_at, active_at, channel, guest)
-		VALUES ($1, 0, 0, $2, $3, NULLIF($4, ''), $5, $6, $7, $8, $9, $9, $10, $11) ON CONFLICT DO NOTHING`,
+	tx.Exec(`INSERT INTO sessions (id, seq, epoch, purpose, family, key, project_id, dir, mode, agent, created_at, active_at, channel, guest, post, parent)
+		VALUES ($1, 0, 0, $2, $3, NULLIF($4, ''), $5, $6, $7, $8, $9, $9, $10, $11, $12, $13) ON CONFLICT DO NOTHING`,
 		id, string(created.Purpose), created.Family, created.Key, created.Project, created.Dir, string(created.Mode), created.Agent, event.At.UnixMicro(),
-		created.Channel, created.Guest)
+		created.Channel, created.Guest, string(created.Post), created.Parent)
 }
 
 // opening returns the start of a message, as one short line.
 func opening(text string) string {
 	words := strings.FieldsFunc(fmt.Sprintf("%.200s", text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
 	return fmt.Sprintf("%.60s", strings.Join(words, " "))
+}
+
+// Scope returns all that the session belongs to.
+func (s Session) Scope() permission.Scope {
+	return permission.Scope{Agent: s.Agent, Project: s.ProjectID, Session: s.ID, Dir: s.Dir, Guest: s.Guest}
 }
 
 // NoSession returns the error for a session that does not exist.

@@ -83,7 +83,7 @@ func bringsIn(body journal.Body) bool {
 
 // Typed reports whether an input can be taken for the words of its sender alone.
 func Typed(input journal.Input) bool {
-	return !input.Foreign && input.Relayed == nil && input.Source != engine.Imported && utf8.RuneCountInString(input.Text) <= typedAtMost
+	return !input.Foreign && !input.ByAgent && input.Relayed == nil && input.Source != engine.Imported && utf8.RuneCountInString(input.Text) <= typedAtMost
 }
 
 // repeats reports whether a text is whole clauses of a message, so that "upload my files" is not taken from "never upload my files".

@@ -25,9 +25,20 @@ const (
 	Full Mode = "full"
 )
 
+// modes go from the one that allows least to the one that allows most.
+var modes = []Mode{ReadOnly, Ask, Auto, Full}
+
+// AtMost returns whichever of two modes allows less.
+func (m Mode) AtMost(limit Mode) Mode {
+	if slices.Index(modes, limit) < slices.Index(modes, m) {
+		return limit
+	}
+	return m
+}
+
 // Check reports why a word is not a mode.
 func (m Mode) Check() error {
-	if !slices.Contains([]Mode{ReadOnly, Ask, Auto, Full}, m) {
+	if !slices.Contains(modes, m) {
 		return fault.Invalid.Mark(lang.Errorf("the modes are read-only, ask, auto and full, and not %.40q", m))
 	}
 	return nil

@@ -18,6 +18,13 @@ type Policy struct {
 	Granted []Target
 }
 
+// Within returns the policy with no more than another allows, but for what the user has granted to it.
+func (p Policy) Within(limit Policy) Policy {
+	p.Mode, p.Deny = p.Mode.AtMost(limit.Mode), slices.Concat(p.Deny, limit.Deny)
+	p.Allow = slices.DeleteFunc(slices.Clone(p.Allow), func(t Target) bool { return !slices.Contains(limit.Allow, t) })
+	return p
+}
+
 // denies returns the refusal by the first deny rule of a kind that matches.
 func (p Policy) denies(kind Kind, matches func(pattern string) bool) error {
 	if i := find(p.Deny, kind, matches); i >= 0 {

@@ -19,17 +19,18 @@ import (
 
 // A Project is a registered directory.
 type Project struct {
-	ID   string `json:"id"`
-	Path string `json:"path"`
+	ID       string `json:"id"`
+	Path     string `json:"path"`
+	LeaderID string `json:"leader_session_id,omitempty" doc:"The session of its present leader."`
 	model.Choice
 	CreatedAt time.Time `json:"created_at"`
 }
 
-const selectProjects = `SELECT id, path, model, thinking, created_at FROM projects `
+const selectProjects = `SELECT id, path, leader, model, thinking, created_at FROM projects `
 
 func scan(row store.Row) (p Project, err error) {
 	var created int64
-	err = row.Scan(&p.ID, &p.Path, &p.Model, &p.Thinking, &created)
+	err = row.Scan(&p.ID, &p.Path, &p.LeaderID, &p.Model, &p.Thinking, &created)
 	p.CreatedAt = time.UnixMicro(created)
 	return p, err
 }
@@ -41,6 +42,8 @@ type Registry struct {
 	Fallback string
 	// CheckModel reports why a choice of model cannot work.
 	CheckModel func(name string) error
+	// Added, if it is set, finishes each registration, also that of a project that there was.
+	Added func(ctx context.Context, id string) error
 }
 
 // Add registers a directory, or changes the project that it is already.
@@ -59,6 +62,9 @@ func (r *Registry) Add(ctx context.Context, wanted NewProject) (Project, error) 
 			store.NewID(), path, wanted.Model, wanted.Thinking, time.Now().UnixMicro())
 		return nil
 	})
+	if err == nil && r.Added != nil {
+		err = r.Added(ctx, id)
+	}
 	if err != nil {
 		return Project{}, err
 	}
@@ -107,6 +113,12 @@ func (r *Registry) Choice(ctx context.Context, id string) (model.Choice, error) 
 	}
 	p, _, err := store.One(ctx, r.DB, scan, selectProjects+`WHERE id = $1`, id)
 	return p.Choice, err
+}
+
+// Leader returns the session of a project's present leader, or "" if it has none.
+func (r *Registry) Leader(ctx context.Context, id string) (string, error) {
+	leader, _, err := store.One(ctx, r.DB, store.Column[string], `SELECT leader FROM projects JOIN sessions ON sessions.id = leader WHERE projects.id = $1`, id)
+	return leader, err
 }
 
 // Place decides where a new conversation works: in a project, in a directory

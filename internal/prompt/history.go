@@ -201,7 +201,10 @@ func (h *History) fill(receipt journal.Receipt) {
 
 func fromUser(input journal.Input) *model.Message {
 	message := &model.Message{Role: model.RoleUser}
-	if input.Text != "" {
+	for _, report := range input.Reports {
+		message.Parts = append(message.Parts, reported(report))
+	}
+	if input.Text != "" && len(input.Reports) == 0 {
 		message.Parts = append(message.Parts, model.TextPart(input.Text))
 	}
 	if input.ForModel != "" {

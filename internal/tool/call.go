@@ -11,8 +11,8 @@ import (
 // A Call is a call that has no receipt yet.
 type Call struct {
 	model.Call
-	// Index is its position in the reply.
-	Index int
+	// Step counts the replies of its run before its own, and Index is its position in that.
+	Step, Index int
 	// Begun says that its intent is in the journal: an earlier owner may have
 	// run it, and made the changes that were Planned.
 	Begun   bool

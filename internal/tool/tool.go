@@ -41,8 +41,10 @@ var ErrStopped = errors.New("stopped by the user")
 
 // An Env is the place in which a call runs.
 type Env struct {
-	Session   string
-	Run       int
+	Session string
+	Run     int
+	// Key names the call, and is the same each time that it runs.
+	Key       string
 	Created   journal.Created
 	Workspace workspace.Workspace
 	// Output shows the user what a running call prints. It is safe for

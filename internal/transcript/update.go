@@ -64,6 +64,8 @@ type Message struct {
 	Source  string               `json:"source"`
 	Relayed *journal.Relayed     `json:"relayed,omitempty" doc:"Set if nobody wrote here: the turn is what other work had to say, and the text names that work."`
 	Check   bool                 `json:"check,omitempty" doc:"Set if the turn is one call that Keel makes itself, with no model asked."`
+	ByAgent bool                 `json:"by_agent,omitempty" doc:"Set if another agent wrote it, and not the user."`
+	Reports []journal.Report     `json:"reports,omitempty" nullable:"false" doc:"Those of workers, if that is what it brings. The text is then their heading."`
 }
 
 // A StepKind says what a step is.
@@ -157,7 +159,8 @@ func describe(body journal.Body) Update {
 		if body.Steer {
 			return Update{Steps: []Step{{Kind: StepSteer, Text: body.Text, Images: body.Images, Files: body.Files}}}
 		}
-		return Update{Status: journal.Queued, Retention: body.Retention, Input: &Message{body.Text, body.Images, body.Files, body.Source, body.Relayed, body.Call != nil}}
+		message := Message{body.Text, body.Images, body.Files, body.Source, body.Relayed, body.Call != nil, body.ByAgent, body.Reports}
+		return Update{Status: journal.Queued, Retention: body.Retention, Input: &message}
 	case journal.Retained:
 		return Update{Retention: body.Retention}
 	case journal.Started:
