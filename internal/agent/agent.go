@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"keel/internal/config"
 	"keel/internal/fault"
@@ -39,6 +40,8 @@ type Roster struct {
 	Home      home.Dir
 	Vault     *secret.Vault
 	Abilities []Ability
+	// Root returns the directory of a project, or "" if it has been forgotten.
+	Root func(project string) string
 
 	dossiers dossiers
 }
@@ -106,6 +109,9 @@ func (r *Roster) Kit(session journal.Created) tool.Kit {
 	if !exists(settings, session.Agent) {
 		return tool.Kit{}
 	}
+	if err := hanging(session); err != nil {
+		return failing(err)
+	}
 	kit := r.offered(session)
 	if session.Guest {
 		kit = kit.Only(r.guestTools(session))
@@ -150,6 +156,9 @@ func apartFrom(kit tool.Kit, servers []tool.Group) []tool.Group {
 // Expand adds to an input what its text invokes.
 func (r *Roster) Expand(session journal.Created, input journal.Input) (journal.Input, error) {
 	err := r.checkSession(session)
+	if err == nil && strings.HasPrefix(input.Text, "/") { // It may name a skill in the directory.
+		err = hanging(session)
+	}
 	for _, ability := range r.Abilities {
 		if ability.Expand != nil && err == nil && r.informs(session, ability) {
 			input, err = ability.Expand(session, input)

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -25,7 +26,7 @@ func (r *Roster) Brief(_ context.Context, session journal.Created) (prompt.Brief
 }
 
 func (r *Roster) brief(session journal.Created) (prompt.Brief, *dossier, error) {
-	if err := r.checkSession(session); err != nil {
+	if err := cmp.Or(r.checkSession(session), checkDir(session)); err != nil {
 		return prompt.Brief{}, nil, err
 	}
 	d, err := r.dossier(session)
@@ -56,8 +57,8 @@ type dossier struct {
 }
 
 type dossierKey struct {
-	agent, dir   string
-	conversation bool
+	agent, dir, root string
+	conversation     bool
 }
 
 // dossiers keeps those in use, so that a step reads no file that has not changed.
@@ -83,7 +84,7 @@ func (all *dossiers) put(key dossierKey, d *dossier) {
 }
 
 func (r *Roster) dossier(session journal.Created) (*dossier, error) {
-	key := dossierKey{session.Agent, session.Dir, session.Purpose == journal.Conversation}
+	key := dossierKey{session.Agent, session.Dir, r.Workspace(session).Root, session.Purpose == journal.Conversation}
 	old := r.dossiers.get(key)
 	if old != nil && old.unread == nil && old.version == r.Config.Version() && !slices.ContainsFunc(old.stamps, stamp.Stamp.Stale) {
 		return old, nil
@@ -103,8 +104,13 @@ func (r *Roster) compile(session journal.Created) (*dossier, error) {
 	d := &dossier{version: r.Config.Version(), own: []prompt.Section{{Name: "base", Text: prompt.Base}}}
 	settings := r.Config.Config()
 	paths := r.instructionFiles(session.Agent)
-	for _, path := range append(paths, filepath.Join(session.Dir, projectFiles[0]), filepath.Join(session.Dir, projectFiles[1])) {
+	for _, path := range paths {
 		d.stamps = append(d.stamps, stamp.Of(path))
+	}
+	for _, dir := range r.Workspace(session).Lineage() {
+		for _, name := range projectFiles {
+			d.stamps = append(d.stamps, stamp.Of(filepath.Join(dir, name)))
+		}
 	}
 	texts := make([]string, len(paths))
 	for i, path := range paths {
@@ -139,11 +145,19 @@ func (r *Roster) compile(session journal.Created) (*dossier, error) {
 func (r *Roster) place(session journal.Created, settings config.Config) (sections []prompt.Section, unread error) {
 	sections = withSection(nil, "place", "", fmt.Sprintf("Working directory: %s (%s)", session.Dir, runtime.GOOS))
 	_, deny := settings.PermissionsOf(session.Agent).Rules()
-	name, text, err := readProjectFile(permission.Policy{Deny: deny}.Apply(r.Home.Workspace(session)))
-	if err != nil {
-		return withSection(sections, name, "", "Its "+name+" could not be loaded. If that matters, tell the user that `keel agent prompt` says why."), err
+	ws := permission.Policy{Deny: deny}.Apply(r.Workspace(session))
+	for _, dir := range slices.Backward(ws.Lineage()) { // The nearest has the last word.
+		name, text, err := readProjectFile(ws, dir)
+		if dir != ws.Dir {
+			name = filepath.Join(dir, name)
+		}
+		if unread = cmp.Or(err, unread); err != nil {
+			sections = withSection(sections, name, "", "Its "+name+" could not be loaded. If that matters, tell the user that `keel agent prompt` says why.")
+		} else {
+			sections = withSection(sections, name, "# Instructions for this directory, from its "+name, bounded(r.tidy(text), name))
+		}
 	}
-	return withSection(sections, name, "# Instructions for this directory, from its "+name, bounded(r.tidy(text), name)), nil
+	return sections, unread
 }
 
 func withSection(sections []prompt.Section, name, heading, text string) []prompt.Section {

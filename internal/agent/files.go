@@ -72,13 +72,13 @@ func notText() error { return lang.Errorf("this is not UTF-8 text; save it as UT
 
 // CheckProjectFile reports why a directory's instructions cannot be loaded, if it has some.
 func CheckProjectFile(ws workspace.Workspace) error {
-	_, _, err := readProjectFile(ws)
+	_, _, err := readProjectFile(ws, ws.Dir)
 	return err
 }
 
-func readProjectFile(ws workspace.Workspace) (name, text string, err error) {
+func readProjectFile(ws workspace.Workspace, dir string) (name, text string, err error) {
 	for _, name := range projectFiles {
-		path := filepath.Join(ws.Dir, name)
+		path := filepath.Join(dir, name)
 		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
@@ -94,7 +94,7 @@ func readProjectFile(ws workspace.Workspace) (name, text string, err error) {
 // made. Nobody asks for this read, so a link gets less room than the agent has:
 // one to .env would send a key to the provider.
 func readUntrusted(ws workspace.Workspace, path string) (string, error) {
-	if target := ws.Follow(path); !workspace.Contains(ws.Dir, target) || !strings.EqualFold(filepath.Ext(target), ".md") {
+	if target := ws.Follow(path); !workspace.Contains(filepath.Dir(path), target) || !strings.EqualFold(filepath.Ext(target), ".md") {
 		return "", lang.Errorf("it is a link to something other than a Markdown file in its directory; put a copy in its place")
 	}
 	file, err := ws.Open(path)

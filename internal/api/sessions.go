@@ -6,12 +6,12 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"path/filepath"
 
 	"keel/internal/endpoint"
 	"keel/internal/engine"
 	"keel/internal/journal"
 	"keel/internal/store"
+	"keel/internal/workspace"
 )
 
 // Sessions serves sessions, and what is in them.
@@ -88,8 +88,9 @@ func (s Sessions) create(ctx context.Context, in *struct{ Body *NewSession }) (j
 }
 
 func (s Sessions) list(ctx context.Context, in *listInput) (store.Page[journal.Session], error) {
-	if resolved, err := filepath.EvalSymlinks(in.Dir); err == nil && in.Dir != "" { // One that is gone is matched as written.
-		in.Dir = resolved
+	if in.Dir != "" {
+		resolved, _ := workspace.Probe(in.Dir, workspace.Glance) // One that is gone is matched as written.
+		in.Dir = cmp.Or(resolved, in.Dir)
 	}
 	filter := journal.Filter{
 		Archived: in.Archived, Trashed: in.Trashed, Words: in.Words, Agent: in.Agent, ProjectID: in.ProjectID, Dir: in.Dir,

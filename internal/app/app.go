@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"log/slog"
 	"net/http"
 	"os"
 	"slices"
@@ -147,6 +148,7 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 	a.closers = append(a.closers, func() error { commands.Close(); return nil })
 	p := &parts{App: a, home: o.Home, db: db, board: board, purger: purger, agents: &agent.Roster{Config: settings, Home: o.Home}}
 	p.projects = &project.Registry{DB: db, Fallback: o.Home.DefaultWorkspace(), CheckModel: func(name string) error { return a.engine.CheckModel(name) }}
+	p.agents.Root = p.projects.Root
 	p.models = router.New(settings, blobs, p.projects.Choice)
 	p.addCoreTools(commands)
 
@@ -163,7 +165,7 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 		Vault:     a.vault,
 		Titles:    func() bool { return !o.Brief && *cmp.Or(settings.Config().Titles, new(true)) },
 		Patience:  func() time.Duration { return settings.Config().Permissions.Patience() },
-		Workspace: o.Home.Workspace,
+		Workspace: p.agents.Workspace,
 		Purge:     purger.Purge,
 		Quiet:     os.Getenv("KEEL_QUIET") == "1",
 		Forget: func(session, family string, lastOfFamily bool) error {
@@ -216,10 +218,24 @@ func (a *App) Linger(ctx context.Context) {
 // Close stops all work and gives up the data directory. What is unfinished
 // stays in the journal, for the next owner.
 func (a *App) Close() error {
-	a.servers.close(func() { a.engine.Close(grace) })
+	a.servers.close(a.closeEngine)
 	a.end(errors.New("closed"))
 	a.tasks.Wait()
 	return a.undo()
+}
+
+// closeEngine leaves behind a call that a dead mount holds, since nothing can end that. It is then as after a crash.
+func (a *App) closeEngine() {
+	closed := make(chan struct{})
+	go func() {
+		a.engine.Close(grace)
+		close(closed)
+	}()
+	select {
+	case <-closed:
+	case <-time.After(2 * grace):
+		slog.Warn("some work could not be stopped, and is left for the next start")
+	}
 }
 
 func (a *App) undo() (err error) {

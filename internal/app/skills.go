@@ -16,7 +16,7 @@ import (
 func addSkills(p *parts) {
 	library := &skill.Library{
 		Home: p.home, Config: p.Config, Vault: p.vault,
-		Locate: p.locate, Workspace: p.narrowWorkspace, Reserved: p.commands.Has,
+		Locate: p.locate, Reach: p.agents.Workspace, Workspace: p.narrowWorkspace, Reserved: p.commands.Has,
 		Submit: func(ctx context.Context, session, text string) (command.Outcome, error) {
 			accepted, err := p.engine.Submit(ctx, session, command.Input(ctx, text))
 			return command.Outcome{RunID: accepted.Run.String(), Seq: accepted.Seq}, err
@@ -45,7 +45,7 @@ func (p *parts) locate(ctx context.Context, where command.Where) (journal.Create
 func (p *parts) narrowWorkspace(session journal.Created) (workspace.Workspace, error) {
 	policy, err := p.engine.Rules.Policy(p.ended, permission.Scope{Agent: session.Agent, Project: session.Project, Dir: session.Dir}, permission.ReadOnly)
 	session.Guest = false // One that gets this far has been granted the skills.
-	ws := permission.Policy{Mode: policy.Mode, Deny: policy.Deny}.Apply(p.home.Workspace(session))
+	ws := permission.Policy{Mode: policy.Mode, Deny: policy.Deny}.Apply(p.agents.Workspace(session))
 	ws.Files = "" // Those are one family's, and this may serve several.
 	return ws, err
 }
@@ -57,7 +57,9 @@ func (p *parts) usualSessions(ctx context.Context) (sessions []journal.Created) 
 	}
 	projects, _ := p.projects.List(ctx, "", math.MaxInt16) // The check of the store reports a failure.
 	for _, project := range projects.Items {
-		sessions = append(sessions, journal.Created{Agent: permission.DefaultAgent, Dir: project.Path, Project: project.ID})
+		if project.Problem == "" {
+			sessions = append(sessions, journal.Created{Agent: permission.DefaultAgent, Dir: project.Path, Project: project.ID})
+		}
 	}
 	return sessions
 }

@@ -29,7 +29,7 @@ func (k *keel) destinationFlags(cmd *cobra.Command) func() (skill.Destination, e
 	var to skill.Destination
 	cmd.Flags().StringVar(&to.Agent, "agent", "", lang.T("for the agent with this `NAME` alone"))
 	completeFlag(cmd, "agent", k.completeAgents)
-	project := cmd.Flags().Bool("project", false, lang.T("for the sessions in this directory alone"))
+	project := cmd.Flags().Bool("project", false, lang.T("for the sessions in this project or directory alone"))
 	return func() (_ skill.Destination, err error) {
 		if cmd.Flags().Changed("agent") {
 			err = checkID(to.Agent)

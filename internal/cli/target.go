@@ -136,12 +136,12 @@ func (t target) settings() (changed journal.Changed) {
 }
 
 // latestIn returns the id of a directory's latest session that has had a message, or "".
-// If an agent is named, only its sessions count.
+// Leaders, workers and rooms never count, and if an agent is named only its sessions do.
 func latestIn(ctx context.Context, c *client.Client, dir, with string) (string, error) {
-	for filter := (journal.Filter{Dir: dir, Limit: offered}); ; {
+	for filter := (journal.Filter{Dir: dir, Plain: true, Limit: offered}); ; {
 		page, err := c.Sessions(ctx, filter)
 		for _, session := range page.Items {
-			if with != "" && session.Agent != with {
+			if session.Post != "" || with != "" && session.Agent != with {
 				continue
 			}
 			if had, err := hasHadMessage(ctx, c, session); had || err != nil {

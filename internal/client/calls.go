@@ -60,6 +60,7 @@ func (c *Client) Sessions(ctx context.Context, f journal.Filter) (store.Page[jou
 	query.Set("agent", f.Agent)
 	query.Set("project_id", f.ProjectID)
 	query.Set("dir", f.Dir)
+	query.Set("plain", strconv.FormatBool(f.Plain))
 	return call[store.Page[journal.Session]](ctx, c, get("/api/sessions?"+query.Encode()))
 }
 

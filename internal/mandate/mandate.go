@@ -65,8 +65,10 @@ func (o *Office) Of(ctx context.Context, id string) (Mandate, Address, error) {
 	if err != nil {
 		return Mandate{}, "", err
 	}
-	m := Mandate{Agent: session.Agent, ProjectID: session.ProjectID, Model: session.Model}
-	if m.ProjectID == "" && session.Dir != o.Projects.Fallback {
+	m := Mandate{Agent: session.Agent, Model: session.Model}
+	if session.Dir == o.Projects.Root(session.ProjectID) {
+		m.ProjectID = session.ProjectID
+	} else if session.Dir != o.Projects.Fallback { // Also further down in a project, at whose top it could write more.
 		m.Dir = session.Dir
 	}
 	if session.Mode != permission.Full {

@@ -54,7 +54,12 @@ func (p Policy) unconfined() bool {
 // Apply returns a workspace as the policy widens and narrows it.
 func (p Policy) Apply(ws workspace.Workspace) workspace.Workspace {
 	ws.ReadOnly, ws.Trusted = p.Mode == ReadOnly, p.unconfined()
-	for _, place := range places(ws, p.Deny) { // Both a link and what it leads to.
+	denied := places(ws, p.Deny)
+	if top := ws; ws.Root != "" && ws.Root != ws.Dir { // What is denied at the top of a project is not escaped by starting further down.
+		top.Dir = ws.Root
+		denied = append(denied, places(top, p.Deny)...)
+	}
+	for _, place := range denied { // Both a link and what it leads to.
 		ws.Closed = slices.Compact(append(ws.Closed, place, workspace.Place{Path: ws.Follow(place.Path), Access: place.Access}))
 	}
 

@@ -12,7 +12,12 @@ import (
 // NewProject asks for a directory to be registered.
 type NewProject struct {
 	Path string `json:"path" doc:"An absolute path."`
-	// Nil leaves the choice of a directory that is registered already.
+	ProjectChange
+}
+
+// A ProjectChange sets some of a project's settings. Nil leaves one as it is.
+type ProjectChange struct { //nolint:revive // The names of the API's schemas are unique across packages.
+	Name     *string         `json:"name,omitempty" maxLength:"100" doc:"Empty goes back to that of its folder."`
 	Model    *string         `json:"model,omitempty" maxLength:"200" doc:"provider/model; empty goes back to the default."`
 	Thinking *model.Thinking `json:"thinking,omitempty" enum:",off,low,medium,high" doc:"Empty goes back to the default."`
 }
@@ -27,6 +32,13 @@ func (r *Registry) Routes(api *endpoint.API) {
 	})
 	endpoint.JSON(api, "GET /api/projects/{id}", "Get a project", func(ctx context.Context, in *endpoint.ByID) (Project, error) {
 		return r.Get(ctx, in.ID)
+	})
+	type changeInput struct {
+		endpoint.ByID
+		Body ProjectChange
+	}
+	endpoint.JSON(api, "PATCH /api/projects/{id}", "Rename a project, or change its model", func(ctx context.Context, in *changeInput) (Project, error) {
+		return r.Change(ctx, in.ID, in.Body)
 	})
 	endpoint.Action(api, "DELETE /api/projects/{id}", "Forget a project, and keep its files and sessions", func(_ context.Context, in *endpoint.ByID) error {
 		return r.Remove(in.ID)

@@ -18,7 +18,7 @@ import (
 	"keel/internal/workspace"
 )
 
-// projectShelves lie in a session's directory, nearest first.
+// projectShelves lie in a session's directory, and in those above it in its project, nearest first.
 var projectShelves = []string{".keel/skills", ".agents/skills", ".claude/skills"}
 
 // A Library finds the skills that each session has, as they are on disk now.
@@ -26,6 +26,8 @@ type Library struct {
 	Home home.Dir
 	// Locate returns the session that a request is about, or its like.
 	Locate func(context.Context, command.Where) (journal.Created, error)
+	// Reach returns a session's workspace before any rule, with no look at the disk.
+	Reach func(journal.Created) workspace.Workspace
 	// Workspace returns what a session may read without asking.
 	Workspace func(journal.Created) (workspace.Workspace, error)
 	Config    *config.Store
@@ -43,7 +45,11 @@ type Library struct {
 }
 
 // An audience is the sessions that have the same skills.
-type audience struct{ agent, dir string }
+type audience struct{ agent, dir, root string }
+
+func (l *Library) audience(session journal.Created) audience {
+	return audience{session.Agent, session.Dir, l.Reach(session).Root}
+}
 
 // A catalog is an audience's skills at one time.
 type catalog struct {
@@ -68,7 +74,7 @@ func (l *Library) settings(session journal.Created) config.Agent {
 // and at the few skills that the index describes, however many there are.
 func (l *Library) glance(session journal.Created) *catalog {
 	l.once.Do(l.prepare)
-	c, ok := l.catalogs.Get(audience{session.Agent, session.Dir})
+	c, ok := l.catalogs.Get(l.audience(session))
 	chosen := l.settings(session).Skills
 	if ok && (chosen == nil) == (c.chosen == nil) && slices.Equal(chosen, c.chosen) && !slices.ContainsFunc(c.stamps, stamp.stale) {
 		return c
@@ -81,7 +87,13 @@ func (l *Library) survey(session journal.Created) *catalog {
 	l.once.Do(l.prepare)
 	c := &catalog{chosen: l.settings(session).Skills}
 	var entries []entry
-	for _, s := range l.shelves(session) {
+	shelves := []shelf{{Agent, l.Home.AgentSkills(session.Agent)}, {Global, l.Home.Skills()}}
+	if err := workspace.Hanging(session.Dir); err != nil {
+		entries = []entry{unlisted(shelf{Project, session.Dir}, err)}
+	} else {
+		shelves = append(shelvesOf(l.Reach(session)), shelves...)
+	}
+	for _, s := range shelves {
 		if c.stamps = append(c.stamps, stampOf(s.dir)); c.stamps[len(c.stamps)-1].exists() {
 			entries = append(entries, l.list(session, s)...)
 		}
@@ -109,23 +121,31 @@ func (l *Library) survey(session journal.Created) *catalog {
 	for _, e := range slices.Concat(offered[:described], broken[:min(len(broken), fewest)]) {
 		c.stamps = append(c.stamps, e.stamp)
 	}
-	l.catalogs.Add(audience{session.Agent, session.Dir}, c)
+	l.catalogs.Add(l.audience(session), c)
 	return c
 }
 
-func (l *Library) shelves(session journal.Created) (shelves []shelf) {
-	if l.Home.Workspace(session).Check() == nil {
+func shelvesOf(ws workspace.Workspace) (shelves []shelf) {
+	if ws.Check() != nil {
+		return nil
+	}
+	for _, dir := range ws.Lineage() {
 		for _, name := range projectShelves {
-			shelves = append(shelves, shelf{Project, filepath.Join(session.Dir, name)})
+			shelves = append(shelves, shelf{Project, filepath.Join(dir, name)})
 		}
 	}
-	return append(shelves, shelf{Agent, l.Home.AgentSkills(session.Agent)}, shelf{Global, l.Home.Skills()})
+	return shelves
+}
+
+// unlisted stands for the skills of a shelf that cannot be looked at for now.
+func unlisted(s shelf, cause error) entry {
+	return entry{Skill{Name: "*", Level: s.level, Folder: s.dir, Problem: cause.Error()}, stamp{recent: true}}
 }
 
 func (l *Library) list(session journal.Created, s shelf) []entry {
 	from, err := l.diskOf(session, s.level)
 	if err != nil {
-		return []entry{{Skill{Name: "*", Level: s.level, Folder: s.dir, Problem: err.Error()}, stamp{recent: true}}}
+		return []entry{unlisted(s, err)}
 	}
 	if s.level == Project { // Whether these may be read depends on who asks, and when.
 		return s.list(from, nothingKnown)

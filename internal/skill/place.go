@@ -19,7 +19,7 @@ import (
 // A Destination is a level to change. The zero value is the global one.
 type Destination struct {
 	Agent   string `json:"agent,omitempty" query:"agent" doc:"For this agent alone."`
-	Project string `json:"project_dir,omitempty" query:"project_dir" doc:"For the sessions in this directory, an absolute path."`
+	Project string `json:"project_dir,omitempty" query:"project_dir" doc:"For the sessions in this directory, or in the project around it. An absolute path."`
 }
 
 // A place is a shelf that can be changed.
@@ -43,6 +43,8 @@ func (l *Library) shelfAt(ctx context.Context, to Destination) (place, error) {
 	case to.Project == "":
 		return own(Global, l.Home.Skills()), nil
 	}
+	lineage := l.Reach(session).Lineage()
+	session.Dir = lineage[len(lineage)-1]
 	ws, err := l.Workspace(session)
 	if err == nil {
 		err = fault.Invalid.Mark(ws.Check())

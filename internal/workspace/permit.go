@@ -114,6 +114,9 @@ func (w Workspace) opened(a Access) (paths []string) {
 			paths = append(paths, p.Path)
 		}
 	}
+	if a == Read && w.readsRoot() {
+		paths = append(paths, w.Root)
+	}
 	return paths
 }
 

@@ -14,6 +14,8 @@ import (
 type Workspace struct {
 	// Dir is the session's directory, which it may read and write.
 	Dir string
+	// Root is the directory of the session's project, which is Dir or lies above it. The session may read it.
+	Root string
 	// Files holds attachments, and results too large to show the model whole.
 	// The session may read it. It is created on first use.
 	Files string
@@ -81,6 +83,21 @@ func (w Workspace) Check() error {
 		return lang.Errorf("Keel has no access to %s, because that holds your keys. Start it in a project's folder instead.", w.Dir)
 	}
 	return nil
+}
+
+// Lineage returns the directories whose instructions and skills the session has, nearest
+// first: its own, and those above it as far as its project's.
+func (w Workspace) Lineage() []string {
+	dirs := []string{w.Dir}
+	for dir := w.Dir; dir != w.Root && w.readsRoot(); dirs = append(dirs, dir) {
+		dir = filepath.Dir(dir)
+	}
+	return dirs
+}
+
+// readsRoot reports whether the session may read above its directory. It gets no more than one at the top would.
+func (w Workspace) readsRoot() bool {
+	return w.Root != w.Dir && Contains(w.Root, w.Dir) && Workspace{Dir: w.Root, Data: w.Data}.Check() == nil
 }
 
 // isData reports whether a path is Keel's own. The default workspace is the user's.
