@@ -65,6 +65,12 @@ func (h *Hub) Project(tx *store.Tx, session string, event journal.Event) {
 		if r, found := h.routeOf(tx, run); found {
 			r.receive(tx, session, event)
 		}
+	case journal.Heard:
+		if r, found := h.routeOf(tx, run); found {
+			for _, file := range body.Presented {
+				r.owe(tx, session, letter{File: &file})
+			}
+		}
 	case journal.Wait:
 		if r, found := h.routeOf(tx, run); found {
 			r.ask(tx, session, body)

@@ -29,12 +29,17 @@ func (p *progress) tell(u transcript.Update) {
 	if u.Verdict != "" {
 		p.say(p.page.Output(u.Verdict))
 	}
+	for _, news := range u.Children {
+		if call := p.story.Call(news.Call); call != nil && news.Status != journal.Queued {
+			p.say(p.page.Child(call.Children[news.Index], ""))
+		}
+	}
 	for _, step := range p.story.Settled() {
 		if step.Call != nil {
 			step.Call.Verdict = "" // It was told when it came.
 		}
 		p.say(p.page.Checklist(step.Call.Accepted()))
-		if step.Kind == transcript.StepProgress || step.Kind == transcript.StepNote || step.Call != nil && step.Call.Status != transcript.CallDone {
+		if step.Kind == transcript.StepProgress || step.Kind == transcript.StepNote || step.Call != nil && step.Call.Status != transcript.CallDone && step.Call.Children == nil {
 			p.say(p.page.Step(step))
 		}
 	}

@@ -56,6 +56,10 @@ type Budget struct {
 	Repeats int `toml:"repeats"`
 	// Minutes counts time spent working.
 	Minutes int `toml:"minutes"`
+	// These limit the subagents that it starts: how many, how deep, and the time of each.
+	Subagents       int `toml:"subagents"`
+	SubagentDepth   int `toml:"subagent_depth"`
+	SubagentMinutes int `toml:"subagent_minutes"`
 	// These count what is spent, by the run and by all runs in a day.
 	Tokens       int     `toml:"tokens"`
 	DailyTokens  int     `toml:"daily_tokens"`

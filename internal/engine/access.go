@@ -19,11 +19,17 @@ func (s *session) scope() permission.Scope {
 // lock, and holds on to nothing of the session, since a job may keep it for days.
 func (s *session) policy() func() (permission.Policy, error) {
 	e, id, scope, mode := s.Engine, s.id, s.scope(), s.state.Mode
+	child := s.state.created.Parent != ""
+	if child {
+		id = s.state.created.Parent
+	}
 	if s.state.run.readOnly {
 		mode = permission.ReadOnly
+	} else if child && !s.state.created.Lasting() {
+		mode = permission.Full // It has no limit of its own, so it follows its parent both ways.
 	}
 	// No job keeps what full mode gave it, nor what those above its session have since lost.
-	bounded := mode == permission.Full || s.state.created.Post == journal.Worker || s.state.created.Parent != ""
+	bounded := mode == permission.Full || s.state.created.Post == journal.Worker || child
 	return func() (permission.Policy, error) {
 		policy, err := e.Rules.Policy(e.alive, scope, mode)
 		if err != nil || !bounded {
@@ -36,12 +42,12 @@ func (s *session) policy() func() (permission.Policy, error) {
 // bound narrows a policy by the present mode of a session and of all above it, and by the rules of their leader.
 func (e *Engine) bound(ctx context.Context, policy permission.Policy, id string) (permission.Policy, error) {
 	session, err := e.Journal.Session(ctx, id)
-	switch policy.Mode = policy.Mode.AtMost(session.Mode); {
-	case err != nil:
+	if err != nil {
 		return permission.Policy{}, err
-	case session.ParentID != "":
+	}
+	if policy.Mode = policy.Mode.AtMost(session.Mode); session.ParentID != "" {
 		return e.bound(ctx, policy, session.ParentID)
-	case session.Post != journal.Worker:
+	} else if session.Post != journal.Worker {
 		return policy, nil
 	}
 	leader, found, err := e.leaderOf(ctx, session.ProjectID)

@@ -38,7 +38,8 @@ func (s *session) ask(ctx context.Context) error {
 
 	var reply model.Reply
 	name, number := m.Name(), r.number
-	d := &draft{journal: s.Journal, session: s.id, run: number, request: s.state.seq}
+	d := &draft{journal: s.Journal, session: s.id, run: number, request: s.state.seq, echo: s.echo()}
+	d.echo(journal.Delta{Kind: journal.DeltaReset})
 	s.unlocked(func() { reply, err = d.stream(ctx, m, body) })
 
 	switch {
@@ -77,6 +78,7 @@ type draft struct {
 	session string
 	run     int
 	request int64
+	echo    func(journal.Delta)
 
 	text    strings.Builder
 	calling bool
@@ -94,7 +96,9 @@ func (d *draft) stream(ctx context.Context, m model.Model, body []byte) (model.R
 		case model.KindCall:
 			kind, d.calling = journal.DeltaCall, true
 		}
-		d.journal.Broadcast(d.session, journal.Delta{Kind: kind, Run: d.run, After: d.request, Text: delta.Text})
+		news := journal.Delta{Kind: kind, Run: d.run, After: d.request, Text: delta.Text}
+		d.journal.Broadcast(d.session, news)
+		d.echo(news)
 	})
 }
 

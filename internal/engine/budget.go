@@ -22,6 +22,9 @@ type Budget struct {
 	// Minutes limits the time spent in requests and calls. Time in the queue,
 	// or while Keel is not running, is free.
 	Minutes int
+	// Subagents limits those that it starts, and a quarter of that those that each of them does.
+	// SubagentMinutes is the time of one whose call gives it none.
+	Subagents, SubagentDepth, SubagentMinutes int
 	// These cap what it spends, and what all runs do in a day. They have no default.
 	Tokens, DailyTokens   int
 	Dollars, DailyDollars float64
@@ -38,6 +41,7 @@ type spending struct {
 	time        time.Duration
 	tokens      int
 	dollars     float64
+	children    int
 	// seen has a hash of each distinct outcome, and stale those that came again
 	// since the last new one.
 	seen, stale []uint64
@@ -47,7 +51,7 @@ type spending struct {
 
 func (s *spending) addReply(reply journal.Reply, calls int) {
 	s.steps++
-	s.pay(reply.Usage, reply.Charge)
+	s.pay(reply.Usage, reply.Charge.Dollars())
 	s.time += reply.Took
 	if calls > 0 {
 		s.failedSteps++ // Until one of them succeeds.
@@ -64,8 +68,8 @@ func (s *spending) addReply(reply journal.Reply, calls int) {
 	}
 }
 
-func (s *spending) pay(usage model.Usage, charge *journal.Charge) {
-	s.tokens, s.dollars = s.tokens+usage.Input+usage.Output, s.dollars+charge.Dollars()
+func (s *spending) pay(usage model.Usage, dollars float64) {
+	s.tokens, s.dollars = s.tokens+usage.Input+usage.Output, s.dollars+dollars
 }
 
 func (s *spending) addReceipt(o outcome, took time.Duration) {
@@ -107,6 +111,7 @@ func (s *spending) over(c journal.Cap) (cause string) {
 // OrDefault returns the budget with the default for each limit that has one and is zero.
 func (b Budget) OrDefault() Budget {
 	b.Steps, b.Failures, b.Repeats, b.Minutes = cmp.Or(b.Steps, 200), cmp.Or(b.Failures, 8), cmp.Or(b.Repeats, 5), cmp.Or(b.Minutes, 120)
+	b.Subagents, b.SubagentDepth, b.SubagentMinutes = cmp.Or(b.Subagents, 20), cmp.Or(b.SubagentDepth, 2), cmp.Or(b.SubagentMinutes, 30)
 	return b
 }
 

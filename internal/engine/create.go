@@ -17,6 +17,9 @@ type Spec struct {
 	Settings journal.Changed
 	// Past is a conversation that took place elsewhere.
 	Past []Exchange
+
+	// fork is what a child starts from.
+	fork *journal.Snapshot
 }
 
 // Imported is the source of the inputs of a conversation that was brought in whole.
@@ -58,7 +61,9 @@ func (e *Engine) Create(ctx context.Context, spec Spec) (string, error) {
 func (e *Engine) create(ctx context.Context, spec Spec) (string, error) {
 	id := store.NewID()
 	return id, e.withAny(ctx, id, func(s *session) error {
-		spec.Created.Family, spec.Created.Mode = id, e.Agents.Mode(spec.Created.Agent)
+		if spec.Created.Mode = e.Agents.Mode(spec.Created.Agent); spec.Created.Parent == "" {
+			spec.Created.Family = id
+		}
 		if spec.Created.Guest && spec.Created.Mode == permission.Full {
 			spec.Created.Mode = permission.Auto
 		}
@@ -69,11 +74,17 @@ func (e *Engine) create(ctx context.Context, spec Spec) (string, error) {
 			began = cmp.Or(spec.Past[0].At, now)
 		}
 		s.stageAt(began, 0, spec.Created)
+		if spec.fork != nil {
+			s.stage(0, *spec.fork)
+		}
 		if spec.Settings != (journal.Changed{}) {
 			s.stageAt(began, 0, spec.Settings)
 		}
 		for i, past := range spec.Past {
 			s.stagePast(cmp.Or(past.At, now), i+1, past)
+		}
+		if spec.fork != nil {
+			return s.commitAndRefold(ctx)
 		}
 		return s.commit()
 	})

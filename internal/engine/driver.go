@@ -15,9 +15,18 @@ import (
 // stallPause is how long a driver waits before it tries the journal again.
 const stallPause = time.Second
 
+// due reports whether the driver has anything to do.
+func (s *session) due() bool {
+	r := &s.state.run
+	if r.delegates() && (r.wait == nil || s.tended != s.state.seq) {
+		return s.tended != s.state.seq
+	}
+	return s.state.due(time.Now())
+}
+
 // wake starts the session's driver, and reports whether it had to.
 func (s *session) wake() bool {
-	if s.driver != nil || s.closed != nil || !s.state.due(time.Now()) || !s.sessions.addDriver(s) {
+	if s.driver != nil || s.closed != nil || !s.due() || !s.sessions.addDriver(s) {
 		return false
 	}
 	s.driver = make(chan struct{})
@@ -32,7 +41,7 @@ func (s *session) drive() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 
-	for s.closed == nil && s.state.due(time.Now()) && s.draining.Err() == nil {
+	for s.closed == nil && s.due() && s.draining.Err() == nil {
 		if err := s.driveRun(); err != nil && s.closed == nil {
 			s.stall()
 		}
@@ -49,7 +58,7 @@ func (s *session) driveRun() (err error) {
 	defer func() { s.survive(recover()) }()
 
 	for err == nil && s.closed == nil {
-		step := next(&s.state, rules{time.Now(), s.Budget(), s.effect})
+		step := next(&s.state, rules{time.Now(), s.Budget(), s.effect, s.tended == s.state.seq})
 		if takesTime(step) && (s.draining.Err() != nil || ctx.Err() != nil) {
 			return nil // The next owner, or the next context, goes on from here.
 		}
@@ -61,9 +70,11 @@ func (s *session) driveRun() (err error) {
 		case finish:
 			return s.finish()
 		case ask:
-			err = s.ask(ctx)
+			err = s.timed(func() error { return s.ask(ctx) })
 		case perform:
-			err = s.perform(ctx, step.calls)
+			err = s.timed(func() error { return s.perform(ctx, step.calls) })
+		case tend:
+			err = s.tend(ctx)
 		case pause:
 			if err = s.commit(); err == nil {
 				s.sleep(ctx, time.Until(step.until))
@@ -73,6 +84,26 @@ func (s *session) driveRun() (err error) {
 		}
 	}
 	return err
+}
+
+// timed takes a step, and fails the run if its timeout passes first.
+func (s *session) timed(step func() error) error {
+	r := &s.state.run
+	if r.timeout == 0 {
+		return step()
+	}
+	number, cause := r.number, lang.Errorf("It timed out after %s of work.", r.timeout)
+	timeOut := func() error {
+		if r.number == number {
+			s.halt(journal.Halted{Status: journal.Failed, Error: cause.Error()}, cause)
+		}
+		return nil
+	}
+	if r.spent.time >= r.timeout {
+		return timeOut()
+	}
+	defer time.AfterFunc(r.timeout-r.spent.time, func() { _ = s.locked(timeOut) }).Stop()
+	return step()
 }
 
 // start starts a run with its memories, or if they cannot be had then without.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 
 	"keel/internal/fault"
@@ -9,9 +10,9 @@ import (
 	"keel/internal/tool"
 )
 
-// Erase deletes a turn that has ended, with the summaries and the title that were made from it.
+// Erase deletes a turn that has ended, with the summaries, the title and the children that were made from it.
 func (e *Engine) Erase(ctx context.Context, id journal.RunID) error {
-	return e.with(ctx, id.Session, func(s *session) error {
+	err := e.with(ctx, id.Session, func(s *session) error {
 		if _, err := s.retentionOf(ctx, id.Number); err != nil {
 			return err
 		}
@@ -22,11 +23,12 @@ func (e *Engine) Erase(ctx context.Context, id journal.RunID) error {
 		s.stage(id.Number, journal.Erased{})
 		return s.commitAndRefold(ctx)
 	})
+	return cmp.Or(err, e.deleteTrashed(ctx, journal.Disowned))
 }
 
-// Delete stops a session's work, and removes it for good, even if it is damaged.
+// Delete stops a session's work, and removes it and its children for good, even if it is damaged.
 func (e *Engine) Delete(ctx context.Context, id string) error {
-	return e.deleteIf(ctx, id, func(journal.Session) bool { return true })
+	return cmp.Or(e.deleteIf(ctx, id, func(journal.Session) bool { return true }), e.deleteTrashed(ctx, journal.Disowned))
 }
 
 func (e *Engine) deleteIf(ctx context.Context, id string, unwanted func(journal.Session) bool) error {
@@ -42,6 +44,7 @@ func (e *Engine) deleteIf(ctx context.Context, id string, unwanted func(journal.
 		if summary.Purpose == journal.Conversation { // No other kind is quoted.
 			e.Sources.Changed()
 		}
+		s.nudge(summary.ParentID)
 		s.cancel(tool.ErrStopped)
 		s.close(journal.NoSession(id))
 		if driver := s.driver; driver != nil {

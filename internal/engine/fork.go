@@ -24,6 +24,9 @@ func (e *Engine) Fork(ctx context.Context, id string, turn int) (string, error) 
 	if err != nil {
 		return "", err
 	}
+	if err := refuseChild(events[0].Body.(journal.Created)); err != nil {
+		return "", err
+	}
 	fork, copies := store.NewID(), e.forked(events)
 	return fork, e.withAny(ctx, fork, func(s *session) error {
 		// They are not staged, since a recut among them changes what those before it come to.
@@ -55,6 +58,9 @@ func (e *Engine) forked(events []journal.Event) (copies []journal.Event) {
 			event.Body = body
 		case journal.AsideDone:
 			body.Charge = nil
+			event.Body = body
+		case journal.Heard:
+			body.Cost = 0
 			event.Body = body
 		case journal.Wait, journal.Answer: // The receipts say what came of them.
 			continue

@@ -22,7 +22,7 @@ func (s *session) begin() context.Context {
 // end ends the run's context, or parks it while the run waits, so that a stop
 // still reaches its jobs.
 func (s *session) end() {
-	if s.state.run.wait != nil && s.closed == nil {
+	if r := &s.state.run; (r.wait != nil || r.delegates()) && s.closed == nil {
 		s.parked.Store(s.id, s.life)
 	} else {
 		s.life.cancel(nil)

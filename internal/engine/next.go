@@ -26,11 +26,13 @@ type (
 	ask struct{}
 	// perform runs calls side by side.
 	perform struct{ calls []tool.Call }
+	// tend looks after children.
+	tend struct{}
 	// pause waits before a retry.
 	pause struct{ until time.Time }
 	// finish ends the run.
 	finish struct{}
-	// rest leaves the session alone until an input or an answer wakes it.
+	// rest leaves the session alone until an input, an answer or a child wakes it.
 	rest struct{}
 )
 
@@ -38,6 +40,7 @@ func (record) isStep()  {}
 func (start) isStep()   {}
 func (ask) isStep()     {}
 func (perform) isStep() {}
+func (tend) isStep()    {}
 func (pause) isStep()   {}
 func (finish) isStep()  {}
 func (rest) isStep()    {}
@@ -45,7 +48,7 @@ func (rest) isStep()    {}
 // takesTime reports whether a step waits for anything but the journal.
 func takesTime(s step) bool {
 	switch s.(type) {
-	case ask, perform, pause:
+	case ask, perform, tend, pause:
 		return true
 	}
 	return false
@@ -56,6 +59,8 @@ type rules struct {
 	now    time.Time
 	budget Budget
 	effect func(name string) tool.Effect
+	// tended says that nothing has happened since the children were looked after. No crash leaves it set.
+	tended bool
 }
 
 // next decides what a session does next. It is pure, so it decides the same
@@ -63,6 +68,8 @@ type rules struct {
 func next(s *state, rules rules) step {
 	r := &s.run
 	switch {
+	case r.delegates() && !rules.tended:
+		return tend{}
 	case !s.due(rules.now):
 		return rest{}
 	case r.wait != nil:
@@ -73,6 +80,8 @@ func next(s *state, rules rules) step {
 		return start{s.queue[0].number}
 	case r.cautious && r.inDoubt && r.halt == nil:
 		return record{r.number, journal.Halted{Status: journal.Failed, Error: lang.T("The run went no further, since a call may or may not have had its effect.")}}
+	case r.delegates():
+		return rest{}
 	case len(r.calls) > 0 && (r.halt != nil || r.windDown != ""):
 		return record{r.number, r.calls[0].Settle("Not run, because the run was ending.")}
 	case len(r.calls) > 0:

@@ -2,9 +2,12 @@ package engine
 
 import (
 	"context"
+	"strings"
+	"time"
 
 	"keel/internal/journal"
 	"keel/internal/model"
+	"keel/internal/tool"
 )
 
 // An Outcome is all that came of a run, for work that nobody watches.
@@ -16,6 +19,10 @@ type Outcome struct {
 	Presented []journal.Attachment
 	// Changed lists the files that it wrote, and Notices what the user must be told, such as a call that was refused.
 	Changed, Notices []string
+	Changes          []journal.Change
+	// Trail is the last that it said and did on the way, and Took the time of its requests and calls.
+	Trail []string
+	Took  time.Duration
 	// Unknown says that some call was cut off, and may have had its effect.
 	Unknown bool
 	// WoundDown says that a budget ended it.
@@ -27,11 +34,15 @@ type Outcome struct {
 func (o *Outcome) apply(event journal.Event) {
 	switch body := event.Body.(type) {
 	case journal.Reply:
-		o.Usage, o.Cost = o.Usage.Plus(body.Usage), o.Cost+body.Charge.Dollars()
+		o.Usage, o.Cost, o.Took = o.Usage.Plus(body.Usage), o.Cost+body.Charge.Dollars(), o.Took+body.Took
+		o.follow(body)
+	case journal.Heard:
+		o.Usage, o.Cost = o.Usage.Plus(body.Usage), o.Cost+body.Cost
+		o.Presented, o.Unknown = append(o.Presented, body.Presented...), o.Unknown || body.Unknown
 	case journal.AsideDone:
 		o.Usage, o.Cost = o.Usage.Plus(body.Usage), o.Cost+body.Charge.Dollars()
 	case journal.Receipt:
-		o.Last, o.Unknown = &body, o.Unknown || body.Unknown
+		o.Last, o.Unknown, o.Took, o.Changes = &body, o.Unknown || body.Unknown, o.Took+body.Took, append(o.Changes, body.Changes...)
 		if body.Presented != nil {
 			o.Presented = append(o.Presented, *body.Presented)
 		}
@@ -44,6 +55,17 @@ func (o *Outcome) apply(event journal.Event) {
 	case journal.Ended:
 		o.Ended = body
 	}
+}
+
+func (o *Outcome) follow(reply journal.Reply) {
+	const steps, longest = 12, 400
+	if reply.Use == journal.Progress {
+		o.Trail = withNew(o.Trail, tool.Shorten(strings.TrimSpace(reply.Message.Text(model.KindText)), longest, "…"))
+	}
+	for _, call := range reply.Message.Calls() {
+		o.Trail = append(o.Trail, call.Line())
+	}
+	o.Trail = o.Trail[max(0, len(o.Trail)-steps):]
 }
 
 // Await returns the outcome of a run once it has ended, however long it waits

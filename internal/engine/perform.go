@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -16,7 +15,8 @@ import (
 const parallelCalls = 8
 
 // perform takes calls through the gate, and stages each receipt as it comes. Of
-// those that must wait, only the first does: its answer may cover the rest.
+// those that must wait, only the first does: its answer may cover the rest. None
+// does while there are children, whose own waits need its place.
 func (s *session) perform(ctx context.Context, calls []tool.Call) (err error) {
 	defer s.showIfSlow().Stop()
 
@@ -25,13 +25,17 @@ func (s *session) perform(ctx context.Context, calls []tool.Call) (err error) {
 		Session: s.id, Run: number, Created: s.state.created, Workspace: s.Workspace(s.state.created), Kit: s.Agents.Kit(s.state.created),
 		Policy: s.policy(), Unattended: s.state.run.unattended,
 	}
-	waits := make([]*journal.Wait, len(calls))
+	echo := s.echo()
+	later := make([]journal.Body, len(calls))
 	var group errgroup.Group
 	group.SetLimit(parallelCalls)
 	s.unlocked(func() {
 		for i, call := range calls {
 			group.Go(func() (err error) {
-				waits[i], err = s.call(ctx, number, caller, call)
+				if caller.Created.Parent != "" {
+					echo(journal.Delta{Kind: journal.DeltaChild, Text: call.Line()})
+				}
+				later[i], err = s.call(ctx, number, caller, call)
 				return err
 			})
 		}
@@ -40,17 +44,27 @@ func (s *session) perform(ctx context.Context, calls []tool.Call) (err error) {
 	if errors.Is(err, errNotStarted) {
 		return nil
 	}
-	if i := slices.IndexFunc(waits, func(w *journal.Wait) bool { return w != nil }); i >= 0 && err == nil && ctx.Err() == nil {
-		return s.await(*waits[i])
+	if err != nil || ctx.Err() != nil {
+		return err
 	}
-	return err
+	for i, body := range later {
+		if d, ok := body.(journal.Delegated); ok {
+			s.stage(number, s.delegate(calls[i], d))
+		}
+	}
+	for _, body := range later {
+		if wait, ok := body.(journal.Wait); ok && !s.state.run.delegates() {
+			return s.await(wait)
+		}
+	}
+	return nil
 }
 
 // errNotStarted says that a run was told to end before a call could begin.
 var errNotStarted = errors.New("the call was not started")
 
-// call stages a call's receipt, or returns what it has to wait for.
-func (s *session) call(ctx context.Context, run int, caller tool.Caller, call tool.Call) (*journal.Wait, error) {
+// call stages a call's receipt, or returns what it has to wait for: a person, or children.
+func (s *session) call(ctx context.Context, run int, caller tool.Caller, call tool.Call) (later journal.Body, _ error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.mu.Lock()
@@ -74,8 +88,8 @@ func (s *session) call(ctx context.Context, run int, caller tool.Caller, call to
 	}
 	outcome, err := s.Gate.Run(ctx, caller, call)
 	switch outcome := outcome.(type) {
-	case journal.Wait:
-		return &outcome, nil
+	case journal.Wait, journal.Delegated:
+		return outcome, nil
 	case journal.Receipt:
 		if !outcome.Failed || s.alive.Err() == nil { // A call that a shutdown cut off has no outcome, as after a crash.
 			s.mu.Lock()

@@ -34,6 +34,8 @@ func (e *Engine) Submit(ctx context.Context, id string, input journal.Input) (ac
 			accepted = Accepted{journal.RunID{Session: id, Number: earlier.Run}, earlier.Seq}
 			s.wake()
 			return nil
+		case s.state.created.Parent != "" && input.Seat == nil:
+			return refuseChild(s.state.created)
 		case s.state.Trashed:
 			return fault.Conflict.Mark(lang.Errorf("This session is in the trash; restore it to go on in it."))
 		case len(s.state.queue)+len(s.state.run.steers) >= maxWaiting:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -38,6 +39,8 @@ type session struct {
 	driver  chan struct{}
 	life    lifetime
 	builder *prompt.Builder
+	// tended is the event up to which its children have been looked after, or 0 if they have news.
+	tended int64
 	// titling says that a title is being asked for.
 	titling bool
 	// refolds counts the times that the history was made afresh. What a model made of it meanwhile is void.
@@ -85,6 +88,9 @@ func (s *session) commit() error {
 	err := s.Journal.Append(s.id, s.epoch, s.staged)
 	s.settle(err)
 	if s.stalled = err != nil; !s.stalled {
+		if parent := s.state.created.Parent; parent != "" && slices.ContainsFunc(s.staged, isNews) {
+			s.nudge(parent)
+		}
 		s.saved, s.staged = s.state, nil
 		return nil
 	}
@@ -109,10 +115,10 @@ func (s *session) settle(err error) {
 // waiting has lost nothing, and goes on waiting.
 func (s *session) rollBack(cause error) {
 	staged := s.staged
-	s.state, s.staged, s.builder = s.saved, nil, nil
+	s.state, s.staged, s.builder, s.tended = s.saved, nil, nil, 0
 	for _, event := range staged {
 		switch event.Body.(type) {
-		case journal.Started, journal.Reply, journal.Receipt, journal.Failure, journal.Halted:
+		case journal.Started, journal.Reply, journal.Heard, journal.Receipt, journal.Failure, journal.Halted:
 			if event.Run <= s.saved.Runs {
 				s.stage(event.Run, event.Body)
 			}

@@ -41,8 +41,11 @@ type run struct {
 	compacts bool
 	focus    string
 	// only is the one call that it is to make, if it is to do no more.
-	only *model.Call
-	cap  journal.Cap
+	only    *model.Call
+	cap     journal.Cap
+	timeout time.Duration
+	// seat is nil unless it is a child's.
+	seat *journal.Seat
 	// cautious says that it ends once it is in doubt, which is after a call with an unknown outcome.
 	cautious, inDoubt bool
 	// failedSummaries says why each one that it tried came to nothing.
@@ -52,7 +55,7 @@ type run struct {
 	steers []journal.Input
 	// calls are those of the last reply that have no receipt.
 	calls []tool.Call
-	// wait is what one of those is waiting for. Nothing else moves meanwhile.
+	// wait is what one of those is waiting for. Nothing else moves meanwhile, but for children.
 	wait *journal.Wait
 	// lastResult is nil until a call has a receipt.
 	lastResult *outcome
@@ -78,6 +81,7 @@ type run struct {
 func newRun(number int, input journal.Input) run {
 	r := run{number: number, choice: input.Choice, unattended: input.Unattended, source: input.Source, hasImages: len(input.Images) > 0}
 	r.only, r.cap, r.cautious, r.readOnly = input.Call, input.Cap, input.Cautious, input.ReadOnly
+	r.timeout, r.seat = input.Timeout, input.Seat
 	if r.compacts = input.Compact; r.compacts && input.ForModel != "" {
 		r.focus = "\nThe user asks you to dwell on this: " + input.ForModel
 	}
@@ -173,7 +177,7 @@ func (r *run) apply(body journal.Body) {
 			return
 		}
 		r.spent.time += body.Took
-		if r.spent.pay(body.Usage, body.Charge); body.Error != "" {
+		if r.spent.pay(body.Usage, body.Charge.Dollars()); body.Error != "" {
 			r.failedSummaries = append(r.failedSummaries, body.Error)
 		}
 	case journal.Intent:
@@ -186,6 +190,17 @@ func (r *run) apply(body journal.Body) {
 		r.wait, call.Asked, call.Answer = &body, &body, nil
 	case journal.Answer:
 		r.wait, r.edit(body.Call).Answer = nil, &body
+	case journal.Delegated:
+		call := r.edit(body.Call)
+		call.Delegated, r.spent.children = &body, r.spent.children+len(body.Tasks)
+		for i := range body.Tasks {
+			call.Children = append(call.Children, journal.Heard{Call: body.Call, Task: i, Status: journal.Queued})
+		}
+	case journal.Heard:
+		call := r.edit(body.Call)
+		call.Children = slices.Clone(call.Children)
+		call.Children[body.Task], r.inDoubt, r.answer = body, r.inDoubt || body.Unknown, r.answerWith(body.Final)
+		r.spent.pay(body.Usage, body.Cost)
 	case journal.Receipt:
 		if r.wait != nil && r.wait.Call == body.Call { // A failed commit lost the answer.
 			r.wait = nil

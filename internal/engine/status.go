@@ -94,7 +94,7 @@ func (s *session) unrecorded(number int) (standing journal.Ended, ok bool) {
 		standing.Error = sentences(standing.Error, lang.T("If Keel is restarted before it can write again, this run will be resumed."))
 		return standing, true
 	}
-	return journal.Ended{Status: journal.Queued}, s.saved.run.number == number && s.driver == nil && s.saved.due(time.Now())
+	return journal.Ended{Status: journal.Queued}, s.saved.run.number == number && s.driver == nil && s.saved.due(time.Now()) && s.due()
 }
 
 // Current returns the run that a session is working on, or will next.

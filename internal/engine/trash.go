@@ -30,6 +30,11 @@ func (s *session) stopAll() {
 // EmptyTrash deletes the sessions that were put in the trash before a time. One
 // that is restored meanwhile is spared. It then purges these, and whatever else has been deleted.
 func (e *Engine) EmptyTrash(ctx context.Context, before time.Time) error {
+	return cmp.Or(e.deleteTrashed(ctx, before), e.Purge(ctx))
+}
+
+// deleteTrashed goes on until it has deleted the children that this disowns too.
+func (e *Engine) deleteTrashed(ctx context.Context, before time.Time) error {
 	ids, err := e.Journal.TrashedBefore(ctx, before)
 	for _, id := range ids {
 		if ctx.Err() != nil {
@@ -40,7 +45,10 @@ func (e *Engine) EmptyTrash(ctx context.Context, before time.Time) error {
 			err = failure
 		}
 	}
-	return cmp.Or(err, e.Purge(ctx))
+	if err != nil || len(ids) == 0 {
+		return err
+	}
+	return e.deleteTrashed(ctx, journal.Disowned)
 }
 
 // SweepTrash deletes what has had its time in the trash, until ctx ends.

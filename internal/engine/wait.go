@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -27,7 +28,10 @@ type Response struct {
 
 // await leaves the run waiting, once that is committed.
 func (s *session) await(wait journal.Wait) (err error) {
-	wait.ID, wait.ExpiresAt = store.NewID(), time.Now().Add(s.Patience()).Truncate(time.Microsecond)
+	wait.ID, wait.PassedUp = store.NewID(), s.state.created.Parent != ""
+	if wait.For == "" {
+		wait.ExpiresAt = time.Now().Add(s.Patience()).Truncate(time.Microsecond)
+	}
 	if wait.Code, err = s.Journal.NewCode(); err != nil {
 		s.halt(journal.Halted{Status: journal.Failed, Error: err.Error()}, err)
 		return err
@@ -47,6 +51,11 @@ func (e *Engine) Respond(ctx context.Context, idOrCode string, response Response
 		defer s.wake()
 		if wait := s.state.run.wait; wait == nil || wait.ID != approval.ID || s.state.due(time.Now()) {
 			return e.decided(ctx, approval.ID)
+		}
+		if approval.For != "" {
+			asked, err := e.Respond(ctx, approval.For, response)
+			approval.Outcome = asked.Outcome
+			return cmp.Or(err, s.settleProxy(ctx), s.commit())
 		}
 		answer, err := s.answer(approval.Wait, response)
 		if err != nil {

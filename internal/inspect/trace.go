@@ -71,6 +71,8 @@ func (t *Trace) apply(session string, event journal.Event) {
 		t.waited = event.At
 	case journal.Answer:
 		t.add(Span{Kind: "wait", Name: t.calls[body.Call].Name}, t.waited, event.At)
+	case journal.Heard:
+		t.Usage, t.Cost = t.Usage.Plus(body.Usage), t.Cost+body.Cost
 	case journal.Receipt:
 		t.add(Span{Kind: "call", Name: t.calls[body.Call].Name, Failed: body.Failed}, event.At.Add(-body.Took), event.At)
 	}

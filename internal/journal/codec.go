@@ -26,6 +26,8 @@ var decoders = map[string]decoder{
 	Intent{}.eventType():    decode[Intent],
 	Wait{}.eventType():      decode[Wait],
 	Answer{}.eventType():    decode[Answer],
+	Delegated{}.eventType(): decode[Delegated],
+	Heard{}.eventType():     decode[Heard],
 	Receipt{}.eventType():   decode[Receipt],
 	Note{}.eventType():      decode[Note],
 	Aside{}.eventType():     decode[Aside],

@@ -23,6 +23,7 @@ func erase(tx *store.Tx, session string, notice Event) {
 	if !tx.Find([]any{&first}, `SELECT first_seq FROM runs WHERE session_id = $1 AND number = $2`, session, notice.Run) {
 		return // A fork is copying the notice.
 	}
+	disown(tx, session, notice.Run)
 	const since = ` FROM events WHERE session_id = $1 AND seq >= $2 AND seq < $3 AND `
 	release(tx, `session_id = $1 AND seq IN (SELECT seq`+since+`(run = $4 OR type = 'aside'))`, session, first, notice.Seq, notice.Run)
 	tx.Exec(`DELETE FROM waits WHERE session_id = $1 AND seq IN (SELECT seq`+since+`run = $4)`, session, first, notice.Seq, notice.Run)
@@ -51,6 +52,7 @@ func (j *Journal) Delete(session, family string) (last bool, err error) {
 		for _, farewell := range j.Farewells {
 			farewell(tx, session)
 		}
+		disown(tx, session, 0)
 		release(tx, `session_id = $1`, session)
 		tx.Exec(`DELETE FROM events WHERE session_id = $1`, session)
 		tx.Exec(`DELETE FROM inputs WHERE session_id = $1`, session)

@@ -55,10 +55,7 @@ type Created struct {
 	Channel string `json:"channel,omitempty"`
 	Guest   bool   `json:"guest,omitempty"`
 	Post    Post   `json:"post,omitempty"`
-	// Parent is the session that a child works for. Root is the one that the user talks in, Depth steps above it.
-	Parent string `json:"parent,omitempty"`
-	Root   string `json:"root,omitempty"`
-	Depth  int    `json:"depth,omitempty"`
+	Lineage
 }
 
 // Changed sets some of a session's settings. Nil leaves one as it is.
@@ -110,6 +107,10 @@ type Input struct {
 	Cautious bool `json:"cautious,omitempty"`
 	// Cap limits its run, besides the budget that all runs have.
 	Cap Cap `json:"cap,omitzero"`
+	// Timeout fails its run, even in the middle of a step, once its requests and calls have taken so long.
+	Timeout time.Duration `json:"timeout,omitempty"`
+	// Seat is set if it is the task of a child.
+	Seat *Seat `json:"seat,omitempty"`
 	// Relayed makes it a turn that is over at once, and Text the name of who speaks in it.
 	Relayed *Relayed `json:"relayed,omitempty"`
 	model.Choice
@@ -219,6 +220,10 @@ type Wait struct {
 	Arguments string              `json:"arguments,omitempty" doc:"Those of a tool from outside Keel, whole."`
 	Digest    string              `json:"digest,omitempty" doc:"Binds the approval to the bytes of that change."`
 	Note      string              `json:"note,omitempty" doc:"Why it is asked, if that is not plain."`
+
+	For      string `json:"for,omitempty" doc:"The id of the subagent's wait that it stands for."`
+	Asker    string `json:"asker,omitempty" doc:"That subagent's name."`
+	PassedUp bool   `json:"passed_up,omitempty" doc:"Set in a subagent, whose parent's turn puts it to the user."`
 
 	Question  *Question `json:"question,omitempty" doc:"Set for a question, which has no needs."`
 	ExpiresAt time.Time `json:"expires_at"`

@@ -19,6 +19,8 @@ const (
 	DeltaCall DeltaKind = "call"
 	// DeltaOutput extends what a running call has printed.
 	DeltaOutput DeltaKind = "output"
+	// DeltaChild says what a child is doing, in place of what it was.
+	DeltaChild DeltaKind = "child"
 	// DeltaReset precedes a repeat of the deltas of the step in progress, which
 	// is how a follower that joins midway gets them.
 	DeltaReset DeltaKind = "reset"
@@ -33,9 +35,9 @@ type Delta struct {
 	Run  int
 	// After is the event that began the step.
 	After int64
-	// Call is the position of the call that printed a [DeltaOutput].
-	Call int
-	Text string
+	// Call is the position of the call that printed a [DeltaOutput], and Task that of its child for a [DeltaChild].
+	Call, Task int
+	Text       string
 }
 
 // EndsStep reports whether the event supersedes its run's deltas so far.
@@ -164,7 +166,9 @@ func (f *feed) send(item Item) {
 
 func (f *feed) remember(delta Delta) {
 	text := delta.Text
-	delta.Text = ""
+	if delta.Text = ""; delta.Kind == DeltaChild || delta.Kind == DeltaReset {
+		f.draft = slices.DeleteFunc(f.draft, func(p passage) bool { return p.Delta == delta || delta.Kind == DeltaReset })
+	}
 	if n := len(f.draft); n == 0 || f.draft[n-1].Delta != delta || delta.Kind == DeltaCall {
 		f.draft = append(f.draft, passage{Delta: delta})
 	}

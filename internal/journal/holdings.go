@@ -32,6 +32,8 @@ func (e Event) Blobs() (hashes []string) {
 		if images, changes = body.Images, slices.Concat(body.Changes, body.Planned); body.Presented != nil {
 			files = []Attachment{*body.Presented}
 		}
+	case Heard:
+		files, changes = body.Presented, body.Changes
 	case Request:
 		if body.OwnBrief {
 			return []string{body.Brief}

@@ -36,8 +36,8 @@ func project(tx *store.Tx, session string, event Event) {
 			tx.Exec(`UPDATE runs SET wrote = TRUE WHERE session_id = $1 AND number = $2`, session, event.Run)
 		}
 	case Wait:
-		tx.Exec(`INSERT INTO waits (id, code, session_id, seq, asked_at, expires_at) VALUES ($1, $2, $3, $4, $5, $6)`,
-			body.ID, body.Code, session, event.Seq, event.At.UnixMicro(), body.ExpiresAt.UnixMicro())
+		tx.Exec(`INSERT INTO waits (id, code, session_id, seq, asked_at, expires_at, passed_up) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
+			body.ID, body.Code, session, event.Seq, event.At.UnixMicro(), body.ExpiresAt.UnixMicro(), body.PassedUp)
 	case Answer:
 		closeWait(tx, session, body.Decision)
 		for _, rule := range body.Rules {

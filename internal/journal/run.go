@@ -33,8 +33,8 @@ func (s Status) Open() bool { return s.Active() || s == Waiting }
 
 // A RunID names a run. As text it is the session's id, a dash and the number.
 type RunID struct {
-	Session string
-	Number  int
+	Session string `json:"session"`
+	Number  int    `json:"number"`
 }
 
 func (id RunID) String() string { return id.Session + "-" + strconv.Itoa(id.Number) }

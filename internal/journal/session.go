@@ -62,10 +62,10 @@ func scanSession(row store.Row) (Session, error) {
 }
 
 func insertSession(tx *store.Tx, id string, event Event, created Created) {
-	tx.Exec(`INSERT INTO sessions (id, seq, epoch, purpose, family, key, project_id, dir, mode, agent, created_at, active_at, channel, guest, post, parent)
-		VALUES ($1, 0, 0, $2, $3, NULLIF($4, ''), $5, $6, $7, $8, $9, $9, $10, $11, $12, $13) ON CONFLICT DO NOTHING`,
+	tx.Exec(`INSERT INTO sessions (id, seq, epoch, purpose, family, key, project_id, dir, mode, agent, created_at, active_at, channel, guest, post, parent, first_turn, last_turn)
+		VALUES ($1, 0, 0, $2, $3, NULLIF($4, ''), $5, $6, $7, $8, $9, $9, $10, $11, $12, $13, $14, $15) ON CONFLICT DO NOTHING`,
 		id, string(created.Purpose), created.Family, created.Key, created.Project, created.Dir, string(created.Mode), created.Agent, event.At.UnixMicro(),
-		created.Channel, created.Guest, string(created.Post), created.Parent)
+		created.Channel, created.Guest, string(created.Post), created.Parent, created.FirstTurn, created.LastTurn)
 }
 
 // opening returns the start of a message, as one short line.

@@ -45,7 +45,7 @@ type pushed struct {
 
 // Observe puts each wait in line for a push. It never blocks.
 func (n *Notifier) Observe(_ string, event journal.Event) {
-	if wait, ok := event.Body.(journal.Wait); ok {
+	if wait, ok := event.Body.(journal.Wait); ok && !wait.PassedUp {
 		n.line(asked{wait.ID, event.At, wait.ExpiresAt})
 	}
 }

@@ -76,7 +76,7 @@ func (o Overview) addAsking(ctx context.Context, part *Part[Asking], limit int) 
 		}
 	}
 	if part.Count = len(part.Items); open.Next != "" && err == nil {
-		part.Count, _, err = store.One(ctx, o.DB, store.Column[int], `SELECT count(*) FROM waits WHERE outcome = '' AND expires_at > $1`, time.Now().UnixMicro())
+		part.Count, _, err = store.One(ctx, o.DB, store.Column[int], `SELECT count(*) FROM waits WHERE outcome = '' AND expires_at > $1 AND NOT passed_up`, time.Now().UnixMicro())
 	}
 	return err
 }

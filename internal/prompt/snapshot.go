@@ -24,6 +24,15 @@ func (h *History) Snapshot() (json.RawMessage, error) {
 	return journal.Marshal(stored{h.messages, h.pending, h.relayed, h.clock, h.refusals.accepted, h.refusals.lightened, h.refusals.blind})
 }
 
+// Fork returns the snapshot from which a child goes on, in the middle of a run: all before the calls that are open.
+func (h *History) Fork() (json.RawMessage, error) {
+	var child History
+	if n := len(h.messages); h.results != nil {
+		child.unsign(append(h.messages[:n-1:n-1], forAssistant("[A part of this work goes to a subagent, which is you from here on.]")))
+	}
+	return child.Snapshot()
+}
+
 // Restore returns the history that a snapshot holds.
 func Restore(snapshot journal.Snapshot) (h History, err error) {
 	var s stored

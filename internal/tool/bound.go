@@ -21,13 +21,14 @@ func bound(ws workspace.Workspace, text string) (_, saved string) {
 	if len(text) <= MaxResult {
 		return text, ""
 	}
-	saved = blob.Hash([]byte(text))[:16] + ".txt"
-	gap := fmt.Sprintf("\n\n[Cut: the result has %d bytes in %d lines. %s]\n\n", len(text), strings.Count(text, "\n")+1, spill(ws, saved, text))
+	where, saved := spill(ws, text)
+	gap := fmt.Sprintf("\n\n[Cut: the result has %d bytes in %d lines. %s]\n\n", len(text), strings.Count(text, "\n")+1, where)
 	return Shorten(text, MaxResult, gap), saved
 }
 
 // spill saves text for the session, and tells the model where.
-func spill(ws workspace.Workspace, name, text string) string {
+func spill(ws workspace.Workspace, text string) (where, name string) {
+	name = blob.Hash([]byte(text))[:16] + ".txt"
 	path := filepath.Join(ws.Files, name)
 	err := os.MkdirAll(ws.Files, 0o700)
 	if err == nil {
@@ -35,9 +36,9 @@ func spill(ws workspace.Workspace, name, text string) string {
 	}
 	if err != nil {
 		_ = os.Remove(path) // Half a file helps nobody, least of all on a full disk.
-		return fmt.Sprintf("It could not be saved: %v.", err)
+		return fmt.Sprintf("It could not be saved: %v.", err), name
 	}
-	return "Read or grep all of it in " + path
+	return "Read or grep all of it in " + path, name
 }
 
 // Shorten returns text if it has at most limit bytes, and otherwise its head

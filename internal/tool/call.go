@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"fmt"
 	"slices"
 
 	"keel/internal/journal"
@@ -20,6 +21,14 @@ type Call struct {
 	// Asked is what it last waited for, and Answer is how that ended.
 	Asked  *journal.Wait
 	Answer *journal.Answer
+	// Delegated is the work that it has handed on, and Children is the latest of each task.
+	Delegated *journal.Delegated
+	Children  []journal.Heard
+}
+
+// Key names the call among those of all sessions.
+func (c Call) Key(session string, run int) string {
+	return fmt.Sprintf("%s-%d-%d-%d", session, run, c.Step, c.Index)
 }
 
 // approves reports whether the user has approved all that a call would now ask

@@ -45,8 +45,8 @@ type Caller struct {
 }
 
 // Run takes a call through the gate. It returns a [journal.Receipt], or a
-// [journal.Wait] if somebody must answer first. Only Intend can make it fail: a
-// failed tool is a receipt.
+// [journal.Wait] if somebody must answer first, or else [journal.Delegated]. Only
+// Intend can make it fail: a failed tool is a receipt.
 func (g *Gate) Run(ctx context.Context, caller Caller, call Call) (journal.Body, error) {
 	effect := caller.Kit.Effect(call.Name)
 	if call.Begun && effect == Other || call.Answer != nil && !call.Answer.Decision.Allows() {
@@ -76,6 +76,10 @@ func (g *Gate) Run(ctx context.Context, caller Caller, call Call) (journal.Body,
 	result := p.perform(ctx)
 	if result.Question != nil {
 		return p.ask(journal.Wait{Question: result.Question}), nil
+	}
+	if d := result.Delegated; d != nil {
+		d.Call = call.Index
+		return *d, nil
 	}
 	receipt := p.receipt(result)
 	receipt.Took = time.Since(start)

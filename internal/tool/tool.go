@@ -89,6 +89,9 @@ type Result struct {
 	Notice string
 	// Question makes the call wait. The answer is then its result.
 	Question *journal.Question
+	// Delegated has children do the call's work, each of whose calls passes the gate by itself. Their
+	// answers are then its result. The tool must be [ReadOnly], and changes nothing.
+	Delegated *journal.Delegated
 	// Shown stands in for the text in transcripts.
 	Shown string
 	// Presented is a file for the user to have.

@@ -41,6 +41,12 @@ func (c Card) Lines() (lines []string) {
 
 // CardOf returns the card of a wait.
 func CardOf(w journal.Wait) Card {
+	if asker := w.Asker; asker != "" {
+		w.Asker = ""
+		card := CardOf(w)
+		card.Title = oneLine(asker) + " · " + card.Title
+		return card
+	}
 	if q := w.Question; q != nil {
 		return Card{Title: q.Text, Options: q.Options}
 	}

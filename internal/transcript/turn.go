@@ -66,6 +66,9 @@ func (t *Turn) Apply(u Update) {
 	if u.Progress != nil {
 		t.advance(u)
 	}
+	for _, child := range u.Children {
+		t.place(child)
+	}
 	if u.Status != "" {
 		if t.Wait, t.Card = u.Wait, nil; u.Wait != nil {
 			t.Card = new(CardOf(*u.Wait))
@@ -95,6 +98,9 @@ func (t *Turn) Apply(u Update) {
 func (t *Turn) advance(u Update) {
 	if call := t.Call(u.Progress.Index); call != nil {
 		call.Progress, call.Verdict = *u.Progress, cmp.Or(u.Verdict, call.Verdict)
+		if len(call.Children) > 0 && call.Status == CallPending { // What was answered was a child's.
+			call.Status, call.Verdict = CallRunning, ""
+		}
 		if u.Wait != nil {
 			call.Verdict = "" // It is asked again.
 		}

@@ -30,7 +30,7 @@ const Broken = "broken"
 type Update struct {
 	// ID is 0 for a delta, which cannot be resumed from.
 	ID    int64     `json:"id,omitempty"`
-	Type  string    `json:"type" enum:"created,changed,input,started,request,reply,failure,intent,wait,answer,receipt,note,halted,ended,undone,retained,recut,erased,blank,aside,aside_done,compacted,snapshot,delta,broken"`
+	Type  string    `json:"type" enum:"created,changed,input,started,request,reply,failure,intent,wait,answer,delegated,heard,receipt,note,halted,ended,undone,retained,recut,erased,blank,aside,aside_done,compacted,snapshot,delta,broken"`
 	RunID string    `json:"run_id,omitempty"`
 	At    time.Time `json:"at,omitzero"`
 
@@ -43,6 +43,7 @@ type Update struct {
 	Cost      float64             `json:"cost,omitempty" doc:"To be added to the turn's."`
 	Context   *Window             `json:"context,omitempty" doc:"How full the context now is. A room of 0 is the one before."`
 	Progress  *Progress           `json:"progress,omitempty" doc:"News of a call in the turn's latest reply."`
+	Children  []Child             `json:"children,omitempty" doc:"News of those of one such call. Only the first of each has its name and its task."`
 	Wait      *journal.Wait       `json:"wait,omitempty" doc:"What the run now waits for, until its status next changes."`
 	Verdict   string              `json:"verdict,omitempty" doc:"How the wait ended, for the call in progress."`
 	Presented *journal.Attachment `json:"presented,omitempty" doc:"A file for the user."`
@@ -54,6 +55,17 @@ type Update struct {
 	RetryAt   time.Time           `json:"retry_at,omitzero" doc:"When the model that failed will be asked again."`
 	Settings  *journal.Changed    `json:"settings,omitempty"`
 	Delta     *Delta              `json:"delta,omitempty"`
+}
+
+// call returns the position of the call that the update has news of.
+func (u Update) call() (index int, ok bool) {
+	switch {
+	case u.Progress != nil:
+		return u.Progress.Index, true
+	case len(u.Children) > 0:
+		return u.Children[0].Call, true
+	}
+	return 0, false
 }
 
 // A Message is what somebody sent.
@@ -98,6 +110,7 @@ type Call struct {
 	Verdict   string  `json:"verdict,omitempty" doc:"How its approval or question ended, in words."`
 
 	Checklist Checklist `json:"checklist,omitempty" nullable:"false" doc:"The one that it gives, which counts once it is done."`
+	Children  []Child   `json:"children,omitempty" nullable:"false" doc:"The sessions that do its work."`
 	Progress
 }
 
@@ -128,15 +141,16 @@ type Progress struct {
 // A Delta is news of a step in progress. The run's next request, reply, failure
 // or receipt supersedes all deltas before it.
 type Delta struct {
-	Kind journal.DeltaKind `json:"kind" enum:"text,reasoning,call,output,reset,stalled"`
+	Kind journal.DeltaKind `json:"kind" enum:"text,reasoning,call,output,child,reset,stalled"`
 	Text string            `json:"text,omitempty"`
-	Call int               `json:"call,omitempty" doc:"The position of the call that printed an output."`
+	Call int               `json:"call,omitempty" doc:"The position of the call that printed an output, or whose child is doing this."`
+	Task int               `json:"task,omitempty" doc:"That child's index."`
 }
 
 // UpdateOf returns the update for an item of a session's journal.
 func UpdateOf(session string, item journal.Item) Update {
 	if d := item.Delta; d != nil {
-		u := Update{Type: "delta", RunID: journal.RunID{Session: session, Number: d.Run}.String(), Delta: &Delta{d.Kind, d.Text, d.Call}}
+		u := Update{Type: "delta", RunID: journal.RunID{Session: session, Number: d.Run}.String(), Delta: &Delta{d.Kind, d.Text, d.Call, d.Task}}
 		if d.Kind == journal.DeltaStalled {
 			u.Status, u.Error = journal.Failed, d.Text
 		}
@@ -177,6 +191,10 @@ func describe(body journal.Body) Update {
 		return Update{Status: journal.Waiting, Wait: &body, Progress: &Progress{Index: body.Call, Status: CallWaiting}}
 	case journal.Answer:
 		return Update{Status: journal.Running, Verdict: Verdict(body.Decision, body.Text), Progress: &Progress{Index: body.Call, Status: CallPending}}
+	case journal.Delegated:
+		return describeDelegation(body)
+	case journal.Heard:
+		return describeChild(body)
 	case journal.Receipt:
 		return describeReceipt(body)
 	case journal.Halted:
@@ -212,7 +230,7 @@ func describeReply(reply journal.Reply) Update {
 	for i, call := range reply.Message.Calls() {
 		fields := fieldsOf(call.Arguments, func(text string) string { return shorten(text, shownResult) })
 		shown := &Call{Tool: call.Name, Arguments: fields[:min(len(fields), shownFields)], Progress: Progress{Index: i, Status: CallPending}}
-		shown.Subject, shown.Checklist = subject(shown), checklistOf(call.Name, call.Arguments)
+		shown.Subject, shown.Checklist = call.Subject(), checklistOf(call.Name, call.Arguments)
 		u.Steps = append(u.Steps, Step{Kind: StepCall, Call: shown})
 	}
 	return u
@@ -238,16 +256,6 @@ func describeReceipt(r journal.Receipt) Update {
 		p.Status = CallFailed
 	}
 	return u
-}
-
-// subject picks the argument that tells a person most about a call.
-func subject(call *Call) string {
-	for _, name := range []string{"command", "pattern", "path", "question", "name", "query", "text", "level", "group", "action"} {
-		if value := call.Argument(name); value != "" {
-			return strings.Join(strings.Fields(shorten(value, shownSubject)), " ")
-		}
-	}
-	return ""
 }
 
 func textStep(kind StepKind, text string) []Step {

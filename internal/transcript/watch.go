@@ -97,8 +97,8 @@ func (w watcher) patch(ctx context.Context, item journal.Item) (Patch, error) {
 		return w.reread(ctx, number, item.Event.Seq)
 	}
 	kept, begun := len(turn.Steps), turn.Status != journal.Queued
-	if update.Progress != nil {
-		call := turn.Call(update.Progress.Index)
+	if index, ok := update.call(); ok {
+		call := turn.Call(index)
 		kept = max(0, slices.IndexFunc(turn.Steps, func(step Step) bool { return step.Call == call }))
 	}
 	turn.Apply(update)

@@ -15,6 +15,8 @@ type draft struct {
 	calling string
 	// output is what each running call has printed.
 	output map[int]string
+	// doing is what each child is, by its call and its index.
+	doing map[[2]int]string
 	// printed is the start of a text too long for the screen, which is in the scrollback already.
 	printed string
 }
@@ -30,6 +32,11 @@ func (d *draft) apply(u transcript.Update) {
 		d.reasoning += u.Delta.Text
 	case u.Delta.Kind == journal.DeltaCall:
 		d.calling = u.Delta.Text
+	case u.Delta.Kind == journal.DeltaChild:
+		if d.doing == nil {
+			d.doing = map[[2]int]string{}
+		}
+		d.doing[[2]int{u.Delta.Call, u.Delta.Task}] = u.Delta.Text
 	case u.Delta.Kind == journal.DeltaOutput:
 		if d.output == nil {
 			d.output = map[int]string{}

@@ -83,6 +83,9 @@ func (p Page) result(call *transcript.Call) string {
 	if list := call.Accepted(); list != nil {
 		return p.Checklist(list)
 	}
+	if len(call.Children) > 0 {
+		return p.Children(call, nil)
+	}
 	if call.Status == transcript.CallDone {
 		if old := call.Argument("old"); old != "" && len(call.Changes) > 0 {
 			return prefix("  ", p.inset(2).diff(old, call.Argument("new")))

@@ -1,7 +1,10 @@
 -- +goose Up
 ALTER TABLE sessions ADD COLUMN post TEXT NOT NULL DEFAULT '';
--- The session whose calls a child works for.
+-- The session that a child works for, and the turns of it that the child may hold something of.
 ALTER TABLE sessions ADD COLUMN parent TEXT NOT NULL DEFAULT '';
+ALTER TABLE sessions ADD COLUMN first_turn INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE sessions ADD COLUMN last_turn INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE waits ADD COLUMN passed_up INTEGER NOT NULL DEFAULT FALSE;
 ALTER TABLE projects ADD COLUMN leader TEXT NOT NULL DEFAULT '';
 
 DROP INDEX sessions_by_activity;

@@ -1,0 +1,24 @@
+package app
+
+import (
+	"context"
+	"sync"
+
+	"keel/internal/agent"
+	"keel/internal/journal"
+	"keel/internal/model"
+	"keel/internal/tool"
+	"keel/internal/tool/subagent"
+)
+
+func addSubagents(p *parts) {
+	choose := func(ctx context.Context, session journal.Created, name string) (string, error) {
+		if name != "cheap" {
+			return name, p.engine.CheckModel(name)
+		}
+		route, err := p.models.Route(ctx, model.Choice{}, model.Choice{}, session.Project, session.Agent)
+		return route.Helper, err
+	}
+	kit := sync.OnceValue(func() tool.Kit { return tool.Kit{Groups: []tool.Group{subagent.Group(choose)}} })
+	p.agents.Abilities = append(p.agents.Abilities, agent.Ability{Kit: func(journal.Created) tool.Kit { return kit() }})
+}

@@ -1,0 +1,23 @@
+package model
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+)
+
+// Subject returns the argument that tells a person most about a call, as one short line.
+func (c Call) Subject() string {
+	const longest = 300
+	var a struct{ Command, Pattern, Path, Question, Name, Worker, Title, Task, Query, Text, Level, Group, Action string }
+	_ = json.Unmarshal([]byte(c.Arguments), &a) // What is not a text is no subject.
+	subject := cmp.Or(a.Command, a.Pattern, a.Path, a.Question, a.Name, a.Worker, a.Title, a.Task, a.Query, a.Text, a.Level, a.Group, a.Action)
+	if start := fmt.Sprintf("%.*s", longest, subject); len(start) < len(subject) {
+		subject = start + "…"
+	}
+	return strings.Join(strings.Fields(subject), " ")
+}
+
+// Line says in one what a call does.
+func (c Call) Line() string { return strings.TrimSpace(c.Name + " " + c.Subject()) }

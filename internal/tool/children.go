@@ -1,0 +1,58 @@
+package tool
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"keel/internal/journal"
+	"keel/internal/workspace"
+)
+
+// Conclude returns the receipt of a call whose children have all ended. Each has
+// its part of the text, however long the others are, and their changes are the call's own.
+func (c Call) Conclude(ws workspace.Workspace) journal.Receipt {
+	receipt := journal.Receipt{Call: c.Index}
+	var parts, notices []string
+	for i, child := range c.Children {
+		parts, notices = append(parts, account(c.Delegated.Tasks[i].Name, child)), append(notices, child.Notices...)
+		receipt.Failed, receipt.Changes = receipt.Failed || child.Status != journal.Completed, append(receipt.Changes, child.Changes...)
+		if c.Delegated.Chain {
+			child.Took += receipt.Took
+		}
+		receipt.Took = max(receipt.Took, child.Took)
+	}
+	receipt.Notice = strings.Join(notices, " ")
+	if receipt.Text = strings.Join(parts, "\n\n"); len(receipt.Text) <= MaxResult {
+		return receipt
+	}
+	var where string
+	where, receipt.Saved = spill(ws, receipt.Text)
+	for i, part := range parts {
+		parts[i] = Shorten(part, (MaxResult-len(where))/len(parts)-16, "\n[Cut.]\n")
+	}
+	receipt.Text = strings.Join(append(parts, "["+where+"]"), "\n\n")
+	return receipt
+}
+
+// account tells a parent's model what came of a child.
+func account(name string, h journal.Heard) string {
+	if h.Run.Number == 0 && h.Error == "" {
+		return fmt.Sprintf("## %s: not started", name)
+	}
+	lines := []string{fmt.Sprintf("## %s: %s", name, h.Status), h.Error, h.Answer}
+	if len(h.Trail) > 0 {
+		lines = append(lines, "Its last steps:\n- "+strings.Join(h.Trail, "\n- "))
+	}
+	var changed []string
+	for _, change := range h.Changes {
+		changed = append(changed, change.Path)
+	}
+	if slices.Sort(changed); len(changed) > 0 {
+		lines = append(lines, "It changed: "+strings.Join(slices.Compact(changed), ", "))
+	}
+	if h.Unknown {
+		lines = append(lines, "One of its calls was interrupted, and may have had its effect.")
+	}
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
+}
