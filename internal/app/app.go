@@ -78,6 +78,8 @@ type App struct {
 	background []func(context.Context)
 	// starters make such work, and are called before any request is served.
 	starters []func(context.Context) func()
+	// handovers report whether work is between one run and the next.
+	handovers []func() bool
 	// closers undo the opening, last first.
 	closers []func() error
 }
@@ -204,7 +206,7 @@ func (a *App) Err() error { return context.Cause(a.ended) }
 // Linger waits until no client is being served and no run is being driven, or
 // ctx ends. A temporary owner does so before it closes.
 func (a *App) Linger(ctx context.Context) {
-	for pause := 100 * time.Microsecond; a.servers.active() > 0 || a.engine.Driving() > 0; pause = min(2*pause, 50*time.Millisecond) {
+	for pause := 100 * time.Microsecond; a.working(); pause = min(2*pause, 50*time.Millisecond) {
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():
@@ -213,6 +215,10 @@ func (a *App) Linger(ctx context.Context) {
 			return
 		}
 	}
+}
+
+func (a *App) working() bool {
+	return a.servers.active() > 0 || a.engine.Driving() > 0 || slices.ContainsFunc(a.handovers, func(busy func() bool) bool { return busy() })
 }
 
 // Close stops all work and gives up the data directory. What is unfinished

@@ -50,6 +50,7 @@ type parts struct {
 var features = []func(*parts){
 	addAgents, addSkills, addChecklist, addSubagents, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
 	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter,
+	addTeams,
 }
 
 func (p *parts) addCoreTools(commands *shell.Shell) {

@@ -37,7 +37,9 @@ type Options struct {
 	Commands *command.Registry
 	// Candidates are set before it runs.
 	Candidates Candidates
-	Platforms  func() []Platform
+	// Follow, likewise, returns the session that has taken the place of one, or else that one.
+	Follow    func(ctx context.Context, session string) (string, error)
+	Platforms func() []Platform
 	// Workspace is the owner's directory. Each guest's lies within it.
 	Workspace string
 	// Posted is called when the fate of a post may have changed.

@@ -114,13 +114,16 @@ type route struct {
 	owner, peer string
 	guest       bool
 	onlyWaits   bool
+	// worker is the name of the one whose run it is, if the chat talks to its leader instead.
+	worker string
 }
 
 // routeOf finds none for an owner's session in the chat of somebody who no longer is that.
 func (h *Hub) routeOf(tx *store.Tx, run journal.RunID) (r route, found bool) {
 	const its = `FROM routes JOIN chats ON chats.key = chat JOIN sessions ON sessions.id = routes.session_id WHERE routes.session_id = $1 AND run = $2`
 	var name string
-	if !tx.Find([]any{&r.chat, &r.message, &r.peer, &r.guest, &r.onlyWaits, &name}, `SELECT chat, message, peer, guest, only_waits, account `+its, run.Session, run.Number) {
+	if !tx.Find([]any{&r.chat, &r.message, &r.peer, &r.guest, &r.onlyWaits, &name, &r.worker},
+		`SELECT chat, message, peer, guest, only_waits, account, CASE WHEN only_waits AND post = 'worker' THEN title ELSE '' END `+its, run.Session, run.Number) {
 		return r, false
 	}
 	account, exists := h.Config.Config().Channels[name]
@@ -163,7 +166,10 @@ func (r route) ending(ended journal.Ended) string {
 
 // ask owes a wait's card to its chat. An approval may show the owner's files, so a guest's goes to the owner's chat.
 func (r route) ask(tx *store.Tx, session string, wait journal.Wait) {
-	card, chat := cardOf(wait), r.chat
+	card, chat := cardOf(wait, r.onlyWaits), r.chat
+	if r.worker != "" {
+		card.Text = markup.Escape(lang.T("From the worker %s:", r.worker)) + "\n\n" + card.Text
+	}
 	if card.ReplyTo, card.Interrupts, card.Run = r.message, true, r.run; wait.Question == nil && r.guest {
 		r.owe(tx, session, letter{Text: lang.T("This needs the owner's approval, and waits for it."), Plain: true, Interrupts: true})
 		heading := lang.T("For the guest %s:", r.peer)

@@ -81,6 +81,13 @@ func (v *visit) handle() (err error) {
 
 // enter sees that the chat has a session, and one that is fit for who can read it.
 func (v *visit) enter() error {
+	if v.Follow != nil && !v.guest {
+		present, err := v.Follow(v.ctx, v.chat.session)
+		if err != nil {
+			return err
+		}
+		v.chat.session = present
+	}
 	session, err := v.Engine.Journal.Session(v.ctx, v.chat.session)
 	switch {
 	case err == nil && v.fits(session):

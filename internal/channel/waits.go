@@ -32,7 +32,8 @@ func optionsOf(wait journal.Wait) []string {
 }
 
 // cardOf words a wait for a chat: whole, with buttons, and with a way to answer that needs none.
-func cardOf(wait journal.Wait) letter {
+// A plain message answers only a question of the chat's own session, so one from elsewhere asks for its code.
+func cardOf(wait journal.Wait, elsewhere bool) letter {
 	card, options := transcript.CardOf(wait), optionsOf(wait)
 	card.Options = nil
 	blocks := []string{"**" + markup.Escape(strings.Join(strings.Fields(card.Title), " ")) + "**"}
@@ -54,7 +55,9 @@ func cardOf(wait journal.Wait) letter {
 		}
 	}
 	how := lang.T("Reply with the code and a number, such as `%s 1`.", wait.Code)
-	if wait.Question != nil {
+	if wait.Question != nil && elsewhere {
+		how = lang.T("Reply with the code `%s`, and then your answer.", wait.Code)
+	} else if wait.Question != nil {
 		how = lang.T("Reply with your answer. (Its code is `%s`.)", wait.Code)
 	}
 	blocks = append(blocks, strings.TrimSpace(list.String()), markup.Escape(card.Lasting), how)

@@ -44,6 +44,7 @@ type Config struct {
 	Channels map[string]Channel   `toml:"channels"`
 	Memory   Memory               `toml:"memory"`
 	Budget   Budget               `toml:"budget"`
+	Team     Team                 `toml:"team"`
 }
 
 // A Budget limits one run.
@@ -85,6 +86,7 @@ func (c Config) validate() error {
 		c.TrustedProxies.validate("trusted_proxies"),
 		c.Budget.validate(),
 		c.Memory.validate(),
+		c.Team.validate(),
 		c.Permissions.validate(key{"permissions"}),
 	)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 // A DeltaKind says what a delta carries.
@@ -59,9 +60,16 @@ const (
 // Broadcast sends a delta to a session's followers.
 func (j *Journal) Broadcast(session string, delta Delta) {
 	j.feeds.with(session, func(f *feed) {
+		f.at = time.Now()
 		f.remember(delta)
 		f.send(Item{Delta: &delta})
 	})
+}
+
+// LastDelta returns when a session's step in progress last had news, or the zero time.
+func (j *Journal) LastDelta(session string) (at time.Time) {
+	j.feeds.with(session, func(f *feed) { at = f.at })
+	return at
 }
 
 // feeds hands news to the followers in this process.
@@ -74,6 +82,8 @@ type feed struct {
 	seats []*seat
 	// draft is the deltas of the step in progress, with neighbours merged.
 	draft []passage
+	// at is when the latest of them came.
+	at time.Time
 }
 
 type passage struct {

@@ -17,6 +17,7 @@ type Versions struct {
 	Sessions int64 `json:"sessions" doc:"The list of sessions, their state, and what waits for an answer."`
 	Settings int64 `json:"settings" doc:"The config, agents, skills, rules, secrets and projects."`
 	Work     int64 `json:"work" doc:"Automations, their executions, plans and memories."`
+	Teams    int64 `json:"teams" doc:"Leaders, workers, their lights, cards and handbooks."`
 }
 
 // A Board holds the present versions.
@@ -30,7 +31,7 @@ type Board struct {
 // NewBoard returns a board whose versions are above those of any earlier process.
 func NewBoard() *Board {
 	now := time.Now().UnixMicro()
-	return &Board{versions: Versions{now, now, now}}
+	return &Board{versions: Versions{now, now, now, now}}
 }
 
 func (b *Board) advance(by Versions) {
@@ -39,6 +40,7 @@ func (b *Board) advance(by Versions) {
 	b.versions.Sessions += by.Sessions
 	b.versions.Settings += by.Settings
 	b.versions.Work += by.Work
+	b.versions.Teams += by.Teams
 	if b.changed != nil {
 		close(b.changed)
 		b.changed = nil
@@ -57,6 +59,9 @@ func (b *Board) read() (Versions, <-chan struct{}) {
 // Worked announces a change in background work that no request made.
 func (b *Board) Worked() { b.advance(Versions{Work: 1}) }
 
+// Teamed announces a change to a team or a card.
+func (b *Board) Teamed() { b.advance(Versions{Teams: 1}) }
+
 // Observe takes note of an event that has reached the disk.
 func (b *Board) Observe(event journal.Event) {
 	switch body := event.Body.(type) {
@@ -74,10 +79,14 @@ func (b *Board) Around(api http.Handler) http.Handler {
 		api.ServeHTTP(w, r)
 		switch path := r.URL.Path; {
 		case r.Method == http.MethodGet, strings.HasPrefix(path, "/hooks/"), path == "/api/automations/preview":
+		case strings.HasSuffix(path, "/seen"):
+			b.advance(Versions{Sessions: 1, Teams: 1})
+		case strings.HasPrefix(path, "/api/cards/"):
+			b.Teamed()
 		case isConversing(path) && !strings.HasSuffix(path, "/commands"):
 			b.advance(Versions{Sessions: 1})
 		default:
-			b.advance(Versions{Sessions: 1, Settings: 1, Work: 1})
+			b.advance(Versions{Sessions: 1, Settings: 1, Work: 1, Teams: 1})
 		}
 	})
 }

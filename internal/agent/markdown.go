@@ -1,0 +1,18 @@
+package agent
+
+import (
+	"strings"
+
+	"keel/internal/workspace"
+)
+
+// ReadInstructions reads a Markdown file in a session's directory as AGENTS.md is
+// read: through no link that leads out, and the same whichever system saved it.
+func ReadInstructions(ws workspace.Workspace, path string) (string, error) {
+	text, err := readUntrusted(ws, path)
+	return withNewlines(text), err
+}
+
+func withNewlines(text string) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+}

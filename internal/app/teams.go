@@ -1,0 +1,24 @@
+package app
+
+import (
+	"slices"
+
+	"keel/internal/mandate"
+	"keel/internal/team"
+)
+
+func addTeams(p *parts) {
+	teams := team.New(p.ended, team.Options{
+		DB: p.db, Engine: p.engine, Projects: p.projects, Config: p.Config, Chats: p.office.Chats, Workspace: p.narrowWorkspace, Changed: p.board.Teamed,
+		Announce: func(letter mandate.Letter, session string) { p.office.Announce(letter, session) },
+	})
+	p.projects.Added, p.office.Chats.Follow = teams.Found, teams.Follow
+	// It comes first, since it tells the channels where a worker's wait goes.
+	p.engine.Journal.Projections = slices.Insert(p.engine.Journal.Projections, 0, teams.Project)
+	p.engine.Journal.Farewells = append(p.engine.Journal.Farewells, teams.Farewell)
+	p.routes = append(p.routes, teams.Routes)
+	p.observers = append(p.observers, teams.Observe)
+	p.background = append(p.background, teams.Recover)
+	p.handovers = append(p.handovers, teams.Busy)
+	p.closers = append(p.closers, teams.Close)
+}

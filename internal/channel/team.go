@@ -1,0 +1,22 @@
+package channel
+
+import (
+	"keel/internal/journal"
+	"keel/internal/store"
+)
+
+// Divert has a run ask its approvals and questions in a chat. It must come before [Hub.Project] of the wait.
+func (h *Hub) Divert(tx *store.Tx, run journal.RunID, chat string) {
+	h.routing.Store(new(true))
+	tx.Exec(`INSERT INTO routes (session_id, run, chat, message, only_waits) VALUES ($1, $2, $3, '', TRUE)
+		ON CONFLICT (session_id, run) DO UPDATE SET chat = $3`, run.Session, run.Number, chat)
+}
+
+// Tell owes a chat a line about a run, if it is still the owner's own. [Hub.Wake] sends it.
+func (h *Hub) Tell(tx *store.Tx, run journal.RunID, chat, text string) {
+	var account, peer string
+	tx.Find([]any{&account, &peer}, `SELECT account, peer FROM chats WHERE key = $1`, chat)
+	if peer != "" && peer == h.Config.Config().Channels[account].Owner {
+		owe(tx, chat, run.Session, letter{Text: text, Plain: true, Run: run.Number})
+	}
+}
