@@ -16,6 +16,8 @@ func addTeams(p *parts) {
 	// It comes first, since it tells the channels where a worker's wait goes.
 	p.engine.Journal.Projections = slices.Insert(p.engine.Journal.Projections, 0, teams.Project)
 	p.engine.Journal.Farewells = append(p.engine.Journal.Farewells, teams.Farewell)
+	p.agents.Abilities = append(p.agents.Abilities, teams.Ability())
+	p.commands.Add(teams.Commands)
 	p.routes = append(p.routes, teams.Routes)
 	p.observers = append(p.observers, teams.Observe)
 	p.background = append(p.background, teams.Recover)

@@ -123,10 +123,15 @@ func (b Board) List(ctx context.Context, project string, status Status, cursor s
 	return store.Paged(rows, limit, func(Card) string { return fmt.Sprint(skip + int64(limit)) }), err
 }
 
+// Heading returns the line by which a model knows the card.
+func (c Card) Heading() string {
+	return fmt.Sprintf("#%d (%s, revision %d): %s", c.Number, c.Status, c.Revision, c.Title)
+}
+
 // Facts returns the card as a model reads it. Its spec is quoted, so that no line of it can pass for Keel's.
 func (c Card) Facts() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "Card #%d (%s, revision %d): %s", c.Number, c.Status, c.Revision, c.Title)
+	b.WriteString("Card " + c.Heading())
 	if c.Spec != "" {
 		b.WriteString("\n> " + strings.ReplaceAll(c.Spec, "\n", "\n> "))
 	}
