@@ -131,7 +131,7 @@ func TestEveryTriggerSharesOneCursorThatNoFailureMoves(t *testing.T) {
 	if len(failing) != 1 || failing[0].Failures != 4 || failing[0].RetryAt.IsZero() {
 		t.Fatalf("the status shows %+v", failing)
 	}
-	contains(t, "the doctor's report", fmt.Sprint(harness.Call[doctor.Report](s, "POST /api/doctor", nil)), "keel reflect --session "+session)
+	contains(t, "the doctor's report", fmt.Sprint(harness.Call[doctor.Checkup](s, "POST /api/doctor", nil)), "keel reflect --session "+session)
 
 	mishap.Store(&fakemodel.Reply{Hold: never})
 	go harness.Try(s.Request(route, nil)) //nolint:errcheck // The server is killed under it.

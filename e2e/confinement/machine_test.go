@@ -127,7 +127,7 @@ func (m *machine) serve(t *testing.T, permissions ...string) {
 	m.give(filepath.Join(m.Home, "config.toml"))
 	m.server = m.ServeWith(m.command(t, filepath.Join(programs, "keel"), "serve", "--listen", "127.0.0.1:0"))
 
-	checks := harness.Call[doctor.Report](m.server, "POST /api/doctor", nil).Checks
+	checks := harness.Call[doctor.Checkup](m.server, "POST /api/doctor", nil).Checks
 	m.sandbox = checks[slices.IndexFunc(checks, func(c doctor.Check) bool { return c.Name == "sandbox" })]
 	tier := "Landlock"
 	if m.host == native && strings.HasSuffix(m.unconfined(t, "unshare -Urnm mount -t tmpfs none /tmp && echo yes"), "yes\n") {

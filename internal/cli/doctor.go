@@ -39,7 +39,7 @@ func (k *keel) doctor() *cobra.Command {
 	return cmd
 }
 
-func printReport(report doctor.Report) {
+func printReport(report doctor.Checkup) {
 	for _, check := range report.Checks {
 		mark := "✓"
 		if !check.OK {

@@ -178,6 +178,6 @@ func (c *Client) SetUp(ctx context.Context, choice setup.Selection) (setup.Optio
 }
 
 // Doctor runs all the checks.
-func (c *Client) Doctor(ctx context.Context) (doctor.Report, error) {
-	return call[doctor.Report](ctx, c, post("/api/doctor", nil))
+func (c *Client) Doctor(ctx context.Context) (doctor.Checkup, error) {
+	return call[doctor.Checkup](ctx, c, post("/api/doctor", nil))
 }

@@ -23,8 +23,8 @@ import (
 // probeTimeout leaves a local model time to load.
 const probeTimeout = 2 * time.Minute
 
-// A Report is the outcome of all the checks.
-type Report struct {
+// A Checkup is the outcome of all the checks.
+type Checkup struct {
 	OK     bool    `json:"ok"`
 	Checks []Check `json:"checks" nullable:"false"`
 }
@@ -44,11 +44,11 @@ func check(name, fine string, err error) Check {
 	return Check{Name: name, OK: true, Detail: fine}
 }
 
-func report(vault *secret.Vault, checks ...Check) Report {
+func report(vault *secret.Vault, checks ...Check) Checkup {
 	for i := range checks {
 		checks[i].Detail = vault.Redact(checks[i].Detail)
 	}
-	return Report{OK: !slices.ContainsFunc(checks, func(c Check) bool { return !c.OK }), Checks: checks}
+	return Checkup{OK: !slices.ContainsFunc(checks, func(c Check) bool { return !c.OK }), Checks: checks}
 }
 
 // A Doctor examines a running Keel.
@@ -67,7 +67,7 @@ type Examiner func(context.Context) []Check
 
 // Routes adds the doctor to the API.
 func (d Doctor) Routes(api *endpoint.API) {
-	endpoint.JSON(api, "POST /api/doctor", "Check the config, the store, the sandbox and each model", func(ctx context.Context, _ *struct{}) (Report, error) {
+	endpoint.JSON(api, "POST /api/doctor", "Check the config, the store, the sandbox and each model", func(ctx context.Context, _ *struct{}) (Checkup, error) {
 		checks := slices.Concat(checkConfig(d.Home), []Check{d.checkStore(ctx), checkSandbox()}, d.checkModels(ctx))
 		for _, examine := range d.Examiners {
 			checks = append(checks, examine(ctx)...)
@@ -77,7 +77,7 @@ func (d Doctor) Routes(api *endpoint.API) {
 }
 
 // Unstarted examines a Keel that failed to start.
-func Unstarted(dir home.Dir, cause error) Report {
+func Unstarted(dir home.Dir, cause error) Checkup {
 	if _, bad := errors.AsType[*config.Error](cause); bad {
 		return report(secret.Environment(), check("config", "", cause), checkSandbox())
 	}
