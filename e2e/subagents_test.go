@@ -4,10 +4,12 @@ package e2e
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"keel/e2e/harness"
 	"keel/internal/fakemodel"
@@ -330,4 +332,33 @@ func TestAskShowsItsSubagentsWithNoServer(t *testing.T) {
 	exit := k.Run("ask", subagent(object{"role": "scout", "tasks": tasksOf("one", "fail")}))
 	contains(t, "the answer", exit.Stdout, "re: one")
 	contains(t, "the progress", exit.Stderr, "→ scout 1 one", "✓ scout 1 one", "✗ scout 2 The provider's content filter")
+}
+
+// guarantee: no-blind-replay
+func TestRandomKillsLoseNoChildAndRepeatNone(t *testing.T) {
+	t.Parallel()
+	k, s, _ := serve(t, obedient)
+	const rounds, each = 12, 3
+	runs := map[string]string{}
+	for round := range rounds {
+		session := harness.Call[journal.Session](s, "POST /api/sessions", object{"dir": k.Dir}).ID
+		var tasks []string
+		for i := range each {
+			tasks = append(tasks, doing("bash", object{"command": fmt.Sprintf("echo %d.%d. >> count", round, i)}))
+		}
+		runs[session] = s.Send(session, subagent(object{[]string{"tasks", "chain"}[round%2]: tasksOf(tasks...)}))
+		time.Sleep(rand.N(20 * time.Millisecond))
+		s.Kill()
+		s = k.Serve()
+	}
+	unknown := 0
+	for session, id := range runs {
+		run := s.Await(id)
+		equal(t, "how "+id+" and its children ended", string(run.Status)+" "+standings(childrenOf(s, session)), "completed completed completed completed")
+		unknown += strings.Count(run.Answer, "One of its calls was interrupted")
+	}
+	lines := slices.Sorted(strings.FieldsSeq(k.Read("count")))
+	if distinct := len(slices.Compact(slices.Clone(lines))); distinct != len(lines) || distinct < rounds*each-unknown {
+		t.Errorf("with %d outcomes unknown, the commands wrote %v", unknown, lines)
+	}
 }

@@ -26,7 +26,7 @@ func (r *Roster) informs(session journal.Created, ability Ability) bool {
 
 // forAudience leaves out what a session's people may not know, and says who they are.
 func (r *Roster) forAudience(session journal.Created, sections []prompt.Section) []prompt.Section {
-	if session.Channel == "" {
+	if session.Channel == "" || session.Depth > 0 && !session.Guest { // A subagent writes to its parent.
 		return sections
 	}
 	if !session.Guest {

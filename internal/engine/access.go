@@ -45,7 +45,10 @@ func (e *Engine) bound(ctx context.Context, policy permission.Policy, id string)
 	if err != nil {
 		return permission.Policy{}, err
 	}
-	if policy.Mode = policy.Mode.AtMost(session.Mode); session.ParentID != "" {
+	if session.ParentID == "" || session.Lasting {
+		policy.Mode = policy.Mode.AtMost(session.Mode)
+	}
+	if session.ParentID != "" {
 		return e.bound(ctx, policy, session.ParentID)
 	} else if session.Post != journal.Worker {
 		return policy, nil

@@ -61,8 +61,11 @@ func (e *Engine) Create(ctx context.Context, spec Spec) (string, error) {
 func (e *Engine) create(ctx context.Context, spec Spec) (string, error) {
 	id := store.NewID()
 	return id, e.withAny(ctx, id, func(s *session) error {
-		if spec.Created.Mode = e.Agents.Mode(spec.Created.Agent); spec.Created.Parent == "" {
+		if spec.Created.Parent == "" {
 			spec.Created.Family = id
+		}
+		if spec.Created.Parent == "" || spec.Created.Lasting() {
+			spec.Created.Mode = e.Agents.Mode(spec.Created.Agent)
 		}
 		if spec.Created.Guest && spec.Created.Mode == permission.Full {
 			spec.Created.Mode = permission.Auto

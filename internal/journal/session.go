@@ -40,20 +40,22 @@ type Session struct {
 	TrashedAt time.Time       `json:"trashed_at,omitzero"`
 	DeleteAt  time.Time       `json:"delete_at,omitzero" doc:"When its time in the trash is up."`
 	Family    string          `json:"-"`
+	Lasting   bool            `json:"-"`
 }
 
 const selectSessions = `SELECT id, COALESCE(NULLIF(title, ''), opening), purpose, post, parent, dir, project_id, agent, channel, guest, model, thinking, mode, retention, archived, pinned, trashed_at,
 	EXISTS (SELECT 1 FROM runs WHERE session_id = id AND ended_seq IS NULL),
-	EXISTS (SELECT 1 FROM waits WHERE session_id = sessions.id AND outcome = ''), seq, created_at, active_at, family FROM sessions `
+	EXISTS (SELECT 1 FROM waits WHERE session_id = sessions.id AND outcome = ''), seq, created_at, active_at, family, last_turn FROM sessions `
 
 func scanSession(row store.Row) (Session, error) {
 	var (
 		s                        Session
 		created, active, trashed int64
+		lineage                  Lineage
 	)
 	err := row.Scan(&s.ID, &s.Title, &s.Purpose, &s.Post, &s.ParentID, &s.Dir, &s.ProjectID, &s.Agent, &s.Channel, &s.Guest, &s.Model, &s.Thinking, &s.Mode, &s.Retention, &s.Archived, &s.Pinned, &trashed,
-		&s.Busy, &s.Waiting, &s.Seq, &created, &active, &s.Family)
-	s.CreatedAt, s.ActiveAt = time.UnixMicro(created), time.UnixMicro(active)
+		&s.Busy, &s.Waiting, &s.Seq, &created, &active, &s.Family, &lineage.LastTurn)
+	s.CreatedAt, s.ActiveAt, s.Lasting = time.UnixMicro(created), time.UnixMicro(active), lineage.Lasting()
 	if s.Trashed = trashed > 0; s.Trashed {
 		s.TrashedAt = time.UnixMicro(trashed)
 		s.DeleteAt = s.TrashedAt.Add(TrashLife)

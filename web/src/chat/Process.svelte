@@ -3,6 +3,7 @@
 	import Brain from '@lucide/svelte/icons/brain';
 	import { duration } from '../lang/format';
 	import { t } from '../lang/lang.svelte';
+	import Lazy from '../ui/Lazy.svelte';
 	import Spinner from '../ui/Spinner.svelte';
 	import CallLine from './CallLine.svelte';
 	import { isOpen, type Arriving, type Turn } from './conversation.svelte';
@@ -10,8 +11,16 @@
 	import Prose from './Prose.svelte';
 	import { verbOf } from './tools';
 
-	let { turn, session, arriving, answering }: { turn: Turn; session: string; arriving?: Arriving; answering: boolean } =
-		$props();
+	interface Props {
+		turn: Turn;
+		session: string;
+		arriving?: Arriving;
+		/** Its children work on while a turn waits for you. */
+		doing: Arriving['doing'];
+		answering: boolean;
+	}
+
+	let { turn, session, arriving, doing, answering }: Props = $props();
 
 	/** A run may have thousands of steps. The latest are drawn first. */
 	const batch = 60;
@@ -61,7 +70,9 @@
 				<p class="more soft">{t('{count} earlier steps are stored, and too long to show.', { count: turn.omitted })}</p>
 			{/if}
 			{#each steps.slice(skipped) as { kind, text = '', call }, index (skipped + index)}
-				{#if call}
+				{#if call?.children}
+					<Lazy load={() => import('./Children.svelte')} {call} {session} {doing} />
+				{:else if call}
 					<CallLine {call} output={arriving?.output[call.index]} />
 				{:else if kind === 'reasoning'}
 					{@render reasoning(text, false)}

@@ -5,6 +5,7 @@
 	import { Query } from '../api/query.svelte';
 	import Composer from '../composer/Composer.svelte';
 	import { draftOf } from '../composer/draft.svelte';
+	import { chatPath } from '../frame/route.svelte';
 	import TopBar from '../frame/TopBar.svelte';
 	import { whenSeen } from '../home/looking.svelte';
 	import { t } from '../lang/lang.svelte';
@@ -25,7 +26,8 @@
 	const conversation = new Conversation(id, () => session.value);
 	let transcript = $state<Transcript>();
 
-	const record = $derived(session.value?.purpose === 'automation');
+	const record = $derived(!!session.value && session.value.purpose !== 'conversation');
+	const parent = $derived(session.value?.parent_id);
 
 	$effect(() => session.value && draft.withhold(withholds(session.value.retention)));
 
@@ -61,9 +63,16 @@
 	{#if record}
 		<div class="closed">
 			<Notice>
-				{t('This is the record of one run of an automation, or one step of a plan. It is in no list of chats.')}
+				{parent
+					? t('This is a subagent’s work for another chat, which gets its answer.')
+					: t('This is the record of one run of an automation, or one step of a plan. It is in no list of chats.')}
 				{#snippet action()}
-					{#if stop}<Button small onclick={stop}>{t('Stop')}</Button>{:else}<Button small href="/automations">
+					{#if stop}<Button small onclick={stop}>{t('Stop')}</Button>{:else if parent}<Button
+							small
+							href={chatPath(parent)}
+						>
+							{t('Back to that chat')}
+						</Button>{:else}<Button small href="/automations">
 							{t('Automations')}
 						</Button>{/if}
 				{/snippet}

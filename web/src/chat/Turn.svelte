@@ -59,7 +59,13 @@
 	{/each}
 
 	{#if !waitsItsTurn}
-		{#if !turn.input.check}<Process {turn} {session} {arriving} answering={!!answering} />{/if}
+		{#if !turn.input.check}<Process
+				{turn}
+				{session}
+				{arriving}
+				doing={conversation.arriving.doing}
+				answering={!!answering}
+			/>{/if}
 		{#if turn.checklist}<Lazy
 				load={() => import('./Checklist.svelte')}
 				items={turn.checklist}

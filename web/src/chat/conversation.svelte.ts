@@ -15,11 +15,13 @@ export interface Arriving {
 	calling: string[];
 	/** What each running call has printed. */
 	output: Record<number, string>;
+	/** What each child is doing, by its call and its index. */
+	doing: Record<`${number}.${number}`, string>;
 }
 
 export const isOpen = ({ status }: Turn) => status === 'queued' || status === 'running' || status === 'waiting';
 
-const nothing = (): Arriving => ({ reasoning: '', text: '', calling: [], output: {} });
+const nothing = (): Arriving => ({ reasoning: '', text: '', calling: [], output: {}, doing: {} });
 
 const pageSize = 20;
 const keptOutput = 16_000;
@@ -134,10 +136,11 @@ export class Conversation {
 		}
 	}
 
-	#extend({ kind, text = '', call = 0 }: Api<'Delta'>) {
+	#extend({ kind, text = '', call = 0, task = 0 }: Api<'Delta'>) {
 		const arriving = this.arriving;
 		if (kind === 'text' || kind === 'reasoning') arriving[kind] += text;
 		else if (kind === 'call') arriving.calling.push(text);
+		else if (kind === 'child') arriving.doing[`${call}.${task}`] = text;
 		else arriving.output[call] = ((arriving.output[call] ?? '') + text).slice(-keptOutput);
 	}
 

@@ -5,6 +5,7 @@ import FilePen from '@lucide/svelte/icons/file-pen';
 import FileText from '@lucide/svelte/icons/file-text';
 import ListChecks from '@lucide/svelte/icons/list-checks';
 import MessageCircleQuestion from '@lucide/svelte/icons/message-circle-question-mark';
+import Network from '@lucide/svelte/icons/network';
 import Search from '@lucide/svelte/icons/search';
 import Terminal from '@lucide/svelte/icons/terminal';
 import Wrench from '@lucide/svelte/icons/wrench';
@@ -28,6 +29,7 @@ export function verbOf(tool: string): { label: string; icon: Icon } {
 		['recall', { label: t('Look in memory'), icon: BookOpen }],
 		['forget', { label: t('Forget'), icon: BookX }],
 		['withhold', { label: t('Keep less'), icon: EyeOff }],
+		['subagent', { label: t('Delegate'), icon: Network }],
 		['load_tools', { label: t('Load tools'), icon: Wrench }],
 	]);
 	return known.get(tool) ?? { label: tool.replace(/^(mcp|app)__/, '').replace('__', ' · '), icon: Wrench };

@@ -61,4 +61,21 @@
 			help={t('The same call with the same result, and nothing new between.')}
 		/>
 	</Section>
+	<Section title={t('Subagents')} help={t('What they spend counts against the run that started them.')}>
+		<NumberField
+			setting={budget.at('subagents')}
+			label={t('Subagents a run')}
+			help={t('Each of them may start a quarter as many.')}
+		/>
+		<NumberField
+			setting={budget.at('subagent_depth')}
+			label={t('Levels of subagents')}
+			help={t('With 1, a subagent starts none of its own.')}
+		/>
+		<NumberField
+			setting={budget.at('subagent_minutes')}
+			label={t('Minutes a subagent')}
+			help={t('Unless the agent gives it another time.')}
+		/>
+	</Section>
 </Page>
