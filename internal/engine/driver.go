@@ -93,16 +93,18 @@ func (s *session) timed(step func() error) error {
 		return step()
 	}
 	number, cause := r.number, lang.Errorf("It timed out after %s of work.", r.timeout)
-	timeOut := func() error {
-		if r.number == number {
-			s.halt(journal.Halted{Status: journal.Failed, Error: cause.Error()}, cause)
-		}
+	halted := journal.Halted{Status: journal.Failed, Error: cause.Error()}
+	if r.spent.time >= r.timeout {
+		s.halt(halted, cause)
 		return nil
 	}
-	if r.spent.time >= r.timeout {
-		return timeOut()
-	}
-	defer time.AfterFunc(r.timeout-r.spent.time, func() { _ = s.locked(timeOut) }).Stop()
+	defer time.AfterFunc(r.timeout-r.spent.time, func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if r.number == number {
+			s.halt(halted, cause)
+		}
+	}).Stop()
 	return step()
 }
 
