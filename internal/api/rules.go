@@ -22,6 +22,7 @@ type Rules struct {
 // Routes adds the rules to the API.
 func (r Rules) Routes(api *endpoint.API) {
 	endpoint.JSON(api, "GET /api/rules", "List the grants and other rules, or those that bind one session", r.list)
+	endpoint.JSON(api, "GET /api/projects/{id}/rules", "List a project's own grants and rules", r.ofProject)
 	endpoint.JSON(api, "POST /api/rules", "Allow or deny something", r.add, endpoint.Status(http.StatusCreated))
 	endpoint.Action(api, "DELETE /api/rules/{id}", "Revoke a grant or a rule", func(_ context.Context, in *endpoint.ByID) error {
 		return r.Engine.Rules.Revoke(in.ID)
@@ -36,6 +37,18 @@ func (r Rules) list(ctx context.Context, in *sessionPage) (_ store.Page[permissi
 		}
 	}
 	return r.Engine.Rules.List(ctx, scope, in.Cursor, in.Limit)
+}
+
+type projectPage struct {
+	endpoint.ByID
+	endpoint.Paging
+}
+
+func (r Rules) ofProject(ctx context.Context, in *projectPage) (store.Page[permission.Rule], error) {
+	if err := r.CheckProject(ctx, in.ID); err != nil {
+		return store.Page[permission.Rule]{}, err
+	}
+	return r.Engine.Rules.OwnedBy(ctx, permission.Project, in.ID, in.Cursor, in.Limit)
 }
 
 func (r Rules) add(ctx context.Context, in *struct{ Body permission.Rule }) (permission.Rule, error) {

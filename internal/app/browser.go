@@ -10,10 +10,7 @@ import (
 
 func addBrowser(p *parts) {
 	planned := func(ctx context.Context, agent, project string) (workspace.Workspace, error) {
-		place, err := p.projects.Place(ctx, project, "")
-		if err == nil {
-			place, err = p.locate(ctx, command.Where{Dir: place.Dir, Agent: agent})
-		}
+		place, err := p.locate(ctx, command.Where{Project: project, Agent: agent})
 		if err != nil {
 			return workspace.Workspace{}, err
 		}

@@ -48,7 +48,7 @@ type parts struct {
 // features are added in this order, which is also that of their tools and their
 // sections of the prompt. None may read a file or start anything to be added.
 var features = []func(*parts){
-	addAgents, addSkills, addChecklist, addSubagents, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
+	addAgents, addProjects, addSkills, addChecklist, addSubagents, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
 	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter,
 	addTeams,
 }

@@ -17,10 +17,7 @@ func addSkills(p *parts) {
 	library := &skill.Library{
 		Home: p.home, Config: p.Config, Vault: p.vault,
 		Locate: p.locate, Reach: p.agents.Workspace, Workspace: p.narrowWorkspace, Reserved: p.commands.Has,
-		Submit: func(ctx context.Context, session, text string) (command.Outcome, error) {
-			accepted, err := p.engine.Submit(ctx, session, command.Input(ctx, text))
-			return command.Outcome{RunID: accepted.Run.String(), Seq: accepted.Seq}, err
-		},
+		Sender: func(name, args, help string) command.Command { return command.Sender(p.engine, name, args, help) },
 	}
 	p.agents.Abilities = append(p.agents.Abilities, library.Ability())
 	p.routes = append(p.routes, library.Routes)
@@ -35,7 +32,7 @@ func (p *parts) locate(ctx context.Context, where command.Where) (journal.Create
 		session, err := p.engine.Journal.Session(ctx, where.Session)
 		return journal.Created{Dir: session.Dir, Project: session.ProjectID, Agent: session.Agent, Family: session.Family}, err
 	}
-	created, err := p.projects.Place(ctx, "", where.Dir)
+	created, err := p.projects.Place(ctx, where.Project, where.Dir)
 	created.Agent = cmp.Or(where.Agent, permission.DefaultAgent)
 	return created, cmp.Or(err, p.agents.Check(created.Agent))
 }

@@ -1,8 +1,11 @@
 package automation
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -166,8 +169,9 @@ func (s *Scheduler) automations(ctx context.Context, rest string, args ...any) (
 
 // A Filter chooses a page of automations.
 type Filter struct {
-	Only  string `query:"only" enum:",current,over" doc:"Those that may fire again, or the rest."`
-	Words string `query:"q" maxLength:"200" doc:"A part of the name."`
+	Only      string `query:"only" enum:",current,over" doc:"Those that may fire again, or the rest."`
+	Words     string `query:"q" maxLength:"200" doc:"A part of the name."`
+	ProjectID string `query:"project_id" doc:"Those that work in this project, at its top or further down."`
 
 	keeper string
 }
@@ -179,9 +183,20 @@ func (s *Scheduler) List(ctx context.Context, f Filter, cursor string, limit int
 		return store.Page[Automation]{}, err
 	}
 	part := "%" + strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(strings.ToLower(strings.TrimSpace(f.Words))) + "%"
+	most := limit + 1
+	if f.ProjectID != "" { // No column says so, since a directory's project changes as others are registered.
+		most = math.MaxInt32
+	}
 	rows, err := s.automations(ctx, `WHERE (created_at, id) < ($1, $2) AND $3 IN ('', keeper) AND ($4 = '%%' OR lower(name) LIKE $4 ESCAPE '\')
 		AND $5 IN ('', CASE WHEN next_at > 0 OR webhook THEN 'current' ELSE 'over' END) ORDER BY created_at DESC, id DESC LIMIT $6`,
-		before, id, f.keeper, part, f.Only, limit+1)
+		before, id, f.keeper, part, f.Only, most)
+	if f.ProjectID != "" {
+		rows = slices.DeleteFunc(rows, func(a Automation) bool {
+			around, failure := s.Office.Projects.Around(ctx, a.Dir)
+			err = cmp.Or(err, failure)
+			return cmp.Or(a.ProjectID, around) != f.ProjectID
+		})
+	}
 	return store.Paged(rows, limit, func(a Automation) string { return store.Cursor(a.CreatedAt, a.ID) }), err
 }
 

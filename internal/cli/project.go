@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"keel/internal/fault"
 	"keel/internal/lang"
 	"keel/internal/model"
 	"keel/internal/project"
@@ -14,25 +16,19 @@ import (
 )
 
 func (k *keel) project() *cobra.Command {
-	return group(&cobra.Command{Use: "project", Short: lang.T("Register directories, each with its own model")},
-		k.addProject(), k.listProjects(), k.removeProject())
+	return group(&cobra.Command{Use: "project", Short: lang.T("Register directories, each with its own model, rules, skills and shortcuts")},
+		k.addProject(), k.listProjects(), k.showProject(), k.editProject(), k.removeProject(), k.shortcut())
 }
 
 func (k *keel) addProject() *cobra.Command {
-	var choice model.Choice
+	var change func() project.ProjectChange
 	cmd := &cobra.Command{
 		Use:               "add [DIR]",
 		Short:             lang.T("Register a directory, by default this one, and print its id"),
 		Args:              takes(0, 1),
 		ValidArgsFunction: firstArg(cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			var wanted project.NewProject
-			if cmd.Flags().Changed("model") {
-				wanted.Model = &choice.Model
-			}
-			if cmd.Flags().Changed("thinking") {
-				wanted.Thinking = &choice.Thinking
-			}
+			wanted := project.NewProject{ProjectChange: change()}
 			if wanted.Path, err = filepath.Abs(filepath.Join(args...)); err != nil {
 				return err
 			}
@@ -43,7 +39,59 @@ func (k *keel) addProject() *cobra.Command {
 			return err
 		},
 	}
+	change = projectFlags(cmd)
+	return cmd
+}
+
+// projectFlags adds the flags of a project's settings, and returns the way to those that were given.
+func projectFlags(cmd *cobra.Command) func() project.ProjectChange {
+	var choice model.Choice
 	choiceFlags(cmd, &choice)
+	name := cmd.Flags().String("name", "", lang.T("call it `NAME`, and not by its folder"))
+	return func() (change project.ProjectChange) {
+		if cmd.Flags().Changed("name") {
+			change.Name = name
+		}
+		if cmd.Flags().Changed("model") {
+			change.Model = &choice.Model
+		}
+		if cmd.Flags().Changed("thinking") {
+			change.Thinking = &choice.Thinking
+		}
+		return change
+	}
+}
+
+// chosenProject returns the project with an id, or with none the one that this directory belongs to.
+func (k *keel) chosenProject(cmd *cobra.Command, id string) (project.Project, error) {
+	if id != "" {
+		return k.connect(cmd).Project(cmd.Context(), id)
+	}
+	dir, err := workingDir()
+	if err != nil {
+		return project.Project{}, err
+	}
+	return k.connect(cmd).ProjectAround(cmd.Context(), dir)
+}
+
+func (k *keel) editProject() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "edit [ID]",
+		Short:             lang.T("Rename a project, by default this directory's, or change its model"),
+		Args:              takes(0, 1),
+		ValidArgsFunction: firstArg(k.completeProjects),
+	}
+	change := projectFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if change() == (project.ProjectChange{}) {
+			return fault.Invalid.Mark(lang.Errorf("Give --name, --model or --thinking."))
+		}
+		p, err := k.chosenProject(cmd, strings.Join(args, ""))
+		if err != nil {
+			return err
+		}
+		return k.connect(cmd).ChangeProject(cmd.Context(), p.ID, change())
+	}
 	return cmd
 }
 
@@ -61,7 +109,8 @@ func (k *keel) listProjects() *cobra.Command {
 				return err
 			}
 			return printList(page, asJSON, lang.T("There are no projects; `keel project add` registers this directory."), func(p project.Project) []string {
-				return []string{p.ID, p.Path, p.Model, string(p.Thinking)}
+				trouble := map[project.DirState]string{project.Missing: lang.T("missing"), project.NotAnswering: lang.T("not answering")}
+				return []string{p.ID, p.Name, p.Path, p.Model, string(p.Thinking), trouble[p.State]}
 			})
 		},
 	}

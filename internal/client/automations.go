@@ -19,6 +19,7 @@ func (c *Client) Automations(ctx context.Context, f automation.Filter, cursor st
 	query := page(cursor, limit)
 	query.Set("only", f.Only)
 	query.Set("q", f.Words)
+	query.Set("project_id", f.ProjectID)
 	return call[store.Page[automation.Automation]](ctx, c, get("/api/automations?"+query.Encode()))
 }
 

@@ -14,7 +14,6 @@ import (
 	"keel/internal/engine"
 	"keel/internal/journal"
 	"keel/internal/model"
-	"keel/internal/project"
 	"keel/internal/setup"
 	"keel/internal/store"
 	"keel/internal/transcript"
@@ -143,22 +142,6 @@ func (c *Client) Undo(ctx context.Context, run string, partly bool) (journal.Und
 // Command runs a slash command in a session.
 func (c *Client) Command(ctx context.Context, session, line string) (command.Outcome, error) {
 	return call[command.Outcome](ctx, c, post(sessionPath(session)+"/commands", command.Line{Line: line}).onlyOnce())
-}
-
-// AddProject registers a directory.
-func (c *Client) AddProject(ctx context.Context, wanted project.NewProject) (project.Project, error) {
-	return call[project.Project](ctx, c, post("/api/projects", wanted))
-}
-
-// Projects lists the projects.
-func (c *Client) Projects(ctx context.Context, cursor string, limit int) (store.Page[project.Project], error) {
-	return call[store.Page[project.Project]](ctx, c, get("/api/projects?"+page(cursor, limit).Encode()))
-}
-
-// RemoveProject forgets a project.
-func (c *Client) RemoveProject(ctx context.Context, id string) error {
-	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: "/api/projects/" + url.PathEscape(id)})
-	return err
 }
 
 // SetupOptions returns the default model and the known providers.

@@ -69,6 +69,7 @@ func Parse(line string) (name, args string, ok bool) {
 type Where struct {
 	Session string `query:"session_id" doc:"As this session has them."`
 	Dir     string `query:"dir" doc:"Or else as a new session in this directory would."`
+	Project string `query:"project_id" doc:"Or a new session in this project."`
 	Agent   string `query:"agent" doc:"The agent of that new session."`
 }
 
@@ -79,9 +80,10 @@ type Source func(context.Context, Where) ([]Command, error)
 type Registry struct {
 	// makers make the commands that every session has. They are called for each
 	// use, so that the help is in the language of the moment.
-	makers  []func() []Command
-	names   []string
-	sources []Source
+	makers []func() []Command
+	names  []string
+	// listed are those of the sources that /help shows.
+	sources, listed []Source
 }
 
 // NewRegistry returns a registry of /help and the commands that control an engine.
@@ -118,16 +120,22 @@ func (r *Registry) common() (all []Command) {
 // AddSource adds a source. Its commands never take the names of others.
 func (r *Registry) AddSource(source Source) { r.sources = append(r.sources, source) }
 
+// AddListedSource is [Registry.AddSource] for commands that are few enough for /help.
+func (r *Registry) AddListedSource(source Source) {
+	r.AddSource(source)
+	r.listed = append(r.listed, source)
+}
+
 // Has reports whether every session has a command. Leaving is one, though it is
 // each surface's own.
 func (r *Registry) Has(name string) bool {
 	return slices.Contains(r.names, name) || name == "quit" || name == "exit"
 }
 
-// in returns the commands that a session has.
-func (r *Registry) in(ctx context.Context, where Where) ([]Command, error) {
+// in returns the commands that a session has from some sources, after the common ones.
+func (r *Registry) in(ctx context.Context, where Where, sources []Source) ([]Command, error) {
 	all := r.common()
-	for _, source := range r.sources {
+	for _, source := range sources {
 		more, err := source(ctx, where)
 		if err != nil {
 			return nil, err
@@ -146,7 +154,7 @@ func (r *Registry) Run(ctx context.Context, session, line string) (Outcome, erro
 	commands := r.common()
 	if !r.Has(name) {
 		var err error
-		if commands, err = r.in(ctx, Where{Session: session}); err != nil {
+		if commands, err = r.in(ctx, Where{Session: session}, r.sources); err != nil {
 			return Outcome{}, err
 		}
 	}
@@ -167,9 +175,13 @@ func find(commands []Command, name string) int {
 
 func (c Command) usage() string { return strings.TrimSpace("/" + c.Name + " " + c.Args) }
 
-func (r *Registry) help(context.Context, string, string) (Outcome, error) {
+func (r *Registry) help(ctx context.Context, session, _ string) (Outcome, error) {
+	all, err := r.in(ctx, Where{Session: session}, r.listed)
+	if err != nil {
+		all = r.common() // Help is needed most when the session is gone.
+	}
 	var lines []string
-	for _, c := range r.common() {
+	for _, c := range all {
 		lines = append(lines, fmt.Sprintf("%-32s %s", c.usage(), c.Help+alsoCalled(c.Name)))
 	}
 	return Outcome{Text: strings.Join(lines, "\n")}, nil
@@ -182,7 +194,7 @@ func (r *Registry) Routes(api *endpoint.API) {
 		endpoint.Paging
 	}
 	endpoint.JSON(api, "GET /api/commands", "List the slash commands", func(ctx context.Context, in *listInput) (store.Page[Listed], error) {
-		all, err := r.in(ctx, in.Where)
+		all, err := r.in(ctx, in.Where, r.sources)
 		rest := []Listed{}
 		for _, c := range all[find(all, in.Cursor)+1:] {
 			rest = append(rest, Listed{c, inChinese(c.Name)})

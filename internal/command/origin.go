@@ -2,7 +2,9 @@ package command
 
 import (
 	"context"
+	"strings"
 
+	"keel/internal/engine"
 	"keel/internal/journal"
 )
 
@@ -22,4 +24,13 @@ func Input(ctx context.Context, text string) journal.Input {
 		input.Source = "command"
 	}
 	return input
+}
+
+// Sender returns a command that sends its own line as a message, so that what
+// a name stands for is expanded in one way from every surface.
+func Sender(e *engine.Engine, name, args, help string) Command {
+	return Command{Name: name, Args: args, Help: help, Run: func(ctx context.Context, session, text string) (Outcome, error) {
+		accepted, err := e.Submit(ctx, session, Input(ctx, strings.TrimSpace("/"+name+" "+text)))
+		return Outcome{RunID: accepted.Run.String(), Seq: accepted.Seq}, err
+	}}
 }

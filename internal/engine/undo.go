@@ -8,6 +8,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/undo"
+	"keel/internal/workspace"
 )
 
 // Undo puts back the files that a run's write and edit calls changed. If any has
@@ -19,6 +20,9 @@ func (e *Engine) Undo(ctx context.Context, id journal.RunID, partly bool) (undon
 			return journal.NoRun(id.String())
 		case s.state.busy():
 			return fault.Conflict.Mark(lang.Errorf("A run is in progress. Let it end, or stop it, and then undo."))
+		}
+		if err := workspace.Hanging(s.state.created.Dir); err != nil {
+			return err
 		}
 		var plan undo.Plan
 		if err := e.Journal.EachOfRun(ctx, id, math.MaxInt64, plan.Add); err != nil {

@@ -70,6 +70,12 @@ func (b Book) List(ctx context.Context, s Scope, cursor string, limit int) (stor
 	return page, err
 }
 
+// OwnedBy returns the stored rules of one agent, project or session.
+func (b Book) OwnedBy(ctx context.Context, level Level, owner, cursor string, limit int) (store.Page[Rule], error) {
+	rows, err := store.All(ctx, b.DB, scan, selectRules+`WHERE level = $1 AND owner = $2 AND id > $3 ORDER BY id LIMIT $4`, string(level), owner, cursor, limit+1)
+	return store.Paged(rows, limit, func(r Rule) string { return r.ID }), err
+}
+
 // asRules labels an agent's configured targets, some of which hold for all agents.
 func asRules(effect Effect, targets, global []Target, agent string) []Rule {
 	rules := make([]Rule, len(targets))

@@ -5,6 +5,8 @@ import (
 	"net/http"
 
 	"keel/internal/endpoint"
+	"keel/internal/fault"
+	"keel/internal/lang"
 	"keel/internal/model"
 	"keel/internal/store"
 )
@@ -32,6 +34,19 @@ func (r *Registry) Routes(api *endpoint.API) {
 	})
 	endpoint.JSON(api, "GET /api/projects/{id}", "Get a project", func(ctx context.Context, in *endpoint.ByID) (Project, error) {
 		return r.Get(ctx, in.ID)
+	})
+	type dirInput struct {
+		Dir string `query:"dir" required:"true" doc:"An absolute path."`
+	}
+	endpoint.JSON(api, "GET /api/projects/around", "Get the project that a directory belongs to", func(ctx context.Context, in *dirInput) (Project, error) {
+		place, err := r.Place(ctx, "", in.Dir)
+		if err == nil && place.Project == "" {
+			err = fault.NotFound.Mark(lang.Errorf("%s is in no project; `keel project add` registers it.", in.Dir))
+		}
+		if err != nil {
+			return Project{}, err
+		}
+		return r.Get(ctx, place.Project)
 	})
 	type changeInput struct {
 		endpoint.ByID

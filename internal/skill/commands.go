@@ -33,18 +33,10 @@ func (l *Library) Invocations(ctx context.Context, where command.Where) (command
 	}
 	for _, s := range l.survey(session).skills {
 		if s.usable() {
-			commands = append(commands, l.sender(s.Name, "[TEXT]", shorten(s.Description, 120)))
+			commands = append(commands, l.Sender(s.Name, "[TEXT]", shorten(s.Description, 120)))
 		}
 	}
 	return commands, nil
-}
-
-// sender returns a command that sends its own line as a message, so that a
-// skill is invoked in one way from every surface.
-func (l *Library) sender(name, args, help string) command.Command {
-	return command.Command{Name: name, Args: args, Help: help, Run: func(ctx context.Context, session, text string) (command.Outcome, error) {
-		return l.Submit(ctx, session, strings.TrimSpace("/"+name+" "+text))
-	}}
 }
 
 func (l *Library) manage(ctx context.Context, id, args string) (command.Outcome, error) {

@@ -141,5 +141,5 @@ func (l *Library) drop(name string) error {
 
 // learn is /learn, which [Library.expand] turns into the request.
 func (l *Library) learn() command.Command {
-	return l.sender("learn", "[NAME]", lang.T("Have the agent draft a skill from this conversation"))
+	return l.Sender("learn", "[NAME]", lang.T("Have the agent draft a skill from this conversation"))
 }

@@ -34,8 +34,8 @@ type Library struct {
 	Vault     *secret.Vault
 	// Reserved reports whether a slash command of Keel's own has a name.
 	Reserved func(name string) bool
-	// Submit gives a session an input.
-	Submit func(ctx context.Context, session, text string) (command.Outcome, error)
+	// Sender returns a command that sends its own line as a message.
+	Sender func(name, args, help string) command.Command
 
 	once     sync.Once
 	catalogs *lru.Cache[audience, *catalog]

@@ -378,7 +378,7 @@ test('secrets and projects are added, changed and removed', async ({ page, keel,
 		.poll(() => keel.api('GET /api/projects'))
 		.toMatchObject({ items: [{ model: 'fake/m', thinking: 'low' }] });
 	await accessible(page);
-	await press(item(page, 'garden'), 'Remove');
-	await submit(page, 'Remove');
+	await press(item(page, 'garden'), 'Forget');
+	await submit(page, 'Forget');
 	await expect(page.getByText('No projects yet')).toBeVisible();
 });

@@ -19,10 +19,11 @@
 	import { isFilled, whenOf } from './timing';
 	import { automationPath, destinationOf, nextOf, type Automation } from './words';
 
-	let { automation, onclose }: { automation?: Automation; onclose: () => void } = $props();
+	/** The project is that of a new one. */
+	let { automation, project, onclose }: { automation?: Automation; project?: string; onclose: () => void } = $props();
 
 	const old = untrack(() => automation);
-	let draft = $state(draftOf(old));
+	let draft = $state({ ...draftOf(old), ...untrack(() => project && { project_id: project, work: 'agent' as const }) });
 
 	const chats = chatsQuery();
 	const addresses = $derived(['web', ...(chats.value ?? []).map(({ address }) => address), old?.to ?? 'web']);

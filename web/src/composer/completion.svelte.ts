@@ -54,8 +54,8 @@ export class Completion {
 	}
 }
 
-async function commands({ session, agent }: Place): Promise<Suggestion[]> {
-	const all = await listCommands(session ? { session_id: session } : { agent });
+async function commands({ session, ...planned }: Place): Promise<Suggestion[]> {
+	const all = await listCommands(session ? { session_id: session } : planned);
 	return all.map(({ name, args = '', help }) => ({ insert: `/${name} `, label: `/${name} ${args}`, help }));
 }
 

@@ -124,7 +124,7 @@ export class Draft {
 	/** The draft moves to the new session before it is sent, so that a refusal leaves it there. */
 	async #begin(settings: Api<'NewSession'>): Promise<string | undefined> {
 		const { text, uploads, retention } = this.value;
-		const command = await commandIn(text, { agent: settings.agent });
+		const command = await commandIn(text, { agent: settings.agent, project_id: settings.project_id });
 		const session = await createSession(settings);
 		const moved = draftOf(session.id);
 		moved.withhold(withholds(session.retention));

@@ -6,8 +6,8 @@ export type Delivery = Pick<Api<'NewMessage'>, 'text' | 'uploads' | 'id' | 'mode
 	asking?: Api<'Turn'>;
 };
 
-/** A session, or the agent of one that is yet to be made. */
-export type Where = { session_id?: string; agent?: string };
+/** A session, or the agent and project of one that is yet to be made. */
+export type Where = { session_id?: string; agent?: string; project_id?: string };
 
 /** Pages that come over plain HTTP have no crypto.randomUUID. */
 export const newId = () => crypto.getRandomValues(new BigUint64Array(2)).join('-');

@@ -1,21 +1,17 @@
 <script lang="ts">
-	import { all, api, byId, type Api } from '../../api/client';
+	import { all, api, type Api } from '../../api/client';
 	import { Query } from '../../api/query.svelte';
 	import { agentNamed } from '../../api/shared';
-	import { dateTime } from '../../lang/format';
 	import { t } from '../../lang/lang.svelte';
 	import { nameOf } from '../../sidebar/agents';
-	import Badge from '../../ui/Badge.svelte';
-	import Button from '../../ui/Button.svelte';
 	import Empty from '../../ui/Empty.svelte';
 	import Loaded from '../../ui/Loaded.svelte';
-	import { toast } from '../../ui/toast.svelte';
 	import { settings } from '../config';
 	import TextField from '../fields/TextField.svelte';
-	import Item from '../Item.svelte';
 	import Page from '../Page.svelte';
 	import { projectsQuery } from '../queries';
 	import Section from '../Section.svelte';
+	import Grant from './Grant.svelte';
 	import Policy from './Policy.svelte';
 
 	type Rule = Api<'Rule'>;
@@ -31,15 +27,9 @@
 		({
 			global: t('Everywhere'),
 			agent: t('For {name}', { name: nameOf(agentNamed(owner) ?? { id: owner }) }),
-			project: t('In {name}', { name: projects.value?.find(({ id }) => id === owner)?.path ?? owner }),
+			project: t('In {name}', { name: projects.value?.find(({ id }) => id === owner)?.name ?? owner }),
 			session: t('In one chat'),
 		})[level];
-
-	async function revoke({ id = '', effect, target, level, owner }: Rule) {
-		await api.DELETE('/api/rules/{id}', byId(id));
-		const run = () => api.POST('/api/rules', { body: { effect, target, level, owner } });
-		toast(t('Revoked.'), { action: { label: t('Undo'), run } });
-	}
 </script>
 
 <Page
@@ -61,13 +51,7 @@
 		<Loaded query={grants}>
 			{#snippet children(rules)}
 				{#each rules as rule (rule.id)}
-					<Item
-						title={rule.target}
-						detail={[reach(rule), rule.created_at && dateTime(rule.created_at)].filter(Boolean).join(' · ')}
-					>
-						{#snippet badges()}{#if rule.effect === 'deny'}<Badge tone="bad">{t('Never allow')}</Badge>{/if}{/snippet}
-						{#snippet actions()}<Button small onclick={() => revoke(rule)}>{t('Revoke')}</Button>{/snippet}
-					</Item>
+					<Grant {rule} reach={reach(rule)} />
 				{:else}
 					<Empty
 						title={t('No grants')}

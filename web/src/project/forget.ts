@@ -1,0 +1,11 @@
+import { api, byId, type Api } from '../api/client';
+import { t } from '../lang/lang.svelte';
+import { confirm } from '../ui/confirm.svelte';
+
+/** Asks first, and reports whether the project was forgotten. */
+export async function forget({ id, name }: Api<'Project'>) {
+	const text = t('Its board, its shortcuts and its settings go. Its files and its chats stay.');
+	if (!(await confirm({ title: t('Forget {name}?', { name }), text, action: t('Forget') }))) return false;
+	await api.DELETE('/api/projects/{id}', byId(id));
+	return true;
+}
