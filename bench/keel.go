@@ -58,7 +58,11 @@ func openKeel(ctx context.Context, a *agent, session object) (conversation, erro
 	if err := callKeel(ctx, a, http.MethodPost, "/api/sessions", session, &created); err != nil {
 		return nil, err
 	}
-	path := "/api/sessions/" + created.ID
+	return followKeel(ctx, a, created.ID)
+}
+
+func followKeel(ctx context.Context, a *agent, session string) (conversation, error) {
+	path := "/api/sessions/" + session
 	stream, err := requestKeel(ctx, a, http.MethodGet, path+"/events", nil)
 	if err != nil {
 		return nil, err

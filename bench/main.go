@@ -46,6 +46,7 @@ var measurements = []measurement{
 	{"list", sessionList},
 	{"chat", chatTurn},
 	{"schedule", schedule},
+	{"teams", teams},
 	{"recall", recall},
 	{"search", searchSpeed},
 	{"evidence", evidence},

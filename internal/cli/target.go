@@ -24,6 +24,7 @@ import (
 type target struct {
 	session string
 	latest  bool
+	leader  bool
 	agent   string
 	mode    mode
 	// retention is that of a new session, and of what ask sends.
@@ -34,6 +35,7 @@ type target struct {
 func (k *keel) targetFlags(cmd *cobra.Command, t *target) {
 	cmd.Flags().StringVar(&t.session, "session", "", lang.T("go on in the session with this `ID`"))
 	cmd.Flags().BoolVarP(&t.latest, "continue", "c", false, lang.T("go on in this directory's latest session"))
+	cmd.Flags().BoolVar(&t.leader, "leader", false, lang.T("talk to the leader of this directory's project"))
 	completeFlag(cmd, "session", k.completeSessions)
 	cmd.Flags().StringVar(&t.agent, "agent", "", lang.T("talk to the agent with this `NAME`"))
 	completeFlag(cmd, "agent", k.completeAgents)
@@ -55,6 +57,13 @@ func (k *keel) open(cmd *cobra.Command, t target) (talk client.Conversation, def
 	}
 	if t.session != "" && t.latest {
 		return talk, "", fault.Invalid.Mark(lang.Errorf("Give --session or --continue, not both."))
+	}
+	if t.leader && (t.session != "" || t.latest) {
+		return talk, "", fault.Invalid.Mark(lang.Errorf("--leader names the session, so give neither --session nor --continue."))
+	} else if t.leader {
+		if t.session, err = k.leaderHere(cmd); err != nil {
+			return talk, "", err
+		}
 	}
 	ctx, c := cmd.Context(), k.connect(cmd)
 	options, err := c.SetupOptions(ctx)

@@ -7,7 +7,7 @@ import (
 
 // The sources of the inputs that pass within a team.
 const (
-	fromLeader  = "leader"
+	fromLeader  = string(journal.Leader)
 	fromWorkers = "workers"
 )
 

@@ -66,10 +66,14 @@ func (t Turn) blocks(agent string) []string {
 	if t.Input.Check {
 		return []string{heading(lang.T("Check")), done.String(), failure}
 	}
-	return []string{
-		heading(lang.T("You")), t.Input.Text, sent.String(),
-		"## " + strings.TrimSuffix(agent+" · "+t.Model, " · "), done.String(), t.Answer, failure,
+	said := []string{heading(lang.T("You")), t.Input.Text}
+	if t.Input.ByAgent {
+		said = nil
+		for _, passage := range t.Input.Passages() {
+			said = append(said, heading(code(passage.Heading)), passage.Text)
+		}
 	}
+	return append(said, sent.String(), "## "+strings.TrimSuffix(agent+" · "+t.Model, " · "), done.String(), t.Answer, failure)
 }
 
 // code makes one line a code span, whatever backticks it holds.

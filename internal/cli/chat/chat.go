@@ -253,6 +253,15 @@ func (c *chat) hear(n news) tea.Cmd {
 	}
 	for _, item := range n.items {
 		switch {
+		case item.team != nil && item.team.Wait != nil:
+			c.scrollback.add(c.Page.WorkerCard(item.team.Worker, *item.team.Wait))
+			continue
+		case item.team != nil && len(c.unsent) > 0: // It is /leader at work, whose outcome leads there.
+			continue
+		case item.team != nil:
+			c.Talk.ID = item.team.Successor
+			c.scrollback.add(c.Page.Text(lang.T("The leader has been replaced. You are talking to the new one.")))
+			return c.follow()
 		case item.err == nil:
 			c.work.apply(item)
 			c.scrollback.add(c.work.settled(c.Page))

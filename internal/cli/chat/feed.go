@@ -2,6 +2,7 @@ package chat
 
 import (
 	"context"
+	"sync"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -24,9 +25,10 @@ type feed struct {
 	close context.CancelFunc
 }
 
-// An item is a past turn, an error, or else an update.
+// An item is a past turn, news of a leader's team, an error, or else an update.
 type item struct {
 	turn *transcript.Turn
+	team *client.TeamNews
 	err  error
 	transcript.Update
 }
@@ -72,6 +74,9 @@ func read(ctx context.Context, talk client.Conversation, send func(item)) error 
 		send(item{turn: &turn})
 	}
 	send(item{Update: transcript.Update{Settings: &journal.Changed{Model: &session.Model, Thinking: &session.Thinking, Mode: &session.Mode}}})
+	if session.Post == journal.Leader {
+		defer followTeam(ctx, talk.Client, session, send)()
+	}
 	for update, err := range talk.Follow(ctx, talk.ID, past.Seq, unfinished...) {
 		if err != nil {
 			return err
@@ -79,6 +84,21 @@ func read(ctx context.Context, talk client.Conversation, send func(item)) error 
 		send(item{Update: update})
 	}
 	return nil
+}
+
+// followTeam brings a leader's news beside its updates, until it is ended.
+func followTeam(ctx context.Context, c *client.Client, leader journal.Session, send func(item)) (end func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var following sync.WaitGroup
+	following.Go(func() {
+		for news := range c.FollowTeam(ctx, leader) {
+			send(item{team: &news})
+		}
+	})
+	return func() {
+		cancel()
+		following.Wait()
+	}
 }
 
 // next waits for news.

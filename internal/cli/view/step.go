@@ -39,6 +39,9 @@ func (p Page) Step(step transcript.Step) string {
 		return p.Said(step.Text + strings.Repeat(" "+lang.T("[image]"), len(step.Images)))
 	case StepSpeaker:
 		return p.Fit(p.Paint(Dim, "◷ "+p.Line(step.Text)))
+	case StepRelay:
+		heading, text, _ := strings.Cut(step.Text, "\n")
+		return p.relay(heading, text)
 	case StepPlain:
 		return p.Text(step.Text)
 	case transcript.StepReasoning:

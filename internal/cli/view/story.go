@@ -63,6 +63,10 @@ func (s *Story) Apply(u transcript.Update) {
 }
 
 func (s *Story) open() {
+	if s.Input.ByAgent {
+		s.add(fromAgent(s.Input))
+		return
+	}
 	kind := StepInput
 	if s.Input.Relayed != nil {
 		kind = StepSpeaker

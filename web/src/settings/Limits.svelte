@@ -6,6 +6,7 @@
 	import Section from './Section.svelte';
 
 	const budget = $derived(settings().at('budget'));
+	const team = $derived(settings().at('team'));
 	const placeholder = $derived(t('No limit'));
 </script>
 
@@ -76,6 +77,19 @@
 			setting={budget.at('subagent_minutes')}
 			label={t('Minutes a subagent')}
 			help={t('Unless the agent gives it another time.')}
+		/>
+	</Section>
+	<Section title={t('Each team')} help={t('What a project’s leader and workers may do by themselves.')}>
+		<NumberField setting={team.at('workers')} label={t('Workers a project')} help={t('A dismissed one makes room.')} />
+		<NumberField
+			setting={team.at('rounds')}
+			label={t('Rounds without you')}
+			help={t('Turns in which a leader may give out work before you write again.')}
+		/>
+		<NumberField
+			setting={team.at('silent_minutes')}
+			label={t('Minutes of silence')}
+			help={t('Then you and the leader are told. Waiting for you does not count.')}
 		/>
 	</Section>
 </Page>
