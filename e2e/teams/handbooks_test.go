@@ -13,6 +13,7 @@ import (
 
 	"keel/e2e/harness"
 	"keel/internal/command"
+	"keel/internal/fakemodel"
 	"keel/internal/team"
 )
 
@@ -24,19 +25,22 @@ func (w *world) handbooks() team.Handbooks {
 // guarantee: handbooks-are-live
 func TestAHandbookAppliesToTheNextRequest(t *testing.T) {
 	w := start(t, obedient, "")
+	other := harness.Fake(t, fakemodel.Config{Script: func(r *fakemodel.Request) fakemodel.Reply { return fakemodel.Say("As other: " + r.System) }})
+	w.keel.Configure(harness.Provider("other", other))
 	w.keel.Write("SLOTS.md", "## Digger\n")
 	w.holds(w.order("spawn_worker", object{"name": "north", "role": "flyer"}), "SLOTS.md has Digger")
 	w.order("spawn_worker", object{"name": "north", "role": "digger"})
 	north := w.worker("north").SessionID
 	for i := range 5 {
 		w.keel.Write("LEADER.md", fmt.Sprint("Lead in way ", i))
-		w.keel.Write("SLOTS.md", fmt.Sprintf("## Digger\nmodel: fake/m%d\nDig in way %[1]d\n", i))
-		w.holds(w.tell(w.leader, fmt.Sprint("lead ", i)).System, fmt.Sprint("Lead in way ", i), fmt.Sprintf("Digger (fake/m%d)", i))
+		w.keel.Write("SLOTS.md", fmt.Sprint("## Digger\nmodel: default\nDig in way ", i))
+		w.holds(w.tell(w.leader, fmt.Sprint("lead ", i)).System, fmt.Sprint("Lead in way ", i), "Digger (your model)")
 		request := w.tell(north, fmt.Sprint("dig ", i))
 		w.holds(request.System, fmt.Sprint("Dig in way ", i))
 		w.lacks(request.System, "Lead in way")
-		w.equal("the worker's model", request.Model, fmt.Sprint("m", i))
 	}
+	w.keel.Write("SLOTS.md", "## Digger\nmodel: other/m\nDig elsewhere")
+	w.holds(w.Ask(north, "again").Answer, "As other:", "Dig elsewhere")
 	w.lacks(w.tell(w.Session(), "plain").System, "in way", "team")
 
 	w.keel.Write("SLOTS.md", "## Digger\n## digger\n")

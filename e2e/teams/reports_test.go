@@ -146,6 +146,11 @@ func TestReportsHonourRetentionAndErasure(t *testing.T) {
 	close(think)
 	w.holds(w.awaitReports(2)[1].Error, "deleted")
 	w.equal("the files with a trace", w.keel.Traces("quartzite"), []string(nil))
+
+	w.Await(w.Post(north, object{"text": "between us", "retention": "not_searchable"}))
+	w.holds(w.order("read_worker_session", object{"worker": "north"}), "The user said: between us")
+	turns := w.Turns(w.leader)
+	w.equal("the retention of the turn that read that", turns[len(turns)-1].Retention, journal.NotSearchable)
 }
 
 func TestALeaderAndAWorkerCannotTalkForEver(t *testing.T) {

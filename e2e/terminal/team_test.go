@@ -18,7 +18,7 @@ func TestChatWithALeaderShowsReportsAndItsWorkersWaits(t *testing.T) {
 			return fakemodel.Call("spawn_worker", harness.Object{"name": "north", "task": "choose"})
 		case said(r) == "choose":
 			return needy(r)
-		case strings.HasPrefix(said(r), "[Keel: Report"):
+		case strings.HasPrefix(r.LastUser(), "[Keel: Report"):
 			return fakemodel.Say("Noted.")
 		}
 		return fakemodel.Say("re: " + said(r))

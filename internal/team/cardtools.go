@@ -69,7 +69,8 @@ func (t *Teams) readCard(ctx context.Context, call leading, args cardArgs) (stri
 }
 
 type updateArgs struct {
-	cardArgs
+	inward
+	Card     card.Ref    `json:"card"`
 	Revision int         `json:"revision,omitempty" doc:"As you read it; needed to change the title, spec or status"`
 	Title    *string     `json:"title,omitempty"`
 	Spec     *string     `json:"spec,omitempty"`
@@ -122,7 +123,8 @@ func (t *Teams) assignWorker(ctx context.Context, call leading, args assignArgs)
 }
 
 type linkArgs struct {
-	cardArgs
+	inward
+	Card card.Ref `json:"card"`
 	card.CardLink
 	Remove bool `json:"remove,omitempty"`
 }
@@ -146,7 +148,8 @@ type ownCardArgs struct {
 }
 
 type ownLinkArgs struct {
-	ownCardArgs
+	inward
+	Card card.Ref `json:"card,omitempty"`
 	card.CardLink
 }
 
