@@ -36,7 +36,7 @@ test('a reminder is made, run, paused, edited and deleted', async ({ page, keel 
 
 	await button(page, 'Run now').click();
 	await expect(record(main(page), /\d:\d\d/).first()).toContainText(/Completed.*Run by hand.*Water them/s);
-	await page.getByRole('switch', { name: 'Active' }).uncheck();
+	await page.getByRole('switch', { name: 'Enabled' }).uncheck();
 	await expect(main(page).getByText('Paused')).toBeVisible();
 
 	await button(page, 'Edit').click();
@@ -47,7 +47,7 @@ test('a reminder is made, run, paused, edited and deleted', async ({ page, keel 
 	await button(form(page), 'Save').click();
 	await page.getByRole('link', { name: 'All automations' }).click();
 	await expect(main(page)).toContainText('Every 3 days');
-	await page.getByRole('switch', { name: 'Active' }).check();
+	await page.getByRole('switch', { name: 'Enabled' }).check();
 	await expect(main(page)).toContainText('Next:');
 
 	await main(page).getByRole('link', { name: 'Plants' }).click();

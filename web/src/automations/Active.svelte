@@ -16,5 +16,5 @@
 </script>
 
 {#if automation.state !== 'over'}
-	<Switch aria-label={t('Active')} title={t('Active')} bind:checked={() => active, (on) => set(!!on)} />
+	<Switch aria-label={t('Enabled')} title={t('Enabled')} bind:checked={() => active, (on) => set(!!on)} />
 {/if}

@@ -4,6 +4,7 @@
 	import type { Snippet } from 'svelte';
 	import { dateTime } from '../lang/format';
 	import { t } from '../lang/lang.svelte';
+	import Mentions from '../team/Mentions.svelte';
 	import Button from '../ui/Button.svelte';
 	import CopyButton from '../ui/CopyButton.svelte';
 	import IconButton from '../ui/IconButton.svelte';
@@ -37,7 +38,7 @@
 	{:else}
 		{#if text}
 			<div class="bubble">
-				<p>{long && !whole ? `${opening} …` : text}</p>
+				<p><Mentions text={long && !whole ? `${opening} …` : text} /></p>
 				{#if long}
 					<Button small kind="quiet" aria-expanded={whole} onclick={() => (whole = !whole)}>
 						{whole ? t('Show less') : t('Show more')}

@@ -29,7 +29,13 @@
 	{#if turn.status === 'stopped'}<span class="stopped"><Badge>{t('Stopped')}</Badge></span>{/if}
 	{#if turn.answer}<CopyButton text={turn.answer} label={t('Copy the answer')} />{/if}
 	{#if !record}
-		<IconButton small icon={RotateCcw} label={t('Retry')} onclick={() => retry(conversation, turn)} />
+		<!-- Sent again, another agent's words would become the user's. -->
+		{#if !turn.input.by_agent}<IconButton
+				small
+				icon={RotateCcw}
+				label={t('Retry')}
+				onclick={() => retry(conversation, turn)}
+			/>{/if}
 		<IconButton small icon={GitFork} label={t('Fork from here')} onclick={() => fork(conversation, turn)} />
 	{/if}
 	{#if turn.model}

@@ -13,6 +13,7 @@
 	import { sessionMenu } from '../sidebar/actions';
 	import ChannelMark from '../sidebar/ChannelMark.svelte';
 	import { titleOf } from '../sidebar/list';
+	import { branchOf, inTeam } from '../team/tree';
 	import Badge from '../ui/Badge.svelte';
 	import { download } from '../ui/download';
 	import IconButton from '../ui/IconButton.svelte';
@@ -48,7 +49,9 @@
 					session.channel,
 					session.guest && t('Guests'),
 					session.agent !== defaultAgent && (agentNamed(session.agent)?.name || session.agent),
-					session.project_id && nameOf(session.dir),
+					session.project_id &&
+						session.post !== 'leader' &&
+						(branchOf(session.project_id)?.project.name ?? nameOf(session.dir)),
 				]
 					.filter(Boolean)
 					.join(' · ')}
@@ -59,6 +62,7 @@
 	<IconButton icon={side.icon} label={side.label} aria-pressed={panel.open} onclick={side.run} />
 	<Menu label={t('Chat actions')} {items} />
 </TopBar>
+{#if session && inTeam(session)}<Lazy load={() => import('../team/TeamBar.svelte')} {session} />{/if}
 
 {#if outlining && session}
 	<Lazy load={() => import('./Outline.svelte')} session={session.id} {onjump} onclose={() => (outlining = false)} />

@@ -10,6 +10,7 @@
 	import { whenSeen } from '../home/looking.svelte';
 	import { t } from '../lang/lang.svelte';
 	import { withholds } from '../retention/levels';
+	import { branchOf, successorOf } from '../team/tree';
 	import Button from '../ui/Button.svelte';
 	import Empty from '../ui/Empty.svelte';
 	import Lazy from '../ui/Lazy.svelte';
@@ -28,6 +29,11 @@
 
 	const record = $derived(!!session.value && session.value.purpose !== 'conversation');
 	const parent = $derived(session.value?.parent_id);
+	const branch = $derived(branchOf(session.value?.project_id));
+	const successor = $derived(session.value && successorOf(session.value));
+	const asking = $derived(
+		branch?.leader.session_id === id ? branch.workers.filter(({ light }) => light === 'needs_you') : [],
+	);
 
 	$effect(() => session.value && draft.withhold(withholds(session.value.retention)));
 
@@ -57,7 +63,8 @@
 	</Empty>
 {:else}
 	<Header session={session.value} onjump={(number) => transcript?.jumpTo(number)} />
-	<Transcript bind:this={transcript} {conversation} {record} />
+	<Transcript bind:this={transcript} {conversation} record={record || !!successor} />
+	{#if asking.length > 0}<Lazy load={() => import('../team/Asking.svelte')} workers={asking} />{/if}
 	{#if session.value?.channel}<Lazy load={() => import('./Undelivered.svelte')} session={id} />{/if}
 	{#if drafted}<Lazy load={() => import('../plans/Drafted.svelte')} session={id} />{/if}
 	{#if record}
@@ -83,6 +90,15 @@
 			<Notice>
 				{t('This chat is in the trash. Restore it to go on.')}
 				{#snippet action()}<Button small onclick={() => change({ trashed: false })}>{t('Restore')}</Button>{/snippet}
+			</Notice>
+		</div>
+	{:else if successor}
+		<div class="closed">
+			<Notice>
+				{t('This leader has been replaced, so its chat can only be read.')}
+				{#snippet action()}<Button small href={chatPath(successor.session_id)}>
+						{t('Go to the leader')}
+					</Button>{/snippet}
 			</Notice>
 		</div>
 	{:else}

@@ -31,13 +31,23 @@
 	);
 </script>
 
+{#snippet queued()}
+	{#if waitsItsTurn}
+		<span class="soft">{t('Queued')}</span>
+		<Button small kind="quiet" onclick={() => api.POST('/api/runs/{id}/stop', byId(turn.run_id))}>{t('Cancel')}</Button>
+	{/if}
+{/snippet}
+
 <article
 	data-turn={turn.number}
 	tabindex="-1"
 	aria-label={t('Turn {number}', { number: turn.number })}
 	aria-busy={!!arriving}
 >
-	{#if turn.input.check}<Lazy load={() => import('./Check.svelte')} {turn} output={arriving?.output[0]} />{:else}
+	{#if turn.input.check}<Lazy load={() => import('./Check.svelte')} {turn} output={arriving?.output[0]} />
+	{:else if turn.input.by_agent}
+		<Lazy load={() => import('../team/FromAgent.svelte')} message={turn.input} at={turn.at} marks={queued} />
+	{:else}
 		<Bubble
 			message={turn.input}
 			at={turn.at}
@@ -47,12 +57,7 @@
 			{#if withholds(retention)}
 				<span title={wordsFor(retention).help}><Badge tone="accent">{wordsFor(retention).label}</Badge></span>
 			{/if}
-			{#if waitsItsTurn}
-				<span>{t('Queued')}</span>
-				<Button small kind="quiet" onclick={() => api.POST('/api/runs/{id}/stop', byId(turn.run_id))}>
-					{t('Cancel')}
-				</Button>
-			{/if}
+			{@render queued()}
 		</Bubble>{/if}
 	{#each steers as steer, index (index)}
 		<Bubble message={steer}><span>{t('Added while it worked')}</span></Bubble>

@@ -7,7 +7,9 @@ import ListChecks from '@lucide/svelte/icons/list-checks';
 import MessageCircleQuestion from '@lucide/svelte/icons/message-circle-question-mark';
 import Network from '@lucide/svelte/icons/network';
 import Search from '@lucide/svelte/icons/search';
+import Kanban from '@lucide/svelte/icons/square-kanban';
 import Terminal from '@lucide/svelte/icons/terminal';
+import Users from '@lucide/svelte/icons/users';
 import Wrench from '@lucide/svelte/icons/wrench';
 import { t } from '../lang/lang.svelte';
 import type { Icon } from '../ui/types';
@@ -30,6 +32,19 @@ export function verbOf(tool: string): { label: string; icon: Icon } {
 		['forget', { label: t('Forget'), icon: BookX }],
 		['withhold', { label: t('Keep less'), icon: EyeOff }],
 		['subagent', { label: t('Delegate'), icon: Network }],
+		['spawn_worker', { label: t('Add a worker'), icon: Users }],
+		['message_worker', { label: t('Message a worker'), icon: Users }],
+		['stop_worker', { label: t('Stop a worker'), icon: Users }],
+		['list_workers', { label: t('List the workers'), icon: Users }],
+		['read_worker_session', { label: t('Look in on a worker'), icon: Users }],
+		['assign_worker', { label: t('Assign a worker'), icon: Users }],
+		['create_card', { label: t('Add a card'), icon: Kanban }],
+		['list_cards', { label: t('List the cards'), icon: Kanban }],
+		['read_card', { label: t('Read a card'), icon: Kanban }],
+		['update_card', { label: t('Change a card'), icon: Kanban }],
+		['close_card', { label: t('Close a card'), icon: Kanban }],
+		['link_card', { label: t('Change a card’s links'), icon: Kanban }],
+		['set_up_handbooks', { label: t('Handbooks'), icon: BookOpen }],
 		['load_tools', { label: t('Load tools'), icon: Wrench }],
 	]);
 	return known.get(tool) ?? { label: tool.replace(/^(mcp|app)__/, '').replace('__', ' · '), icon: Wrench };

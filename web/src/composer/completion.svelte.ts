@@ -1,5 +1,6 @@
 import { api, body } from '../api/client';
 import { Query } from '../api/query.svelte';
+import { listCards } from '../team/queries';
 import { listCommands } from './send';
 
 export interface Suggestion {
@@ -15,12 +16,13 @@ interface Place {
 	project_id?: string;
 }
 
-/** Suggests commands after a leading /, and files after an @, for the text before the caret. */
+/** Suggests commands after a leading /, files after an @, and a project's cards after @#, for the text before the caret. */
 export class Completion {
 	#before: () => string;
 	#dismissed = $state<string>();
 	#commands: Query<Suggestion[]>;
 	#files: Query<Suggestion[]>;
+	#cards: Query<Suggestion[]>;
 
 	/** The word that is being completed, with its / or @. */
 	readonly word = $derived.by(() => {
@@ -29,6 +31,7 @@ export class Completion {
 	});
 
 	readonly suggestions = $derived.by(() => {
+		if (this.word.startsWith('@#')) return cardsFor(this.word, this.#cards.value ?? []);
 		if (this.word[0] === '@') return this.#files.value ?? [];
 		const typed = this.word.toLowerCase();
 		const matching = (typed && this.#commands.value?.filter(({ insert }) => insert.includes(typed.slice(1)))) || [];
@@ -42,7 +45,11 @@ export class Completion {
 		this.#before = before;
 		const commanding = $derived(this.word[0] === '/');
 		this.#commands = new Query(async () => (commanding ? commands(place()) : []), 'settings');
-		this.#files = new Query(async () => (this.word[0] === '@' ? files(place(), this.word.slice(1)) : []));
+		const mentioning = $derived(this.word.startsWith('@#'));
+		this.#cards = new Query(async () => (mentioning ? cards(place()) : []), 'teams');
+		this.#files = new Query(async () =>
+			this.word[0] === '@' && !mentioning ? files(place(), this.word.slice(1)) : [],
+		);
 	}
 
 	dismiss() {
@@ -57,6 +64,22 @@ export class Completion {
 async function commands({ session, ...planned }: Place): Promise<Suggestion[]> {
 	const all = await listCommands(session ? { session_id: session } : planned);
 	return all.map(({ name, args = '', help }) => ({ insert: `/${name} `, label: `/${name} ${args}`, help }));
+}
+
+async function cards({ project_id }: Place): Promise<Suggestion[]> {
+	const all = project_id ? await listCards(project_id) : [];
+	return all.map(({ number, title }) => ({ insert: `@#${number} `, label: `@#${number}`, help: title }));
+}
+
+/** Those whose number begins so, or whose title has the word. A whole number comes first. */
+function cardsFor(word: string, all: Suggestion[]) {
+	const inTitle = word.slice(2).toLowerCase();
+	return all
+		.filter(
+			({ label, help }) => label.startsWith(word) || (!/^\d+$/.test(inTitle) && help?.toLowerCase().includes(inTitle)),
+		)
+		.toSorted((a, b) => Number(b.label === word) - Number(a.label === word))
+		.slice(0, 30);
 }
 
 async function files({ session, ...planned }: Place, q: string): Promise<Suggestion[]> {

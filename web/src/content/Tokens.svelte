@@ -1,6 +1,7 @@
 <script lang="ts">
 	import type { Token } from 'marked';
 	import { t } from '../lang/lang.svelte';
+	import Mentions from '../team/Mentions.svelte';
 	import Code from './Code.svelte';
 	import Formula from './Formula.svelte';
 	import { nodes, unescaped } from './lexer';
@@ -18,6 +19,8 @@
 	{#each nodes(tokens) as token, i (i)}
 		{#if token.type === 'text' && token.tokens}
 			{@render draw(token.tokens)}
+		{:else if token.type === 'text' && token.raw.includes('@#')}
+			<span><Mentions text={unescaped(token.raw)} /></span>
 		{:else if token.type === 'text'}
 			<span {@attach written(unescaped(token.raw))}></span>
 		{:else if token.type === 'escape'}

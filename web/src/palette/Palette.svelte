@@ -11,7 +11,7 @@
 	import { composing } from '../ui/keys';
 	import { modal } from '../ui/modal';
 	import { attempt } from '../ui/toast.svelte';
-	import { chat, commands, matching, messages, type Entry } from './entries';
+	import { card, chat, commands, matching, messages, projects, type Entry } from './entries';
 	import Keys from './Keys.svelte';
 
 	let { onclose }: { onclose: () => void } = $props();
@@ -24,7 +24,7 @@
 	const found = new Query(async () => {
 		const q = words;
 		const find = (archived: boolean) =>
-			body(api.GET('/api/sessions', { params: { query: { q, archived, limit: q ? 8 : 5 } } }));
+			body(api.GET('/api/sessions', { params: { query: { q, archived, plain: !q, limit: q ? 8 : 5 } } }));
 		const pages = await Promise.all(q ? [find(false), find(true)] : [find(false)]);
 		return { q, sessions: pages.flatMap(({ items }) => items) };
 	});
@@ -36,7 +36,8 @@
 		const chats = found.value?.sessions.map(chat) ?? [];
 		if (!words) return found.loading && !found.value ? [] : [...chats, ...commands()];
 		return [
-			...matching(commands(), words),
+			...card(words),
+			...matching([...commands(), ...projects()], words),
 			...(found.value?.q === words ? [...chats, ...messages(hits ?? [], words)] : matching(chats, words)),
 		];
 	});

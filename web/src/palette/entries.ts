@@ -1,7 +1,9 @@
+import FolderPlus from '@lucide/svelte/icons/folder-plus';
 import Languages from '@lucide/svelte/icons/languages';
 import MessageSquare from '@lucide/svelte/icons/message-square';
 import Palette from '@lucide/svelte/icons/palette';
 import Search from '@lucide/svelte/icons/search';
+import Kanban from '@lucide/svelte/icons/square-kanban';
 import SquarePen from '@lucide/svelte/icons/square-pen';
 import SunMoon from '@lucide/svelte/icons/sun-moon';
 import TextQuote from '@lucide/svelte/icons/text-quote';
@@ -15,6 +17,9 @@ import { searchPath } from '../search/path';
 import { settingsPages } from '../settings/pages';
 import { nameOf, newChatPath } from '../sidebar/agents';
 import { titleOf, type Session } from '../sidebar/list';
+import { addProject, newChatIn } from '../team/actions';
+import { cardPath, projectPath } from '../team/paths';
+import { tree } from '../team/tree';
 import { families, family, scheme, schemes } from '../theme/theme.svelte';
 
 export interface Entry extends Action {
@@ -40,6 +45,7 @@ export const commands = (): Entry[] => [
 				icon: SquarePen,
 				run: () => go(newChatPath(agent.id)),
 			})),
+		{ label: t('Add a project'), icon: FolderPlus, run: addProject },
 	]),
 	...grouped(
 		t('Settings'),
@@ -63,6 +69,25 @@ export const commands = (): Entry[] => [
 		})),
 	]),
 ];
+
+/** They may be many, so they are only searched. A leader or a worker is found as the chat that it is. */
+export const projects = (): Entry[] =>
+	grouped(
+		t('Projects'),
+		(tree.value ?? []).flatMap(({ project: { id, name } }) => [
+			{ label: t('Board of {name}', { name }), icon: Kanban, run: () => go(projectPath(id)) },
+			{ label: t('New chat in {name}', { name }), icon: SquarePen, run: () => newChatIn(id) },
+		]),
+	);
+
+/** The card that words such as #12 name. */
+export function card(words: string): Entry[] {
+	const number = /^@?#([1-9]\d{0,8})$/.exec(words)?.[1];
+	return grouped(
+		t('Projects'),
+		number ? [{ label: t('Card #{number}', { number }), icon: Kanban, run: () => go(cardPath(number)) }] : [],
+	);
+}
 
 export const chat = (session: Session): Entry => ({
 	group: t('Chats'),

@@ -5,6 +5,7 @@
 	import { Query } from '../api/query.svelte';
 	import { route } from '../frame/route.svelte';
 	import { t } from '../lang/lang.svelte';
+	import { tree } from '../team/tree';
 	import Button from '../ui/Button.svelte';
 	import Empty from '../ui/Empty.svelte';
 	import Lazy from '../ui/Lazy.svelte';
@@ -59,6 +60,7 @@
 
 <div class="list" role="presentation" {onkeydown} {@attach roving((id) => (focused = id))}>
 	<div class="scroll">
+		{#if place === 'chats' && !filter && tree.value?.length}<Lazy load={() => import('../team/Tree.svelte')} />{/if}
 		<Loaded query={listing}>
 			{#snippet children({ more })}
 				{#if place === 'trash' && sessions.length > 0}

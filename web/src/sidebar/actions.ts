@@ -10,6 +10,7 @@ import { api, body, byId } from '../api/client';
 import { draftOf } from '../composer/draft.svelte';
 import { chatPath, go, route } from '../frame/route.svelte';
 import { t } from '../lang/lang.svelte';
+import { inTeam } from '../team/tree';
 import { confirm } from '../ui/confirm.svelte';
 import { toast } from '../ui/toast.svelte';
 import type { Icon, MenuItem } from '../ui/types';
@@ -105,6 +106,8 @@ export function moves(
 export function sessionMenu(session: Session, startRenaming: () => unknown = () => renameInDialog(session)) {
 	const { id, pinned, archived, trashed } = session;
 	const pin = () => set([id], 'pinned', !pinned);
+	// Leaders and workers have their names and places from their team.
+	if (inTeam(session)) return moves([session], session).slice(trashed ? 0 : 1);
 	const items: SessionAction[] = [];
 	if (!trashed) items.push({ label: t('Rename'), icon: Pencil, key: 'F2', run: startRenaming });
 	if (!trashed && !archived) {

@@ -27,9 +27,11 @@ async function first(count: number, filter: Filter) {
 export async function list(place: Place, count: number) {
 	const filter = { agent: shelf.agent, q: shelf.words.trim() };
 	if (place !== 'chats') return first(count, { ...filter, archived: place === 'archive', trashed: place === 'trash' });
+	// Leaders and workers are in the tree of projects, which a search hides.
+	const plain = !filter.agent && !filter.q;
 	const [pinned, rest] = await Promise.all([
-		first(Infinity, { ...filter, pinned: 'true' }),
-		first(count, { ...filter, pinned: 'false' }),
+		first(Infinity, { ...filter, plain, pinned: 'true' }),
+		first(count, { ...filter, plain, pinned: 'false' }),
 	]);
 	// One that was pinned between the two answers is in both.
 	const unique = new Map([...pinned.sessions, ...rest.sessions].map((session) => [session.id, session]));

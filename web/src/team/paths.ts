@@ -1,0 +1,6 @@
+export type Tab = 'team' | 'handbooks' | 'details';
+
+/** Without a tab, it is the project's board. */
+export const projectPath = (project: string, tab?: Tab) => `/projects/${project}${tab ? `/${tab}` : ''}`;
+
+export const cardPath = (number: number | string) => `/cards/${number}`;
