@@ -21,7 +21,9 @@ import (
 func TestCardNumbersAreGlobalAndNeverReused(t *testing.T) {
 	w := start(t, obedient, "")
 	other := harness.Call[project.Project](w.Server, "POST /api/projects", object{"path": t.TempDir()}).ID
-	add := func(project string) int { return w.card("POST /api/projects/"+project+"/cards", object{"title": "work"}).Number }
+	add := func(project string) int {
+		return w.card("POST /api/projects/"+project+"/cards", object{"title": "work"}).Number
+	}
 	numbers := []int{add(w.project), add(other), add(w.project)}
 	w.holds(w.order("read_card", object{"card": 2}), "no card #2")
 	w.answers(http.StatusNoContent, "DELETE /api/cards/3", nil)

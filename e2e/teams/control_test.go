@@ -40,7 +40,9 @@ func TestALeaderListsReadsMessagesAndInterrupts(t *testing.T) {
 // guarantee: leader-can-control
 func TestAWorkersApprovalReachesTheUserAndLightsTheTree(t *testing.T) {
 	w := start(t, obedient, "")
-	light := func() team.Light { return harness.Call[store.Page[team.ProjectBranch]](w.Server, "GET /api/teams", nil).Items[0].Light }
+	light := func() team.Light {
+		return harness.Call[store.Page[team.ProjectBranch]](w.Server, "GET /api/teams", nil).Items[0].Light
+	}
 	w.equal("the light at first", light(), team.Idle)
 	w.order("spawn_worker", object{"name": "north", "task": calling("bash", object{"command": "expr 40 + 2", "host": true})})
 	wait := w.awaitWait()
@@ -132,4 +134,21 @@ func TestLosingASessionLosesNoReport(t *testing.T) {
 	w.answers(http.StatusOK, "PATCH /api/sessions/"+w.worker("trashed").SessionID, object{"trashed": true})
 	w.equal("the reports", gist(w.awaitReports(4)), []string{"deleted stopped", "dismissed stopped", "stopped stopped", "trashed stopped"})
 	w.equal("the workers", len(w.team().Workers), 1)
+}
+
+func TestALeaderHasItsToolsWhateverItsAgentLists(t *testing.T) {
+	w := start(t, obedient, "[agents.reader]\ntools = [\"read\"]")
+	w.answers(http.StatusNotFound, w.its("POST /leader"), object{"agent": "nobody"}, "no agent")
+	w.leader = harness.Call[team.Team](w.Server, w.its("POST /leader"), object{"agent": "reader"}).Leader.SessionID
+	w.order("spawn_worker", object{"name": "north", "task": "look"})
+	w.equal("the worker's tools", w.heard("look").Tools, []string{"read", "read_card", "link_card"})
+}
+
+// guarantee: role-checked-per-call
+func TestAWorkerLeavesForLaterNoMoreThanItsLeaderMayDo(t *testing.T) {
+	w := start(t, obedient, "")
+	w.order("spawn_worker", object{"name": "north"})
+	harness.Call[object](w.Server, "POST /api/rules", object{"effect": "deny", "target": "net:example.com", "level": "session", "owner": w.leader})
+	w.Ask(w.worker("north").SessionID, calling("schedule", object{"name": "Later", "at": "+1h", "prompt": "Fetch it."}))
+	w.holds(w.Do("GET /api/automations", nil).Body, `"denials":["net:example.com"]`)
 }

@@ -163,7 +163,9 @@ func TestALeaderAndAWorkerCannotTalkForEver(t *testing.T) {
 	w.order("spawn_worker", object{"name": "north", "task": "dig"})
 	w.awaitReports(3)
 	steps := w.Turns(w.leader)[3].Steps
-	if !slices.ContainsFunc(steps, func(s transcript.Step) bool { return s.Kind == transcript.StepNote && strings.Contains(s.Text, "team.rounds") }) {
+	if !slices.ContainsFunc(steps, func(s transcript.Step) bool {
+		return s.Kind == transcript.StepNote && strings.Contains(s.Text, "team.rounds")
+	}) {
 		t.Errorf("the user is not told of the limit: %+v", steps)
 	}
 	w.equal("the worker's turns", len(w.Turns(w.worker("north").SessionID)), 3)

@@ -30,6 +30,8 @@ type Ability struct {
 	Sections func(journal.Created) []prompt.Section
 	// Expand adds to an input what its text invokes.
 	Expand func(journal.Created, journal.Input) (journal.Input, error)
+	// Inherent tools come with what a session is, so an agent's list of tools need not name them.
+	Inherent bool
 	// ForGuestsWith is the tool that guests must be granted to get those two. With none, they never do.
 	ForGuestsWith string
 }
@@ -117,9 +119,18 @@ func (r *Roster) Kit(session journal.Created) tool.Kit {
 		kit = kit.Only(r.guestTools(session))
 	}
 	if names := settings.Agents[session.Agent].Tools; names != nil {
-		return kit.Only(names)
+		return kit.Only(append(r.inherent(session), names...))
 	}
 	return kit
+}
+
+func (r *Roster) inherent(session journal.Created) (names []string) {
+	for _, ability := range r.Abilities {
+		if ability.Inherent {
+			names = append(names, namesIn(ability.Kit(session))...)
+		}
+	}
+	return names
 }
 
 // offered returns all that the features have for a session.

@@ -71,20 +71,39 @@ func (o *Office) Of(ctx context.Context, id string) (Mandate, Address, error) {
 	} else if session.Dir != o.Projects.Fallback { // Also further down in a project, at whose top it could write more.
 		m.Dir = session.Dir
 	}
-	if session.Mode != permission.Full {
-		m.Mode = session.Mode
-	}
 	if session.Guest {
 		m.GuestOf = session.Channel
 	}
-	rules, err := o.Engine.Rules.List(ctx, permission.Scope{Agent: session.Agent, Session: id}, "", math.MaxInt16)
+	err = o.bound(ctx, &m, session)
+	if session.Post == journal.Worker && err == nil {
+		err = o.boundByLeader(ctx, &m, session.ProjectID)
+	}
+	chat, chatErr := o.Chats.AddressOf(ctx, id)
+	return m, cmp.Or(Address(chat), inSession+Address(id)), cmp.Or(err, chatErr)
+}
+
+// bound narrows a mandate by a session's mode, and by the deny rules that are that session's alone.
+func (o *Office) bound(ctx context.Context, m *Mandate, session journal.Session) error {
+	if session.Mode != permission.Full {
+		m.Mode = cmp.Or(m.Mode, session.Mode).AtMost(session.Mode)
+	}
+	rules, err := o.Engine.Rules.List(ctx, permission.Scope{Agent: session.Agent, Session: session.ID}, "", math.MaxInt16)
 	for _, rule := range rules.Items {
 		if rule.Level == permission.Session && rule.Effect == permission.Deny {
 			m.Denials = append(m.Denials, rule.Target)
 		}
 	}
-	chat, chatErr := o.Chats.AddressOf(ctx, id)
-	return m, cmp.Or(Address(chat), inSession+Address(id)), cmp.Or(err, chatErr)
+	return err
+}
+
+// boundByLeader keeps a worker from leaving for later what its leader may not do.
+func (o *Office) boundByLeader(ctx context.Context, m *Mandate, project string) error {
+	id, err := o.Projects.Leader(ctx, project)
+	if id == "" {
+		return err
+	}
+	leader, err := o.Engine.Journal.Session(ctx, id)
+	return cmp.Or(err, o.bound(ctx, m, leader))
 }
 
 // Check reports why a mandate cannot work, and returns it with its paths resolved.

@@ -40,6 +40,7 @@ func (t *Teams) Ability() agent.Ability {
 			}
 			return kit
 		},
+		Inherent: true,
 		Sections: t.sections,
 		Expand:   t.expand,
 	}
