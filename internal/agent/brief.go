@@ -84,7 +84,7 @@ func (all *dossiers) put(key dossierKey, d *dossier) {
 }
 
 func (r *Roster) dossier(session journal.Created) (*dossier, error) {
-	key := dossierKey{session.Agent, session.Dir, r.Workspace(session).Root, session.Purpose == journal.Conversation}
+	key := dossierKey{session.Agent, session.Dir, r.Workspace(session).Root, session.Conversing()}
 	old := r.dossiers.get(key)
 	if old != nil && old.unread == nil && old.version == r.Config.Version() && !slices.ContainsFunc(old.stamps, stamp.Stamp.Stale) {
 		return old, nil
@@ -126,7 +126,7 @@ func (r *Roster) compile(session journal.Created) (*dossier, error) {
 	}
 
 	d.own = withSection(d.own, "user", "# About the user", everyones)
-	if primer := settings.PrimerOf(session.Agent); session.Purpose == journal.Conversation || *primer.IncludeSubagents {
+	if primer := settings.PrimerOf(session.Agent); session.Conversing() || *primer.IncludeSubagents {
 		for _, section := range primer.Sections {
 			d.own = withSection(d.own, "primer: "+section.Name, "", r.tidy(section.Text))
 		}

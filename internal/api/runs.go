@@ -26,6 +26,7 @@ type NewMessage struct {
 	Unattended bool                `json:"unattended,omitempty" doc:"Nobody can be asked: a call that needs approval is refused, and the run goes on."`
 	Foreign    bool                `json:"foreign,omitempty" doc:"Some of the text is not the owner's own, so no memory comes of it unreviewed."`
 	Retention  journal.Retention   `json:"retention,omitempty" enum:"standard,no_memory,not_searchable,turn_only" doc:"Where the turn is kept besides the transcript. Its session's counts if that is stricter."`
+	ReplyTo    *journal.ReplyTo    `json:"reply_to,omitempty" doc:"In a room, the answer that it replies to."`
 	model.Choice
 }
 
@@ -79,7 +80,7 @@ func (s Sessions) erase(ctx context.Context, in *endpoint.ByID) error {
 
 func (s Sessions) send(ctx context.Context, in *messageInput) (Accepted, error) {
 	m := in.Body
-	input := journal.Input{ID: m.ID, Source: cmp.Or(m.Source, "api"), Text: m.Text, Steer: m.Mode == "steer", Unattended: m.Unattended, Foreign: m.Foreign, Retention: m.Retention, Choice: m.Choice}
+	input := journal.Input{ID: m.ID, Source: cmp.Or(m.Source, "api"), Text: m.Text, Steer: m.Mode == "steer", Unattended: m.Unattended, Foreign: m.Foreign, Retention: m.Retention, ReplyTo: m.ReplyTo, Choice: m.Choice}
 	for _, hash := range m.Images {
 		m.Uploads = append(m.Uploads, attachment.Upload{Hash: hash, Image: true})
 	}

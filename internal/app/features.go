@@ -50,7 +50,7 @@ type parts struct {
 var features = []func(*parts){
 	addAgents, addProjects, addSkills, addChecklist, addSubagents, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
 	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter,
-	addTeams,
+	addTeams, addRooms,
 }
 
 func (p *parts) addCoreTools(commands *shell.Shell) {

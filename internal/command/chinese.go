@@ -20,6 +20,7 @@ var chineseNames = [...]struct{ english, chinese string }{
 	{"cwd", "目录"},
 	{"resume", "切换"},
 	{"fork", "分支"},
+	{"room", "群聊"},
 	{"rename", "重命名"},
 	{"archive", "归档"},
 	{"delete", "删除"},

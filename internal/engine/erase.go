@@ -12,18 +12,23 @@ import (
 
 // Erase deletes a turn that has ended, with the summaries, the title and the children that were made from it.
 func (e *Engine) Erase(ctx context.Context, id journal.RunID) error {
-	err := e.with(ctx, id.Session, func(s *session) error {
-		if _, err := s.retentionOf(ctx, id.Number); err != nil {
-			return err
-		}
-		if s.state.run.number == id.Number || s.state.queued(id.Number) >= 0 {
-			return fault.Conflict.Mark(lang.Errorf("That turn has not ended; stop it first."))
-		}
-		defer e.Sources.Changed()
-		s.stage(id.Number, journal.Erased{})
-		return s.commitAndRefold(ctx)
-	})
+	err := e.with(ctx, id.Session, func(s *session) error { return s.erase(ctx, id.Number) })
 	return cmp.Or(err, e.deleteTrashed(ctx, journal.Disowned))
+}
+
+func (s *session) erase(ctx context.Context, run int) error {
+	if _, err := s.retentionOf(ctx, run); err != nil {
+		return err
+	}
+	if s.state.run.number == run || s.state.queued(run) >= 0 {
+		return fault.Conflict.Mark(lang.Errorf("That turn has not ended; stop it first."))
+	}
+	if err := s.passOn(ctx, run, func(member *session, run int) error { return member.erase(ctx, run) }); err != nil {
+		return err
+	}
+	defer s.Sources.Changed()
+	s.stage(run, journal.Erased{})
+	return s.commitAndRefold(ctx)
 }
 
 // Delete stops a session's work, and removes it and its children for good, even if it is damaged.

@@ -27,6 +27,9 @@ func (e *Engine) Fork(ctx context.Context, id string, turn int) (string, error) 
 	if err := refuseChild(events[0].Body.(journal.Created)); err != nil {
 		return "", err
 	}
+	if events[0].Body.(journal.Created).Post == journal.Room {
+		return "", fault.Conflict.Mark(lang.Errorf("A room cannot be forked, since each member has a context of its own. Make a new one with `keel room new`."))
+	}
 	fork, copies := store.NewID(), e.forked(events)
 	return fork, e.withAny(ctx, fork, func(s *session) error {
 		// They are not staged, since a recut among them changes what those before it come to.

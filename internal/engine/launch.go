@@ -87,7 +87,7 @@ func (s *session) childSpec(key string, task journal.Task) (spec Spec, err error
 	spec.Settings.Title = new(fmt.Sprintf("%.*s", MaxTitle, task.Name))
 	switch {
 	case task.Agent != "":
-		child.Agent, child.Depth, child.FirstTurn, child.LastTurn = task.Agent, parent.Depth, 0, journal.Endless
+		child.Agent, child.Depth, child.FirstTurn, child.LastTurn = task.Agent, parent.Depth, journal.Endless, journal.Endless
 	case task.Fork:
 		child.FirstTurn, spec.fork = 0, new(journal.Snapshot)
 		if spec.fork.History, err = s.state.history.Fork(); err == nil {

@@ -18,11 +18,16 @@ const parallelCalls = 8
 // those that must wait, only the first does: its answer may cover the rest. None
 // does while there are children, whose own waits need its place.
 func (s *session) perform(ctx context.Context, calls []tool.Call) (err error) {
+	if s.state.created.Post == journal.Room { // Its call reads the message from the journal.
+		if err := s.commit(); err != nil {
+			return err
+		}
+	}
 	defer s.showIfSlow().Stop()
 
 	number := s.state.run.number
 	caller := tool.Caller{
-		Session: s.id, Run: number, Created: s.state.created, Workspace: s.Workspace(s.state.created), Kit: s.Agents.Kit(s.state.created),
+		Session: s.id, Run: number, Turn: s.turn(), Created: s.state.created, Workspace: s.Workspace(s.state.created), Kit: s.Agents.Kit(s.state.created),
 		Policy: s.policy(), Unattended: s.state.run.unattended,
 	}
 	echo := s.echo()

@@ -48,6 +48,9 @@ func (s *session) retain(ctx context.Context, run int, to journal.Retention, eve
 	if err := s.commit(); err != nil {
 		return err
 	}
+	if err := s.passOn(ctx, run, func(member *session, run int) error { return member.follow(ctx, run, to) }); err != nil {
+		return err
+	}
 	id := journal.RunID{Session: s.id, Number: run}
 	recut, err := s.Journal.RecutFor(ctx, id, to)
 	if err != nil {

@@ -71,6 +71,7 @@ type Lineage struct {
 	// Depth counts the subagents from Root down to this one. A lasting child is not one.
 	Depth int `json:"depth,omitempty"`
 	// It may hold something of its parent's turns from FirstTurn to LastTurn, so it goes when one of them is erased.
+	// A lasting child has none, since its own runs are erased with them.
 	FirstTurn int `json:"first_turn,omitempty"`
 	LastTurn  int `json:"last_turn,omitempty"`
 }

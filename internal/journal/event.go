@@ -103,6 +103,11 @@ type Input struct {
 	From *Origin `json:"from,omitempty"`
 	// Call makes its run that one call, with no model asked, and no part of the conversation.
 	Call *model.Call `json:"call,omitempty"`
+	// To holds the agents whom a room's message is for, and Call gives it to them.
+	To      []string `json:"to,omitempty"`
+	ReplyTo *ReplyTo `json:"reply_to,omitempty"`
+	// Preface is what the model reads before the text.
+	Preface []Passage `json:"preface,omitempty"`
 	// Cautious ends its run as soon as the outcome of a call is unknown, so that no model decides what to do about that.
 	Cautious bool `json:"cautious,omitempty"`
 	// Cap limits its run, besides the budget that all runs have.

@@ -26,7 +26,7 @@ type Said struct {
 
 const selectSaid = `SELECT events.seq, run, at, type, version, body, runs.retention, sessions.retention, ended_seq IS NULL
 	FROM events JOIN runs ON runs.session_id = events.session_id AND number = run JOIN sessions ON id = $1
-	WHERE events.session_id = $1 AND type IN ('input', 'reply') `
+	WHERE events.session_id = $1 AND type IN ('input', 'reply', 'heard') `
 
 // Message returns the one that an event holds, if it holds one.
 func (j *Journal) Message(ctx context.Context, session string, seq int64) (_ Said, found bool, _ error) {
@@ -60,9 +60,11 @@ func scanSaid(row store.Row) (s Said, err error) {
 		case len(body.Reports) > 0: // Each is a message of its worker's session.
 		case body.ByAgent:
 			s.Text = body.Text
-		case !body.Compact && body.Call == nil:
+		case !body.Compact && !body.Check():
 			s.Role, s.Text = model.RoleUser, body.Text
 		}
+	case Heard:
+		s.Text = body.Final
 	case Reply:
 		if body.Use == Final {
 			s.Text = body.Message.Text(model.KindText)

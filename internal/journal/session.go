@@ -40,7 +40,7 @@ type Session struct {
 	TrashedAt time.Time       `json:"trashed_at,omitzero"`
 	DeleteAt  time.Time       `json:"delete_at,omitzero" doc:"When its time in the trash is up."`
 	Family    string          `json:"-"`
-	Lasting   bool            `json:"-"`
+	Lasting   bool            `json:"lasting,omitempty" doc:"Whether it is the context of a member of the room that is its parent."`
 }
 
 const selectSessions = `SELECT id, COALESCE(NULLIF(title, ''), opening), purpose, post, parent, dir, project_id, agent, channel, guest, model, thinking, mode, retention, archived, pinned, trashed_at,

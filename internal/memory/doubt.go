@@ -55,7 +55,7 @@ func (s *Shelf) doubtOf(ctx context.Context, run journal.RunID, text string) (do
 		if err != nil {
 			return Outside, err
 		}
-		if created, ok := event.Body.(journal.Created); ok && (created.Guest || created.Purpose != journal.Conversation) {
+		if created, ok := event.Body.(journal.Created); ok && (created.Guest || !created.Conversing()) {
 			return Unwatched, nil
 		}
 		if input, ok := event.Body.(journal.Input); ok && event.Run == run.Number && Typed(input) && repeats(input.Text, text) {
@@ -72,7 +72,7 @@ func (s *Shelf) doubtOf(ctx context.Context, run journal.RunID, text string) (do
 func bringsIn(body journal.Body) bool {
 	switch body := body.(type) {
 	case journal.Input:
-		return !Typed(body) || body.ForModel != "" || len(body.Images)+len(body.Files) > 0
+		return !Typed(body) || body.ForModel != "" || len(body.Images)+len(body.Files)+len(body.Preface) > 0
 	case journal.Reply:
 		return slices.ContainsFunc(body.Message.Calls(), func(call model.Call) bool { return !slices.Contains(harmless, call.Name) })
 	case journal.Blank: // A later answer may repeat what a deleted turn had read.

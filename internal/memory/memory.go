@@ -80,7 +80,7 @@ func ScopeFor(word string, session journal.Created) Scope {
 	switch {
 	case word == "project" && session.Project != "":
 		return OfProject(session.Project)
-	case word == "agent":
+	case word == "agent" && session.Post != journal.Room: // A room's own agent never answers in it.
 		return OfAgent(session.Agent)
 	}
 	return Owner

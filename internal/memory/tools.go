@@ -54,7 +54,7 @@ type rememberArgs struct {
 func (s *Shelf) remember(ctx context.Context, env tool.Env, args rememberArgs) (_ tool.Result, err error) {
 	d := Draft{
 		Content: Content{Text: args.Text, Kind: args.Kind, Scope: ScopeFor(args.Scope, env.Created), Pinned: args.Pinned, Replaces: args.Replaces},
-		Source:  Provenance{Author: ByAgent, SessionID: env.Session, Turn: env.Run},
+		Source:  Provenance{Author: ByAgent, SessionID: env.Turn.Session, Turn: env.Turn.Number},
 	}
 	if d.ExpiresAt, err = Until(args.Until); err == nil && d.Replaces != "" {
 		err = s.checkScopeOf(ctx, env, d.Replaces)

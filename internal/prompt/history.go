@@ -201,6 +201,9 @@ func (h *History) fill(receipt journal.Receipt) {
 
 func fromUser(input journal.Input) *model.Message {
 	message := &model.Message{Role: model.RoleUser}
+	for _, passage := range input.Preface {
+		message.Parts = append(message.Parts, model.Part{Kind: model.KindText, Text: "[Keel: " + passage.Note + "]", Quotes: passage.Quotes})
+	}
 	for _, report := range input.Reports {
 		message.Parts = append(message.Parts, reported(report))
 	}

@@ -41,7 +41,7 @@ type proposal struct {
 
 // ask returns what the model proposes from a batch, less whatever it cannot show the owner to have written.
 func (r *Reflector) ask(ctx context.Context, b batch) (drafts []memory.Draft, err error) {
-	keeps, where := r.Config.Config().Memory.AutoKeep, journal.Created{Agent: b.Agent, Project: b.ProjectID}
+	keeps, where := r.Config.Config().Memory.AutoKeep, journal.Created{Agent: b.Agent, Project: b.ProjectID, Post: b.Post}
 	text, words := b.request()
 	// A candidate may come from a web page, so a model whose word is taken unreviewed is shown none.
 	related, err := r.Shelf.Related(ctx, where, words, leastRelated+model.Tokens(words)/tokensPerRelated, !keeps)

@@ -60,7 +60,7 @@ func (x *Index) call(ctx context.Context, env tool.Env, a args) (tool.Result, er
 	if a.Query == "" {
 		return tool.Result{}, errors.New("give a query, or the id of a message to read")
 	}
-	asker := journal.RunID{Session: env.Session, Number: env.Run}
+	asker := env.Turn
 	retention, err := x.Journal.Retention(ctx, asker)
 	if err != nil {
 		return tool.Result{}, err

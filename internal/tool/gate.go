@@ -30,6 +30,7 @@ type Caller struct {
 	Session string
 	// Run is the number of the one that makes the call.
 	Run     int
+	Turn    journal.RunID
 	Created journal.Created
 	// Workspace is the session's own, before any rule.
 	Workspace workspace.Workspace

@@ -43,6 +43,8 @@ var ErrStopped = errors.New("stopped by the user")
 type Env struct {
 	Session string
 	Run     int
+	// Turn is the run as the user sees it: that same one, or for a room's member the room's.
+	Turn journal.RunID
 	// Key names the call, and is the same each time that it runs.
 	Key       string
 	Created   journal.Created

@@ -63,6 +63,13 @@ func (t Turn) blocks(agent string) []string {
 	if t.Error != "" {
 		failure = "> " + strings.ReplaceAll(t.Error, "\n", "\n> ")
 	}
+	if call := t.Call(0); t.Input.To != nil && call != nil {
+		blocks := []string{heading(lang.T("You")), t.Input.Text, sent.String()}
+		for _, member := range call.Children {
+			blocks = append(blocks, "## "+oneLine(member.Name), member.Answer)
+		}
+		return append(blocks, failure)
+	}
 	if t.Input.Check {
 		return []string{heading(lang.T("Check")), done.String(), failure}
 	}

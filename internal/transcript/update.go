@@ -78,6 +78,8 @@ type Message struct {
 	Check   bool                 `json:"check,omitempty" doc:"Set if the turn is one call that Keel makes itself, with no model asked."`
 	ByAgent bool                 `json:"by_agent,omitempty" doc:"Set if another agent wrote it, and not the user."`
 	Reports []journal.Report     `json:"reports,omitempty" nullable:"false" doc:"Those of workers, if that is what it brings. The text is then their heading."`
+	To      []string             `json:"to,omitempty" nullable:"false" doc:"In a room, the agents whom it is for. The children of the turn's call are their answers."`
+	ReplyTo *journal.ReplyTo     `json:"reply_to,omitempty"`
 }
 
 // A StepKind says what a step is.
@@ -173,7 +175,7 @@ func describe(body journal.Body) Update {
 		if body.Steer {
 			return Update{Steps: []Step{{Kind: StepSteer, Text: body.Text, Images: body.Images, Files: body.Files}}}
 		}
-		message := Message{body.Text, body.Images, body.Files, body.Source, body.Relayed, body.Call != nil, body.ByAgent, body.Reports}
+		message := Message{body.Text, body.Images, body.Files, body.Source, body.Relayed, body.Check(), body.ByAgent, body.Reports, body.To, body.ReplyTo}
 		return Update{Status: journal.Queued, Retention: body.Retention, Input: &message}
 	case journal.Retained:
 		return Update{Retention: body.Retention}
