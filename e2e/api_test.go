@@ -243,7 +243,7 @@ func TestListsArePagedAndResponsesBounded(t *testing.T) {
 		}
 		return sizes
 	}
-	equal(t, "sessions", walk("GET /api/sessions?limit=3"), []int{3, 3, 1})
+	equal(t, "sessions", walk("GET /api/sessions?plain=true&limit=3"), []int{3, 3, 1})
 	equal(t, "projects", walk("GET /api/projects?limit=3"), []int{3, 3})
 	equal(t, "commands", walk("GET /api/commands?limit=10")[0], 10)
 	equal(t, "turns, cut short by their size", walk("GET /api/sessions/"+session+"/transcript?limit=200"), []int{3, 3})
@@ -259,6 +259,6 @@ func TestListsArePagedAndResponsesBounded(t *testing.T) {
 
 	// Lists do not read what they leave out: damage there goes unnoticed.
 	tamper(t, k, `UPDATE events SET body = '{' WHERE run < 6`)
-	equal(t, "sessions", len(titles(s, "")), 7)
+	equal(t, "sessions, with the leaders", len(titles(s, "")), 13)
 	equal(t, "the latest turn", harness.Call[transcript.Transcript](s, "GET /api/sessions/"+session+"/transcript?limit=1", nil).Items[0].Answer, "5 ")
 }

@@ -141,7 +141,7 @@ func TestALeaderHasItsToolsWhateverItsAgentLists(t *testing.T) {
 	w.answers(http.StatusNotFound, w.its("POST /leader"), object{"agent": "nobody"}, "no agent")
 	w.leader = harness.Call[team.Team](w.Server, w.its("POST /leader"), object{"agent": "reader"}).Leader.SessionID
 	w.order("spawn_worker", object{"name": "north", "task": "look"})
-	w.equal("the worker's tools", w.heard("look").Tools, []string{"read", "read_card", "link_card"})
+	w.equal("the worker's tools", slices.Sorted(slices.Values(w.heard("look").Tools)), []string{"link_card", "read", "read_card"})
 }
 
 // guarantee: role-checked-per-call
