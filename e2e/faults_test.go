@@ -192,7 +192,8 @@ func TestAskExitsWhenTheDiskFills(t *testing.T) {
 	contains(t, "stderr", exit.Stderr, "is full", "will be resumed")
 }
 
-// onSmallDisk returns a command whose data directory is a disk of its own.
+// onSmallDisk returns a command whose data directory is a disk of its own. Another
+// command makes the database first, since the log that migrations leave would be room to write in.
 func onSmallDisk(t *testing.T, k *harness.Keel, args ...string) *exec.Cmd {
 	t.Helper()
 	if err := exec.Command("unshare", "-Urm", "mount", "-t", "tmpfs", "none", t.TempDir()).Run(); err != nil {
@@ -201,7 +202,7 @@ func onSmallDisk(t *testing.T, k *harness.Keel, args ...string) *exec.Cmd {
 	cmd := k.Command(args...)
 	cmd.Path, _ = exec.LookPath("unshare")
 	cmd.Args = append([]string{"unshare", "-Urm", "sh", "-c", `config=$(cat "$KEEL_HOME/config.toml") &&
-		mount -t tmpfs -o size=4m none "$KEEL_HOME" && echo "$config" > "$KEEL_HOME/config.toml" && exec "$0" "$@"`}, cmd.Args...)
+		mount -t tmpfs -o size=4m none "$KEEL_HOME" && echo "$config" > "$KEEL_HOME/config.toml" && "$0" approvals 2>/dev/null && exec "$0" "$@"`}, cmd.Args...)
 	return cmd
 }
 

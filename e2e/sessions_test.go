@@ -119,10 +119,10 @@ func TestProjects(t *testing.T) {
 		s.Ask(harness.Call[journal.Session](s, "POST /api/sessions", wanted).ID, "go")
 		contains(t, "where it works", last(k.Model.Requests()).Results()[0].Text, dir)
 	}
-	equal(t, "the project's sessions", titles(s, "?project_id="+p.ID), []string{"in"})
+	equal(t, "the project's sessions", titles(s, "?project_id="+p.ID), []string{"in", "Leader of work"})
 	s.Do("DELETE /api/projects/"+p.ID, nil)
 	equal(t, "projects", len(harness.Call[store.Page[project.Project]](s, "GET /api/projects", nil).Items), 0)
-	equal(t, "sessions", len(titles(s, "")), 2)
+	equal(t, "sessions", len(titles(s, "")), 3)
 }
 
 func TestSlashCommands(t *testing.T) {
