@@ -36,7 +36,12 @@
 				label={t('Retry')}
 				onclick={() => retry(conversation, turn)}
 			/>{/if}
-		<IconButton small icon={GitFork} label={t('Fork from here')} onclick={() => fork(conversation, turn)} />
+		{#if !turn.input.to}<IconButton
+				small
+				icon={GitFork}
+				label={t('Fork from here')}
+				onclick={() => fork(conversation, turn)}
+			/>{/if}
 	{/if}
 	{#if turn.model}
 		<IconButton small icon={Activity} label={t('Show the trace')} onclick={() => panel.showTrace(turn.run_id)} />
@@ -48,7 +53,7 @@
 			<BookOpen size={14} />{turn.recalled}
 		</button>
 	{/if}
-	{#if turn.model}
+	{#if turn.input.to}<span class="facts soft truncate">{facts.filter(Boolean).join(' · ')}</span>{:else if turn.model}
 		<button
 			class="facts soft truncate"
 			title={t('{input} in, {cached} of them cached; {output} out. Click to inspect the requests.', {

@@ -28,6 +28,8 @@
 	let transcript = $state<Transcript>();
 
 	const record = $derived(!!session.value && session.value.purpose !== 'conversation');
+	const isRoom = $derived(session.value?.post === 'room');
+	const room = new Query(async () => (isRoom ? body(api.GET('/api/rooms/{id}', byId(id))) : undefined), 'settings');
 	const parent = $derived(session.value?.parent_id);
 	const branch = $derived(branchOf(session.value?.project_id));
 	const successor = $derived(session.value && successorOf(session.value));
@@ -63,6 +65,7 @@
 	</Empty>
 {:else}
 	<Header session={session.value} onjump={(number) => transcript?.jumpTo(number)} />
+	{#if room.value}<Lazy load={() => import('../rooms/RoomBar.svelte')} room={room.value} {conversation} />{/if}
 	<Transcript bind:this={transcript} {conversation} record={record || !!successor} />
 	{#if asking.length > 0}<Lazy load={() => import('../team/Asking.svelte')} workers={asking} />{/if}
 	{#if session.value?.channel}<Lazy load={() => import('./Undelivered.svelte')} session={id} />{/if}
@@ -70,9 +73,11 @@
 	{#if record}
 		<div class="closed">
 			<Notice>
-				{parent
-					? t('This is a subagent’s work for another chat, which gets its answer.')
-					: t('This is the record of one run of an automation, or one step of a plan. It is in no list of chats.')}
+				{session.value?.lasting
+					? t('This is one member’s own context in a room, with all its steps.')
+					: parent
+						? t('This is a subagent’s work for another chat, which gets its answer.')
+						: t('This is the record of one run of an automation, or one step of a plan. It is in no list of chats.')}
 				{#snippet action()}
 					{#if stop}<Button small onclick={stop}>{t('Stop')}</Button>{:else if parent}<Button
 							small
@@ -107,6 +112,7 @@
 			{stop}
 			settings={session.value}
 			asking={conversation.current?.wait?.question ? conversation.current : undefined}
+			members={room.value?.members}
 			context={conversation.context}
 			onchoose={change}
 			onsend={() => transcript?.follow()}

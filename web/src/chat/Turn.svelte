@@ -21,6 +21,7 @@
 	const arriving = $derived(turn.status === 'running' ? conversation.arriving : undefined);
 	const answering = $derived(arriving?.calling.length === 0 ? arriving.text : '');
 	const answer = $derived([turn.answer, answering].filter(Boolean).join('\n\n'));
+	const inRoom = $derived(!!turn.input.to);
 	const waitsItsTurn = $derived(turn.status === 'queued' && turn !== conversation.current);
 	const steers = $derived(turn.steps.filter(({ kind }) => kind === 'steer'));
 	// The error may repeat a note.
@@ -48,11 +49,16 @@
 	{:else if turn.input.by_agent}
 		<Lazy load={() => import('../team/FromAgent.svelte')} message={turn.input} at={turn.at} marks={queued} />
 	{:else}
+		{#if turn.input.reply_to}<Lazy
+				load={() => import('../rooms/Replying.svelte')}
+				{session}
+				to={turn.input.reply_to}
+			/>{/if}
 		<Bubble
 			message={turn.input}
 			at={turn.at}
 			withheld={withholds(retention)}
-			onedit={isOpen(turn) || record ? undefined : (text) => resend(conversation, turn, text)}
+			onedit={isOpen(turn) || record || inRoom ? undefined : (text) => resend(conversation, turn, text)}
 		>
 			{#if withholds(retention)}
 				<span title={wordsFor(retention).help}><Badge tone="accent">{wordsFor(retention).label}</Badge></span>
@@ -64,7 +70,8 @@
 	{/each}
 
 	{#if !waitsItsTurn}
-		{#if !turn.input.check}<Process
+		{#if inRoom}<Lazy load={() => import('../rooms/Answers.svelte')} {turn} {conversation} />
+		{:else if !turn.input.check}<Process
 				{turn}
 				{session}
 				{arriving}
@@ -77,12 +84,12 @@
 				live={isOpen(turn)}
 			/>{/if}
 		{#each notes as note (note)}<Notice>{note}</Notice>{/each}
-		{#if answer}<div class="answer"><Prose text={answer} {session} streaming={!!arriving} /></div>{/if}
+		{#if answer && !inRoom}<div class="answer"><Prose text={answer} {session} streaming={!!arriving} /></div>{/if}
 		{#if turn.presented}<Lazy load={() => import('./Presented.svelte')} files={turn.presented} />{/if}
 		{#if turn.wait && turn.card}
 			{#key turn.wait.id}<Lazy load={() => import('./WaitCard.svelte')} wait={turn.wait} card={turn.card} />{/key}
 		{/if}
-		{#if turn.error}<Notice tone={turn.status === 'failed' ? 'bad' : 'plain'}>
+		{#if turn.error && !inRoom}<Notice tone={turn.status === 'failed' ? 'bad' : 'plain'}>
 				{turn.error}{#snippet action()}{#if turn.status === 'failed'}<Button small href="/settings/models">
 							{t('Settings')}
 						</Button>{/if}{/snippet}

@@ -29,7 +29,12 @@ export async function fork(conversation: Conversation, turn: Turn) {
 	enter(conversation, await copyUpTo(conversation, turn.number));
 }
 
-const again = ({ input, retention }: Turn) => ({ text: input.text, uploads: uploadsOf(input), retention });
+const again = ({ input, retention }: Turn) => ({
+	text: input.text,
+	uploads: uploadsOf(input),
+	retention,
+	reply_to: input.reply_to,
+});
 
 /** Asks a turn's message again, in a copy of all that came before it. If that is refused, it is the copy's draft. */
 export async function resend(conversation: Conversation, turn: Turn, text = turn.input.text) {
@@ -42,9 +47,9 @@ export async function resend(conversation: Conversation, turn: Turn, text = turn
 	await draft.send();
 }
 
-/** The last turn, if it gave no whole answer, is sent again in the same chat. Any other needs a copy. */
+/** The last turn, if it gave no whole answer, is sent again in the same chat, as is any of a room. Any other needs a copy. */
 export function retry(conversation: Conversation, turn: Turn) {
 	const last = conversation.turns?.findLast(({ input }) => !input.relayed);
-	if (turn.status === 'completed' || turn !== last) return resend(conversation, turn);
+	if (!turn.input.to && (turn.status === 'completed' || turn !== last)) return resend(conversation, turn);
 	return deliver(conversation.id, again(turn));
 }

@@ -31,6 +31,8 @@
 		/** Those of the session, once they are known, or of the one that is to be made. */
 		settings?: Api<'NewSession'>;
 		context?: Api<'Window'>;
+		/** A room's, each of which has its own model, and none of which can be steered. */
+		members?: Api<'RoomMember'>[];
 		/** The turn whose question waits. */
 		asking?: Api<'Turn'>;
 		/** Given while there is a run to stop. */
@@ -39,7 +41,7 @@
 		onsend?: () => void;
 	}
 
-	let { draft, settings, context, asking, stop, onchoose, onsend }: Props = $props();
+	let { draft, settings, context, members, asking, stop, onchoose, onsend }: Props = $props();
 
 	const { agent, project_id, model, thinking, mode, retention = 'standard' } = $derived(settings ?? {});
 	const usual = new Query(
@@ -81,6 +83,14 @@
 				own={draft.value.retention}
 				chat={retention}
 			/>{/if}
+		{#if draft.session && draft.value.reply_to}
+			<Lazy
+				load={() => import('../rooms/Replying.svelte')}
+				session={draft.session}
+				to={draft.value.reply_to}
+				oncancel={() => draft.change({ reply_to: undefined })}
+			/>
+		{/if}
 		<DropZone onfiles={attach} />
 		<Uploads {draft} />
 		<MessageBox
@@ -88,7 +98,14 @@
 			{draft}
 			{agent}
 			{project_id}
-			placeholder={asking ? t('Your answer') : stop ? t('Queue a message, or steer the work') : t('Write a message')}
+			{members}
+			placeholder={asking
+				? t('Your answer')
+				: members
+					? t('Write a message, or @ a member')
+					: stop
+						? t('Queue a message, or steer the work')
+						: t('Write a message')}
 			onsend={send}
 			onfiles={attach}
 		/>
@@ -99,17 +116,17 @@
 				<ModeMenu mode={mode ?? usual.value.mode} {onchoose} />
 				<RetentionMenu {draft} chat={retention} {onchoose} />
 				<span class="model">
-					<Button
-						small
-						kind="quiet"
-						aria-label={t('Model: {name}', { name: modelName })}
-						title={modelName}
-						onclick={() => (picking = true)}
-					>
-						<span class="truncate">{modelName.slice(modelName.indexOf('/') + 1)}</span><ChevronDown size={14} />
-					</Button>
+					{#if !members || model}<Button
+							small
+							kind="quiet"
+							aria-label={t('Model: {name}', { name: modelName })}
+							title={modelName}
+							onclick={() => (picking = true)}
+						>
+							<span class="truncate">{modelName.slice(modelName.indexOf('/') + 1)}</span><ChevronDown size={14} />
+						</Button>{/if}
 				</span>
-				<ThinkingMenu level={thinking} usual={usual.value.thinking} {onchoose} />
+				{#if !members || thinking}<ThinkingMenu level={thinking} usual={usual.value.thinking} {onchoose} />{/if}
 				{#if context?.room && draft.session}
 					{const session = $derived(draft.session)}
 					<Gauge {context} oncompact={() => deliver(session, { text: '/compact' })} />
@@ -118,7 +135,7 @@
 				<span class="model"></span>
 			{/if}
 			<span class="send">
-				{#if stop && !draft.empty && !asking}
+				{#if stop && !draft.empty && !asking && !members}
 					<Button
 						small
 						icon={CornerDownRight}

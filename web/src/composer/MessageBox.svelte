@@ -1,5 +1,6 @@
 <!-- @component The text of a draft, with its completions. -->
 <script lang="ts">
+	import type { Api } from '../api/client';
 	import { route } from '../frame/route.svelte';
 	import { t } from '../lang/lang.svelte';
 	import { Completion, type Suggestion } from './completion.svelte';
@@ -12,12 +13,13 @@
 		draft: Draft;
 		agent?: string;
 		project_id?: string;
+		members?: Api<'RoomMember'>[];
 		placeholder: string;
 		onsend: (mode?: Delivery['mode']) => unknown;
 		onfiles: (files: File[]) => unknown;
 	}
 
-	let { draft, agent, project_id, placeholder, onsend, onfiles }: Props = $props();
+	let { draft, agent, project_id, members, placeholder, onsend, onfiles }: Props = $props();
 
 	const id = $props.id();
 	let area = $state<HTMLTextAreaElement>();
@@ -27,6 +29,7 @@
 	const completion = new Completion(
 		() => draft.value.text.slice(0, caret ?? 0),
 		() => ({ session: draft.session, agent, project_id }),
+		() => members,
 	);
 	const active = $derived(completion.suggestions[completion.active]);
 

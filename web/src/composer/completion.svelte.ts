@@ -1,5 +1,7 @@
-import { api, body } from '../api/client';
+import { api, body, type Api } from '../api/client';
 import { Query } from '../api/query.svelte';
+import { agentNamed } from '../api/shared';
+import { t } from '../lang/lang.svelte';
 import { listCards } from '../team/queries';
 import { listCommands } from './send';
 
@@ -16,9 +18,10 @@ interface Place {
 	project_id?: string;
 }
 
-/** Suggests commands after a leading /, files after an @, and a project's cards after @#, for the text before the caret. */
+/** Suggests commands after a leading /, a room's members and files after an @, and a project's cards after @#, for the text before the caret. */
 export class Completion {
 	#before: () => string;
+	#members: () => Api<'RoomMember'>[] | undefined;
 	#dismissed = $state<string>();
 	#commands: Query<Suggestion[]>;
 	#files: Query<Suggestion[]>;
@@ -32,7 +35,7 @@ export class Completion {
 
 	readonly suggestions = $derived.by(() => {
 		if (this.word.startsWith('@#')) return cardsFor(this.word, this.#cards.value ?? []);
-		if (this.word[0] === '@') return this.#files.value ?? [];
+		if (this.word[0] === '@') return [...membersFor(this.word, this.#members()), ...(this.#files.value ?? [])];
 		const typed = this.word.toLowerCase();
 		const matching = (typed && this.#commands.value?.filter(({ insert }) => insert.includes(typed.slice(1)))) || [];
 		return matching.toSorted((a, b) => Number(b.insert.startsWith(typed)) - Number(a.insert.startsWith(typed)));
@@ -41,8 +44,9 @@ export class Completion {
 	/** It goes back to the first whenever there are others. */
 	active = $derived((void this.suggestions, 0));
 
-	constructor(before: () => string, place: () => Place) {
+	constructor(before: () => string, place: () => Place, members: () => Api<'RoomMember'>[] | undefined) {
 		this.#before = before;
+		this.#members = members;
 		const commanding = $derived(this.word[0] === '/');
 		this.#commands = new Query(async () => (commanding ? commands(place()) : []), 'settings');
 		const mentioning = $derived(this.word.startsWith('@#'));
@@ -80,6 +84,18 @@ function cardsFor(word: string, all: Suggestion[]) {
 		)
 		.toSorted((a, b) => Number(b.label === word) - Number(a.label === word))
 		.slice(0, 30);
+}
+
+/** Those whose id or name has the word, and then all at once. */
+function membersFor(word: string, members?: Api<'RoomMember'>[]): Suggestion[] {
+	if (!members) return [];
+	return [...members, { agent: 'all', name: 'all' }]
+		.filter(({ agent, name }) => [agent, name].some((each) => each.toLowerCase().includes(word.slice(1).toLowerCase())))
+		.map(({ agent, name }) => ({
+			insert: `@${name} `,
+			label: `@${name}`,
+			help: agent === 'all' ? t('Everyone, read-only') : agentNamed(agent)?.description,
+		}));
 }
 
 async function files({ session, ...planned }: Place, q: string): Promise<Suggestion[]> {

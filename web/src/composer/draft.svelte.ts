@@ -15,13 +15,14 @@ interface Saved {
 	settings: Api<'NewSession'>;
 	/** For this message alone. */
 	retention?: Retention;
+	reply_to?: Api<'ReplyTo'>;
 	/** Set once it has been sent as it stands, so that sending it again cannot run it twice. */
 	id?: string;
 }
 
 type How = Pick<Delivery, 'mode' | 'asking'>;
 
-const blank: Saved = { text: '', uploads: [], settings: {}, retention: undefined };
+const blank: Saved = { text: '', uploads: [], settings: {}, retention: undefined, reply_to: undefined };
 
 /** The standard retention is no choice, so that a draft with nothing else in it leaves the storage. */
 function strictest(...some: (Retention | undefined)[]) {
@@ -112,8 +113,9 @@ export class Draft {
 
 	async #deliver(session: string, how: How) {
 		this.change({ id: this.value.id ?? newId() });
-		const { text, uploads, retention, id } = this.value;
-		const outcome = await deliver(session, { text, uploads, retention, id, ...how });
+		const { text, uploads, retention, reply_to, id } = this.value;
+		const outcome = await deliver(session, { text, uploads, retention, reply_to, id, ...how });
+		if (reply_to && !outcome && reply_to === this.value.reply_to) this.change({ reply_to: undefined });
 		this.#drop(text, uploads);
 		if (!outcome || outcome.run_id) this.#spend(retention); // A command that sends nothing is not the next message.
 		const next = outcome?.session_id ?? session;

@@ -1,7 +1,7 @@
 import { all, api, body, byId, Problem, type Api } from '../api/client';
 import { stricter, withholds } from '../retention/levels';
 
-export type Delivery = Pick<Api<'NewMessage'>, 'text' | 'uploads' | 'id' | 'mode' | 'retention'> & {
+export type Delivery = Pick<Api<'NewMessage'>, 'text' | 'uploads' | 'id' | 'mode' | 'retention' | 'reply_to'> & {
 	/** The turn whose question waits, which a plain text answers. */
 	asking?: Api<'Turn'>;
 };
@@ -24,7 +24,7 @@ export async function commandIn(text: string, where: Where) {
 export const createSession = (settings: Api<'NewSession'>) => body(api.POST('/api/sessions', { body: settings }));
 
 /** Returns an outcome if the text was a command. With files, it is a message that may still name a skill. */
-export async function deliver(session: string, { text, uploads, asking, ...delivery }: Delivery) {
+export async function deliver(session: string, { text, uploads, asking, reply_to, ...delivery }: Delivery) {
 	const sent = { ...delivery, source: 'web' };
 	if (!uploads?.length && (await commandIn(text, { session_id: session }))) {
 		return body(api.POST('/api/sessions/{id}/commands', { ...byId(session), body: { line: text, ...sent } }));
@@ -35,7 +35,8 @@ export async function deliver(session: string, { text, uploads, asking, ...deliv
 		if (withholds(delivery.retention))
 			await api.PATCH('/api/runs/{id}', { ...byId(asking.run_id), body: { retention } });
 		await api.POST('/api/approvals/{id}', { ...byId(asking.wait.id), body: { answer: text, source: 'web' } });
-	} else await api.POST('/api/sessions/{id}/messages', { ...byId(session), body: { text, uploads, ...sent } });
+	} else
+		await api.POST('/api/sessions/{id}/messages', { ...byId(session), body: { text, uploads, reply_to, ...sent } });
 }
 
 /** Deletes a session if nothing has happened to it since it was as given, and reports whether it is gone. */

@@ -6,6 +6,7 @@ export const pages: { path: string; load: () => Promise<{ default: Component }> 
 	{ path: '/cards', load: () => import('../team/CardPage.svelte') },
 	{ path: '/memory', load: () => import('../memory/Memory.svelte') },
 	{ path: '/projects', load: () => import('../team/Project.svelte') },
+	{ path: '/rooms', load: () => import('../rooms/Rooms.svelte') },
 	{ path: '/search', load: () => import('../search/Search.svelte') },
 	{ path: '/settings', load: () => import('../settings/Settings.svelte') },
 ];

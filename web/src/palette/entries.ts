@@ -7,6 +7,7 @@ import Kanban from '@lucide/svelte/icons/square-kanban';
 import SquarePen from '@lucide/svelte/icons/square-pen';
 import SunMoon from '@lucide/svelte/icons/sun-moon';
 import TextQuote from '@lucide/svelte/icons/text-quote';
+import Users from '@lucide/svelte/icons/users';
 import { api } from '../api/client';
 import { agents, defaultAgent } from '../api/shared';
 import { actions, type Action } from '../frame/actions.svelte';
@@ -45,6 +46,7 @@ export const commands = (): Entry[] => [
 				icon: SquarePen,
 				run: () => go(newChatPath(agent.id)),
 			})),
+		{ label: t('New room'), icon: Users, run: () => go('/rooms?new') },
 		{ label: t('Add a project'), icon: FolderPlus, run: addProject },
 	]),
 	...grouped(

@@ -1,6 +1,7 @@
 <script lang="ts">
 	import ListChecks from '@lucide/svelte/icons/list-checks';
 	import Ellipsis from '@lucide/svelte/icons/ellipsis';
+	import Users from '@lucide/svelte/icons/users';
 	import { defaultAgent } from '../api/shared';
 	import { chatPath, route } from '../frame/route.svelte';
 	import { t } from '../lang/lang.svelte';
@@ -49,6 +50,9 @@
 	{#if session.channel}<ChannelMark account={session.channel} guest={session.guest} />{/if}
 	<span class="title truncate">{title}</span>
 	{#if session.agent !== defaultAgent}<Avatar agent={session.agent} size={16} />{/if}
+	{#if session.post === 'room'}<span class="running soft" role="img" aria-label={t('Room')}>
+			<Users size={14} />
+		</span>{/if}
 	{#if session.delete_at}
 		<small class="soft">{timeLeft(session.delete_at, now)}</small>
 	{:else if session.waiting}

@@ -4,6 +4,7 @@
 	import BookOpen from '@lucide/svelte/icons/book-open';
 	import Ellipsis from '@lucide/svelte/icons/ellipsis';
 	import SquarePen from '@lucide/svelte/icons/square-pen';
+	import Users from '@lucide/svelte/icons/users';
 	import { agents, defaultAgent } from '../api/shared';
 	import { go, route } from '../frame/route.svelte';
 	import { t } from '../lang/lang.svelte';
@@ -39,6 +40,11 @@
 			<button {...props} class="soft"><span class="icon"><Ellipsis size={16} /></span>{t('More agents')}</button>
 		{/snippet}
 	</Menu>
+{/if}
+{#if others.length > 0}
+	<a href="/rooms" aria-current={route.path === '/rooms' && 'page'}>
+		<span class="icon"><Users size={16} /></span>{t('Rooms')}
+	</a>
 {/if}
 <a href="/automations" aria-current={route.path.startsWith('/automations') && 'page'}>
 	<span class="icon"><AlarmClock size={16} /></span>{t('Automations')}

@@ -3,12 +3,15 @@
 	import type { Snippet } from 'svelte';
 	import { dateTime } from '../lang/format';
 	import { t } from '../lang/lang.svelte';
+	import Avatar from '../ui/Avatar.svelte';
 	import Button from '../ui/Button.svelte';
 	import Face from './Face.svelte';
 
 	interface Props {
 		label: string;
 		worker?: string;
+		/** Set for a room's member, which has its agent's face and is never cut short. */
+		agent?: string;
 		/** The speaker's chat. */
 		href?: string;
 		at?: string;
@@ -16,17 +19,18 @@
 		children: Snippet;
 	}
 
-	let { label, worker, href, at, marks, children }: Props = $props();
+	let { label, worker, agent, href, at, marks, children }: Props = $props();
 	let height = $state(0);
 	let whole = $state(false);
 
-	const long = $derived(height > 320);
+	const long = $derived(!agent && height > 320);
 </script>
 
 <div class="speech" role="group" aria-label={label}>
 	<header>
 		<svelte:element this={href ? 'a' : 'span'} class="speaker" {href}>
-			<Face name={worker} size={24} /><strong class="truncate">{worker ?? t('Leader')}</strong>
+			{#if agent}<Avatar {agent} size={24} />{:else}<Face name={worker} size={24} />{/if}
+			<strong class="truncate">{worker ?? t('Leader')}</strong>
 		</svelte:element>
 		{@render marks?.()}
 		{#if at}<time class="soft on-hover" datetime={at}>{dateTime(at)}</time>{/if}
