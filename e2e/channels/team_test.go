@@ -60,3 +60,25 @@ func TestAChatTalksToALeader(t *testing.T) {
 		w.once(w.owner, "The report says bash")
 	})
 }
+
+func TestAChatHearsOfASilentWorker(t *testing.T) {
+	on(t, []string{"telegram"}, func(r *fakemodel.Request) fakemodel.Reply {
+		switch {
+		case words(r) == "hang":
+			return fakemodel.Reply{Hold: make(chan struct{})}
+		case strings.HasPrefix(r.LastUser(), "[Keel: Report"):
+			return fakemodel.Say("I will look into it.")
+		}
+		return obedient(r)
+	}, func(w *world) {
+		w.start()
+		if exit := w.keel.Run("config", "set", "team.silent_minutes", "0.01"); exit.Code != 0 {
+			w.Fatalf("%+v", exit)
+		}
+		w.keel.Run("project", "add")
+		w.tell("/project work")
+		w.tell(calling("spawn_worker", object{"name": "north", "task": "hang"}))
+		w.await(w.owner, "I will look into it.")
+		w.once(w.owner, "The worker north has shown no sign of life")
+	})
+}

@@ -52,6 +52,9 @@ func TestAWorkersApprovalReachesTheUserAndLightsTheTree(t *testing.T) {
 	w.holds(w.order("list_workers", object{}), "waiting for the user")
 	harness.Call[object](w.Server, "POST /api/approvals/"+wait.ID, object{"decision": "once"})
 	w.holds(w.awaitReports(1)[0].Text, "42")
+	home := w.Do("GET /api/home", nil).Body
+	w.holds(home, w.leader)
+	w.lacks(home, wait.SessionID)
 	w.equal("the light after the report", light(), team.Unread)
 	w.answers(http.StatusNoContent, "POST /api/sessions/"+w.leader+"/seen", nil)
 	w.equal("the light after a look", light(), team.Idle)

@@ -111,7 +111,7 @@ func (s sessions) cwd(ctx context.Context, id, dir string) (Outcome, error) {
 }
 
 func (s sessions) list(ctx context.Context, current, _ string) (Outcome, error) {
-	page, err := s.Journal.Conversations(ctx, journal.Filter{Limit: listed})
+	page, err := s.Journal.Conversations(ctx, journal.Filter{Plain: true, Limit: listed})
 	lines := make([]string, len(page.Items))
 	for i, session := range page.Items {
 		mark := "  "

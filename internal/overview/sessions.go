@@ -93,12 +93,12 @@ func (o Overview) addBusy(ctx context.Context, part *Part[Busy], limit int) erro
 	return err
 }
 
-// addAnswered leaves out the conversations of chat platforms, whose answers went there. It passes
+// addAnswered leaves out the conversations of chat platforms, whose answers went there, and workers, whose leader tells of theirs. It passes
 // over a relayed turn, which ends with the event after its first: its execution or plan is listed.
 func (o Overview) addAnswered(ctx context.Context, part *Part[Answered], since time.Time, limit int) error {
 	rows, err := store.All(ctx, o.DB, scanFound, `SELECT id, run, title, at, count(*) OVER ()
 		FROM (SELECT id, COALESCE(NULLIF(title, ''), opening) AS title, channel FROM sessions
-			WHERE purpose = $1 AND archived = FALSE AND trashed_at = 0 ORDER BY active_at DESC, id DESC LIMIT $2) AS latest CROSS JOIN events
+			WHERE purpose = $1 AND post <> 'worker' AND archived = FALSE AND trashed_at = 0 ORDER BY active_at DESC, id DESC LIMIT $2) AS latest CROSS JOIN events
 		WHERE channel = '' AND events.session_id = id AND at > $3
 			AND seq = (SELECT ended_seq FROM runs WHERE runs.session_id = id AND (ended_seq IS NULL OR ended_seq > first_seq + 1) ORDER BY number DESC LIMIT 1)
 			AND NOT EXISTS (SELECT 1 FROM sessions_seen WHERE sessions_seen.session_id = id AND sessions_seen.at >= events.at)

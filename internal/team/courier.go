@@ -36,9 +36,10 @@ type courier struct {
 func (c *courier) start(ctx context.Context, t *Teams) {
 	c.asked = map[string]int{}
 	c.lanes = lanes.New(ctx, func(project string) {
-		defer c.count(project, -c.count(project, 0))
 		for failures := 0; ; failures++ {
+			asked := c.count(project, 0)
 			err := t.deliver(ctx, project)
+			c.count(project, -asked) // Also if it failed, so that no temporary owner stays for a disk to mend.
 			if kind := fault.KindOf(err); err != nil && kind != fault.NotFound && kind != fault.Unavailable {
 				slog.Error("cannot bring reports to a leader", "project", project, "error", err)
 			}
@@ -55,6 +56,7 @@ func (c *courier) send(project string) {
 	c.lanes.Kick(project)
 }
 
+// count adds to a project's calls, and returns how many it then has.
 func (c *courier) count(project string, more int) int {
 	c.mu.Lock()
 	defer c.mu.Unlock()
