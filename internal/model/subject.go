@@ -10,9 +10,16 @@ import (
 // Subject returns the argument that tells a person most about a call, as one short line.
 func (c Call) Subject() string {
 	const longest = 300
-	var a struct{ Command, Pattern, Path, Question, Name, Worker, Title, Task, Query, Text, Level, Group, Action string }
+	var a struct {
+		Command, Pattern, Path, Question, Name, Worker, Title, Task, Query, Text, Level, Group, Action string
+
+		Card json.RawMessage // A number, or a text that holds one.
+	}
 	_ = json.Unmarshal([]byte(c.Arguments), &a) // What is not a text is no subject.
 	subject := cmp.Or(a.Command, a.Pattern, a.Path, a.Question, a.Name, a.Worker, a.Title, a.Task, a.Query, a.Text, a.Level, a.Group, a.Action)
+	if card := strings.Trim(string(a.Card), `"@#`); subject == "" && card != "" && card != "null" {
+		subject = "#" + card
+	}
 	if start := fmt.Sprintf("%.*s", longest, subject); len(start) < len(subject) {
 		subject = start + "…"
 	}

@@ -46,6 +46,16 @@ test('the mouse drags a card within a column and to another, while the board cha
 	await expect(titlesIn(page, 'Active')).toHaveText(['Three', 'Two', 'Four']);
 	expect(await stored()).toEqual(['Three active', 'Two active', 'Four active', 'One done']);
 
+	// It can visit another column, and come back to the top of its own.
+	await expect(page.locator('#dnd-action-dragged-el')).toHaveCount(0);
+	const top = await middleOf(tile(page, 3));
+	await carry(page, tile(page, 3), column(page, 'Archived'));
+	await expect(titlesIn(page, 'Archived')).toHaveText(['Three']);
+	await page.mouse.move(top.x, top.y);
+	await expect(titlesIn(page, 'Active')).toHaveText(['Three', 'Two', 'Four']);
+	await page.mouse.up();
+	await expect(page.locator('#dnd-action-dragged-el')).toHaveCount(0);
+
 	// Let go outside the columns, it goes back, and the board is live again.
 	await carry(page, tile(page, 2), page.getByRole('heading', { name: 'site' }));
 	await page.mouse.up();
@@ -97,6 +107,22 @@ test('the keyboard and the menu add, move and pin cards', async ({ page, keel })
 	await accessible(page);
 });
 
+test('a long closed column shows its latest cards, and takes a drop among them', async ({ page, keel }) => {
+	const { project, stored } = await openBoard(page, keel);
+	for (let number = 4; number < 39; number++) {
+		await addCards(keel, project, `Card ${number}`);
+		await keel.api(`POST /api/cards/${number}/move`, { status: 'done' });
+	}
+	await expect(titlesIn(page, 'Done').first()).toHaveText('Card 9');
+	await expect(titlesIn(page, 'Done').last()).toHaveText('Card 38');
+	await carry(page, tile(page, 1), tile(page, 11));
+	await expect(titlesIn(page, 'Done').nth(2)).toHaveText('One');
+	await page.mouse.up();
+	await expect.poll(async () => (await stored()).join()).toContain('Card 10 done,One done,Card 11 done');
+	await button(page, 'Show earlier cards').click();
+	await expect(titlesIn(page, 'Done')).toHaveCount(36);
+});
+
 // guarantee: card-numbers-are-forever
 test('an open card follows changes, and an edit that meets another loses nothing', async ({ page, keel, tolerate }) => {
 	tolerate(/404/);
@@ -110,14 +136,15 @@ test('an open card follows changes, and an edit that meets another loses nothing
 	await button(page, 'Edit').click();
 	await page.getByLabel('Spec').fill('Mine');
 	await keel.api('PATCH /api/cards/1', { revision: 2, title: 'Their title', spec: 'Theirs' });
-	await expect(page.getByRole('alert')).toContainText('Theirs');
+	await expect(page.getByRole('main').getByRole('alert')).toContainText('Theirs');
 	await page.reload();
 	await expect(page.getByLabel('Spec')).toHaveValue('Mine');
 	await page.getByLabel('Title').press('Enter');
-	await expect(page.getByRole('alert')).toContainText('changed elsewhere');
+	await expect(page.getByRole('main').getByRole('alert')).toContainText('changed elsewhere');
 	expect((await keel.api('GET /api/cards/1')).spec).toBe('Theirs');
 	await button(page, 'Save mine instead').click();
 	await expect(page.locator('.spec')).toHaveText('Mine');
+	await expect(button(page, 'Edit')).toBeFocused();
 	expect(await keel.api('GET /api/cards/1')).toMatchObject({ title: 'Their title', spec: 'Mine', revision: 4 });
 
 	await keel.api('DELETE /api/cards/1');
@@ -139,7 +166,7 @@ test('a save that the page did not know was stale is refused, and shown as a con
 		await route.continue();
 	});
 	await button(page, 'Save').click();
-	await expect(page.getByRole('alert')).toContainText('Theirs');
+	await expect(page.getByRole('main').getByRole('alert')).toContainText('Theirs');
 	await expect(page.getByLabel('Title')).toHaveValue('Mine');
 	await button(page, 'Keep theirs').click();
 	await expect(page.getByRole('heading', { name: 'Theirs' })).toBeVisible();
@@ -157,7 +184,7 @@ test('a card takes links and workers, refuses a bad link, and frees its workers 
 	await button(page, 'Add a link').click();
 	await page.getByLabel('Address').fill('javascript:alert(1)');
 	await button(page, 'Add').click();
-	await expect(page.getByRole('alert')).toContainText('starts with http:// or https://');
+	await expect(page.getByRole('main').getByRole('alert')).toContainText('starts with http:// or https://');
 	await page.getByLabel('Address').fill('https://example.com/pull/7?a=1&b=2');
 	await button(page, 'Add').click();
 	const link = page.getByRole('link', { name: 'example.com' });

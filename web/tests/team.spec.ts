@@ -69,6 +69,10 @@ test('three workers, one approval, one stop and a kill: each report arrives once
 	writing.release();
 	await expect(report(page, 'writer')).toContainText('The pages are written.');
 
+	const closing = page.getByRole('article').filter({ has: report(page, 'writer') });
+	await closing.getByRole('button', { name: /^Worked for/ }).click();
+	await expect(closing).toContainText(/Close a card\s*#1/);
+
 	await row('Board').click();
 	await expect(titlesIn(page, 'Done')).toHaveText(['Publish', 'Write the pages']);
 	await expect(titlesIn(page, 'Active')).toHaveText(['Translate']);
@@ -221,7 +225,7 @@ test('a project whose folder has gone says so, and keeps its board', async ({ pa
 	rmSync(project.path, { recursive: true });
 	await page.goto(`/projects/${project.id}`);
 	await expect(tree(page)).toContainText('Folder missing');
-	await expect(page.getByRole('alert')).toContainText('does not exist');
+	await expect(page.getByRole('main').getByRole('alert')).toContainText('does not exist');
 	await expect(titlesIn(page, 'Active')).toHaveText(['Publish']);
 	keel.write(join(project.path, 'README.md'), '');
 	await button(page, 'Look again').click();
@@ -295,4 +299,19 @@ test('the offer of handbooks, once accepted, sets the leader to write them', asy
 	await expect(turn(page, 1)).toContainText('Written.');
 	await page.goto(`/projects/${project.id}/handbooks`);
 	await expect(page.getByRole('textbox', { name: 'LEADER.md' })).toHaveValue('Review each card.');
+});
+
+test('a project that is forgotten leaves the tree, and a search still finds its leader', async ({ page, keel }) => {
+	const project = await addProject(keel, 'site');
+	await addCards(keel, project, 'Publish');
+	await page.goto(`/projects/${project.id}`);
+	await expect(tile(page, 1)).toBeVisible();
+	await page.route(`/api/projects/${project.id}/*`, () => {}); // What is asked for on the way out would be refused.
+	await keel.api(`DELETE /api/projects/${project.id}`);
+	await expect(page.getByText('There is no such project')).toBeVisible();
+	await expect(tree(page)).toHaveCount(0);
+	await page.getByPlaceholder('Search chats').fill('leader');
+	await page.getByRole('link', { name: 'Leader of site' }).click();
+	await say(page, 'Hello');
+	await expect(turn(page, 1)).toContainText('Heard: Hello');
 });

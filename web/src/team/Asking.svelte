@@ -26,6 +26,7 @@
 			<div role="group" aria-label={t('{name} needs you', { name: worker.name })}>
 				<header>
 					<Chip {worker} />
+					<span class="where soft">{t('asks in its own chat')}</span>
 					{#if waits.length > 1}<span class="soft">
 							{t('After this one: {count}', { count: waits.length - 1 })}
 						</span>{/if}
@@ -50,8 +51,12 @@
 		display: flex;
 		gap: 8px;
 		align-items: center;
-		justify-content: space-between;
+		flex-wrap: wrap;
 		margin-bottom: 6px;
 		font-size: var(--type-small);
+	}
+
+	.where {
+		flex: auto;
 	}
 </style>

@@ -22,6 +22,8 @@
 	// Another installation at this address may have had a card of that number.
 	const edit = new Edit(`card.${number}.${created_at}`, () => ({ title: card.title, spec: card.spec }));
 	let editing = $state(!!edit.typed);
+	/** The focus then goes back to where the edit began. */
+	let edited = $state(false);
 	let status = $derived(card.status);
 
 	async function save(typed: { title?: string; spec?: string }) {
@@ -44,7 +46,13 @@
 
 {#if editing}
 	<div {@attach (form) => form.querySelector('input')?.focus()}>
-		<EditForm label={t('Edit the card')} {edit} {save} refresh={query.refresh} onclose={() => (editing = false)}>
+		<EditForm
+			label={t('Edit the card')}
+			{edit}
+			{save}
+			refresh={query.refresh}
+			onclose={() => ([editing, edited] = [false, true])}
+		>
 			<CardFields card={edit.value} onchange={edit.change} />
 		</EditForm>
 	</div>
@@ -52,7 +60,9 @@
 	<article>
 		<header>
 			<h1>{card.title}</h1>
-			<Button icon={Pencil} onclick={() => (editing = true)}>{t('Edit')}</Button>
+			<Button icon={Pencil} onclick={() => (editing = true)} {@attach (button) => void (edited && button.focus())}>
+				{t('Edit')}
+			</Button>
 		</header>
 		<div class="standing">
 			<Segmented label={t('Status')} options={columns()} bind:value={() => status, move} />

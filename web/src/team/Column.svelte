@@ -47,14 +47,14 @@
 
 	function listen(list: HTMLElement) {
 		const detailOf = (event: Event) => (event as CustomEvent<DndEvent<Item>>).detail;
-		list.addEventListener('consider', (event) => cards.hold(status, detailOf(event).items));
+		list.addEventListener('consider', (event) => cards.hold(status, detailOf(event).items, true));
 		list.addEventListener('finalize', (event) => drop(detailOf(event)));
 	}
 
 	function drop({ items, info }: DndEvent<Item>) {
 		const at = items.findIndex(({ id }) => id === Number(info.id));
 		const dropped = items[at];
-		cards.hold(status, items);
+		cards.hold(status, items, false);
 		if (info.trigger === TRIGGERS.DROPPED_OUTSIDE_OF_ANY) cards.release();
 		else if (dropped) void attempt(() => cards.move(dropped, status, items.slice(at + 1)));
 	}

@@ -43,7 +43,13 @@
 	}
 
 	async function commit() {
-		if (!saving.busy && (await saving.run(write))) close();
+		const sent = edit.typed;
+		if (saving.busy || !(await saving.run(write))) return;
+		const since = edit.typed;
+		if (!since || since === sent) return close();
+		// What was typed meanwhile is an edit of what has just been saved.
+		edit.drop();
+		edit.change(since);
 	}
 
 	/** Enter in a field is no choice between two versions. */
@@ -59,7 +65,7 @@
 		<div class="conflict" role="alert">
 			<Notice tone="warn">
 				{t(
-					'This was changed elsewhere while you were editing. What you typed is still above, and is not saved. It now reads:',
+					'This was changed elsewhere while you were editing. What you typed is still above, and is not saved. The other version reads:',
 				)}
 			</Notice>
 			{#each edit.theirs as text, index (index)}<blockquote class={{ soft: !text }}>

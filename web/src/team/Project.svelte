@@ -133,4 +133,9 @@
 		width: min(80rem, 100% - 32px);
 		padding: 16px 0;
 	}
+
+	/* It would bring margins of its own. */
+	.content > :global(.belongings) {
+		padding: 0;
+	}
 </style>

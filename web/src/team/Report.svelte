@@ -5,7 +5,6 @@
 	import { chatPath } from '../frame/route.svelte';
 	import { t } from '../lang/lang.svelte';
 	import Badge from '../ui/Badge.svelte';
-	import Notice from '../ui/Notice.svelte';
 	import { cardPath } from './paths';
 	import Speech from './Speech.svelte';
 
@@ -30,6 +29,13 @@
 		{#if card}<a href={cardPath(card)}>@#{card}</a>{/if}
 	{/snippet}
 	{#if text}<Markdown {text} />{/if}
-	{#if error}<Notice tone={status === 'failed' ? 'bad' : 'plain'}>{error}</Notice>{/if}
+	{#if error}<p class="error" data-tone={outcome.tone}>{error}</p>{/if}
 	{#if !text && !error}<p class="soft">{t('It gave no answer.')}</p>{/if}
 </Speech>
+
+<style>
+	.error {
+		color: var(--tone);
+		white-space: pre-line;
+	}
+</style>

@@ -92,6 +92,12 @@
 			box-shadow: var(--shadow-low);
 		}
 
+		/* Where it would land. The library hides it. */
+		&:global([data-is-dnd-shadow-item-internal]) {
+			visibility: visible !important;
+			opacity: 0.4;
+		}
+
 		&:global(#dnd-action-dragged-el) {
 			box-shadow: var(--shadow-high);
 		}

@@ -18,19 +18,30 @@
 
 	let all = $state(false);
 	let focused = $state<string>();
+	/** The project that was on show last. It stays in view on the way to one of its cards, or anywhere else. */
+	let latest = $state<string>();
 
 	const branches = $derived(tree.value ?? []);
-	const { shown, ...rest } = $derived(few(branches, 6, onShow));
+	const { shown, ...rest } = $derived(few(branches, 6, isLatest));
 	const listed = $derived(all ? branches : shown);
-	const stop = $derived(listed.find(({ project }) => project.id === focused) ?? listed.find(onShow) ?? listed[0]);
+	const stop = $derived(listed.find(({ project }) => project.id === focused) ?? listed.find(isLatest) ?? listed[0]);
 
 	function onShow({ project, leader, workers }: Branch) {
 		const chatting = [leader, ...workers].some(({ session_id }) => session_id === route.session);
 		return chatting || route.path.startsWith(projectPath(project.id));
 	}
 
-	/** Until the user has said, a project is open if it is on show, or one of very few. */
-	const isOpen = (branch: Branch) => unfolded.value[branch.project.id] ?? (branches.length < 3 || onShow(branch));
+	$effect(() => {
+		const branch = branches.find(onShow);
+		if (branch) latest = branch.project.id;
+	});
+
+	function isLatest({ project }: Branch) {
+		return project.id === latest;
+	}
+
+	/** Until the user has said, a project is open if it is the latest, or one of very few. */
+	const isOpen = (branch: Branch) => unfolded.value[branch.project.id] ?? (branches.length < 3 || isLatest(branch));
 </script>
 
 <!-- No version changes when a directory goes or comes back. -->

@@ -16,6 +16,7 @@ export class Cards {
 	readonly query: Query<Item[]>;
 
 	#held = $state.raw<Record<Status, Item[]>>();
+	#dragging = false;
 	#served = $derived.by(() => ({
 		active: [],
 		done: [],
@@ -32,12 +33,13 @@ export class Cards {
 
 	in = (status: Status): Item[] => (this.#held ?? this.#served)[status];
 
-	hold(status: Status, items: Item[]) {
-		this.#held = { ...(this.#held ?? this.#served), [status]: items };
+	/** Shows a column as a drag has it, which is either still under way or has just ended. */
+	hold(status: Status, items: Item[], dragging: boolean) {
+		[this.#held, this.#dragging] = [{ ...(this.#held ?? this.#served), [status]: items }, dragging];
 	}
 
 	release() {
-		this.#held = undefined;
+		if (!this.#dragging) this.#held = undefined;
 	}
 
 	/** Puts a card in a column, ahead of those that are to follow it. The pinned keep an order among themselves. */
@@ -46,9 +48,8 @@ export class Cards {
 		try {
 			await api.POST('/api/cards/{number}/move', { ...byNumber(card.number), body: { status, before } });
 		} finally {
-			const held = this.#held;
 			await this.query.refresh();
-			if (held === this.#held) this.release(); // Unless the next drag has begun.
+			this.release();
 		}
 	}
 }

@@ -25,7 +25,7 @@ export async function fill(keel: Keel) {
 	keel.model.on('Build the search box', {
 		text: 'Search works offline. The index is 84 KB, and all **12 tests** pass.',
 	});
-	keel.model.on('Upload the site', call('bash', { command: 'rsync -a site/ pages:cookbook/', host: true }));
+	keel.model.on('Upload the site', call('bash', { command: 'cp -r site ../published', host: true }));
 	keel.model.on('Report from your worker', { text: 'Search is ready for review. Publishing waits for your approval.' });
 	keel.model.on(
 		'Add search, and publish',
