@@ -87,7 +87,10 @@ func (t *Teams) teammates(ctx context.Context, table, project string) ([]Teammat
 
 // plain makes a name one line, and the same however it was typed.
 func plain(name string) string {
-	return strings.Join(strings.FieldsFunc(norm.NFC.String(name), func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) }), " ")
+	blank := func(r rune) bool {
+		return unicode.IsSpace(r) || !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r)
+	}
+	return strings.Join(strings.FieldsFunc(norm.NFC.String(name), blank), " ")
 }
 
 func sameName(a, b string) bool { return strings.EqualFold(plain(a), plain(b)) }
