@@ -154,6 +154,21 @@ func TestAHangingDirectoryBlocksNothingElse(t *testing.T) {
 	outage(t, project.NotAnswering, "is not answering", func(dir string) (mend func()) { return hang(t, dir) })
 }
 
+// guarantee: project-identity-is-real-path
+func TestAShutdownLeavesBehindACallThatHangs(t *testing.T) {
+	t.Parallel()
+	k, s, _ := serve(t, steps(call("read", object{"path": "share/notes.md"}), say("Done.")))
+	shop := registered(k, s, "shop")
+	k.Write("shop/share/notes.md", "")
+	mend := hang(t, shop.Path+"/share")
+	session := startedIn(s, object{"project_id": shop.ID}).ID
+	run := s.Send(session, "Read it.")
+	harness.Eventually(t, "the call has begun", func() bool { return len(calls(last(s.Turns(session)))) == 1 })
+	equal(t, "the exit code", s.Stop(), 0)
+	mend()
+	ends(t, k.Serve().Await(run), journal.Completed, "Done.")
+}
+
 // hang mounts a file system that never answers, as a dead network mount does not.
 func hang(t *testing.T, dir string) (mend func()) {
 	t.Helper()
@@ -186,6 +201,7 @@ func outage(t *testing.T, state project.DirState, cause string, begin func(dir s
 	})
 	dead, alive := registered(k, s, "dead"), registered(k, s, "alive")
 	session := startedIn(s, object{"project_id": dead.ID}).ID
+	room := harness.Call[journal.Session](s, "POST /api/rooms", object{"members": []string{"keel"}, "project_id": dead.ID}).ID
 	midway := s.Send(session, "Read it.")
 	k.AwaitRequests(1)
 	mend := begin(dead.Path)
@@ -203,6 +219,11 @@ func outage(t *testing.T, state project.DirState, cause string, begin func(dir s
 	ends(t, s.Ask(startedIn(s, object{"project_id": alive.ID}).ID, "Here?"), journal.Completed, "re: Here?")
 	contains(t, "the run that was under way", s.Await(midway).Error, cause)
 	contains(t, "a later run", s.Ask(session, "Keep this.").Error, cause)
+	contains(t, "its leader", s.Ask(dead.LeaderID, "Lead on.").Error, cause)
+	contains(t, "its room", s.Ask(room, "Anybody?").Error, cause)
+	contains(t, "the tree", s.Do("GET /api/teams", nil).Body, cause, alive.ID)
+	equal(t, "its board", s.Do("GET /api/projects/"+dead.ID+"/cards", nil).Status, 200)
+	contains(t, "its handbooks", s.Do("GET /api/projects/"+dead.ID+"/handbooks", nil).Body, cause)
 	contains(t, "a new session", s.Do("POST /api/sessions", object{"project_id": dead.ID}).Body, cause)
 	contains(t, "registering it", s.Do("POST /api/projects", object{"path": dead.Path}).Body, cause)
 	contains(t, "the doctor", s.Do("POST /api/doctor", nil).Body, cause, "keel project remove "+dead.ID)

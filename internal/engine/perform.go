@@ -99,7 +99,9 @@ func (s *session) call(ctx context.Context, run int, caller tool.Caller, call to
 		if !outcome.Failed || s.alive.Err() == nil { // A call that a shutdown cut off has no outcome, as after a crash.
 			s.mu.Lock()
 			defer s.mu.Unlock()
-			s.stage(run, outcome)
+			if s.stage(run, outcome); outcome.Failed && caller.Created.Post == journal.Room && s.state.run.halt == nil {
+				s.stage(run, fail(outcome.Text)...) // It reached nobody, and no model is there to say so.
+			}
 		}
 	}
 	return nil, err

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"os"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -25,6 +26,7 @@ func TestADeadDirectoryHoldsOneGoroutineAndIsWaitedForOnce(t *testing.T) {
 			if dir == "/dead" && !mended.Load() {
 				stuck.Add(1)
 				<-release
+				return "", os.ErrClosed
 			}
 			return dir, nil
 		}

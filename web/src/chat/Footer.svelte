@@ -86,12 +86,13 @@
 	}
 
 	.facts {
+		align-content: center;
 		height: var(--control-small);
 		padding: 0 8px;
 		border-radius: var(--radius);
 		font-size: var(--type-caption);
 
-		&:hover {
+		&:is(button):hover {
 			background: var(--selected);
 		}
 	}

@@ -41,9 +41,5 @@
 		display: grid;
 		grid-template-columns: minmax(0, 1fr);
 		gap: 24px;
-		width: 100%;
-		max-width: 50rem;
-		margin: 0 auto;
-		padding: 16px min(24px, 4vw) 64px;
 	}
 </style>
