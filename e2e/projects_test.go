@@ -192,7 +192,9 @@ func outage(t *testing.T, state project.DirState, cause string, begin func(dir s
 	t.Helper()
 	gone := make(chan struct{})
 	k, s, _ := serve(t, func(r *fakemodel.Request) fakemodel.Reply {
-		if words(r) != "Read it." {
+		if words(r) == "Hire." {
+			return steps(call("spawn_worker", object{"name": "north", "role": "builder"}), say("Hired."))(r)
+		} else if words(r) != "Read it." {
 			return echo(r)
 		}
 		reply := call("read", object{"path": "README.md"})
@@ -202,8 +204,11 @@ func outage(t *testing.T, state project.DirState, cause string, begin func(dir s
 	dead, alive := registered(k, s, "dead"), registered(k, s, "alive")
 	session := startedIn(s, object{"project_id": dead.ID}).ID
 	room := harness.Call[journal.Session](s, "POST /api/rooms", object{"members": []string{"keel"}, "project_id": dead.ID}).ID
+	k.Write("dead/SLOTS.md", "## builder\nBuild it.\n")
+	ends(t, s.Ask(dead.LeaderID, "Hire."), journal.Completed, "Hired.")
+	worker := harness.Call[struct{ Workers []object }](s, "GET /api/projects/"+dead.ID+"/team", nil).Workers[0]["session_id"].(string)
 	midway := s.Send(session, "Read it.")
-	k.AwaitRequests(1)
+	k.AwaitRequests(3)
 	mend := begin(dead.Path)
 	close(gone)
 
@@ -220,6 +225,7 @@ func outage(t *testing.T, state project.DirState, cause string, begin func(dir s
 	contains(t, "the run that was under way", s.Await(midway).Error, cause)
 	contains(t, "a later run", s.Ask(session, "Keep this.").Error, cause)
 	contains(t, "its leader", s.Ask(dead.LeaderID, "Lead on.").Error, cause)
+	contains(t, "its worker", s.Ask(worker, "Work on.").Error, cause)
 	contains(t, "its room", s.Ask(room, "Anybody?").Error, cause)
 	contains(t, "the tree", s.Do("GET /api/teams", nil).Body, cause, alive.ID)
 	equal(t, "its board", s.Do("GET /api/projects/"+dead.ID+"/cards", nil).Status, 200)

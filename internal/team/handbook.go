@@ -85,6 +85,9 @@ func placeOf(s journal.Session) journal.Created {
 }
 
 func (s *shelf) of(place journal.Created) *books {
+	if err := workspace.Hanging(place.Dir); err != nil {
+		return &books{leader: Handbook{Name: leaderFile, Exists: true, Problem: err.Error()}, slots: Handbook{Name: slotsFile, Exists: true, Problem: err.Error()}}
+	}
 	key := [2]string{place.Dir, place.Agent}
 	if kept, ok := s.kept.Load(key); ok {
 		b := kept.(*books)

@@ -49,6 +49,7 @@ test('a room is made, and each message reaches those whom it is for', async ({ p
 	await page.getByRole('checkbox', { name: 'Coder' }).uncheck();
 	await page.getByLabel('Primary').selectOption('critic');
 	await button(page, 'Save').click();
+	await expect(page.getByRole('dialog')).toBeHidden();
 	await expect(bar(page)).not.toContainText('Coder');
 	await say(page, 'Anyone?');
 	await expect(bubbles(page, 5)).toHaveText([/Critic\s+Noted/]);

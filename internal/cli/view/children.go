@@ -19,6 +19,9 @@ func (p Page) Child(child transcript.Child, doing string) string {
 	if child.Status == journal.Running {
 		mark = p.Paint(Accent, "→")
 	}
+	if child.Agent != "" { // A member's task is the message, which is just above.
+		child.Task = ""
+	}
 	return p.Fit(strings.TrimRight("  "+mark+" "+p.Paint(Bold, p.Line(child.Name))+" "+p.Paint(Dim, p.Line(cmp.Or(child.Error, doing, child.Task))), " "))
 }
 
