@@ -45,7 +45,7 @@ type (
 		Agent     string `query:"agent"`
 		ProjectID string `query:"project_id"`
 		Dir       string `query:"dir"`
-		Plain     bool   `query:"plain" doc:"Leave out leaders and workers."`
+		Plain     bool   `query:"plain" doc:"Leave out the leaders and workers that their project shows."`
 	}
 	changeInput struct {
 		endpoint.ByID

@@ -25,7 +25,7 @@ type Filter struct {
 	Agent     string
 	ProjectID string
 	Dir       string
-	// Plain leaves out leaders and workers.
+	// Plain leaves out the leaders and workers that their project shows.
 	Plain bool
 	// Words must all be in the title or the opening line, in any case.
 	Words  string
@@ -71,8 +71,8 @@ func (f Filter) query() (query string, args []any, err error) {
 			conditions = append(conditions, "pinned") // As its index says it.
 		}
 	}
-	if f.Plain {
-		conditions = append(conditions, fmt.Sprintf("post NOT IN (%s, %s)", arg(string(Leader)), arg(string(Worker))))
+	if f.Plain && !f.Archived && !f.Trashed {
+		conditions = append(conditions, fmt.Sprintf("(post NOT IN (%s, %s) OR project_id NOT IN (SELECT id FROM projects))", arg(string(Leader)), arg(string(Worker))))
 	}
 	for _, match := range [][2]string{{"agent", f.Agent}, {"project_id", f.ProjectID}, {"dir", f.Dir}} {
 		if match[1] != "" {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"keel/internal/fault"
@@ -112,9 +113,17 @@ func Present(dir string, patience time.Duration) error {
 }
 
 // Hanging is [Probe] for work that copes with a directory that is merely missing.
+// One step of a run asks several times, so an answer holds for an instant.
 func Hanging(dir string) error {
+	const instant = 2 * time.Millisecond
+	if last := answered.Load(); last != nil && last.path == dir && time.Since(last.began) < instant {
+		return nil
+	}
 	if _, err := Probe(dir, Patience); fault.KindOf(err) == fault.Unavailable {
 		return err
 	}
+	answered.Store(&look{path: dir, began: time.Now()})
 	return nil
 }
+
+var answered atomic.Pointer[look]
