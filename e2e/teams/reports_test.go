@@ -196,7 +196,11 @@ func TestATemporaryOwnerDeliversAndAQuietOneLeavesAlone(t *testing.T) {
 	work := make(chan struct{})
 	w := start(t, holding("dig", work), "")
 	w.Stop()
-	w.holds(w.keel.Run("ask", "--leader", calling("spawn_worker", object{"name": "north", "task": "look"})).Stdout, "It has the task")
+	exit := w.keel.Run("ask", "--leader", calling("spawn_worker", object{"name": "north", "task": "look"})+
+		calling("spawn_worker", object{"name": "asker", "task": calling("ask_user", object{"question": "Which?"})}))
+	w.holds(exit.Stdout, "It has the task")
+	w.lacks(exit.Stdout, "Noted.")
+	w.holds(exit.Stderr, "Report from north", "Noted.", "asker (needs you)", "keel chat --leader")
 	w.holds(w.heard("[Keel: Report").LastUser(), "re: look")
 
 	w.Server = w.keel.Serve()

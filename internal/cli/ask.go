@@ -87,6 +87,9 @@ func (k *keel) answer(cmd *cobra.Command, q question, prompt string) error {
 	if err != nil {
 		return err
 	}
+	if q.leader {
+		k.tellWhatFollowed(cmd, talk.ID, turn.Number)
+	}
 	if isTerminal(os.Stderr) {
 		printResumeHint("keel ask", talk.ID)
 	}

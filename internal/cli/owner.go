@@ -138,11 +138,24 @@ func (k *keel) leave(ctx context.Context) error {
 	if k.left = true; k.owned == nil {
 		return nil
 	}
+	k.linger(ctx)
+	return k.owned.Close()
+}
+
+// stay lets the work of a temporary owner finish, and keeps the ownership.
+func (k *keel) stay(ctx context.Context) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.owned != nil {
+		k.linger(ctx)
+	}
+}
+
+func (k *keel) linger(ctx context.Context) {
 	k.client.Close()
 	notice := time.AfterFunc(time.Second, func() {
 		fmt.Fprintln(os.Stderr, lang.T("keel: staying until other work has finished; Ctrl-C leaves it to the next command."))
 	})
 	k.owned.Linger(ctx)
 	notice.Stop()
-	return k.owned.Close()
 }

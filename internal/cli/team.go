@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -30,6 +32,31 @@ func (k *keel) leaderHere(cmd *cobra.Command) (string, error) {
 	}
 	its, err := k.connect(cmd).Team(cmd.Context(), p.ID)
 	return its.Leader.SessionID, err
+}
+
+// tellWhatFollowed logs a leader's answers to reports since a turn, and who is not done. With no
+// server, the team works only while this process lasts. The answer is out, so a failure is no news.
+func (k *keel) tellWhatFollowed(cmd *cobra.Command, leader string, asked int) {
+	ctx, c, log := cmd.Context(), k.connect(cmd), progress{page: view.For(os.Stderr)}
+	k.stay(ctx)
+	session, err := c.Session(ctx, leader)
+	if err != nil {
+		return
+	}
+	turns, _ := c.Transcript(ctx, leader, "", offered)
+	for _, turn := range turns.Items {
+		if turn.Number > asked && len(turn.Input.Reports) > 0 {
+			log.say(log.page.Relay(turn.Input.Text, turn.Answer+turn.Error))
+		}
+	}
+	its, _ := c.Team(ctx, session.ProjectID)
+	busy := slices.DeleteFunc(append(its.Workers, its.Leader), func(m team.Teammate) bool { return m.Light != team.Running && m.Light != team.NeedsYou })
+	for _, m := range busy {
+		log.say(log.page.Line(fmt.Sprintf("%s (%s)", m.Name, m.Light.Words())))
+	}
+	if len(busy) > 0 {
+		log.say(lang.T("The team is not done; follow it with `keel chat --leader`."))
+	}
 }
 
 func (k *keel) listTeams() *cobra.Command {

@@ -41,7 +41,7 @@ func (p Page) Step(step transcript.Step) string {
 		return p.Fit(p.Paint(Dim, "◷ "+p.Line(step.Text)))
 	case StepRelay:
 		heading, text, _ := strings.Cut(step.Text, "\n")
-		return p.relay(heading, text)
+		return p.Relay(heading, text)
 	case StepPlain:
 		return p.Text(step.Text)
 	case transcript.StepReasoning:

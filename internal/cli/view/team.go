@@ -17,7 +17,8 @@ func fromAgent(input transcript.Message) (steps []transcript.Step) {
 	return steps
 }
 
-func (p Page) relay(heading, text string) string {
+// Relay renders what another agent said, under a heading.
+func (p Page) Relay(heading, text string) string {
 	return Stack(p.Fit(p.Paint(Accent, "◆ "+p.Line(heading))), p.Paint(Dim, prefix("┆ ", p.inset(2).Text(text))))
 }
 
