@@ -158,3 +158,11 @@ func TestTheCommandLineKeepsTheBoard(t *testing.T) {
 		t.Errorf("%+v", exit)
 	}
 }
+
+func TestABriefListHasNoSpecs(t *testing.T) {
+	w := start(t, obedient, "")
+	w.card(w.its("POST /cards"), object{"title": "own", "spec": "Mind the gap."})
+	w.holds(w.Do(w.its("GET /cards"), nil).Body, "Mind the gap.")
+	w.lacks(w.Do(w.its("GET /cards?brief=true"), nil).Body, "Mind the gap.")
+	w.equal("the board", w.board("?brief=true"), []string{"#1 own active"})
+}

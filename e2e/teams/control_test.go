@@ -5,9 +5,11 @@ package teams
 import (
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 
 	"keel/e2e/harness"
+	"keel/internal/fakemodel"
 	"keel/internal/journal"
 	"keel/internal/store"
 	"keel/internal/team"
@@ -154,4 +156,55 @@ func TestAWorkerLeavesForLaterNoMoreThanItsLeaderMayDo(t *testing.T) {
 	harness.Call[object](w.Server, "POST /api/rules", object{"effect": "deny", "target": "net:example.com", "level": "session", "owner": w.leader})
 	w.Ask(w.worker("north").SessionID, calling("schedule", object{"name": "Later", "at": "+1h", "prompt": "Fetch it."}))
 	w.holds(w.Do("GET /api/automations", nil).Body, `"denials":["net:example.com"]`)
+}
+
+// guarantee: role-checked-per-call
+func TestWorkersAndTheirLeaderShareOneAgent(t *testing.T) {
+	w := start(t, obedient, "[agents.reader]\ntools = [\"read\"]")
+	w.order("spawn_worker", object{"name": "north"})
+	w.answers(http.StatusConflict, w.its("POST /leader"), object{"agent": "reader"}, "Dismiss them first")
+	w.equal("the leader", w.team().Leader.SessionID, w.leader)
+
+	w.answers(http.StatusNoContent, w.its("DELETE /workers/north"), nil)
+	w.leader = harness.Call[team.Team](w.Server, w.its("POST /leader"), object{"agent": "reader"}).Leader.SessionID
+	w.order("spawn_worker", object{"name": "south"})
+	w.answers(http.StatusNoContent, "DELETE /api/sessions/"+w.leader, nil)
+	w.equal("the agent after a deleted leader", w.team().Leader.Agent, w.worker("south").Agent)
+}
+
+// guarantee: role-checked-per-call
+func TestForgettingAProjectStopsItsWorkers(t *testing.T) {
+	w := start(t, obedient, "")
+	w.order("spawn_worker", object{"name": "north", "task": "hang"})
+	north := w.worker("north").SessionID
+	w.answers(http.StatusNoContent, "DELETE /api/projects/"+w.project, nil)
+	w.equal("the errand", w.Await(north+"-1").Status, journal.Stopped)
+	w.register()
+	w.equal("the reports", gist(w.awaitReports(1)), []string{"north stopped"})
+	w.equal("the workers", len(w.team().Workers), 0)
+}
+
+func TestARefusedCallClaimsNoSuccess(t *testing.T) {
+	w := start(t, obedient, "")
+	w.Ask(w.leader, calling("create_card", object{"title": "own"})+calling("spawn_worker", object{"name": "@@ north", "card": 1}))
+	w.lacks(w.order("create_card", object{"title": " "}), "Created")
+	w.lacks(w.order("update_card", object{"card": 1, "revision": 7, "title": "stale"}), "Updated")
+	w.lacks(w.order("close_card", object{"card": 2}), "Closed")
+	w.lacks(w.order("spawn_worker", object{"name": "north"}), "Added")
+	w.lacks(w.order("assign_worker", object{"worker": "north", "card": 2}), "is on card")
+	w.lacks(w.Ask(w.worker("north").SessionID, calling("link_card", object{"url": "ftp://example.com"})).Answer, "has 0 links")
+}
+
+func TestADigestOfManyLinesKeepsItsBound(t *testing.T) {
+	w := start(t, func(r *fakemodel.Request) fakemodel.Reply {
+		if strings.HasPrefix(r.LastUser(), "count") {
+			return fakemodel.Say(strings.Repeat("1\n", 8000))
+		}
+		return obedient(r)
+	}, "")
+	w.order("spawn_worker", object{"name": "north"})
+	w.Ask(w.worker("north").SessionID, "count")
+	if digest := w.order("read_worker_session", object{"worker": "north"}); len(digest) > 13<<10 || !strings.Contains(digest, "> 1\n") {
+		t.Errorf("the digest has %d bytes: %.300s", len(digest), digest)
+	}
 }

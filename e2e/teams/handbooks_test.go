@@ -47,6 +47,7 @@ func TestAHandbookAppliesToTheNextRequest(t *testing.T) {
 	w.holds(w.tell(w.leader, "malformed").System, "SLOTS.md, line 2")
 	w.holds(w.team().RolesProblem, "defined twice")
 	w.holds(w.order("spawn_worker", object{"name": "south", "role": "Digger"}), "line 2")
+	w.holds(w.order("message_worker", object{"worker": "north", "text": "dig"}), "nothing was sent", "line 2")
 }
 
 // guarantee: handbooks-are-live

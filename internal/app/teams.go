@@ -12,7 +12,7 @@ func addTeams(p *parts) {
 		DB: p.db, Engine: p.engine, Projects: p.projects, Config: p.Config, Chats: p.office.Chats, Workspace: p.narrowWorkspace, Changed: p.board.Teamed,
 		Announce: func(letter mandate.Letter, session string) { p.office.Announce(letter, session) },
 	})
-	p.projects.Added, p.office.Chats.Follow = teams.Found, teams.Follow
+	p.projects.Added, p.projects.Removing, p.office.Chats.Follow = teams.Found, teams.Disband, teams.Follow
 	// It comes first, since it tells the channels where a worker's wait goes.
 	p.engine.Journal.Projections = slices.Insert(p.engine.Journal.Projections, 0, teams.Project)
 	p.engine.Journal.Farewells = append(p.engine.Journal.Farewells, teams.Farewell)

@@ -112,14 +112,24 @@ func (b Board) Get(ctx context.Context, number int) (Card, error) {
 	return c, err
 }
 
-// List returns a project's cards as the board shows them, column by column. The empty status means all.
-func (b Board) List(ctx context.Context, project string, status Status, cursor string, limit int) (store.Page[Card], error) {
+// A Listing says what is wanted of a board.
+type Listing struct {
+	Status Status `query:"status" enum:"active,done,archived" doc:"Absent is all."`
+	Brief  bool   `query:"brief" doc:"Leaves each spec empty."`
+}
+
+// List returns a project's cards as the board shows them, column by column.
+func (b Board) List(ctx context.Context, project string, wanted Listing, cursor string, limit int) (store.Page[Card], error) {
 	skip, err := journal.SeqOf(cursor)
 	if err != nil {
 		return store.Page[Card]{}, err
 	}
-	rows, err := store.All(ctx, b.DB, scan, selectCards+`WHERE project_id = $1 AND $2 IN ('', status)
-		ORDER BY status <> 'active', status <> 'done', pinned DESC, position, number LIMIT $3 OFFSET $4`, project, string(status), limit+1, skip)
+	query := selectCards
+	if wanted.Brief {
+		query = strings.Replace(query, "spec", "''", 1)
+	}
+	rows, err := store.All(ctx, b.DB, scan, query+`WHERE project_id = $1 AND $2 IN ('', status)
+		ORDER BY status = 'archived', status, pinned DESC, position LIMIT $3 OFFSET $4`, project, string(wanted.Status), limit+1, skip)
 	return store.Paged(rows, limit, func(Card) string { return fmt.Sprint(skip + int64(limit)) }), err
 }
 

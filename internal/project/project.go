@@ -48,6 +48,8 @@ type Registry struct {
 	CheckModel func(name string) error
 	// Added, if it is set, finishes each registration, also that of a project that there was.
 	Added func(ctx context.Context, id string) error
+	// Removing calls remove once it has put an end to what needs a project.
+	Removing func(ctx context.Context, id string, remove func() error) error
 
 	roots sync.Map
 }

@@ -55,7 +55,7 @@ func (r *Registry) Routes(api *endpoint.API) {
 	endpoint.JSON(api, "PATCH /api/projects/{id}", "Rename a project, or change its model", func(ctx context.Context, in *changeInput) (Project, error) {
 		return r.Change(ctx, in.ID, in.Body)
 	})
-	endpoint.Action(api, "DELETE /api/projects/{id}", "Forget a project, and keep its files and sessions", func(_ context.Context, in *endpoint.ByID) error {
-		return r.Remove(in.ID)
+	endpoint.Action(api, "DELETE /api/projects/{id}", "Forget a project, and keep its files and sessions", func(ctx context.Context, in *endpoint.ByID) error {
+		return r.Removing(ctx, in.ID, func() error { return r.Remove(in.ID) })
 	})
 }

@@ -38,16 +38,15 @@ type listArgs struct {
 
 func (t *Teams) listCards(ctx context.Context, call leading, args listArgs) (string, error) {
 	const most = 200
-	page, err := t.cards.List(ctx, call.leader.ProjectID, args.Status, "", most)
-	cards, unread := t.withSlots(ctx, call.leader.ProjectID, page.Items...)
+	page, err := t.Cards(ctx, call.leader.ProjectID, card.Listing{Status: args.Status, Brief: true}, "", most)
 	var lines []string
-	for _, c := range cards {
+	for _, c := range page.Items {
 		lines = append(lines, c.Heading()+c.staffing("; "))
 	}
 	if page.Next != "" {
 		lines = append(lines, "There are more.")
 	}
-	return cmp.Or(strings.Join(lines, "\n"), "There are no cards."), cmp.Or(err, unread)
+	return cmp.Or(strings.Join(lines, "\n"), "There are no cards."), err
 }
 
 func (c ProjectCard) staffing(separator string) (text string) {
@@ -91,7 +90,9 @@ func (t *Teams) updateCard(ctx context.Context, call leading, args updateArgs) (
 		c, err = t.cards.Pin(c.Number, *args.Pinned)
 	}
 	if err == nil && args.Before != 0 {
-		c, err = t.cards.Move(c.Number, card.CardMove{Before: int(args.Before)})
+		if c, err = t.cards.Move(c.Number, card.CardMove{Before: int(args.Before)}); err != nil {
+			err = fmt.Errorf("%w Any other change was made", err)
+		}
 	}
 	return "Updated card " + c.Heading(), err
 }
@@ -157,7 +158,7 @@ func (t *Teams) workerTools() []tool.Tool {
 	return []tool.Tool{
 		tool.New("read_card", "Read your card as it is now.", tool.ReadOnly, func(ctx context.Context, env tool.Env, args ownCardArgs) (tool.Result, error) {
 			c, err := t.ownCard(ctx, env, args.Card)
-			return tool.Result{Text: c.Facts()}, err
+			return resultOf(c.Facts(), err)
 		}),
 		tool.New("link_card", "Add a link to your card, such as a pull request's.", tool.Idempotent, func(ctx context.Context, env tool.Env, args ownLinkArgs) (tool.Result, error) {
 			c, err := t.ownCard(ctx, env, args.Card)
@@ -166,7 +167,7 @@ func (t *Teams) workerTools() []tool.Tool {
 			} else if err == nil {
 				c, err = t.cards.Link(c.Number, args.CardLink)
 			}
-			return tool.Result{Text: linked(c)}, err
+			return resultOf(linked(c), err)
 		}),
 	}
 }

@@ -140,7 +140,7 @@ func (t *Teams) cardsCommand(ctx context.Context, session journal.Session, args 
 		return command.Outcome{Text: c.Describe()}, err
 	}
 	const listed = 30
-	page, err := t.Cards(ctx, session.ProjectID, "", "", listed)
+	page, err := t.Cards(ctx, session.ProjectID, card.Listing{Brief: true}, "", listed)
 	var lines []string
 	for _, c := range page.Items {
 		if c.Status != card.Archived {

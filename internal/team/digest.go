@@ -29,13 +29,13 @@ func (t *Teams) digest(ctx context.Context, w Teammate, reader journal.RunID, tu
 	for _, turn := range page.Items {
 		text += fmt.Sprintf("\n\nTurn %d, %s", turn.Number, turn.Status)
 		if retention := journal.Stricter(turn.Retention, session.Retention); retention.InContext() {
-			text += "\n> " + strings.ReplaceAll(tool.Shorten(outline(turn), digestBytes/len(page.Items), " […] "), "\n", "\n> ")
+			text += "\n> " + tool.Shorten(strings.ReplaceAll(outline(turn), "\n", "\n> "), digestBytes/len(page.Items), " […] ")
 			strictest = journal.Stricter(strictest, retention)
 		} else {
 			text += ", is off the record."
 		}
 	}
-	return tool.Shorten(text, 2*digestBytes, " […] "), t.Engine.Withhold(ctx, reader, strictest)
+	return text, t.Engine.Withhold(ctx, reader, strictest)
 }
 
 func outline(turn transcript.Turn) string {

@@ -18,7 +18,7 @@ import (
 
 // A Succession asks for a new leader.
 type Succession struct {
-	Agent string `json:"agent,omitempty" maxLength:"100" doc:"Absent keeps the old leader's."`
+	Agent string `json:"agent,omitempty" maxLength:"100" doc:"Absent keeps the old leader's. Another is refused while there are workers."`
 }
 
 // Found gives a project that has been registered its team.
@@ -29,6 +29,13 @@ func (t *Teams) Found(ctx context.Context, id string) error {
 
 // Leader returns a project's leader. If it has none, or that is in the trash, it gets one.
 func (t *Teams) Leader(ctx context.Context, id string) (journal.Session, error) {
+	// Readers come this way, and so wait for no call of the leader's.
+	if s, err := t.incumbent(ctx, id); err != nil || s.ID != "" && !s.Trashed {
+		return s, err
+	}
+	if err := t.Projects.Check(ctx, id); err != nil {
+		return journal.Session{}, err
+	}
 	defer t.lock(id)()
 	return t.leader(ctx, id)
 }
@@ -66,9 +73,47 @@ func (t *Teams) Replace(ctx context.Context, id string, wanted Succession) (jour
 	return next, err
 }
 
+// Disband dismisses a project's workers and then has it forgotten, since no leader would bound them afterwards.
+func (t *Teams) Disband(ctx context.Context, id string, forget func() error) error {
+	defer t.lock(id)()
+	staff, err := t.teammates(ctx, workers, id)
+	for _, w := range staff {
+		err = cmp.Or(err, t.dismiss(ctx, w))
+	}
+	if err != nil {
+		return err
+	}
+	return forget()
+}
+
+// agentAfter returns the agent of a project's next leader. A session keeps its agent, with
+// that agent's tools and grants, so only a leader of the same one can bound the workers.
+func (t *Teams) agentAfter(ctx context.Context, id string, old journal.Session, wanted string) (string, error) {
+	staff, err := t.teammates(ctx, workers, id)
+	if err != nil {
+		return "", err
+	}
+	present := old.Agent
+	if len(staff) > 0 {
+		present = staff[0].Agent
+	}
+	switch {
+	case t.Engine.Agents.Check(present) != nil:
+		return cmp.Or(wanted, permission.DefaultAgent), nil
+	case len(staff) > 0 && wanted != "" && wanted != present:
+		return "", cmp.Or(t.Engine.Agents.Check(wanted), fault.Conflict.Mark(lang.Errorf(
+			"The workers keep the agent %q, and could do more than a leader of another. Dismiss them first, or keep that agent.", present)))
+	}
+	return cmp.Or(wanted, present), nil
+}
+
 // appoint makes a leader in the likeness of the old one, so that no worker gains by the change.
 func (t *Teams) appoint(ctx context.Context, id string, old journal.Session, wanted Succession) (journal.Session, error) {
 	p, err := t.Projects.Get(ctx, id)
+	if err != nil {
+		return old, err
+	}
+	agent, err := t.agentAfter(ctx, id, old, wanted.Agent)
 	if err != nil {
 		return old, err
 	}
@@ -77,7 +122,7 @@ func (t *Teams) appoint(ctx context.Context, id string, old journal.Session, wan
 	if err = cmp.Or(err, unread); err != nil {
 		return old, err
 	}
-	session, err := t.Engine.Create(ctx, t.successor(p, old, wanted, fmt.Sprintf("leader:%s:%d", id, earlier)))
+	session, err := t.Engine.Create(ctx, t.successor(p, old, agent, fmt.Sprintf("leader:%s:%d", id, earlier)))
 	if err != nil {
 		return old, err
 	}
@@ -86,6 +131,8 @@ func (t *Teams) appoint(ctx context.Context, id string, old journal.Session, wan
 		adopt(tx, p)
 		tx.Exec(`INSERT INTO leaders (session_id, project_id) VALUES ($1, $2)`, session, id)
 		tx.Exec(`UPDATE projects SET leader = $2 WHERE id = $1`, id, session)
+		// Those whose agent has been removed cannot work, and leave.
+		tx.Exec(`DELETE FROM workers WHERE project_id = $1 AND (SELECT agent FROM sessions WHERE id = session_id) <> $2`, id, agent)
 		for _, rule := range rules.Items {
 			if rule.Level == permission.Session && rule.Effect == permission.Deny && rule.Owner == old.ID {
 				rule.ID, rule.Owner = store.NewID(), session
@@ -101,13 +148,10 @@ func (t *Teams) appoint(ctx context.Context, id string, old journal.Session, wan
 	return t.Engine.Journal.Session(ctx, session)
 }
 
-func (t *Teams) successor(p project.Project, old journal.Session, wanted Succession, key string) engine.Spec {
-	spec := engine.Spec{Created: journal.Created{Purpose: journal.Conversation, Post: journal.Leader, Project: p.ID, Dir: p.Path, Agent: wanted.Agent, Key: key}}
+func (t *Teams) successor(p project.Project, old journal.Session, agent, key string) engine.Spec {
+	spec := engine.Spec{Created: journal.Created{Purpose: journal.Conversation, Post: journal.Leader, Project: p.ID, Dir: p.Path, Agent: agent, Key: key}}
 	if old.ID != "" {
 		spec.Settings = likeness(old)
-		if wanted.Agent == "" && t.Engine.Agents.Check(old.Agent) == nil {
-			spec.Created.Agent = old.Agent
-		}
 		if spec.Settings.Thinking = &old.Thinking; t.Engine.CheckModel(old.Model) == nil {
 			spec.Settings.Model = &old.Model
 		}
@@ -122,12 +166,10 @@ func likeness(leader journal.Session) journal.Changed {
 }
 
 // adopt gives a project its team: a new one, or the one that its directory had before it was forgotten.
-// Those workers belong to the forgotten project for life, where no leader bounds them, so they do not come back.
 func adopt(tx *store.Tx, p project.Project) {
 	var forgotten string
 	if tx.Find([]any{&forgotten}, `SELECT project_id FROM teams WHERE path = $1 AND project_id NOT IN (SELECT id FROM projects)
 		AND NOT EXISTS (SELECT 1 FROM teams WHERE project_id = $2)`, p.Path, p.ID) {
-		tx.Exec(`DELETE FROM workers WHERE project_id = $1`, forgotten)
 		tx.Exec(`UPDATE teams SET project_id = $2 WHERE project_id = $1`, forgotten, p.ID)
 	}
 	tx.Exec(`INSERT INTO teams (project_id, path) VALUES ($1, $2) ON CONFLICT (project_id) DO UPDATE SET path = $2`, p.ID, p.Path)

@@ -93,6 +93,9 @@ func plain(name string) string {
 	return strings.Join(strings.FieldsFunc(norm.NFC.String(name), blank), " ")
 }
 
+// workerName drops the sign with which one is addressed.
+func workerName(name string) string { return strings.TrimLeft(plain(name), "@ ") }
+
 func sameName(a, b string) bool { return strings.EqualFold(plain(a), plain(b)) }
 
 // worker finds one of a project's by its name or its session.
@@ -103,7 +106,7 @@ func (t *Teams) worker(ctx context.Context, project, name string) (Teammate, err
 	}
 	names := make([]string, len(all))
 	for i, w := range all {
-		if names[i] = w.Name; w.SessionID == name || sameName(w.Name, strings.TrimPrefix(name, "@")) {
+		if names[i] = w.Name; w.SessionID == name || sameName(w.Name, workerName(name)) {
 			return w, nil
 		}
 	}

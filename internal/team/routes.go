@@ -102,10 +102,10 @@ func (t *Teams) cardRoutes(api *endpoint.API) {
 	type listInput struct {
 		endpoint.ByID
 		endpoint.Paging
-		Status card.Status `query:"status" enum:"active,done,archived"`
+		card.Listing
 	}
 	endpoint.JSON(api, "GET /api/projects/{id}/cards", "List a project's cards in the board's order: active, done, archived, each with the pinned first", func(ctx context.Context, in *listInput) (store.Page[ProjectCard], error) {
-		return t.Cards(ctx, in.ID, in.Status, in.Cursor, in.Limit)
+		return t.Cards(ctx, in.ID, in.Listing, in.Cursor, in.Limit)
 	})
 	type createInput struct {
 		endpoint.ByID

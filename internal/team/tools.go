@@ -46,8 +46,16 @@ func forLeader[A tool.Args](t *Teams, name, description string, effect tool.Effe
 		if spent, ok := errors.AsType[roundsSpent](err); ok {
 			return tool.Result{Text: spent.Error(), Notice: spent.notice(), Failed: true}, nil
 		}
-		return tool.Result{Text: text}, err
+		return resultOf(text, err)
 	})
+}
+
+// resultOf drops the words of success from a call that failed, since the model would be shown both.
+func resultOf(text string, err error) (tool.Result, error) {
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return tool.Result{Text: text}, nil
 }
 
 func (t *Teams) leaderTools() []tool.Tool {
@@ -87,7 +95,10 @@ func (t *Teams) spawnWorker(ctx context.Context, call leading, args spawnArgs) (
 	if err != nil || !tasked {
 		return fmt.Sprintf("Added %s. Give it a task with message_worker.", w.line()), err
 	}
-	return fmt.Sprintf("Added %s. %s", w.line(), reportFollows), t.send(ctx, call, w, args.Task)
+	if err := t.send(ctx, call, w, args.Task); err != nil {
+		return "", fmt.Errorf("%s was added, but has no task: %w", w.line(), err)
+	}
+	return fmt.Sprintf("Added %s. %s", w.line(), reportFollows), nil
 }
 
 const reportFollows = "It has the task. Its report comes by itself once you have ended your turn, so do not wait or poll."
@@ -100,10 +111,13 @@ type messageArgs struct {
 
 func (t *Teams) messageWorker(ctx context.Context, call leading, args messageArgs) (string, error) {
 	w, err := t.worker(ctx, call.leader.ProjectID, args.Worker)
-	if err == nil {
-		err = t.spendRound(call)
-	}
 	if err != nil {
+		return "", err
+	}
+	if problem := t.shelf.of(call.Created).slots.Problem; problem != "" && w.Role != "" {
+		return "", fmt.Errorf("nothing was sent, since %q would work without its role's instructions and model until SLOTS.md is mended. %s", w.Name, problem)
+	}
+	if err := t.spendRound(call); err != nil {
 		return "", err
 	}
 	return reportFollows, t.send(ctx, call, w, args.Text)
@@ -199,12 +213,11 @@ func (t *Teams) stopWorker(ctx context.Context, call leading, args stopArgs) (st
 	if args.Dismiss {
 		return fmt.Sprintf("Dismissed %q.", w.Name), t.dismiss(ctx, w)
 	}
-	if stopped, err := t.stop(ctx, w.SessionID); stopped == 0 {
+	stopped, err := t.stop(ctx, w.SessionID)
+	if stopped == 0 {
 		return fmt.Sprintf("%q has nothing running.", w.Name), err
-	} else if err != nil {
-		return "", err
 	}
-	return fmt.Sprintf("Stopped %q. It keeps its context, and can be given another task.", w.Name), nil
+	return fmt.Sprintf("Stopped %q. It keeps its context, and can be given another task.", w.Name), err
 }
 
 type setUpArgs struct {

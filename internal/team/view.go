@@ -146,12 +146,12 @@ func (t *Teams) showing(ctx context.Context) func(card.Card, error) (ProjectCard
 	}
 }
 
-// Cards lists a project's. The empty status means all.
-func (t *Teams) Cards(ctx context.Context, id string, status card.Status, cursor string, limit int) (page store.Page[ProjectCard], err error) {
-	if _, err := t.Leader(ctx, id); err != nil {
+// Cards lists a project's.
+func (t *Teams) Cards(ctx context.Context, id string, wanted card.Listing, cursor string, limit int) (page store.Page[ProjectCard], err error) {
+	if err := t.Projects.Check(ctx, id); err != nil {
 		return page, err
 	}
-	cards, err := t.cards.List(ctx, id, status, cursor, limit)
+	cards, err := t.cards.List(ctx, id, wanted, cursor, limit)
 	if page.Next = cards.Next; err == nil {
 		page.Items, err = t.withSlots(ctx, id, cards.Items...)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"keel/internal/card"
@@ -26,7 +25,7 @@ func (t *Teams) hire(ctx context.Context, leader journal.Session, key string, w 
 	if err = cmp.Or(err, unread); err != nil || earlier.SessionID != "" {
 		return earlier, err
 	}
-	w.project, w.Name = leader.ProjectID, strings.TrimPrefix(plain(w.Name), "@")
+	w.project, w.Name = leader.ProjectID, workerName(w.Name)
 	if w.Role, err = t.roleNamed(leader, w.Role); err != nil {
 		return w, err
 	}

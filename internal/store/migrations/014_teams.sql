@@ -22,7 +22,6 @@ CREATE TABLE cards (
     number     INTEGER PRIMARY KEY,
     project_id TEXT NOT NULL REFERENCES teams ON UPDATE CASCADE,
     title      TEXT NOT NULL,
-    spec       TEXT NOT NULL,
     status     TEXT NOT NULL,
     position   INTEGER NOT NULL,
     pinned     INTEGER NOT NULL DEFAULT FALSE,
@@ -31,9 +30,11 @@ CREATE TABLE cards (
     made_by    TEXT UNIQUE,               -- The keys of the calls that made it,
     edited_by  TEXT NOT NULL DEFAULT '', -- and last edited it.
     created_at INTEGER NOT NULL,
-    changed_at INTEGER NOT NULL
+    changed_at INTEGER NOT NULL,
+    spec       TEXT NOT NULL -- It is last, so that the rest is read without it.
 ) STRICT;
-CREATE INDEX cards_in_order ON cards (project_id, status, position);
+CREATE INDEX cards_by_position ON cards (project_id, status, position);
+CREATE INDEX cards_as_shown ON cards (project_id, (status = 'archived'), status, pinned DESC, position);
 
 -- A worker with a card fills a slot of it.
 CREATE TABLE workers (

@@ -2,7 +2,7 @@ import { all, api, body, byId } from '../api/client';
 import { Query } from '../api/query.svelte';
 
 export const listCards = (id: string) =>
-	all((query) => api.GET('/api/projects/{id}/cards', { params: { path: { id }, query } }));
+	all((query) => api.GET('/api/projects/{id}/cards', { params: { path: { id }, query: { ...query, brief: true } } }));
 
 // These two read the handbooks, which any turn in the project may write.
 
