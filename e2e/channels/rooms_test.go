@@ -37,5 +37,15 @@ func TestAChatUsesAProjectsShortcutsAndItsRoom(t *testing.T) {
 		w.tell("@all is it dry?")
 		w.holds("the answers", w.await(w.owner, "critic agrees").Text, "keel agrees")
 		w.once(w.owner, "critic agrees")
+
+		answerTo := func(message said) seen {
+			before := len(w.showing(w.owner, " agrees"))
+			w.Say(message)
+			w.until("an answer", func() bool { return len(w.showing(w.owner, " agrees")) > before })
+			return w.showing(w.owner, " agrees")[before]
+		}
+		answer := answerTo(said{From: w.owner, Text: "@critic and now?"})
+		w.holds("the answer to a reply", answerTo(said{From: w.owner, Text: "why?", Quote: answer.ID}).Text, "critic agrees")
+		w.holds("that to one with a mention", answerTo(said{From: w.owner, Text: "@keel true?", Quote: answer.ID}).Text, "keel agrees")
 	})
 }

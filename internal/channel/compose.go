@@ -32,6 +32,7 @@ func (v *visit) compose(input *journal.Input) error {
 		lines[0] = markup.Quoted(v.Text)
 	}
 	if v.Quote != nil {
+		input.ReplyTo = v.answerInRoom(ctx, v.Quote.ID)
 		quote := v.lookUp(ctx, v.chat, *v.Quote)
 		if media = append(media, quote.Media...); quote.Text != "" {
 			lines[0] = markup.Quoted(quotable(quote.Text, nil).Text) + "\n\n" + lines[0]

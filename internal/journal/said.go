@@ -60,7 +60,7 @@ func scanSaid(row store.Row) (s Said, err error) {
 		case len(body.Reports) > 0: // Each is a message of its worker's session.
 		case body.ByAgent:
 			s.Text = body.Text
-		case !body.Compact && !body.Check():
+		case !body.Compact && !body.IsCheck():
 			s.Role, s.Text = model.RoleUser, body.Text
 		}
 	case Heard:

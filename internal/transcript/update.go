@@ -175,7 +175,7 @@ func describe(body journal.Body) Update {
 		if body.Steer {
 			return Update{Steps: []Step{{Kind: StepSteer, Text: body.Text, Images: body.Images, Files: body.Files}}}
 		}
-		message := Message{body.Text, body.Images, body.Files, body.Source, body.Relayed, body.Check(), body.ByAgent, body.Reports, body.To, body.ReplyTo}
+		message := Message{body.Text, body.Images, body.Files, body.Source, body.Relayed, body.IsCheck(), body.ByAgent, body.Reports, body.To, body.ReplyTo}
 		return Update{Status: journal.Queued, Retention: body.Retention, Input: &message}
 	case journal.Retained:
 		return Update{Retention: body.Retention}
