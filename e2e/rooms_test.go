@@ -343,3 +343,12 @@ func TestRoomsFromTheTerminal(t *testing.T) {
 	contains(t, "the chat", harness.Start(t, chat)().Stdout, "Coder heard there", "@critic")
 	equal(t, "the latest session here", k.Run("ask", "--continue", "plain").Stdout, " heard plain\n")
 }
+
+func TestAMemberHasItsAgentsPresentMode(t *testing.T) {
+	t.Parallel()
+	r := roomOfThree(t, nil)
+	r.Ask(r.id, "@coder hello")
+	succeeds(t, r.k, "config", "set", "agents.coder.permissions.mode", "read-only")
+	r.Ask(r.id, "@coder write")
+	equal(t, "its file", r.k.Read("Coder.txt"), "")
+}

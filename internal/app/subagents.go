@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"keel/internal/agent"
@@ -13,6 +14,9 @@ import (
 
 func addSubagents(p *parts) {
 	choose := func(ctx context.Context, session journal.Created, name string) (string, error) {
+		if session.Guest && name != "" && name != "cheap" {
+			return "", errors.New("only the owner can choose a model; leave model out")
+		}
 		if name != "cheap" {
 			return name, p.engine.CheckModel(name)
 		}

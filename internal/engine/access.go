@@ -20,13 +20,10 @@ func (s *session) scope() permission.Scope {
 func (s *session) policy() func() (permission.Policy, error) {
 	e, id, scope, mode := s.Engine, s.id, s.scope(), s.state.Mode
 	child := s.state.created.Parent != ""
-	if child {
-		id = s.state.created.Parent
-	}
 	if s.state.run.readOnly {
 		mode = permission.ReadOnly
-	} else if child && !s.state.created.Lasting() {
-		mode = permission.Full // It has no limit of its own, so it follows its parent both ways.
+	} else if child {
+		mode = permission.Full // It has no limit of its own, so it follows those above it both ways.
 	}
 	// No job keeps what full mode gave it, nor what those above its session have since lost.
 	bounded := mode == permission.Full || s.state.created.Post == journal.Worker || child
@@ -45,12 +42,13 @@ func (e *Engine) bound(ctx context.Context, policy permission.Policy, id string)
 	if err != nil {
 		return permission.Policy{}, err
 	}
-	if session.ParentID == "" || session.Lasting {
-		policy.Mode = policy.Mode.AtMost(session.Mode)
+	if session.Lasting { // Nobody can change a member's own mode.
+		policy.Mode = policy.Mode.AtMost(e.Agents.Mode(session.Agent))
 	}
 	if session.ParentID != "" {
 		return e.bound(ctx, policy, session.ParentID)
-	} else if session.Post != journal.Worker {
+	}
+	if policy.Mode = policy.Mode.AtMost(session.Mode); session.Post != journal.Worker {
 		return policy, nil
 	}
 	leader, found, err := e.leaderOf(ctx, session.ProjectID)

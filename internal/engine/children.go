@@ -29,19 +29,22 @@ func (r *run) delegates() bool {
 	return slices.ContainsFunc(r.calls, func(c tool.Call) bool { return c.Delegated != nil })
 }
 
-// children counts those of a run's open calls that have such a status.
-func (r *run) children(counts func(journal.Status) bool) (n int) {
+// atWork counts the children that have begun and not ended.
+func (r *run) atWork() (n int) {
 	for _, call := range r.calls {
-		for _, child := range call.Children {
-			if counts(child.Status) {
-				n++
-			}
-		}
+		n += count(call.Children, func(s journal.Status) bool { return s.Open() && s != journal.Queued })
 	}
 	return n
 }
 
-func atWork(s journal.Status) bool { return s.Open() && s != journal.Queued }
+func count(children []journal.Heard, counts func(journal.Status) bool) (n int) {
+	for _, child := range children {
+		if counts(child.Status) {
+			n++
+		}
+	}
+	return n
+}
 
 // tend brings the run up to date with its children, and them with it.
 func (s *session) tend(ctx context.Context) error {
@@ -63,12 +66,15 @@ func (s *session) tend(ctx context.Context) error {
 		return err
 	}
 	for _, call := range r.calls {
-		if call.Delegated != nil && !slices.ContainsFunc(call.Children, func(h journal.Heard) bool { return h.Status.Open() }) {
+		if call.Delegated != nil && count(call.Children, journal.Status.Open) == 0 {
 			s.conclude(call)
 		}
 	}
-	if len(asking) > 0 && r.wait == nil && r.halt == nil {
-		if err := s.await(asking[0]); err != nil {
+	for _, wait := range asking {
+		if r.wait != nil || r.halt != nil || s.spare(ctx, wait.For) {
+			continue
+		}
+		if err := s.await(wait); err != nil {
 			return err
 		}
 	}
@@ -147,7 +153,7 @@ func orDeleted(err error) error {
 // conclude stages the receipt of a call whose children have all ended.
 func (s *session) conclude(call tool.Call) {
 	r := &s.state.run
-	s.stage(r.number, call.Conclude(s.Workspace(s.state.created)))
+	s.stage(r.number, call.Conclude(s.Workspace(s.state.created), s.state.created.Guest))
 	var failures []string
 	for i, child := range call.Children {
 		if child.Status == journal.Failed {
@@ -157,22 +163,6 @@ func (s *session) conclude(call tool.Call) {
 	if call.Delegated.Speak && len(failures) > 0 && r.halt == nil {
 		s.stage(r.number, fail(strings.Join(failures, "\n"))...)
 	}
-}
-
-// settleProxy ends a wait that stands for a child's, if that one has ended.
-func (s *session) settleProxy(ctx context.Context) error {
-	r := &s.state.run
-	if r.wait == nil || r.wait.For == "" {
-		return nil
-	}
-	approval, err := s.Journal.Approval(ctx, r.wait.For)
-	if fault.KindOf(err) == fault.NotFound {
-		approval.Outcome, err = journal.Withdrawn, nil
-	}
-	if approval.Outcome != "" {
-		s.stage(r.number, journal.Answer{Call: r.wait.Call, Decision: approval.Outcome})
-	}
-	return err
 }
 
 // isNews reports whether a child's event changes how its parent stands.

@@ -12,7 +12,7 @@ import (
 
 // Erase deletes a turn that has ended, with the summaries, the title and the children that were made from it.
 func (e *Engine) Erase(ctx context.Context, id journal.RunID) error {
-	err := e.with(ctx, id.Session, func(s *session) error { return s.erase(ctx, id.Number) })
+	err := e.withOwn(ctx, id.Session, func(s *session) error { return s.erase(ctx, id.Number) })
 	return cmp.Or(err, e.deleteTrashed(ctx, journal.Disowned))
 }
 

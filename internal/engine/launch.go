@@ -42,7 +42,7 @@ func (s *session) launch(ctx context.Context, call tool.Call, i int) (run journa
 	switch {
 	case r.halt != nil:
 		return s.begun(ctx, key, task.Input.ID)
-	case before.Status.Open() || r.children(atWork) >= childrenAtOnce:
+	case before.Status.Open() || r.atWork() >= childrenAtOnce:
 		return run, journal.Queued, nil
 	case before.Status != journal.Completed:
 		return run, journal.Stopped, nil
@@ -57,7 +57,7 @@ func (s *session) launch(ctx context.Context, call tool.Call, i int) (run journa
 		return run, "", err
 	}
 	task.Input.Seat = &journal.Seat{Run: r.number, Call: call.Index, Task: i, Aloud: call.Delegated.Speak && len(call.Children) == 1}
-	input, err := s.handDown(ctx, task, call.Delegated.Chain)
+	input, err := s.handDown(ctx, task, call)
 	if err != nil {
 		return run, "", err
 	}
@@ -98,22 +98,35 @@ func (s *session) childSpec(key string, task journal.Task) (spec Spec, err error
 }
 
 // handDown returns a task's input with all that binds its parent's run, and with a share of what that may still spend.
-func (s *session) handDown(ctx context.Context, task journal.Task, alone bool) (input journal.Input, err error) {
-	r, b, sharers := &s.state.run, s.Budget().OrDefault(), 1
-	if !alone {
-		sharers = r.children(journal.Status.Open)
+func (s *session) handDown(ctx context.Context, task journal.Task, call tool.Call) (input journal.Input, err error) {
+	r, b := &s.state.run, s.Budget().OrDefault()
+	sharers, took := r.sharers(), r.spent.time
+	if call.Delegated.Chain { // The run is charged with its time only at its end.
+		took += call.Took()
 	}
 	input = task.Input
 	input.Source, input.Unattended, input.Cautious, input.ReadOnly = r.source, r.unattended, r.cautious, input.ReadOnly || r.readOnly
 	input.Cap.Tokens = share(r.spent.tokens, sharers, 1, b.Tokens, r.cap.Tokens)
 	input.Cap.Dollars = share(r.spent.dollars, sharers, 1e-9, b.Dollars, r.cap.Dollars)
-	input.Cap.Time = share(r.spent.time, 1, time.Second, r.cap.Time)
+	input.Cap.Time = share(took, 1, time.Second, r.cap.Time)
 	if task.Agent == "" {
 		input.Model, input.Thinking = cmp.Or(input.Model, r.choice.Model, s.state.Choice.Model), cmp.Or(r.choice.Thinking, s.state.Choice.Thinking)
-		input.Timeout = share(0, 1, time.Second, cmp.Or(input.Timeout, time.Duration(b.SubagentMinutes)*time.Minute), share(r.spent.time, 1, time.Second, r.timeout))
+		input.Timeout = share(0, 1, time.Second, cmp.Or(input.Timeout, time.Duration(b.SubagentMinutes)*time.Minute), share(took, 1, time.Second, r.timeout))
 	}
 	input.Retention, err = s.Journal.Retention(ctx, journal.RunID{Session: s.id, Number: r.number})
 	return input, err
+}
+
+// sharers counts the children that have yet to end. Each step of a chain leaves what it does not spend to the next, so a chain is one.
+func (r *run) sharers() (n int) {
+	for _, call := range r.calls {
+		open := count(call.Children, journal.Status.Open)
+		if open > 0 && call.Delegated.Chain {
+			open = 1
+		}
+		n += open
+	}
+	return n
 }
 
 // share divides what is left under the lowest of some limits. Zero is no limit, so a share is never less than least.
@@ -124,6 +137,16 @@ func share[N ~int | ~int64 | ~float64](spent N, among int, least N, limits ...N)
 		}
 	}
 	return each
+}
+
+// withOwn is like with, for what is done to a child only through its parent.
+func (e *Engine) withOwn(ctx context.Context, id string, use func(*session) error) error {
+	return e.with(ctx, id, func(s *session) error {
+		if err := refuseChild(s.state.created); err != nil {
+			return err
+		}
+		return use(s)
+	})
 }
 
 // refuseChild keeps a child for its parent alone.

@@ -11,7 +11,7 @@ func (e *Engine) Retain(ctx context.Context, id journal.RunID, to journal.Retent
 	if err := to.Check(); err != nil {
 		return err
 	}
-	return e.with(ctx, id.Session, func(s *session) error {
+	return e.withOwn(ctx, id.Session, func(s *session) error {
 		if _, err := s.retentionOf(ctx, id.Number); err != nil {
 			return err
 		}

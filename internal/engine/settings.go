@@ -12,10 +12,7 @@ func (e *Engine) Change(ctx context.Context, id string, changed journal.Changed)
 	if err := e.checkSettings(changed); err != nil {
 		return err
 	}
-	return e.with(ctx, id, func(s *session) error {
-		if err := refuseChild(s.state.created); err != nil {
-			return err
-		}
+	return e.withOwn(ctx, id, func(s *session) error {
 		if changed.Retention == nil {
 			s.stage(0, changed)
 		} else if err := s.retain(ctx, 0, *changed.Retention, changed); err != nil {

@@ -14,7 +14,7 @@ import (
 // Undo puts back the files that a run's write and edit calls changed. If any has
 // changed since, it touches none, unless it is told to leave only those.
 func (e *Engine) Undo(ctx context.Context, id journal.RunID, partly bool) (undone journal.Undone, err error) {
-	err = e.with(ctx, id.Session, func(s *session) error {
+	err = e.withOwn(ctx, id.Session, func(s *session) error {
 		switch {
 		case id.Number > s.state.Runs:
 			return journal.NoRun(id.String())

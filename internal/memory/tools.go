@@ -17,18 +17,25 @@ import (
 )
 
 // Ability gives the owner's sessions the tools of memory. No setting gives them to a guest.
+// A subagent only reads: it never hears from the user, and its turn is none of theirs.
 func (s *Shelf) Ability() agent.Ability {
+	recall := sync.OnceValue(func() tool.Tool {
+		return tool.New("recall", "Look in memory. It matches words, so try others, or the other language.", tool.ReadOnly, s.lookUp)
+	})
 	kit := sync.OnceValue(func() tool.Kit {
 		return tool.Kit{Groups: []tool.Group{tool.Fixed("memory", "remember, recall or forget things about the user; keep a turn off the record",
 			tool.New("remember", "Save one lasting thing about the user or their work, when they ask or it will clearly matter again.", tool.Idempotent, s.remember),
-			tool.New("recall", "Look in memory. It matches words, so try others, or the other language.", tool.ReadOnly, s.lookUp),
+			recall(),
 			tool.New("forget", "Delete a memory, when the user asks.", tool.Other, s.forgetForModel),
 			tool.New("withhold", "Keep less of what was said, when the user asks you not to remember or keep it.", tool.Idempotent, s.withhold),
 		)}}
 	})
 	return agent.Ability{Expand: heed, Kit: func(session journal.Created) tool.Kit {
-		if session.Guest {
+		switch {
+		case session.Guest:
 			return tool.Kit{}
+		case session.Depth > 0:
+			return tool.Kit{Groups: []tool.Group{tool.Fixed("memory", "recall things about the user", recall())}}
 		}
 		return kit()
 	}}

@@ -13,7 +13,7 @@ import (
 // Expand gives the model the prompt that "/name" stands for. The transcript keeps what was typed.
 func (b Board) Expand(session journal.Created, input journal.Input) (journal.Input, error) {
 	name, args, ok := command.Parse(input.Text)
-	if !ok || session.Project == "" || input.ForModel != "" || b.Reserved(name) {
+	if !ok || session.Project == "" || input.ForModel != "" || input.ByAgent || b.Reserved(name) {
 		return input, nil
 	}
 	s, found, err := store.One(context.Background(), b.DB, scan, selectShortcuts+`AND name = $2`, session.Project, name)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"keel/internal/journal"
 	"keel/internal/workspace"
@@ -11,16 +12,16 @@ import (
 
 // Conclude returns the receipt of a call whose children have all ended. Each has
 // its part of the text, however long the others are, and their changes are the call's own.
-func (c Call) Conclude(ws workspace.Workspace) journal.Receipt {
-	receipt := journal.Receipt{Call: c.Index}
+// The cause of a failure may tell of the owner's settings, so a guest's model is given none.
+func (c Call) Conclude(ws workspace.Workspace, guest bool) journal.Receipt {
+	receipt := journal.Receipt{Call: c.Index, Took: c.Took()}
 	var parts, notices []string
 	for i, child := range c.Children {
+		if guest && child.Error != "" {
+			child.Error = "Your owner can see why."
+		}
 		parts, notices = append(parts, account(c.Delegated.Tasks[i].Name, child)), append(notices, child.Notices...)
 		receipt.Failed, receipt.Changes = receipt.Failed || child.Status != journal.Completed, append(receipt.Changes, child.Changes...)
-		if c.Delegated.Chain {
-			child.Took += receipt.Took
-		}
-		receipt.Took = max(receipt.Took, child.Took)
 	}
 	receipt.Notice = strings.Join(notices, " ")
 	if receipt.Text = strings.Join(parts, "\n\n"); len(receipt.Text) <= MaxResult {
@@ -33,6 +34,17 @@ func (c Call) Conclude(ws workspace.Workspace) journal.Receipt {
 	}
 	receipt.Text = strings.Join(append(parts, "["+where+"]"), "\n\n")
 	return receipt
+}
+
+// Took returns the time of the children that have ended: that of all steps of a chain, or else of the slowest.
+func (c Call) Took() (took time.Duration) {
+	for _, child := range c.Children {
+		if c.Delegated.Chain {
+			child.Took += took
+		}
+		took = max(took, child.Took)
+	}
+	return took
 }
 
 // account tells a parent's model what came of a child.

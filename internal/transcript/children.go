@@ -61,3 +61,13 @@ func (t *Turn) place(child Child) {
 		*was = child
 	}
 }
+
+// delegates reports whether children are at work for the turn, which then needs no driver of its own.
+func (t *Turn) delegates() bool {
+	for _, step := range t.Steps {
+		if step.Call != nil && step.Call.Status == CallRunning && len(step.Call.Children) > 0 {
+			return true
+		}
+	}
+	return false
+}

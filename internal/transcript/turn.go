@@ -183,7 +183,7 @@ func Read(ctx context.Context, j *journal.Journal, q Query) (Transcript, error) 
 			return Transcript{}, err
 		}
 		if turn.Status == journal.Running {
-			if standing, ok := q.Unrecorded(run); ok {
+			if standing, ok := q.Unrecorded(run); ok && (standing.Status != journal.Queued || !turn.delegates()) {
 				turn.Apply(describe(standing))
 			}
 		}
