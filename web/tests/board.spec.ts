@@ -172,6 +172,36 @@ test('a save that the page did not know was stale is refused, and shown as a con
 	await expect(page.getByRole('heading', { name: 'Theirs' })).toBeVisible();
 });
 
+test('what is typed while a save is on its way is kept, even the old text', async ({ page, keel }) => {
+	await openBoard(page, keel);
+	await tile(page, 1).click();
+	await button(page, 'Edit').click();
+	await page.getByLabel('Title').fill('Mine');
+	await page.route('/api/cards/1', async (route) => {
+		if (route.request().method() === 'PATCH') await page.getByLabel('Title').fill('One');
+		await route.continue();
+	});
+	await button(page, 'Save').click();
+	await expect(page).toHaveTitle(/#1 Mine/);
+	await expect(page.getByLabel('Title')).toHaveValue('One');
+});
+
+test('a card that enters a column low down lands under the pointer', async ({ page, keel }) => {
+	const { project, stored } = await openBoard(page, keel);
+	await addCards(keel, project, 'Four', 'Five');
+	for (const number of [4, 5]) await keel.api(`POST /api/cards/${number}/move`, { status: 'done' });
+	await expect(titlesIn(page, 'Done')).toHaveText(['Four', 'Five']);
+	const [first, second] = [await middleOf(tile(page, 4)), await middleOf(tile(page, 5))];
+	await carry(page, tile(page, 2), tile(page, 1));
+	await expect(titlesIn(page, 'Active')).toHaveText(['Two', 'One', 'Three']);
+	await page.mouse.move(second.x, second.y);
+	await expect(titlesIn(page, 'Done')).toHaveText(['Four', 'Two', 'Five']);
+	await page.mouse.move(first.x, first.y);
+	await expect(titlesIn(page, 'Done')).toHaveText(['Two', 'Four', 'Five']);
+	await page.mouse.up();
+	await expect.poll(stored).toEqual(['One active', 'Three active', 'Two done', 'Four done', 'Five done']);
+});
+
 test('a card takes links and workers, refuses a bad link, and frees its workers when closed', async ({
 	page,
 	keel,

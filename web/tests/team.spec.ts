@@ -109,7 +109,7 @@ test('a report is the worker’s and a task the leader’s, and neither can be s
 	await expect(report(page, name)).toContainText('Completed');
 	await expect(report(page, name)).toContainText('<img src=x onerror=alert(1)>');
 	await expect(report(page, name).getByRole('link', { name: '@#1' })).toHaveCount(2);
-	await expect(button(turn(page, 1), /^(Edit and resend|Retry)$/)).toHaveCount(2);
+	await expect(button(turn(page, 1), /^(Edit and resend|Retry)$/)).toHaveCount(1);
 	await expect(button(turn(page, 2), /^(Edit and resend|Retry)$/)).toHaveCount(0);
 	await accessible(page);
 
@@ -120,6 +120,32 @@ test('a report is the worker’s and a task the leader’s, and neither can be s
 	await expect(bar).toContainText('Worker · builder · @#1');
 	await bar.getByRole('link', { name: '@#1' }).click();
 	await expect(page.getByRole('heading', { name: 'Fix the menu' })).toBeVisible();
+});
+
+test('/project leads to a leader, where a retry stays, and a worker’s question and silence show', async ({
+	page,
+	keel,
+	model,
+}) => {
+	const project = await addProject(keel, 'site');
+	await keel.api('PATCH /api/config', { team: { silent_minutes: 0.02 } });
+	await page.goto(`/chat/${await keel.session({ title: 'Earlier' })}`);
+	await say(page, '/project site');
+	await expect(page).toHaveURL(`/chat/${project.leader_session_id}`);
+	await say(page, 'Hello');
+	await button(turn(page, 1), 'Retry').click();
+	await expect(turn(page, 2)).toContainText('Heard: Hello');
+	await expect(page).toHaveURL(`/chat/${project.leader_session_id}`);
+
+	model.on('Job: wait', held({ text: 'Never said.' }));
+	model.on('Job: ask', call('ask_user', { question: 'Which bed?', options: ['East', 'West'] }), { text: 'Planted.' });
+	model.on('Report from your worker', { text: 'Noted.' });
+	await hire(keel, project, { name: 'waiter', task: 'Job: wait' }, { name: 'asker', task: 'Job: ask' });
+	await expect(report(page, 'waiter')).toContainText('Silent for long');
+	await button(page.getByRole('group', { name: 'asker needs you' }), 'East').click();
+	await expect(report(page, 'asker').last()).toContainText('Planted.');
+	await say(page, '/project back');
+	await expect(page.getByRole('heading', { name: 'Earlier' })).toBeVisible();
 });
 
 test('the composer completes @#, and what is sent leads to the card', async ({ page, keel }) => {

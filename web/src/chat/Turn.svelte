@@ -58,7 +58,7 @@
 			message={turn.input}
 			at={turn.at}
 			withheld={withholds(retention)}
-			onedit={isOpen(turn) || record || inRoom ? undefined : (text) => resend(conversation, turn, text)}
+			onedit={isOpen(turn) || record || conversation.hasPost ? undefined : (text) => resend(conversation, turn, text)}
 		>
 			{#if withholds(retention)}
 				<span title={wordsFor(retention).help}><Badge tone="accent">{wordsFor(retention).label}</Badge></span>

@@ -60,6 +60,11 @@ export class Conversation {
 		return this.session()?.retention;
 	}
 
+	/** A copy of a leader, a worker or a room is none of those, so their messages are sent again in place. */
+	get hasPost() {
+		return !!this.session()?.post;
+	}
+
 	hasGapBefore = (turn: Turn) => !this.#joined.has(turn.number);
 
 	/** Fetches the turns that come just before a number. */

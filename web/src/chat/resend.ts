@@ -47,9 +47,9 @@ export async function resend(conversation: Conversation, turn: Turn, text = turn
 	await draft.send();
 }
 
-/** The last turn, if it gave no whole answer, is sent again in the same chat, as is any of a room. Any other needs a copy. */
+/** The last turn, if it gave no whole answer, is sent again in the same chat, as is any of a post. Any other needs a copy. */
 export function retry(conversation: Conversation, turn: Turn) {
 	const last = conversation.turns?.findLast(({ input }) => !input.relayed);
-	if (!turn.input.to && (turn.status === 'completed' || turn !== last)) return resend(conversation, turn);
+	if (!conversation.hasPost && (turn.status === 'completed' || turn !== last)) return resend(conversation, turn);
 	return deliver(conversation.id, again(turn));
 }

@@ -1,7 +1,7 @@
 <!-- @component The cards of one status. They can be dragged within it and to another; on a touch screen, after a hold. -->
 <script lang="ts">
 	import type { Snippet } from 'svelte';
-	import { dndzone, TRIGGERS, type DndEvent } from 'svelte-dnd-action';
+	import { dndzone, SHADOW_ITEM_MARKER_PROPERTY_NAME, TRIGGERS, type DndEvent } from 'svelte-dnd-action';
 	import { fromAction } from 'svelte/attachments';
 	import { t } from '../lang/lang.svelte';
 	import Button from '../ui/Button.svelte';
@@ -24,6 +24,7 @@
 
 	const step = 30;
 	let most = $state(step);
+	let list: HTMLElement;
 
 	const all = $derived(cards.in(status));
 	/** A card that is closed goes to the end, so a long column leaves out its start. */
@@ -32,7 +33,9 @@
 			? []
 			: (cards.query.value ?? []).filter((card) => card.status === status && !card.pinned).slice(0, -most),
 	);
-	const items = $derived(all.filter((card) => !earlier.some(({ id }) => id === card.id)));
+	const hidden = $derived(new Set(earlier.map(({ id }) => id)));
+	const items = $derived(all.filter(({ id }) => !hidden.has(id)));
+	const staff = $derived(Map.groupBy(workers, ({ card }) => card));
 
 	const dragging = {
 		flipDurationMs: 0,
@@ -45,10 +48,23 @@
 		zoneItemTabIndex: -1,
 	};
 
-	function listen(list: HTMLElement) {
+	function listen(zone: HTMLElement) {
 		const detailOf = (event: Event) => (event as CustomEvent<DndEvent<Item>>).detail;
-		list.addEventListener('consider', (event) => cards.hold(status, detailOf(event).items, true));
-		list.addEventListener('finalize', (event) => drop(detailOf(event)));
+		zone.addEventListener('consider', (event) => cards.hold(status, detailOf(event).items, true));
+		zone.addEventListener('finalize', (event) => drop(detailOf(event)));
+	}
+
+	/** The library overlooks a move to the index that the card last had in another column. */
+	function follow({ clientX: x, clientY: y }: PointerEvent) {
+		const at = items.findIndex((card) => SHADOW_ITEM_MARKER_PROPERTY_NAME in card);
+		const dragged = items[at];
+		if (!dragged) return;
+		const boxes = [...list.children].map((tile) => tile.getBoundingClientRect());
+		const to = boxes.findIndex(({ left, right, top, bottom }) => x > left && x < right && y > top && y < bottom);
+		const [own, under] = [boxes[at], boxes[to]];
+		// It must still be under the pointer afterwards, or it would jump back.
+		if (own && under && to !== at && (to < at ? y - under.top : under.bottom - y) < own.height)
+			cards.hold(status, items.toSpliced(at, 1).toSpliced(to, 0, dragged), true);
 	}
 
 	function drop({ items, info }: DndEvent<Item>) {
@@ -60,6 +76,8 @@
 	}
 </script>
 
+<svelte:window onpointermove={follow} />
+
 <section aria-label={label}>
 	<header>
 		<h2>{label}</h2>
@@ -70,12 +88,13 @@
 		<Button small kind="quiet" onclick={() => (most += step)}>{t('Show earlier cards')}</Button>
 	{/if}
 	<ul
+		bind:this={list}
 		data-empty={t('Drop a card here')}
 		{@attach fromAction(dndzone<Item>, () => ({ ...dragging, items }))}
 		{@attach listen}
 	>
 		{#each items as card (card.id)}
-			<Tile {card} {cards} workers={workers.filter((worker) => worker.card === card.number)} />
+			<Tile {card} {cards} workers={staff.get(card.number)} />
 		{/each}
 	</ul>
 </section>

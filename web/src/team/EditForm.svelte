@@ -33,12 +33,14 @@
 	}
 
 	async function write() {
-		refused = false;
+		[refused, edit.saving] = [false, true];
 		try {
 			if (edit.typed) await save(edit.typed);
 		} catch (failure) {
 			if ((refused = failure instanceof Problem && failure.status === 409)) await refresh();
 			throw failure;
+		} finally {
+			edit.saving = false;
 		}
 	}
 

@@ -15,7 +15,7 @@
 	import type { Teammate } from './tree';
 	import { columns, type Card, type Status } from './words';
 
-	let { card, cards, workers }: { card: Card; cards: Cards; workers: Teammate[] } = $props();
+	let { card, cards, workers = [] }: { card: Card; cards: Cards; workers?: Teammate[] } = $props();
 
 	const peers = $derived(cards.in(card.status).filter(({ pinned }) => pinned === card.pinned));
 	const at = $derived(peers.findIndex(({ number }) => number === card.number));

@@ -11,6 +11,17 @@ export const byNumber = (number: number) => ({ params: { path: { number } } });
 export const pin = ({ number, pinned }: Card) =>
 	api.PUT('/api/cards/{number}/pin', { ...byNumber(number), body: { pinned: !pinned } });
 
+/** A busy team changes faster than a large board is read, so all who ask during one reading share the next. */
+function oneAtATime<T>(load: () => Promise<T>) {
+	let last: Promise<unknown> | undefined, next: Promise<T> | undefined;
+	return () =>
+		(last = next ??=
+			Promise.allSettled([last]).then(() => {
+				next = undefined;
+				return load();
+			}));
+}
+
 /** A project's cards. While one is being moved they stay as the user has them, whatever the server says meanwhile. */
 export class Cards {
 	readonly query: Query<Item[]>;
@@ -26,9 +37,19 @@ export class Cards {
 
 	constructor(project: string) {
 		this.query = new Query(
-			async () => (await listCards(project)).map((card) => ({ ...card, id: card.number })),
+			oneAtATime(() => this.#load(project)),
 			'teams',
 		);
+	}
+
+	/** A card that has not changed stays the same object, so that it is not drawn again. */
+	async #load(project: string) {
+		const cards = await listCards(project);
+		const known = Object.fromEntries((this.query.value ?? []).map((card) => [card.id, card]));
+		return cards.map((card) => {
+			const old = known[card.number];
+			return old?.changed_at === card.changed_at ? old : { ...card, id: card.number };
+		});
 	}
 
 	in = (status: Status): Item[] => (this.#held ?? this.#served)[status];

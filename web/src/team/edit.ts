@@ -9,6 +9,9 @@ const differing = <T extends Texts>(some: Partial<T>, from: T) =>
 
 /** What has been typed over some texts that others can change too. The browser keeps it until it is saved or dropped. */
 export class Edit<T extends Texts> {
+	/** The texts are then about to change, so typing that matches them is kept too. */
+	saving = false;
+
 	#kept: Stored<{ from: T; typed: Partial<T> } | null>;
 	#now: () => T;
 
@@ -34,7 +37,8 @@ export class Edit<T extends Texts> {
 
 	change = (changed: Partial<T>) => {
 		const from = this.#kept.value?.from ?? this.#now();
-		const typed = differing({ ...this.typed, ...changed }, this.#now());
+		const all = { ...this.typed, ...changed };
+		const typed = this.saving ? Object.entries(all) : differing(all, this.#now());
 		this.#kept.value = typed.length > 0 ? { from, typed: Object.fromEntries(typed) as Partial<T> } : null;
 	};
 
