@@ -39,6 +39,8 @@ test('subagents show their progress in the turn, ask there, and can be stopped a
 	await page.getByRole('link', { name: 'Open worker 1' }).click();
 	await expect(page.getByRole('heading', { name: 'worker 1' })).toBeVisible();
 	await expect(page.getByRole('main').getByRole('textbox')).toHaveCount(0);
+	await expect(page.getByRole('button', { name: 'Copy the answer' })).toBeVisible();
+	await expect(page.getByRole('button', { name: 'What is kept of this turn' })).toHaveCount(0);
 	await page.getByRole('link', { name: 'Back to that chat' }).click();
 	await expect(turn(page, 1)).toContainText('All three have reported.');
 });

@@ -13,7 +13,7 @@
 	import type { Turn } from './conversation.svelte';
 	import Fold from './Fold.svelte';
 
-	let { turn, changes }: { turn: Turn; changes: Api<'Change'>[] } = $props();
+	let { turn, changes, fixed }: { turn: Turn; changes: Api<'Change'>[]; fixed: boolean } = $props();
 
 	const isUndone = ({ path }: Api<'Change'>) => turn.undone?.includes(path);
 
@@ -32,7 +32,7 @@
 		<strong>
 			{changes.length === 1 ? t('1 file changed') : t('{count} files changed', { count: changes.length })}
 		</strong>
-		{#if !changes.every(isUndone)}<Button small kind="quiet" icon={Undo} onclick={undo}>{t('Undo')}</Button>{/if}
+		{#if !fixed && !changes.every(isUndone)}<Button small kind="quiet" icon={Undo} onclick={undo}>{t('Undo')}</Button>{/if}
 	</header>
 	{#each changes as change (change.path)}
 		<div class="file">

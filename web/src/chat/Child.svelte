@@ -85,6 +85,7 @@
 	.mark {
 		display: grid;
 		place-items: center;
+		width: 16px;
 		height: var(--control-small);
 		margin-right: 4px;
 		color: var(--ink-soft);

@@ -46,7 +46,7 @@
 	{#if turn.model}
 		<IconButton small icon={Activity} label={t('Show the trace')} onclick={() => panel.showTrace(turn.run_id)} />
 	{/if}
-	<TurnMenu {turn} {conversation} />
+	{#if !conversation.isChild}<TurnMenu {turn} {conversation} />{/if}
 	{#if turn.recalled}
 		{const label = $derived(t('Memories it was given: {count}', { count: turn.recalled }))}
 		<button class="facts given soft" aria-label={label} title={label} onclick={() => (listing = true)}>

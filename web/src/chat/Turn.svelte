@@ -95,7 +95,7 @@
 						</Button>{/if}{/snippet}
 			</Notice>{/if}
 		{#if !isOpen(turn)}
-			{#if turn.changes}<ChangedFiles {turn} changes={turn.changes} />{/if}
+			{#if turn.changes}<ChangedFiles {turn} changes={turn.changes} fixed={conversation.isChild} />{/if}
 			<Footer {turn} {conversation} {record} />
 		{/if}
 	{/if}

@@ -56,6 +56,11 @@ export class Conversation {
 		});
 	}
 
+	/** Whether it works for another session, through which alone its turns are changed. */
+	get isChild() {
+		return !!this.session()?.parent_id;
+	}
+
 	get retention(): Retention | undefined {
 		return this.session()?.retention;
 	}
