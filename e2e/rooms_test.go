@@ -352,3 +352,19 @@ func TestAMemberHasItsAgentsPresentMode(t *testing.T) {
 	r.Ask(r.id, "@coder write")
 	equal(t, "its file", r.k.Read("Coder.txt"), "")
 }
+
+func TestCommandsInARoomReachItsMembers(t *testing.T) {
+	t.Parallel()
+	r := roomOfThree(t, nil)
+	r.Ask(r.id, "@coder write")
+	slash(r.Server, r.id, "/undo")
+	contains(t, "what the writer of the file knows", r.knows("Coder"), "The user undid an earlier turn's changes to Coder.txt")
+
+	refused(t, r.Do("POST /api/sessions/"+r.id+"/commands", object{"line": "/plan a party"}), 409, "cannot draft plans")
+	equal(t, "the room's mode", modeOf(r.Server, r.id), "auto")
+
+	r.k.Write(r.k.Home+"/agents/coder/skills/tidy/SKILL.md", "---\nname: tidy\ndescription: Tidies.\n---\nSort the imports.")
+	r.k.Write(r.k.Home+"/skills/tidy/SKILL.md", "---\nname: tidy\ndescription: Tidies.\n---\nSweep the floor.")
+	r.Ask(r.id, "/tidy @coder")
+	contains(t, "a member's own skill", r.latest("Coder").LastUser(), "Sort the imports")
+}

@@ -59,6 +59,10 @@ func TestResourcesAndPromptsServeTheModelAndTheUser(t *testing.T) {
 	outcome := harness.Call[command.Outcome](r.api, "POST /api/sessions/"+r.session+"/commands", object{"line": line})
 	r.api.Await(outcome.RunID)
 	contains(t, "what the model was sent", r.lastRequest().LastUser(), "Plan a day in <New York> with <what's open late>.")
+
+	r.session = harness.Call[journal.Session](r.api, "POST /api/rooms", object{"members": []string{"keel"}}).ID
+	r.api.Await(harness.Call[command.Outcome](r.api, "POST /api/sessions/"+r.session+"/commands", object{"line": "/mcp notes plan Lima"}).RunID)
+	contains(t, "what a room's member was sent", r.lastRequest().LastUser(), "Plan a day in <Lima>")
 }
 
 func TestProgressShowsAndStopCancels(t *testing.T) {

@@ -48,9 +48,9 @@ type parts struct {
 // features are added in this order, which is also that of their tools and their
 // sections of the prompt. None may read a file or start anything to be added.
 var features = []func(*parts){
-	addAgents, addProjects, addSkills, addChecklist, addSubagents, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
+	addAgents, addRooms, addProjects, addSkills, addChecklist, addSubagents, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
 	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter,
-	addTeams, addRooms,
+	addTeams,
 }
 
 func (p *parts) addCoreTools(commands *shell.Shell) {

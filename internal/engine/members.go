@@ -9,8 +9,8 @@ import (
 	"keel/internal/journal"
 )
 
-// passOn does to a room's members what is about to be done to one of its turns, with each member's own
-// run of it. For run 0, which is the whole room, that is 0 too. They come first, so a retry reaches them all.
+// passOn does to a room's members what is done to one of its turns, with each member's own run of it. For run 0,
+// which is the whole room, that is 0 too. Whatever erases or withholds does this first, so a retry reaches them all.
 func (s *session) passOn(ctx context.Context, run int, do func(member *session, run int) error) error {
 	if s.state.created.Post != journal.Room {
 		return nil

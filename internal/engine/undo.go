@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -31,8 +32,11 @@ func (e *Engine) Undo(ctx context.Context, id journal.RunID, partly bool) (undon
 		if undone, err = plan.Apply(s.Workspace(s.state.created), e.Blobs, partly); err != nil {
 			return err
 		}
-		s.stage(id.Number, undone)
-		return s.commit()
+		tell := func(s *session, run int) error {
+			s.stage(run, undone)
+			return s.commit()
+		}
+		return cmp.Or(tell(s, id.Number), s.passOn(ctx, id.Number, tell))
 	})
 	return undone, err
 }

@@ -50,7 +50,7 @@ func (d *Desk) Kit() func(journal.Created) tool.Kit {
 		Tools: func(context.Context) ([]tool.Tool, error) { return tools(), nil },
 	}}}
 	return func(session journal.Created) tool.Kit {
-		if session.Purpose != journal.Conversation || session.Guest {
+		if session.Purpose != journal.Conversation || session.Guest || session.Post == journal.Room {
 			return tool.Kit{}
 		}
 		return kit

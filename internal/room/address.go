@@ -16,8 +16,8 @@ import (
 
 const toolName = "room"
 
-// Ability routes the messages of rooms, and tells their members where they are. It must
-// be the last to expand an input, so that the room's turn has the retention that its text asks for.
+// Ability routes the messages of rooms, and tells their members where they are. It must be the first
+// to expand an input: the others leave one with a call alone, so each member expands the text with its own skills.
 func (h House) Ability() agent.Ability {
 	kit := sync.OnceValue(func() tool.Kit {
 		return tool.Kit{Core: []tool.Tool{tool.New(toolName, "Give the message to those whom it is for.", tool.ReadOnly, h.address)}}

@@ -30,9 +30,6 @@ func (h House) expand(session journal.Created, input journal.Input) (journal.Inp
 	if err != nil {
 		return input, err
 	}
-	if !input.Compact { // Each member expands the text for itself, with its own skills.
-		input.ForModel = ""
-	}
 	arguments, err := journal.Marshal(addressArgs{strings.Join(input.To, ", ")})
 	input.Call = &model.Call{ID: toolName, Name: toolName, Arguments: string(arguments)}
 	return input, err

@@ -55,7 +55,7 @@ func (l *Library) Ability() agent.Ability {
 func (l *Library) expand(session journal.Created, input journal.Input) (journal.Input, error) {
 	name, args, ok := command.Parse(input.Text)
 	switch {
-	case !ok || input.Text[0] != '/' || input.ForModel != "" || input.ByAgent:
+	case !ok || input.Text[0] != '/' || input.ForModel != "" || input.ByAgent || input.Call != nil:
 		return input, nil
 	case name == "learn":
 		input.ForModel = lesson(args)
