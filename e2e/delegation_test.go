@@ -5,9 +5,12 @@ package e2e
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/openai/openai-go/v3"
@@ -18,6 +21,7 @@ import (
 	"keel/internal/fakemodel"
 	"keel/internal/journal"
 	"keel/internal/plan"
+	"keel/internal/transcript"
 )
 
 func TestASubagentsTaskIsNotTheUsersCommand(t *testing.T) {
@@ -98,6 +102,27 @@ func TestATimeoutCoversAllOfAChainBelowIt(t *testing.T) {
 	slow := doing("bash", object{"command": "sleep 1.2"})
 	s.Ask(session, subagent(object{"task": subagent(object{"chain": tasksOf(slow, slow, slow, slow)}), "timeout": 2}))
 	contains(t, "the last step", standings(childrenOf(s, childrenOf(s, session)[0].SessionID)), "stopped")
+}
+
+func TestUndoPutsBackAFileThatParallelSubagentsShared(t *testing.T) {
+	t.Parallel()
+	release, second := make(chan struct{}), doing("edit", object{"path": "a.txt", "old": "one", "new": "1"})
+	k, s, _ := serve(t, func(r *fakemodel.Request) fakemodel.Reply {
+		reply := obedient(r)
+		if words(r) == second {
+			reply.Hold = release
+		}
+		return reply
+	})
+	k.Write("a.txt", "one two")
+	session := startedIn(s, object{"dir": k.Dir}).ID
+	run := s.Send(session, subagent(object{"tasks": tasksOf(second, doing("edit", object{"path": "a.txt", "old": "two", "new": "2"}))}))
+	awaitChildren(t, s, session, "running completed")
+	close(release)
+	s.Await(run)
+	equal(t, "the file", k.Read("a.txt"), "1 2")
+	harness.Call[object](s, "POST /api/runs/"+run+"/undo", nil)
+	equal(t, "the file, undone", k.Read("a.txt"), "one two")
 }
 
 func TestAChildsApprovalExpires(t *testing.T) {
@@ -201,4 +226,54 @@ func TestChildrenAndTheirParentEndOnceAFullDiskHasRoom(t *testing.T) {
 		t.Fatal(err)
 	}
 	contains(t, "the parent", s.Await(run).Answer, "worker 1: failed", "is full", "worker 2: not started")
+}
+
+// guarantee: child-failure-is-a-result
+func TestParentsEndWhateverIsDoneToThemAndTheirChildren(t *testing.T) {
+	t.Parallel()
+	_, s, _ := serve(t, obedient)
+	question := doing("ask_user", object{"question": "Well?"})
+	work := subagent(object{"tasks": []object{
+		{"task": "one", "context": "fork"}, {"task": question}, {"task": subagent(object{"chain": tasksOf("two", question, onHost("true"))})},
+	}})
+	var meddlers sync.WaitGroup
+	for range 12 {
+		session := s.Session()
+		first, run := s.Ask(session, "hello").ID, s.Send(session, work)
+		meddlers.Go(func() {
+			for range 12 {
+				children := childrenOf(s, session)
+				child := transcript.Child{RunID: "none-1", SessionID: "none"}
+				if len(children) > 0 {
+					child = children[rand.N(len(children))]
+				}
+				meddle := []func(){
+					func() { s.Do("PATCH /api/sessions/"+session, object{"title": "Renamed"}) },
+					func() { s.Do("PATCH /api/runs/"+run, object{"retention": "turn_only"}) },
+					func() { s.Do("DELETE /api/runs/"+first, nil) },
+					func() { s.Do("POST /api/runs/"+child.RunID+"/stop", nil) },
+					func() { s.Do("DELETE /api/sessions/"+child.SessionID, nil) },
+					func() { answerAll(s) },
+				}
+				meddle[rand.N(len(meddle))]()
+			}
+		})
+	}
+	meddlers.Wait()
+	// Only the list is read, since a look at a run would wake one that had been forgotten.
+	harness.Eventually(t, "every parent's end", func() bool {
+		answerAll(s)
+		return !slices.ContainsFunc(listedSessions(s, ""), func(session journal.Session) bool { return session.Busy })
+	})
+	for _, session := range listedSessions(s, "") {
+		for _, turn := range s.Turns(session.ID) {
+			equal(t, "how "+turn.RunID+" ended: "+turn.Error, turn.Status, journal.Completed)
+		}
+	}
+}
+
+func answerAll(s *harness.Server) {
+	for _, wait := range pending(s) {
+		s.Do("POST /api/approvals/"+wait.ID, object{"decision": "once", "answer": "yes"})
+	}
 }

@@ -34,3 +34,24 @@ func TestChatInARoomNamesWhoAnswersAndCompletesShortcuts(t *testing.T) {
 	s.press("gh plan", enter)
 	s.shows("Weighed.", idle)
 }
+
+func TestASubagentAsksOnItsParentsTerminal(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, func(r *fakemodel.Request) fakemodel.Reply {
+		if said(r) == "delegate" && r.Step() == 0 {
+			return fakemodel.Call("subagent", harness.Object{"task": "choose"})
+		}
+		return needy(r)
+	})
+	s := onScreen(t, k, "ask", "delegate")
+	s.shows("worker · Which drink?", "2. Coffee", "❯")
+	s.press("2", enter)
+	s.exits(0)
+	s.shows("The user answered: Coffee")
+
+	s = chat(t, k)
+	s.press("delegate", enter)
+	s.shows("worker · Which drink?")
+	s.press("1", enter)
+	s.shows("✓ worker", "The user answered: Tea", idle)
+}

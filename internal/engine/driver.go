@@ -103,6 +103,7 @@ func (s *session) timed(step func() error) error {
 		defer s.mu.Unlock()
 		if r.number == number {
 			s.halt(halted, cause)
+			s.wake() // The step may have just left it waiting.
 		}
 	}).Stop()
 	return step()

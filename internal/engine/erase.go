@@ -13,7 +13,12 @@ import (
 // Erase deletes a turn that has ended, with the summaries, the title and the children that were made from it.
 func (e *Engine) Erase(ctx context.Context, id journal.RunID) error {
 	err := e.withOwn(ctx, id.Session, func(s *session) error { return s.erase(ctx, id.Number) })
-	return cmp.Or(err, e.deleteTrashed(ctx, journal.Disowned))
+	return cmp.Or(err, e.deleteDisowned(ctx))
+}
+
+// deleteDisowned goes on even if the caller leaves, since such a child may still be at work.
+func (e *Engine) deleteDisowned(ctx context.Context) error {
+	return e.deleteTrashed(context.WithoutCancel(ctx), journal.Disowned)
 }
 
 func (s *session) erase(ctx context.Context, run int) error {
@@ -33,7 +38,7 @@ func (s *session) erase(ctx context.Context, run int) error {
 
 // Delete stops a session's work, and removes it and its children for good, even if it is damaged.
 func (e *Engine) Delete(ctx context.Context, id string) error {
-	return cmp.Or(e.deleteIf(ctx, id, func(journal.Session) bool { return true }), e.deleteTrashed(ctx, journal.Disowned))
+	return cmp.Or(e.deleteIf(ctx, id, func(journal.Session) bool { return true }), e.deleteDisowned(ctx))
 }
 
 func (e *Engine) deleteIf(ctx context.Context, id string, unwanted func(journal.Session) bool) error {

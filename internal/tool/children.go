@@ -14,14 +14,14 @@ import (
 // its part of the text, however long the others are, and their changes are the call's own.
 // The cause of a failure may tell of the owner's settings, so a guest's model is given none.
 func (c Call) Conclude(ws workspace.Workspace, guest bool) journal.Receipt {
-	receipt := journal.Receipt{Call: c.Index, Took: c.Took()}
+	receipt := journal.Receipt{Call: c.Index, Took: c.Took(), Changes: c.changes()}
 	var parts, notices []string
 	for i, child := range c.Children {
 		if guest && child.Error != "" {
 			child.Error = "Your owner can see why."
 		}
 		parts, notices = append(parts, account(c.Delegated.Tasks[i].Name, child)), append(notices, child.Notices...)
-		receipt.Failed, receipt.Changes = receipt.Failed || child.Status != journal.Completed, append(receipt.Changes, child.Changes...)
+		receipt.Failed = receipt.Failed || child.Status != journal.Completed
 	}
 	receipt.Notice = strings.Join(notices, " ")
 	if receipt.Text = strings.Join(parts, "\n\n"); len(receipt.Text) <= MaxResult {
@@ -45,6 +45,28 @@ func (c Call) Took() (took time.Duration) {
 		took = max(took, child.Took)
 	}
 	return took
+}
+
+// changes returns those of all children. Where several wrote one file side by side, their
+// changes are put in the order in which they were made, since undo follows it.
+func (c Call) changes() (all []journal.Change) {
+	var lists [][]journal.Change
+	for _, child := range c.Children {
+		lists = append(lists, child.Changes)
+	}
+	comesNext := func(own []journal.Change) bool {
+		leadsToIt := func(other journal.Change) bool { return other.Path == own[0].Path && other.After == own[0].Before }
+		return c.Delegated.Chain || !slices.ContainsFunc(lists, func(list []journal.Change) bool {
+			return &list[0] != &own[0] && slices.ContainsFunc(list, leadsToIt)
+		})
+	}
+	for {
+		if lists = slices.DeleteFunc(lists, func(list []journal.Change) bool { return len(list) == 0 }); len(lists) == 0 {
+			return all
+		}
+		next := max(0, slices.IndexFunc(lists, comesNext))
+		all, lists[next] = append(all, lists[next][0]), lists[next][1:]
+	}
 }
 
 // account tells a parent's model what came of a child.
