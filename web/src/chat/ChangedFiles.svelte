@@ -32,7 +32,9 @@
 		<strong>
 			{changes.length === 1 ? t('1 file changed') : t('{count} files changed', { count: changes.length })}
 		</strong>
-		{#if !fixed && !changes.every(isUndone)}<Button small kind="quiet" icon={Undo} onclick={undo}>{t('Undo')}</Button>{/if}
+		{#if !fixed && !changes.every(isUndone)}<Button small kind="quiet" icon={Undo} onclick={undo}>
+				{t('Undo')}
+			</Button>{/if}
 	</header>
 	{#each changes as change (change.path)}
 		<div class="file">
