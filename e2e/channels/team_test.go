@@ -82,3 +82,23 @@ func TestAChatHearsOfASilentWorker(t *testing.T) {
 		w.once(w.owner, "The worker north has shown no sign of life")
 	})
 }
+
+// guarantee: leader-can-control
+func TestAChatThatComesLateIsAskedWhatWaits(t *testing.T) {
+	on(t, []string{"telegram"}, func(r *fakemodel.Request) fakemodel.Reply {
+		if strings.HasPrefix(r.LastUser(), "[Keel: Report") {
+			return fakemodel.Say("It has reported.")
+		}
+		return obedient(r)
+	}, func(w *world) {
+		w.start()
+		p := harness.Call[project.Project](w.server, "POST /api/projects", object{"path": w.keel.Dir})
+		w.server.Ask(p.LeaderID, calling("spawn_worker", object{"name": "north", "task": needingApproval("41")}))
+		harness.Eventually(w.T, "the worker waits", func() bool { return strings.Contains(w.server.Do("GET /api/approvals", nil).Body, "bash") })
+		w.tell("/project work")
+		wait, message := w.card()
+		w.holds("the approval", message.Text, "From the worker north")
+		w.tell(wait.Code + " 1")
+		w.await(w.owner, "It has reported.")
+	})
+}

@@ -133,13 +133,12 @@ func TestCardFactsRideOnTheInput(t *testing.T) {
 func TestTheCommandLineKeepsTheBoard(t *testing.T) {
 	w := start(t, obedient, "")
 	w.order("spawn_worker", object{"name": "north", "task": "hang"})
-	w.keel.Env = append(w.keel.Env, `EDITOR=printf 'Edited\r\n\r\nBy hand.\r\n' >`)
 	for _, step := range [][2]string{
 		{"card add Write the parser --spec Soon.", "1"},
 		{"card assign #1 north digger", "north (digger)  running"},
 		{"card link 1 https://example.com/7 Review", "Review https://example.com/7"},
 		{"card pin 1", "pinned"},
-		{"card edit 1", "#1 Edited\nactive, pinned, revision 2"},
+		{"card edit 1 --title Edited", "#1 Edited\nactive, pinned, revision 2"},
 		{"card list --status active", "Edited  north (running)"},
 		{"team show", "north (digger) #1"},
 		{"team list", "workers: 1"},
@@ -165,4 +164,18 @@ func TestABriefListHasNoSpecs(t *testing.T) {
 	w.holds(w.Do(w.its("GET /cards"), nil).Body, "Mind the gap.")
 	w.lacks(w.Do(w.its("GET /cards?brief=true"), nil).Body, "Mind the gap.")
 	w.equal("the board", w.board("?brief=true"), []string{"#1 own active"})
+}
+
+func TestACardIsEditedFromAPipeAndNeverWaitsForAnEditor(t *testing.T) {
+	w := start(t, obedient, "")
+	w.keel.Env = append(w.keel.Env, "EDITOR=false")
+	w.card(w.its("POST /cards"), object{"title": "own"})
+	w.holds(w.keel.Run("card", "edit", "1").Stderr, "Nothing was piped in")
+	edit := w.keel.Command("card", "edit", "1")
+	edit.Stdin = strings.NewReader("Edited\r\n\r\nBy hand.\r\n")
+	if out, err := edit.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	c := w.card("GET /api/cards/1", nil)
+	w.equal("the card", []string{c.Title, c.Spec}, []string{"Edited", "By hand."})
 }

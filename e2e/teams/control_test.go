@@ -170,6 +170,10 @@ func TestWorkersAndTheirLeaderShareOneAgent(t *testing.T) {
 	w.order("spawn_worker", object{"name": "south"})
 	w.answers(http.StatusNoContent, "DELETE /api/sessions/"+w.leader, nil)
 	w.equal("the agent after a deleted leader", w.team().Leader.Agent, w.worker("south").Agent)
+
+	w.answers(http.StatusNoContent, "DELETE /api/agents/reader", nil)
+	w.replace()
+	w.equal("the workers of a removed agent", len(w.team().Workers), 0)
 }
 
 // guarantee: role-checked-per-call
@@ -191,6 +195,7 @@ func TestARefusedCallClaimsNoSuccess(t *testing.T) {
 	w.lacks(w.order("update_card", object{"card": 1, "revision": 7, "title": "stale"}), "Updated")
 	w.lacks(w.order("close_card", object{"card": 2}), "Closed")
 	w.lacks(w.order("spawn_worker", object{"name": "north"}), "Added")
+	w.lacks(w.order("spawn_worker", object{"name": ".."}), "Added")
 	w.lacks(w.order("assign_worker", object{"worker": "north", "card": 2}), "is on card")
 	w.lacks(w.Ask(w.worker("north").SessionID, calling("link_card", object{"url": "ftp://example.com"})).Answer, "has 0 links")
 }

@@ -97,6 +97,13 @@ func (k *keel) editAgent() *cobra.Command {
 
 // editFile replaces an instruction file by what is piped in, or else opens it in the user's editor.
 func editFile(ctx context.Context, c *client.Client, id, name string) error {
+	return editText(ctx, name,
+		func() (string, error) { return c.AgentFile(ctx, id, name) },
+		func(text string) error { return c.SetAgentFile(ctx, id, name, text) })
+}
+
+// editText saves what is piped in, or at a terminal what the user's editor makes of a text.
+func editText(ctx context.Context, name string, load func() (string, error), save func(string) error) error {
 	if !isTerminal(os.Stdin) {
 		text, err := withPiped(ctx, "")
 		if err == nil && strings.TrimSpace(text) == "" {
@@ -105,9 +112,9 @@ func editFile(ctx context.Context, c *client.Client, id, name string) error {
 		if err != nil {
 			return err
 		}
-		return c.SetAgentFile(ctx, id, name, text)
+		return save(text)
 	}
-	before, err := c.AgentFile(ctx, id, name)
+	before, err := load()
 	if err != nil {
 		return err
 	}
@@ -124,7 +131,7 @@ func editFile(ctx context.Context, c *client.Client, id, name string) error {
 		after, err = config.ReadText(draft.Name())
 	}
 	if err == nil && after != before {
-		err = c.SetAgentFile(ctx, id, name, after)
+		err = save(after)
 	}
 	if err != nil {
 		return lang.Errorf("%s was not saved (%w); the draft is in %s.", name, err, draft.Name())

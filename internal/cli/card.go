@@ -3,10 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -96,7 +94,7 @@ func (k *keel) editCard() (cmd *cobra.Command) {
 			edit.Spec = &spec
 		}
 		if edit.Title == nil && edit.Spec == nil {
-			return editCardInEditor(ctx, c, read, edit)
+			return editCardAsText(ctx, c, read, edit.Revision)
 		}
 		return c.Edit(ctx, edit)
 	})
@@ -106,28 +104,15 @@ func (k *keel) editCard() (cmd *cobra.Command) {
 	return cmd
 }
 
-// editCardInEditor shows the title as the first line, and the spec below it.
-func editCardInEditor(ctx context.Context, c client.Card, read team.ProjectCard, edit card.CardEdit) (team.ProjectCard, error) {
-	file, err := os.CreateTemp("", "keel-card-*.md")
-	if err != nil {
-		return read, err
-	}
-	_, err = fmt.Fprintf(file, "%s\n\n%s\n", read.Title, read.Spec)
-	var data []byte
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = runEditor(file.Name())
-	}
-	if err == nil {
-		data, err = os.ReadFile(file.Name())
-	}
-	title, spec, _ := strings.Cut(strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff")), "\n")
-	if edit.Title, edit.Spec = &title, &spec; err == nil {
-		read, err = c.Edit(ctx, edit)
-	}
-	if err != nil {
-		return read, lang.Errorf("%w\nYour edit is kept in %s.", err, file.Name())
-	}
-	return read, os.Remove(file.Name())
+// editCardAsText has the title as the first line, and the spec below it.
+func editCardAsText(ctx context.Context, c client.Card, now team.ProjectCard, revision int) (team.ProjectCard, error) {
+	load := func() (string, error) { return now.Title + "\n\n" + now.Spec + "\n", nil }
+	err := editText(ctx, fmt.Sprintf("card-%d.md", now.Number), load, func(text string) (err error) {
+		title, spec, _ := strings.Cut(strings.TrimSpace(text), "\n")
+		now, err = c.Edit(ctx, card.CardEdit{Revision: revision, Title: &title, Spec: &spec})
+		return err
+	})
+	return now, err
 }
 
 func (k *keel) moveCard() *cobra.Command {

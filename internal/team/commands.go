@@ -97,7 +97,28 @@ func (t *Teams) visit(ctx context.Context, from journal.Session, to ProjectBranc
 			return nil
 		})
 	}
+	if origin := command.Input(ctx, "").From; origin != nil {
+		for _, w := range to.Workers {
+			err = cmp.Or(err, t.askIn(ctx, origin.Chat, w))
+		}
+	}
 	return command.Outcome{Session: to.Leader.SessionID, Text: lang.T("You are talking to the leader of %s. /project back leaves it.", to.Project.Name)}, err
+}
+
+// askIn shows a chat that comes to a leader what an errand had asked before.
+func (t *Teams) askIn(ctx context.Context, chat string, w Teammate) error {
+	open, err := t.Engine.Journal.Approvals(ctx, w.SessionID, "", 1)
+	if len(open.Items) == 0 {
+		return err
+	}
+	defer t.Chats.Wake()
+	return t.DB.Write(func(tx *store.Tx) error {
+		run, wait := journal.RunID{Session: w.SessionID}, open.Items[0].Wait
+		if tx.Find([]any{&run.Number}, `SELECT run FROM waits JOIN events USING (session_id, seq) JOIN errands USING (session_id, run) WHERE id = $1 AND outcome = ''`, wait.ID) {
+			t.Chats.Ask(tx, run, chat, wait)
+		}
+		return nil
+	})
 }
 
 func (t *Teams) goBack(ctx context.Context, from journal.Session) (command.Outcome, error) {

@@ -98,7 +98,7 @@ func (t *Teams) agentAfter(ctx context.Context, id string, old journal.Session, 
 		present = staff[0].Agent
 	}
 	switch {
-	case t.Engine.Agents.Check(present) != nil:
+	case fault.KindOf(t.Engine.Agents.Check(present)) == fault.NotFound:
 		return cmp.Or(wanted, permission.DefaultAgent), nil
 	case len(staff) > 0 && wanted != "" && wanted != present:
 		return "", cmp.Or(t.Engine.Agents.Check(wanted), fault.Conflict.Mark(lang.Errorf(

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"keel/internal/card"
@@ -55,7 +56,8 @@ func (t *Teams) checkVacancy(ctx context.Context, w Teammate) error {
 	switch most := t.Config.Config().Team.MostWorkers(); {
 	case err != nil:
 		return err
-	case w.Name == "" || utf8.RuneCountInString(w.Name) > maxName:
+	case strings.Trim(w.Name, ".") == "" || // Dots alone cannot be part of a path.
+		utf8.RuneCountInString(w.Name) > maxName:
 		return fault.Invalid.Mark(lang.Errorf("A worker needs a name, of at most %d characters.", maxName))
 	case slices.ContainsFunc(all, func(other Teammate) bool { return sameName(other.Name, w.Name) }):
 		return fault.Conflict.Mark(lang.Errorf("There is a worker named %q already; give it the work, or choose another name.", w.Name))

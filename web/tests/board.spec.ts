@@ -1,7 +1,7 @@
 import type { Locator, Page } from '@playwright/test';
 import { button } from './chat';
 import { accessible, expect, test, type Keel } from './keel';
-import { addCards, addProject, column, hire, tile, titlesIn } from './team';
+import { addCards, addProject, column, hire, tile, titlesIn, tree } from './team';
 
 async function openBoard(page: Page, keel: Keel) {
 	const project = await addProject(keel, 'site');
@@ -121,6 +121,25 @@ test('a long closed column shows its latest cards, and takes a drop among them',
 	await expect.poll(async () => (await stored()).join()).toContain('Card 10 done,One done,Card 11 done');
 	await button(page, 'Show earlier cards').click();
 	await expect(titlesIn(page, 'Done')).toHaveCount(36);
+});
+
+test('changes that come while the board is being read share one more reading', async ({ page, keel }) => {
+	const { project } = await openBoard(page, keel);
+	const slow = Promise.withResolvers<void>();
+	let readings = 0;
+	await page.route(`/api/projects/${project.id}/cards?*`, async (route) => {
+		readings++;
+		await slow.promise;
+		await route.continue();
+	});
+	for (const name of ['blog', 'shop', 'wiki']) {
+		await addProject(keel, name);
+		await expect(tree(page)).toContainText(name);
+	}
+	expect(readings).toBe(1);
+	await addCards(keel, project, 'Four');
+	slow.resolve();
+	await expect(titlesIn(page, 'Active')).toHaveText(['One', 'Two', 'Three', 'Four']);
 });
 
 // guarantee: card-numbers-are-forever
