@@ -1,6 +1,7 @@
 import type { Locator, Page } from '@playwright/test';
 import { button } from './chat';
 import { accessible, expect, test, type Keel } from './keel';
+import { held } from './model';
 import { addCards, addProject, column, hire, tile, titlesIn, tree } from './team';
 
 async function openBoard(page: Page, keel: Keel) {
@@ -125,11 +126,11 @@ test('a long closed column shows its latest cards, and takes a drop among them',
 
 test('changes that come while the board is being read share one more reading', async ({ page, keel }) => {
 	const { project } = await openBoard(page, keel);
-	const slow = Promise.withResolvers<void>();
+	const slow = held({});
 	let readings = 0;
 	await page.route(`/api/projects/${project.id}/cards?*`, async (route) => {
 		readings++;
-		await slow.promise;
+		await slow();
 		await route.continue();
 	});
 	for (const name of ['blog', 'shop', 'wiki']) {
@@ -138,7 +139,7 @@ test('changes that come while the board is being read share one more reading', a
 	}
 	expect(readings).toBe(1);
 	await addCards(keel, project, 'Four');
-	slow.resolve();
+	slow.release();
 	await expect(titlesIn(page, 'Active')).toHaveText(['One', 'Two', 'Three', 'Four']);
 });
 
