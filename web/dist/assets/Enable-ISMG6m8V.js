@@ -1,1 +1,0 @@
-import{Pr as e,Rr as a,pr as n,vn as r,zr as i}from"./index-C0wnMqIz.js";import{t}from"./Toggle-Bn_TSlGQ.js";function o(o,s){i(s,!0);{let a=e(()=>r(`Use {name}\0启用 {name}`,{name:s.name})),i=e(()=>!s.disabled.value);t(o,{get"aria-label"(){return n(a)},get"data-key"(){return s.disabled.key},get on(){return n(i)},set:e=>s.disabled.save(!e)})}a()}export{o as t};

@@ -1,1 +1,0 @@
-import{Dr as e,ir as t,or as n,tr as r,xr as i}from"./index-C0wnMqIz.js";var a=n(`<pre tabindex="0" class="svelte-w6my7g"> </pre>`);function o(n,o){var s=a(),c=e(s,!0);i(()=>r(c,o.text)),t(n,s)}export{o as t};

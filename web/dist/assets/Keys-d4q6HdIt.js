@@ -1,1 +1,0 @@
-import{Dr as e,Hr as t,Rr as n,Wn as r,ir as i,or as a,tr as o,u,xr as c,zr as l}from"./index-C0wnMqIz.js";var s=a(`<kbd class="svelte-ivmcdr"> </kbd>`),d=a(`<span class="svelte-ivmcdr"></span>`);function f(a,f){l(f,!0);var p=d();r(p,20,()=>u(f.keys),e=>e,(t,n)=>{var r=s(),a=e(r,!0);c(()=>o(a,n)),i(t,r)}),t(p),i(a,p),n()}export{f as t};

@@ -1,1 +1,0 @@
-import{Cn as e,Mn as t,On as n,Rr as r,Sn as i,ir as a,or as o,zr as s}from"./index-C0wnMqIz.js";var c=new Set([`$$slots`,`$$events`,`$$legacy`,`checked`]),l=o(`<input/>`);function u(o,u){s(u,!0);let d=i(u,`checked`,15),f=e(u,c);var p=l();t(p,()=>({type:`checkbox`,role:`switch`,...f}),void 0,void 0,void 0,`svelte-yuiq8u`,!0),n(p,d),a(o,p),r()}export{u as t};

@@ -1,1 +1,0 @@
-import{Hr as e,Nn as t,On as n,Or as r,Rr as i,Sn as a,Tr as o,ir as s,or as c,tr as l,xr as u,zr as d}from"./index-C0wnMqIz.js";var f=c(`<label class="svelte-7lqt26"><input type="checkbox"/> </label>`);function p(c,p){d(p,!0);let m=a(p,`checked`,15);var h=f(),g=o(h);t(g);var _=r(g,1,!0);e(h),u(()=>l(_,p.label)),n(g,m),s(c,h),i()}export{p as t};

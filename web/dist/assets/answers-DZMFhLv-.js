@@ -1,0 +1,1 @@
+var e=({steps:e})=>e.flatMap(({call:e})=>e?.children??[]),t=()=>document.querySelector(`.composer textarea`)?.focus();export{t as n,e as t};

@@ -1,1 +1,0 @@
-import{Ar as e,jr as a,kr as o,pr as r,qt as i}from"./index-C0wnMqIz.js";import{t}from"./paused.svelte-B7BoU-_m.js";import{n}from"./Snippet-whiBgmPH.js";function s(s,c=()=>``){let l=a(``);t(s,a=>e(l,o(a)));let u=async e=>({q:e,hits:e?(await n({q:e,agent:c(),limit:5})).items:[]});return new i(()=>u(r(l)),`sessions`,`work`)}export{s as t};

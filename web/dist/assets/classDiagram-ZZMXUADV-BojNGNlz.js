@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-TICWLB2K-C5T_unc3.js";import"./chunk-POPQ4Y6H-CnPRpUiy.js";import{ur as e}from"./diagram-D5zhWTLB.js";import"./chunk-F27PBJKO-D4Q9xyjO.js";var a={parser:n,get db(){return new t},renderer:r,styles:i,init:e(i=>{i.class||={},i.class.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

@@ -1,0 +1,1 @@
+var e=[`needs_you`,`running`,`unread`,`idle`];function t(t,n,r=()=>!1){let i=t=>r(t)?-1:e.indexOf(t.light),a=t.length>n+1?t.toSorted((e,t)=>i(e)-i(t)).slice(n):[];return{shown:t.filter(e=>!a.includes(e)),hidden:a.length,light:a[0]?.light??`idle`}}export{t};

@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-BbFSJNgH.js";import"./chunk-POPQ4Y6H-CnPRpUiy.js";import"./diagram-D5zhWTLB.js";import"./chunk-F27PBJKO-D4Q9xyjO.js";

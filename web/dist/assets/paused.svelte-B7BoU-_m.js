@@ -1,1 +1,0 @@
-import{Sr as e}from"./index-C0wnMqIz.js";var t=150;function n(n,r){e(()=>{let e=n(),i=setTimeout(()=>r(e),t);return()=>clearTimeout(i)})}export{n as t};

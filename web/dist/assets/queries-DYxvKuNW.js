@@ -1,1 +1,0 @@
-import{an as e,in as t,qt as n}from"./index-C0wnMqIz.js";var r=()=>new n(()=>t(t=>e.GET(`/api/projects`,{params:{query:t}})),`settings`),i=r=>new n(()=>t(t=>e.GET(`/api/skills`,{params:{query:{...t,...r()}}})),`settings`);export{i as n,r as t};
