@@ -81,7 +81,7 @@ func (s *session) call(ctx context.Context, run int, caller tool.Caller, call to
 	caller.Output = func(text string) {
 		s.Journal.Broadcast(s.id, journal.Delta{Kind: journal.DeltaOutput, Run: run, After: intent.Load(), Call: call.Index, Text: text})
 	}
-	caller.Intend = func(event journal.Intent) error {
+	caller.Intend = func(event journal.Body) error {
 		return s.locked(func() error {
 			if ctx.Err() != nil {
 				return errNotStarted
@@ -90,6 +90,13 @@ func (s *session) call(ctx context.Context, run int, caller tool.Caller, call to
 			intent.Store(s.state.seq)
 			return s.commit()
 		})
+	}
+	caller.Record = func(event journal.Inner) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.stage(run, event); len(s.staged) == 1 {
+			s.showIfSlow()
+		}
 	}
 	outcome, err := s.Gate.Run(ctx, caller, call)
 	switch outcome := outcome.(type) {

@@ -118,7 +118,7 @@ func (s *session) rollBack(cause error) {
 	s.state, s.staged, s.builder, s.tended = s.saved, nil, nil, 0
 	for _, event := range staged {
 		switch event.Body.(type) {
-		case journal.Started, journal.Reply, journal.Heard, journal.Receipt, journal.Failure, journal.Halted:
+		case journal.Started, journal.Reply, journal.Heard, journal.Inner, journal.Receipt, journal.Failure, journal.Halted:
 			if event.Run <= s.saved.Runs {
 				s.stage(event.Run, event.Body)
 			}

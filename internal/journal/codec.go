@@ -24,6 +24,7 @@ var decoders = map[string]decoder{
 	Reply{}.eventType():     decode[Reply],
 	Failure{}.eventType():   decode[Failure],
 	Intent{}.eventType():    decode[Intent],
+	Inner{}.eventType():     decode[Inner],
 	Wait{}.eventType():      decode[Wait],
 	Answer{}.eventType():    decode[Answer],
 	Delegated{}.eventType(): decode[Delegated],

@@ -210,6 +210,17 @@ type Intent struct {
 	Changes []Change `json:"changes,omitempty"`
 }
 
+// Inner is a call that another call makes. With no receipt it is its intent.
+type Inner struct {
+	// Call is the outer call's position in the last reply, and Number counts its inner ones from 1.
+	Call    int        `json:"call"`
+	Number  int        `json:"number"`
+	Made    model.Call `json:"made"`
+	Planned []Change   `json:"planned,omitempty"`
+	// Receipt has a shortened text. The outer call's repeats its changes and its notice.
+	Receipt *Receipt `json:"receipt,omitempty"`
+}
+
 // Wait says that a call cannot go on until somebody approves it, or answers its
 // question. A session has one open wait at most.
 type Wait struct {
@@ -342,6 +353,7 @@ func (Started) eventType() string { return "started" }
 func (Reply) eventType() string   { return "reply" }
 func (Failure) eventType() string { return "failure" }
 func (Intent) eventType() string  { return "intent" }
+func (Inner) eventType() string   { return "inner" }
 func (Wait) eventType() string    { return "wait" }
 func (Answer) eventType() string  { return "answer" }
 func (Receipt) eventType() string { return "receipt" }

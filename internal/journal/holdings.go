@@ -32,6 +32,10 @@ func (e Event) Blobs() (hashes []string) {
 		if images, changes = body.Images, slices.Concat(body.Changes, body.Planned); body.Presented != nil {
 			files = []Attachment{*body.Presented}
 		}
+	case Inner:
+		if changes = body.Planned; body.Receipt != nil {
+			return Event{Body: *body.Receipt}.Blobs()
+		}
 	case Heard:
 		files, changes = body.Presented, body.Changes
 	case Request:

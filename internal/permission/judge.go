@@ -33,6 +33,11 @@ type Verdict struct {
 	Later []Target
 }
 
+// Need adds to what must be approved, and to the rules that would spare the question.
+func (v *Verdict) Need(needs, grants []Target) {
+	v.Needs, v.Grants = appendNew(v.Needs, needs...), appendNew(v.Grants, grants...)
+}
+
 // Judge returns the verdict on a call with these targets, or why it is refused.
 // A command comes before the targets that it needs.
 func (p Policy) Judge(ws workspace.Workspace, targets []Target) (Verdict, error) {
@@ -82,7 +87,7 @@ func (j *judgement) add(t Target) error {
 }
 
 func (j *judgement) need(t Target, grants ...Target) {
-	j.Needs, j.Grants = appendNew(j.Needs, t), appendNew(j.Grants, grants...)
+	j.Need([]Target{t}, grants)
 }
 
 func (j *judgement) path(t Target, access workspace.Access) error {

@@ -25,6 +25,12 @@ func (p Policy) Within(limit Policy) Policy {
 	return p
 }
 
+// Confined returns the policy with nothing that lets a command out of the sandbox unasked.
+func (p Policy) Confined() Policy {
+	p.Mode = p.Mode.AtMost(Auto)
+	return p
+}
+
 // denies returns the refusal by the first deny rule of a kind that matches.
 func (p Policy) denies(kind Kind, matches func(pattern string) bool) error {
 	if i := find(p.Deny, kind, matches); i >= 0 {

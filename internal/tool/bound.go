@@ -57,3 +57,15 @@ func Shorten(text string, limit int, gap string) string {
 	}
 	return text[:head] + gap + text[tail:]
 }
+
+// Lines joins the parts that are not empty, each starting on a line of its own.
+func Lines(parts ...string) string {
+	var text strings.Builder
+	for _, part := range parts {
+		if part != "" && text.Len() > 0 && !strings.HasSuffix(text.String(), "\n") {
+			text.WriteByte('\n')
+		}
+		text.WriteString(part)
+	}
+	return text.String()
+}

@@ -14,6 +14,10 @@ type Call struct {
 	model.Call
 	// Step counts the replies of its run before its own, and Index is its position in that.
 	Step, Index int
+	// Inner counts from 1 among those that another call makes, whose place it then has.
+	Inner int
+	// ByRule says that a project's file names it, and no model.
+	ByRule bool
 	// Begun says that its intent is in the journal: an earlier owner may have
 	// run it, and made the changes that were Planned.
 	Begun   bool
@@ -28,7 +32,7 @@ type Call struct {
 
 // Key names the call among those of all sessions.
 func (c Call) Key(session string, run int) string {
-	return fmt.Sprintf("%s-%d-%d-%d", session, run, c.Step, c.Index)
+	return fmt.Sprintf("%s-%d-%d-%d-%d", session, run, c.Step, c.Index, c.Inner)
 }
 
 // approves reports whether the user has approved all that a call would now ask

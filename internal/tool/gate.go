@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"time"
 
 	"keel/internal/blob"
@@ -23,6 +24,8 @@ import (
 type Gate struct {
 	Blobs *blob.Store
 	Vault *secret.Vault
+	// Watchers are for features to add to, before the first call.
+	Watchers []Watcher
 }
 
 // A Caller is the session on whose behalf a call is made.
@@ -41,28 +44,31 @@ type Caller struct {
 	Unattended bool
 	// Output shows the user what the call prints.
 	Output func(string)
-	// Intend must make an intent durable.
-	Intend func(journal.Intent) error
+	// Intend must make an intent durable: a [journal.Intent], or that of a [journal.Inner] call. Record is for the receipt of such a call.
+	Intend func(journal.Body) error
+	Record func(journal.Inner)
 }
 
 // Run takes a call through the gate. It returns a [journal.Receipt], or a
 // [journal.Wait] if somebody must answer first, or else [journal.Delegated]. Only
 // Intend can make it fail: a failed tool is a receipt.
 func (g *Gate) Run(ctx context.Context, caller Caller, call Call) (journal.Body, error) {
+	return g.pass(ctx, caller, call, nil)
+}
+
+// pass is [Gate.Run] for a call that may be made by an outer one.
+func (g *Gate) pass(ctx context.Context, caller Caller, call Call, outer *passage) (journal.Body, error) {
 	effect := caller.Kit.Effect(call.Name)
 	if call.Begun && effect == Other || call.Answer != nil && !call.Answer.Decision.Allows() {
 		return call.Settle(""), nil
 	}
-	p, err := g.admit(ctx, caller, call)
-	if err != nil {
+	p := &passage{Gate: g, caller: caller, call: call, outer: outer, unlock: func() {}}
+	defer func() { p.unlock() }()
+	if err := p.admit(ctx, effect); err != nil {
 		why, saved := bound(caller.Workspace, g.Vault.Redact(err.Error()))
 		refusal := call.Settle(why)
 		refusal.Saved = saved
 		return refusal, nil
-	}
-	if p.plans {
-		defer workspace.Lock(p.verdict.Writes...)()
-		p.makePlan(ctx)
 	}
 	if wait := p.approval(); len(wait.Needs) > 0 && !call.approves(wait) {
 		return p.ask(wait), nil
@@ -74,7 +80,12 @@ func (g *Gate) Run(ctx context.Context, caller Caller, call Call) (journal.Body,
 	}
 
 	start := time.Now()
-	result := p.perform(ctx)
+	var result Result
+	if perform := func() Result { return p.perform(ctx) }; effect == ReadOnly {
+		result = perform()
+	} else {
+		result = p.watched(ctx, perform)
+	}
 	if result.Question != nil {
 		return p.ask(journal.Wait{Question: result.Question}), nil
 	}
@@ -96,29 +107,47 @@ type passage struct {
 	group string
 
 	valid   validCall
+	policy  permission.Policy
 	verdict permission.Verdict
 	env     Env
 	// plan is the result of a tool that plans, which is known beforehand.
 	plans bool
 	plan  Result
+	// unlock lets others change the files that it plans to.
+	unlock func()
+
+	// outer is the call that makes it, if any does. innerBefore counts those that it had made when its own work began.
+	outer       *passage
+	inside      inside
+	innerBefore int
 }
 
-// admit finds a call's tool, validates the call, and judges its targets.
-func (g *Gate) admit(ctx context.Context, caller Caller, call Call) (p *passage, err error) {
-	t, group, err := caller.Kit.find(ctx, call.Name)
+// admit finds a call's tool, validates the call, and works out all that it needs.
+func (p *passage) admit(ctx context.Context, effect Effect) error {
+	t, group, err := p.caller.Kit.find(ctx, p.call.Name)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	p = &passage{Gate: g, caller: caller, call: call, group: group, plans: t.plans}
-	if p.valid, err = t.bind(call.Arguments); err != nil {
-		return nil, err
+	p.group, p.plans = group, t.plans
+	if p.valid, err = t.bind(p.call.Arguments); err != nil {
+		return err
 	}
-	return p, p.permit()
+	if err := p.permit(); err != nil || effect == ReadOnly {
+		return err
+	}
+	if p.plans {
+		p.unlock = sync.OnceFunc(workspace.Lock(p.verdict.Writes...))
+		if err := p.makePlan(ctx); err != nil {
+			return err
+		}
+	}
+	return p.check(ctx)
 }
 
 // perform does the call's work.
 func (p *passage) perform(ctx context.Context) Result {
-	if p.plans {
+	if p.innerBefore = len(p.inside.receipts); p.plans {
+		defer p.unlock()
 		return p.applyPlan()
 	}
 	for _, name := range p.verdict.Secrets {
@@ -171,7 +200,10 @@ func (p *passage) receipt(result Result) journal.Receipt {
 			result.Text, result.Failed = err.Error(), true
 		}
 	}
-	receipt.Text, receipt.Saved = bound(p.env.Workspace, p.Vault.Redact(result.Text))
+	if receipt.Text = p.Vault.Redact(result.Text); p.outer == nil {
+		receipt.Text, receipt.Saved = bound(p.env.Workspace, receipt.Text)
+		p.adopt(&receipt)
+	}
 	receipt.Failed, receipt.Quotes, receipt.Recalled = result.Failed, result.Quotes, result.Recalled
 	return receipt
 }

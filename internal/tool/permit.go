@@ -16,6 +16,11 @@ func (p *passage) permit() error {
 	if err != nil {
 		return fmt.Errorf("the user's rules could not be read, so nothing was done: %w", err)
 	}
+	if p.call.ByRule {
+		if policy, err = confine(policy, p.valid.targets); err != nil {
+			return err
+		}
+	}
 	if err := policy.CheckTool(p.call.Name); err != nil {
 		return err
 	}
@@ -24,6 +29,7 @@ func (p *passage) permit() error {
 	}
 	p.env = Env{Session: p.caller.Session, Run: p.caller.Run, Created: p.caller.Created, kit: p.caller.Kit, Workspace: p.verdict.Workspace, Host: p.verdict.Host, Later: p.verdict.Later, Reach: reach(p.caller.Policy, p.verdict.Needs)}
 	p.env.Key, p.env.Turn = p.call.Key(p.caller.Session, p.caller.Run), p.caller.Turn
+	p.policy, p.env.passage = policy, p
 	for _, name := range p.verdict.Secrets {
 		if err := p.Vault.Check(name); err != nil {
 			return err
@@ -62,7 +68,7 @@ func (p *passage) approval() journal.Wait {
 	if why := v.Workspace.Check(); why != nil && slices.ContainsFunc(v.Needs, within) {
 		wait.Note = why.Error()
 	}
-	if p.call.Answer != nil {
+	if p.call.Answer != nil && p.outer == nil {
 		wait.Note = lang.T("You are asked again, because what it would do has changed since you allowed it.")
 	}
 	return wait
@@ -70,7 +76,7 @@ func (p *passage) approval() journal.Wait {
 
 // ask returns the call's wait, or its refusal if that would be for ever.
 func (p *passage) ask(wait journal.Wait) journal.Body {
-	if wait.Call, wait.Tool = p.call.Index, p.call.Name; !p.caller.Unattended {
+	if wait.Call, wait.Tool = p.call.Index, p.call.Name; !p.caller.Unattended || p.outer != nil {
 		return wait
 	}
 	if wait.Question != nil {

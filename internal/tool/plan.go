@@ -12,6 +12,7 @@ import (
 
 	"keel/internal/blob"
 	"keel/internal/journal"
+	"keel/internal/permission"
 	"keel/internal/secret"
 )
 
@@ -20,7 +21,7 @@ const maxDiff = 256 << 10
 
 // makePlan learns what the tool would change, so that it can be shown, bound
 // to an approval and recorded, before any of it happens.
-func (p *passage) makePlan(ctx context.Context) {
+func (p *passage) makePlan(ctx context.Context) error {
 	p.plan = p.run(ctx)
 	for _, c := range p.plan.Changes {
 		// The model has only ever seen the file with its secrets left out.
@@ -30,12 +31,28 @@ func (p *passage) makePlan(ctx context.Context) {
 				"Use edit on the other parts of the file.", p.env.Workspace.Show(c.Path), secret.Marker)}
 		}
 	}
+	declared := len(p.valid.targets)
+	for _, c := range p.plan.Changes {
+		if !slices.Contains(p.verdict.Writes, c.Path) {
+			p.valid.targets = append(p.valid.targets, permission.Write.Of(c.Path))
+		}
+	}
+	if len(p.valid.targets) == declared {
+		return nil
+	}
+	return p.permit()
 }
 
+// applyPlan makes all the changes, or else takes back those that it has made.
 func (p *passage) applyPlan() Result {
+	ws := p.env.Workspace
 	for i, c := range p.plan.Changes {
-		if err := p.env.Workspace.Replace(c.Path, c.Before, c.After); err != nil {
-			return Result{Text: err.Error(), Failed: true, Changes: p.plan.Changes[:i]}
+		if err := ws.Replace(c.Path, c.Before, c.After); err != nil {
+			stuck := slices.DeleteFunc(slices.Clone(p.plan.Changes[:i]), func(made Change) bool { return ws.Replace(made.Path, made.After, made.Before) == nil })
+			if i > 0 && len(stuck) == 0 {
+				err = fmt.Errorf("%w. No file was changed", err)
+			}
+			return Result{Text: err.Error(), Failed: true, Changes: stuck}
 		}
 	}
 	return p.plan

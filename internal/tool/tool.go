@@ -62,7 +62,8 @@ type Env struct {
 	// not. It follows later changes to the rules, so a job can keep it.
 	Reach func(host string, port int) error
 
-	kit Kit
+	kit     Kit
+	passage *passage
 }
 
 // Args is the arguments of a call. Its fields' json, doc and validation tags
@@ -174,7 +175,8 @@ func badArguments(spec model.ToolSpec, err error) error {
 }
 
 // NewPlanner defines a tool that changes files. plan only says how, and the gate
-// does it: so the user can be shown the very bytes first, and can undo them.
+// does it, all or nothing: so the user can be shown the very bytes first, and can undo them.
+// A file that the plan changes is judged as a target, declared or not.
 func NewPlanner[A Args](name, description string, effect Effect, plan func(context.Context, Env, A) (Result, error)) Tool {
 	t := New(name, description, effect, plan)
 	t.plans = true

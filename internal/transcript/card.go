@@ -84,6 +84,8 @@ func inWords(need permission.Target) string {
 		return lang.T("run this command outside the sandbox, with all your rights")
 	case permission.Tool:
 		return lang.T("run with these arguments")
+	case permission.Override:
+		return lang.T("override the project's rule: %s", value)
 	case permission.Later:
 		if need == permission.Work {
 			return lang.T("set up or change work that runs later, with nobody watching")

@@ -134,7 +134,7 @@ func TestEditsAtOnceAllLand(t *testing.T) {
 		Workspace: env.Workspace,
 		Kit:       tool.Kit{Core: Tools()},
 		Policy:    func() (permission.Policy, error) { return permission.Policy{}, nil },
-		Intend:    func(journal.Intent) error { return nil },
+		Intend:    func(journal.Body) error { return nil },
 	}
 	var editing sync.WaitGroup
 	for i := range 8 {

@@ -14,6 +14,7 @@ import (
 	"keel/internal/sandbox"
 	"keel/internal/sandbox/git"
 	"keel/internal/sandbox/proxy"
+	"keel/internal/tool"
 	"keel/internal/workspace"
 )
 
@@ -93,9 +94,9 @@ func (g *guard) explain(output string, failed bool) (hints, notice string) {
 	}
 	if unwatched {
 		found = append(found, "[The git repositories here hold too much to check for changed hooks or settings, so the user is told.]")
-		notice = lines(notice, lang.T("The git repositories here hold too much to check, so this command may have changed hooks or settings unseen. Look at them before you use git there."))
+		notice = tool.Lines(notice, lang.T("The git repositories here hold too much to check, so this command may have changed hooks or settings unseen. Look at them before you use git there."))
 	}
-	return lines(found...), notice
+	return tool.Lines(found...), notice
 }
 
 // rerun says how to ask for something.

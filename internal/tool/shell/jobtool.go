@@ -72,5 +72,5 @@ func describe(jobs []*job) string {
 		}
 		rows[i] = fmt.Sprintf("%s (%s): %.100s", j.id, state, strings.Join(strings.Fields(j.command), " "))
 	}
-	return lines(rows...)
+	return tool.Lines(rows...)
 }

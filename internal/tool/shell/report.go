@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 
 	"keel/internal/tool"
 )
@@ -33,7 +32,7 @@ func (j *job) report(note string) tool.Result {
 		end = fmt.Sprintf("[Cut short: %v. None of its processes is left.]", j.err)
 	}
 	hints, result.Notice = j.guard.explain(text, result.Failed)
-	result.Text = cmp.Or(lines(text, exit, end, hints, note), NoOutput)
+	result.Text = cmp.Or(tool.Lines(text, exit, end, hints, note), NoOutput)
 	return result
 }
 
@@ -42,17 +41,5 @@ func (j *job) progress(note string) tool.Result {
 	j.guard.inspect()
 	text := j.output.take()
 	hints, notice := j.guard.explain(text, false)
-	return tool.Result{Text: lines(text, hints, note), Notice: notice}
-}
-
-// lines joins the parts that are not empty, each starting on a line of its own.
-func lines(parts ...string) string {
-	var text strings.Builder
-	for _, part := range parts {
-		if part != "" && text.Len() > 0 && !strings.HasSuffix(text.String(), "\n") {
-			text.WriteByte('\n')
-		}
-		text.WriteString(part)
-	}
-	return text.String()
+	return tool.Result{Text: tool.Lines(text, hints, note), Notice: notice}
 }

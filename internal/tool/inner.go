@@ -1,0 +1,107 @@
+package tool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"keel/internal/journal"
+	"keel/internal/model"
+	"keel/internal/permission"
+)
+
+const (
+	// maxInnerCalls limits those of one call.
+	maxInnerCalls = 1000
+	// keptInner is how much of an inner call's result the journal has. Its caller gets all.
+	keptInner = 2 << 10
+)
+
+// ErrMustWait says that an inner call did not run, or has no result yet, because it would have to
+// wait for the user or for subagents. A live process cannot: only a call of the model's own can.
+var ErrMustWait = errors.New("it would have to wait")
+
+// inside is what a call's inner calls have come to. Its changes and notices become the call's own.
+type inside struct {
+	mu sync.Mutex
+	// calls counts those that have begun.
+	calls    int
+	receipts []journal.Receipt
+}
+
+// Call makes an inner call, which passes the gate as any other, with a judgement, an intent and a receipt
+// of its own. It is safe for concurrent use. With an error nothing was done, and no more should be tried.
+func (e Env) Call(ctx context.Context, call model.Call) (journal.Receipt, error) {
+	return e.passage.callInner(ctx, Call{Call: call})
+}
+
+// CallByRule is [Env.Call] for a command that a project's file names. It never leaves the sandbox.
+func (e Env) CallByRule(ctx context.Context, call model.Call) (journal.Receipt, error) {
+	return e.passage.callInner(ctx, Call{Call: call, ByRule: true, Asked: &journal.Wait{Needs: e.passage.verdict.Needs}, Answer: &journal.Answer{Decision: journal.Once}})
+}
+
+func (p *passage) callInner(ctx context.Context, call Call) (journal.Receipt, error) {
+	top := p
+	for top.outer != nil {
+		top = top.outer
+	}
+	top.inside.mu.Lock()
+	top.inside.calls++
+	call.Step, call.Index, call.Inner = top.call.Step, top.call.Index, top.inside.calls
+	top.inside.mu.Unlock()
+	if call.Inner > maxInnerCalls {
+		return journal.Receipt{}, fmt.Errorf("one call may make %d others at most", maxInnerCalls)
+	}
+
+	event := journal.Inner{Call: call.Index, Number: call.Inner, Made: model.Call{Name: call.Name, Arguments: p.Vault.Redact(call.Arguments)}}
+	caller := top.caller
+	caller.Intend = func(intent journal.Body) error {
+		begun := event
+		begun.Planned = intent.(journal.Intent).Changes
+		return top.caller.Intend(begun)
+	}
+	outcome, err := p.pass(ctx, caller, call, p)
+	receipt, ended := outcome.(journal.Receipt)
+	if wait, ok := outcome.(journal.Wait); ok && len(wait.Needs) > 0 {
+		return receipt, fmt.Errorf("%w for the user to approve %q", ErrMustWait, wait.Needs)
+	} else if err != nil {
+		return receipt, err
+	} else if !ended {
+		return receipt, ErrMustWait
+	}
+
+	kept := receipt
+	kept.Text, kept.Quotes = Shorten(receipt.Text, keptInner, "\n…\n"), nil
+	event.Receipt = &kept
+	top.inside.mu.Lock()
+	defer top.inside.mu.Unlock()
+	top.inside.receipts = append(top.inside.receipts, kept)
+	top.caller.Record(event)
+	return receipt, nil
+}
+
+// adopt makes what its inner calls did part of a call's receipt. Those of a watcher may have come before or after its own changes.
+func (p *passage) adopt(receipt *journal.Receipt) {
+	var changes []journal.Change
+	for i, inner := range p.inside.receipts {
+		if i == p.innerBefore {
+			changes, receipt.Changes = append(changes, receipt.Changes...), nil
+		}
+		changes = append(changes, inner.Changes...)
+		if inner.Notice != "" {
+			receipt.Notice = Lines(receipt.Notice, inner.Notice)
+		}
+	}
+	receipt.Changes = append(changes, receipt.Changes...)
+}
+
+// confine keeps a call that a project's file names in the sandbox, or refuses it.
+func confine(policy permission.Policy, targets []permission.Target) (permission.Policy, error) {
+	for _, t := range targets {
+		if t.Kind() == permission.Host {
+			return policy, errors.New("a project's commands run only in the sandbox, and there is none here")
+		}
+	}
+	return policy.Confined(), nil
+}

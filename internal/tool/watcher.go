@@ -1,0 +1,76 @@
+package tool
+
+import (
+	"context"
+	"slices"
+
+	"keel/internal/model"
+	"keel/internal/permission"
+)
+
+// A Watcher has a part in every call that is not [ReadOnly], inner ones too. Either part may be nil.
+type Watcher struct {
+	// Check sees a call that the user's rules would let through or ask about, and may refuse it
+	// or have more approved. It must change nothing: a call that waits is checked again.
+	Check func(context.Context, Env, Pending) (Demand, error)
+	// Around runs a call whose intent is on disk, and may add to its result.
+	Around func(ctx context.Context, env Env, call Pending, run func() Result) Result
+}
+
+// A Pending call has not run yet.
+type Pending struct {
+	model.Call
+	// Command is its command line, if it has one.
+	Command string
+	// Plans says that it changes only the files in Plan, which may be none.
+	Plans bool
+	Plan  []Change
+	// ByRule says that Keel makes it for a project's rule, and no model does.
+	ByRule bool
+}
+
+// A Demand is what a watcher wants approved before a call runs.
+type Demand struct {
+	// Targets are judged as the call's own are, and what is approved holds for its inner calls.
+	Targets []permission.Target
+	// Overrides are put to the user in every mode, and no rule can allow them.
+	Overrides []string
+}
+
+func (p *passage) pending() Pending {
+	return Pending{Call: p.call.Call, Command: p.verdict.Command, Plans: p.plans, Plan: p.plan.Changes, ByRule: p.call.ByRule}
+}
+
+// check adds what the watchers demand to what the call needs.
+func (p *passage) check(ctx context.Context) error {
+	for _, w := range p.Watchers {
+		if w.Check == nil {
+			continue
+		}
+		demand, err := w.Check(ctx, p.env, p.pending())
+		if err != nil {
+			return err
+		}
+		for _, target := range demand.Targets {
+			verdict, err := p.policy.Confined().Judge(p.caller.Workspace, []permission.Target{target})
+			if err != nil {
+				return err
+			}
+			p.verdict.Need(verdict.Needs, verdict.Grants)
+		}
+		for _, override := range demand.Overrides {
+			p.verdict.Need([]permission.Target{permission.Override.Of(override)}, nil)
+		}
+	}
+	return nil
+}
+
+// watched runs the call inside its watchers, the first of them outermost.
+func (p *passage) watched(ctx context.Context, run func() Result) Result {
+	for _, w := range slices.Backward(p.Watchers) {
+		if inner := run; w.Around != nil {
+			run = func() Result { return w.Around(ctx, p.env, p.pending(), inner) }
+		}
+	}
+	return run()
+}
