@@ -6,9 +6,11 @@ import (
 
 	"keel/internal/cli"
 	"keel/internal/sandbox"
+	"keel/internal/script"
 )
 
 func main() {
 	sandbox.Main()
+	script.Main()
 	os.Exit(cli.Main())
 }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"slices"
+	"sync"
 
 	"keel/internal/agent"
 	"keel/internal/automation"
@@ -19,6 +20,8 @@ import (
 	"keel/internal/purge"
 	"keel/internal/store"
 	"keel/internal/tool"
+	"keel/internal/tool/checklist"
+	"keel/internal/tool/codemode"
 	"keel/internal/tool/files"
 	"keel/internal/tool/question"
 	"keel/internal/tool/shell"
@@ -48,9 +51,21 @@ type parts struct {
 // features are added in this order, which is also that of their tools and their
 // sections of the prompt. None may read a file or start anything to be added.
 var features = []func(*parts){
-	addAgents, addRooms, addProjects, addSkills, addChecklist, addSubagents, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
+	addAgents, addRooms, addProjects, addSkills, addTools, addSubagents, addRules, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
 	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter,
 	addTeams,
+}
+
+func addTools(p *parts) {
+	p.addGroup(checklist.Group)
+	p.addGroup(codemode.Group)
+}
+
+// addGroup offers a group to every session. It is made when the first asks.
+func (p *parts) addGroup(group func() tool.Group) *agent.Ability {
+	kit := sync.OnceValue(func() tool.Kit { return tool.Kit{Groups: []tool.Group{group()}} })
+	p.agents.Abilities = append(p.agents.Abilities, agent.Ability{Kit: func(journal.Created) tool.Kit { return kit() }})
+	return &p.agents.Abilities[len(p.agents.Abilities)-1]
 }
 
 func (p *parts) addCoreTools(commands *shell.Shell) {

@@ -3,9 +3,7 @@ package app
 import (
 	"context"
 	"errors"
-	"sync"
 
-	"keel/internal/agent"
 	"keel/internal/journal"
 	"keel/internal/model"
 	"keel/internal/tool"
@@ -23,6 +21,5 @@ func addSubagents(p *parts) {
 		route, err := p.models.Route(ctx, model.Choice{}, model.Choice{}, session.Project, session.Agent)
 		return route.Helper, err
 	}
-	kit := sync.OnceValue(func() tool.Kit { return tool.Kit{Groups: []tool.Group{subagent.Group(choose)}} })
-	p.agents.Abilities = append(p.agents.Abilities, agent.Ability{Kit: func(journal.Created) tool.Kit { return kit() }})
+	p.addGroup(func() tool.Group { return subagent.Group(choose) })
 }

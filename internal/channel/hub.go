@@ -76,7 +76,7 @@ func (h *Hub) Wake() {
 // Observe takes note of an event that has reached the disk.
 func (h *Hub) Observe(_ string, event journal.Event) {
 	switch event.Body.(type) {
-	case journal.Input, journal.Heard, journal.Receipt, journal.Wait, journal.Answer, journal.Halted, journal.Ended:
+	case journal.Input, journal.Heard, journal.Inner, journal.Receipt, journal.Wait, journal.Answer, journal.Halted, journal.Ended:
 		if h.active.Load() {
 			h.Wake()
 		}

@@ -12,23 +12,27 @@ import (
 	"keel/internal/lang"
 )
 
-// decode reads a file's text. It checks the shape itself, because the library's
-// errors speak of Go types and cannot suggest a key.
 func decode[T contents](text string) (value T, err error) {
 	if text == "" {
 		return value, nil
 	}
-	var t tree
-	if err := toml.Unmarshal([]byte(text), &t); err != nil {
-		return value, lang.Errorf("this is not valid TOML; check the quotes and brackets, and save it as UTF-8 (%w)", err)
-	}
-	if err := checkShape(nil, t, reflect.TypeFor[T]()); err != nil {
-		return value, err
-	}
-	if err := toml.Unmarshal([]byte(text), &value); err != nil {
+	if err := Decode(text, &value); err != nil {
 		return value, err
 	}
 	return value, value.validate()
+}
+
+// Decode reads the text of a TOML file that people write. It checks the shape
+// itself, because the library's errors speak of Go types and cannot suggest a key.
+func Decode[T any](text string, value *T) error {
+	var t tree
+	if err := toml.Unmarshal([]byte(text), &t); err != nil {
+		return lang.Errorf("this is not valid TOML; check the quotes and brackets, and save it as UTF-8 (%w)", err)
+	}
+	if err := checkShape(nil, t, reflect.TypeFor[T]()); err != nil {
+		return err
+	}
+	return toml.Unmarshal([]byte(text), value)
 }
 
 // checkShape reports the first part of a value that does not fit its Go type.

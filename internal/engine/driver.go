@@ -58,7 +58,7 @@ func (s *session) driveRun() (err error) {
 	defer func() { s.survive(recover()) }()
 
 	for err == nil && s.closed == nil {
-		step := next(&s.state, rules{time.Now(), s.Budget(), s.effect, s.tended == s.state.seq})
+		step := next(&s.state, rules{time.Now(), s.Budget(), s.effect, s.closingCalls, s.tended == s.state.seq})
 		if takesTime(step) && (s.draining.Err() != nil || ctx.Err() != nil) {
 			return nil // The next owner, or the next context, goes on from here.
 		}

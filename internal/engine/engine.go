@@ -90,6 +90,8 @@ type Engine struct {
 	// Sources and Recall are for features to set, before the first input. Recall returns the memories that a run is given.
 	Sources prompt.Sources
 	Recall  func(context.Context, journal.Created, journal.Input) ([]model.Quote, error)
+	// Closing, likewise, returns the calls that must succeed before a run that may have changed something ends.
+	Closing func(journal.Created) []model.Call
 
 	sessions *cache
 	// creating lets one of those who create the same key do it.

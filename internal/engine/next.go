@@ -56,9 +56,10 @@ func takesTime(s step) bool {
 
 // rules are what next needs besides the journal.
 type rules struct {
-	now    time.Time
-	budget Budget
-	effect func(name string) tool.Effect
+	now     time.Time
+	budget  Budget
+	effect  func(name string) tool.Effect
+	closing func() []model.Call
 	// tended says that nothing has happened since the children were looked after. No crash leaves it set.
 	tended bool
 }
@@ -86,7 +87,12 @@ func next(s *state, rules rules) step {
 		return record{r.number, r.calls[0].Settle("Not run, because the run was ending.")}
 	case len(r.calls) > 0:
 		return perform{together(r.calls, rules.effect)}
-	case r.halt != nil || r.answered && len(r.steers) == 0 || r.only != nil && r.lastResult != nil:
+	case r.halt != nil || r.only != nil && r.lastResult != nil:
+		return finish{}
+	case r.answered && len(r.steers) == 0:
+		if more := r.close(rules.closing); more != nil {
+			return record{r.number, more}
+		}
 		return finish{}
 	case r.only != nil:
 		made := model.Message{Role: model.RoleAssistant, Parts: []model.Part{{Kind: model.KindCall, Call: r.only}}}

@@ -36,6 +36,10 @@ func (o *Outcome) apply(event journal.Event) {
 	case journal.Reply:
 		o.Usage, o.Cost, o.Took = o.Usage.Plus(body.Usage), o.Cost+body.Charge.Dollars(), o.Took+body.Took
 		o.follow(body)
+	case journal.Inner:
+		if body.Receipt != nil && body.Receipt.Presented != nil {
+			o.Presented = append(o.Presented, *body.Receipt.Presented)
+		}
 	case journal.Heard:
 		o.Usage, o.Cost = o.Usage.Plus(body.Usage), o.Cost+body.Cost
 		o.Presented, o.Unknown = append(o.Presented, body.Presented...), o.Unknown || body.Unknown

@@ -73,6 +73,7 @@ type run struct {
 	failures    []journal.Failure
 	noReasoning bool
 
+	closing closing
 	// windDown is why the run has only one more reply, if that is so.
 	windDown string
 	halt     *journal.Halted
@@ -160,6 +161,7 @@ func (r *run) steer(input journal.Input) {
 }
 
 func (r *run) apply(body journal.Body) {
+	r.closing.apply(body, r)
 	switch body := body.(type) {
 	case journal.Request:
 		r.model, r.steers, r.answered = body.Model, nil, false
@@ -228,7 +230,7 @@ func (r *run) apply(body journal.Body) {
 func (r *run) applyReply(reply journal.Reply) {
 	r.failures, r.partial = nil, ""
 	for i, call := range reply.Message.Calls() {
-		r.calls = append(r.calls, tool.Call{Call: call, Step: r.spent.steps, Index: i})
+		r.calls = append(r.calls, tool.Call{Call: call, Step: r.spent.steps, Index: i, ByRule: reply.ByRule})
 	}
 	r.spent.addReply(reply, len(r.calls))
 	if reply.Use == journal.Final {

@@ -181,7 +181,9 @@ const (
 // Reply is the model's response to the last request.
 type Reply struct {
 	model.Reply
-	Use    Use           `json:"use"`
+	Use Use `json:"use"`
+	// ByRule says that no model gave it. Its calls are those that a project wants at the end of a turn, and are no part of the conversation.
+	ByRule bool          `json:"by_rule,omitempty"`
 	Charge *Charge       `json:"charge,omitempty"`
 	Took   time.Duration `json:"took"`
 }
@@ -213,10 +215,13 @@ type Intent struct {
 // Inner is a call that another call makes. With no receipt it is its intent.
 type Inner struct {
 	// Call is the outer call's position in the last reply, and Number counts its inner ones from 1.
-	Call    int        `json:"call"`
-	Number  int        `json:"number"`
-	Made    model.Call `json:"made"`
-	Planned []Change   `json:"planned,omitempty"`
+	Call    int    `json:"call"`
+	Number  int    `json:"number"`
+	Tool    string `json:"tool"`
+	Subject string `json:"subject,omitempty"`
+	// Arguments are shortened when long.
+	Arguments string   `json:"arguments"`
+	Planned   []Change `json:"planned,omitempty"`
 	// Receipt has a shortened text. The outer call's repeats its changes and its notice.
 	Receipt *Receipt `json:"receipt,omitempty"`
 }

@@ -56,7 +56,7 @@ func TestEveryTypeOfEventComesBackAsItWent(t *testing.T) {
 		Wait{ID: "w", Code: "k7m2", Needs: []permission.Target{"net:a"}, Command: odd, Question: &Question{Options: []string{odd}}, ExpiresAt: time.Unix(9, 0)},
 		Answer{Decision: Always, Rules: []permission.Rule{{ID: "r", Target: "net:a", CreatedAt: time.Unix(7, 0)}}},
 		Intent{Call: 2},
-		Inner{Call: 2, Number: 1, Made: model.Call{Arguments: odd}, Receipt: &Receipt{}},
+		Inner{Call: 2, Number: 1, Arguments: odd, Receipt: &Receipt{}},
 		Delegated{Call: 1, Tasks: []Task{{Name: odd, Input: Input{Text: odd, Timeout: time.Second}}}},
 		Heard{Call: 1, Run: RunID{"c", 1}, Status: Failed, Trail: []string{odd}},
 		Receipt{Call: 2, Result: model.Result{Text: odd, Failed: true}, Changes: []Change{{Path: "p"}}},

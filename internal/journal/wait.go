@@ -9,6 +9,7 @@ import (
 
 	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/permission"
 	"keel/internal/store"
 )
 
@@ -56,6 +57,17 @@ func (j *Journal) Approvals(ctx context.Context, session, cursor string, limit i
 		ORDER BY asked_at, id LIMIT $5`,
 		time.Now().UnixMicro(), afterTime, afterID, session, limit+1)
 	return store.Paged(rows, limit, func(a Approval) string { return fmt.Sprintf("%d-%s", a.AskedAt.UnixMicro(), a.ID) }), err
+}
+
+// Approved returns all that the user has approved in a run.
+func (j *Journal) Approved(ctx context.Context, id RunID) (needs []permission.Target, err error) {
+	approvals, err := store.All(ctx, j.db, scanApproval, selectApprovals+`WHERE session_id = $1 AND run = $2`, id.Session, id.Number)
+	for _, a := range approvals {
+		if a.Outcome.Allows() {
+			needs = append(needs, a.Needs...)
+		}
+	}
+	return needs, err
 }
 
 // Codes alternate letters and digits, so that none is a word, and leave out

@@ -11,12 +11,12 @@ import (
 func (c Call) Subject() string {
 	const longest = 300
 	var a struct {
-		Command, Pattern, Path, Question, Name, Worker, Title, Task, Query, Text, Level, Group, Action string
+		Command, Pattern, Path, Question, Name, Worker, Title, Task, Query, Text, Level, Group, Rule, Action string
 
 		Card json.RawMessage // A number, or a text that holds one.
 	}
 	_ = json.Unmarshal([]byte(c.Arguments), &a) // What is not a text is no subject.
-	subject := cmp.Or(a.Command, a.Pattern, a.Path, a.Question, a.Name, a.Worker, a.Title, a.Task, a.Query, a.Text, a.Level, a.Group, a.Action)
+	subject := cmp.Or(a.Command, a.Pattern, a.Path, a.Question, a.Name, a.Worker, a.Title, a.Task, a.Query, a.Text, a.Level, a.Group, a.Rule, a.Action)
 	if card := strings.Trim(string(a.Card), `"@#`); subject == "" && card != "" && card != "null" {
 		subject = "#" + card
 	}

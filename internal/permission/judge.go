@@ -48,7 +48,7 @@ func (p Policy) Judge(ws workspace.Workspace, targets []Target) (Verdict, error)
 		}
 	}
 	if p.Mode == Full && (!j.Host || p.unconfined()) {
-		j.Needs, j.Grants = nil, nil
+		j.Needs, j.Grants = slices.DeleteFunc(j.Needs, func(t Target) bool { return t.Kind() != Override }), nil
 	}
 	return j.Verdict, nil
 }
@@ -77,6 +77,9 @@ func (j *judgement) add(t Target) error {
 		return j.secret(t)
 	case Later:
 		return j.later(t)
+	case Override:
+		j.need(t)
+		return nil
 	case Tool:
 		if (j.Mode == ReadOnly || j.Mode == Ask) && !j.allows(Tool, naming(t.Value())) {
 			j.need(t, t)

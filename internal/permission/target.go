@@ -28,7 +28,7 @@ const (
 	// Later is for a call that leaves work to be done when nobody watches. It takes
 	// [Work], a grant for that work, or a [Chat]. No rule is about it.
 	Later Kind = "later"
-	// Override takes, in words, a project's rule that a call would break. No rule is about it.
+	// Override takes the name of a project's rule. It is asked in every mode, and no rule of the user's is about it.
 	Override Kind = "override"
 	// Chat takes the address of one that others than the owner may read.
 	Chat Kind = "chat"

@@ -178,17 +178,19 @@ func (h *History) admit() {
 }
 
 func (h *History) reply(reply journal.Reply) {
-	if h.silent {
+	if h.silent || reply.ByRule {
 		return
 	}
 	if h.refusals.accept(len(h.messages)); reply.Use != journal.Empty {
 		h.add(&reply.Message)
-		h.results = make([]model.Part, len(reply.Message.Calls()))
+		if calls := len(reply.Message.Calls()); calls > 0 {
+			h.results = make([]model.Part, calls)
+		}
 	}
 }
 
 func (h *History) fill(receipt journal.Receipt) {
-	if h.silent {
+	if h.results == nil { // The model did not make the call.
 		return
 	}
 	h.results = slices.Clone(h.results)

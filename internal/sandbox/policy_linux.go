@@ -55,6 +55,7 @@ func (c *confinement) withLandlock(h *Helper, p workspace.Policy) {
 // a frozen path that does not is left to Landlock.
 func (c *confinement) withMounts(h *Helper, p workspace.Policy) error {
 	ws, absent := h.workspace, slices.DeleteFunc(slices.Clone(p.Frozen), workspace.Unlinked)
+	p.Frozen = append(p.Frozen, p.Guarded...)
 	if err := h.freezeGit(&p); err != nil {
 		return err
 	}

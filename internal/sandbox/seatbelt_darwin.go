@@ -54,7 +54,7 @@ func startConfined(ws workspace.Workspace, _ *Network) (*Helper, error) {
 		h.Close()
 		return nil, err
 	}
-	policy.Frozen = append(policy.Frozen, h.redirects...) // Its rules go by name, so they need not exist.
+	policy.Frozen = slices.Concat(policy.Frozen, policy.Guarded, h.redirects) // Its rules go by name, so they need not exist.
 	h.footing = footingOf(ws, policy, nil)
 	profile, params := seatbelt.Profile(policy, listener.Addr().(*net.TCPAddr).Port)
 	prefix := []string{sandboxExec, "-p", profile}

@@ -14,7 +14,7 @@ import (
 const (
 	// maxInnerCalls limits those of one call.
 	maxInnerCalls = 1000
-	// keptInner is how much of an inner call's result the journal has. Its caller gets all.
+	// keptInner is how much of an inner call's arguments, and of its result, the journal has. Its caller gets all.
 	keptInner = 2 << 10
 )
 
@@ -54,7 +54,8 @@ func (p *passage) callInner(ctx context.Context, call Call) (journal.Receipt, er
 		return journal.Receipt{}, fmt.Errorf("one call may make %d others at most", maxInnerCalls)
 	}
 
-	event := journal.Inner{Call: call.Index, Number: call.Inner, Made: model.Call{Name: call.Name, Arguments: p.Vault.Redact(call.Arguments)}}
+	event := journal.Inner{Call: call.Index, Number: call.Inner, Tool: call.Name, Subject: call.Subject()}
+	event.Arguments = Shorten(call.Arguments, keptInner, "…")
 	caller := top.caller
 	caller.Intend = func(intent journal.Body) error {
 		begun := event

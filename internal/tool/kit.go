@@ -12,7 +12,7 @@ import (
 
 // A Group is tools that cost a request one line until the session loads them.
 type Group struct {
-	// Name is short and unique, and Description says in a line what it is for.
+	// Name is short and unique, and Description says in a line what it is for. One with none is not listed.
 	Name, Description string
 	// Has reports, with no work, whether a tool of this name would be the group's.
 	Has func(tool string) bool
@@ -75,7 +75,9 @@ func (k Kit) Offer(ctx context.Context, loaded []string) (specs []model.ToolSpec
 	if len(k.Groups) > 0 {
 		spec := loader.Spec()
 		for _, g := range k.Groups {
-			spec.Description += "\n" + g.Name + ": " + g.Description
+			if g.Description != "" {
+				spec.Description += "\n" + g.Name + ": " + g.Description
+			}
 		}
 		specs = append(specs, spec)
 	}

@@ -59,7 +59,7 @@ func (p *passage) approval() journal.Wait {
 	}
 	wait := journal.Wait{Needs: v.Needs, Grants: v.Grants, Command: v.Command}
 	if slices.ContainsFunc(v.Needs, func(t permission.Target) bool {
-		return t == permission.Tool.Of(p.call.Name) || t.Kind() == permission.Later
+		return t == permission.Tool.Of(p.call.Name) || t.Kind() == permission.Later || t.Kind() == permission.Override
 	}) {
 		wait.Arguments = p.call.Arguments
 	}

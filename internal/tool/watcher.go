@@ -29,12 +29,12 @@ type Pending struct {
 	ByRule bool
 }
 
-// A Demand is what a watcher wants approved before a call runs.
+// A Demand is what a watcher makes a call depend on.
 type Demand struct {
 	// Targets are judged as the call's own are, and what is approved holds for its inner calls.
 	Targets []permission.Target
-	// Overrides are put to the user in every mode, and no rule can allow them.
-	Overrides []string
+	// Guarded become those of the call's workspace.
+	Guarded []string
 }
 
 func (p *passage) pending() Pending {
@@ -58,9 +58,7 @@ func (p *passage) check(ctx context.Context) error {
 			}
 			p.verdict.Need(verdict.Needs, verdict.Grants)
 		}
-		for _, override := range demand.Overrides {
-			p.verdict.Need([]permission.Target{permission.Override.Of(override)}, nil)
-		}
+		p.env.Workspace.Guarded = append(p.env.Workspace.Guarded, demand.Guarded...)
 	}
 	return nil
 }

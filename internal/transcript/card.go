@@ -85,7 +85,7 @@ func inWords(need permission.Target) string {
 	case permission.Tool:
 		return lang.T("run with these arguments")
 	case permission.Override:
-		return lang.T("override the project's rule: %s", value)
+		return lang.T("lift the project's rule “%s” until this turn ends", value)
 	case permission.Later:
 		if need == permission.Work {
 			return lang.T("set up or change work that runs later, with nobody watching")

@@ -66,6 +66,9 @@ func (t *Turn) Apply(u Update) {
 	if u.Progress != nil {
 		t.advance(u)
 	}
+	if u.Inner != nil && t.Call(u.Inner.Call) != nil {
+		t.Call(u.Inner.Call).placeInner(*u.Inner)
+	}
 	for _, child := range u.Children {
 		t.place(child)
 	}

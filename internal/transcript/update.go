@@ -44,6 +44,7 @@ type Update struct {
 	Context   *Window             `json:"context,omitempty" doc:"How full the context now is. A room of 0 is the one before."`
 	Progress  *Progress           `json:"progress,omitempty" doc:"News of a call in the turn's latest reply."`
 	Children  []Child             `json:"children,omitempty" doc:"News of those of one such call. Only the first of each has its name and its task."`
+	Inner     *Inner              `json:"inner,omitempty" doc:"News of a call that such a call makes."`
 	Wait      *journal.Wait       `json:"wait,omitempty" doc:"What the run now waits for, until its status next changes."`
 	Verdict   string              `json:"verdict,omitempty" doc:"How the wait ended, for the call in progress."`
 	Presented *journal.Attachment `json:"presented,omitempty" doc:"A file for the user."`
@@ -62,6 +63,8 @@ func (u Update) call() (index int, ok bool) {
 	switch {
 	case u.Progress != nil:
 		return u.Progress.Index, true
+	case u.Inner != nil:
+		return u.Inner.Call, true
 	case len(u.Children) > 0:
 		return u.Children[0].Call, true
 	}
@@ -113,6 +116,8 @@ type Call struct {
 
 	Checklist Checklist `json:"checklist,omitempty" nullable:"false" doc:"The one that it gives, which counts once it is done."`
 	Children  []Child   `json:"children,omitempty" nullable:"false" doc:"The sessions that do its work."`
+	Inner     []Inner   `json:"inner,omitempty" nullable:"false" doc:"The latest 50 calls that it has made."`
+	ByRule    bool      `json:"by_rule,omitempty" doc:"Set if the project's rules make it, and no model."`
 	Progress
 }
 
@@ -193,6 +198,8 @@ func describe(body journal.Body) Update {
 		return Update{Status: journal.Waiting, Wait: &body, Progress: &Progress{Index: body.Call, Status: CallWaiting}}
 	case journal.Answer:
 		return Update{Status: journal.Running, Verdict: Verdict(body.Decision, body.Text), Progress: &Progress{Index: body.Call, Status: CallPending}}
+	case journal.Inner:
+		return describeInner(body)
 	case journal.Delegated:
 		return describeDelegation(body)
 	case journal.Heard:
@@ -231,7 +238,7 @@ func describeReply(reply journal.Reply) Update {
 	}
 	for i, call := range reply.Message.Calls() {
 		fields := fieldsOf(call.Arguments, func(text string) string { return shorten(text, shownResult) })
-		shown := &Call{Tool: call.Name, Arguments: fields[:min(len(fields), shownFields)], Progress: Progress{Index: i, Status: CallPending}}
+		shown := &Call{Tool: call.Name, ByRule: reply.ByRule, Arguments: fields[:min(len(fields), shownFields)], Progress: Progress{Index: i, Status: CallPending}}
 		shown.Subject, shown.Checklist = call.Subject(), checklistOf(call.Name, call.Arguments)
 		u.Steps = append(u.Steps, Step{Kind: StepCall, Call: shown})
 	}

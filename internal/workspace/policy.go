@@ -13,6 +13,8 @@ type Policy struct {
 	// Hidden lie inside those and may not be used at all. Frozen lie inside
 	// Write and may only be read.
 	Hidden, Frozen []string
+	// Guarded lie inside Write too, and exist.
+	Guarded []string
 }
 
 // Policy returns what commands may use as things stand. It reads the disk.
@@ -38,6 +40,7 @@ func (w Workspace) Policy() Policy {
 	}
 	p.Hidden = slices.DeleteFunc(hidden, func(path string) bool { return !InAny(p.Write, path) })
 	p.Frozen = slices.DeleteFunc(frozen, func(path string) bool { return !InAny(p.Write, path) })
+	p.Guarded = slices.DeleteFunc(slices.Clone(w.Guarded), func(path string) bool { return !InAny(p.Write, path) || InAny(p.Hidden, path) || !Unlinked(path) })
 	return p
 }
 

@@ -35,6 +35,8 @@ type Workspace struct {
 	// that the user has denied, which outrank everything else. To close reading
 	// is to close writing too.
 	Opened, Closed []Place
+	// Guarded are kept from commands where the sandbox can do that at no cost to the paths around them.
+	Guarded []string
 	// ReadOnly leaves nothing writable but Scratch.
 	ReadOnly bool
 	// Trusted says that the user lets the session run anything, unconfined.

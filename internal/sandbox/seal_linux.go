@@ -1,0 +1,38 @@
+package sandbox
+
+import (
+	"os"
+	"runtime"
+	"slices"
+
+	"golang.org/x/net/bpf"
+	"golang.org/x/sys/unix"
+)
+
+// Seal leaves all of this process nothing but its memory, its threads, the clock
+// and the descriptors that it has. It can open no file or socket, and start nothing.
+func Seal() error {
+	runtime.LockOSThread() // The thread that refuses privileges must be the one to install the filter.
+	defer runtime.UnlockOSThread()
+	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
+		return err
+	}
+	// The calls for memory, and on arm for time, have no name that all architectures share.
+	own := map[string][]int{"amd64": {9}, "arm": {192, 403, 407, 422}, "arm64": {222}, "loong64": {222}, "riscv64": {222}}[runtime.GOARCH]
+	_, err := install(slices.Concat(
+		load(architecture),
+		when(bpf.JumpNotEqual, auditArch(), verdict(unknown)),
+		load(callNumber),
+		among(verdict(allow), append(own,
+			unix.SYS_READ, unix.SYS_WRITE, unix.SYS_CLOSE, unix.SYS_EXIT, unix.SYS_EXIT_GROUP,
+			unix.SYS_MUNMAP, unix.SYS_MREMAP, unix.SYS_MPROTECT, unix.SYS_MADVISE, unix.SYS_BRK,
+			unix.SYS_FUTEX, unix.SYS_SCHED_YIELD, unix.SYS_SCHED_GETAFFINITY, unix.SYS_GETPID, unix.SYS_GETTID, unix.SYS_SET_ROBUST_LIST, unix.SYS_RSEQ,
+			unix.SYS_RT_SIGACTION, unix.SYS_RT_SIGPROCMASK, unix.SYS_RT_SIGRETURN, unix.SYS_SIGALTSTACK, unix.SYS_RESTART_SYSCALL,
+			unix.SYS_NANOSLEEP, unix.SYS_CLOCK_NANOSLEEP, unix.SYS_CLOCK_GETTIME, unix.SYS_GETTIMEOFDAY, unix.SYS_GETRANDOM,
+			unix.SYS_EPOLL_CREATE1, unix.SYS_EPOLL_CTL, unix.SYS_EPOLL_PWAIT, unix.SYS_EVENTFD2)...),
+		among(slices.Concat(argument(0), when(bpf.JumpBitsSet, unix.CLONE_THREAD, verdict(allow)), verdict(deny)), unix.SYS_CLONE),
+		among(slices.Concat(argument(0), among(verdict(allow), os.Getpid()), verdict(deny)), unix.SYS_TGKILL),
+		verdict(unknown),
+	), unix.SECCOMP_FILTER_FLAG_TSYNC)
+	return err
+}

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package sandbox
+
+// Seal does nothing here. The child is then kept from I/O only by what it runs.
+func Seal() error { return nil }
