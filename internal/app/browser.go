@@ -9,8 +9,8 @@ import (
 )
 
 func addBrowser(p *parts) {
-	planned := func(ctx context.Context, agent, project string) (workspace.Workspace, error) {
-		place, err := p.locate(ctx, command.Where{Project: project, Agent: agent})
+	planned := func(ctx context.Context, whose browse.Whose) (workspace.Workspace, error) {
+		place, err := p.locate(ctx, command.Where{Project: whose.Project, Agent: whose.Agent, Dir: whose.Dir})
 		if err != nil {
 			return workspace.Workspace{}, err
 		}

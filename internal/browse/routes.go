@@ -13,7 +13,7 @@ import (
 type Browser struct {
 	// Session returns the workspace of one that exists, and Planned that which a new one would get.
 	Session func(ctx context.Context, id string) (workspace.Workspace, error)
-	Planned func(ctx context.Context, agent, project string) (workspace.Workspace, error)
+	Planned func(context.Context, Whose) (workspace.Workspace, error)
 	Vault   *secret.Vault
 }
 
@@ -22,6 +22,7 @@ type Whose struct {
 	ID      string `path:"id" doc:"A session, or \"new\" for where a new one would work."`
 	Agent   string `query:"agent" doc:"The agent of that new session."`
 	Project string `query:"project_id" doc:"Its project."`
+	Dir     string `query:"dir" doc:"Or else its directory."`
 }
 
 type (
@@ -46,7 +47,7 @@ func (b Browser) Routes(api *endpoint.API) {
 
 func (b Browser) workspace(ctx context.Context, whose Whose) (workspace.Workspace, error) {
 	if whose.ID == "new" {
-		return b.Planned(ctx, whose.Agent, whose.Project)
+		return b.Planned(ctx, whose)
 	}
 	return b.Session(ctx, whose.ID)
 }

@@ -30,6 +30,8 @@ func (v *visit) compose(input *journal.Input) error {
 	lines, media := []string{v.Text}, v.Media
 	if input.Foreign = v.Forwarded || v.Quote != nil; v.Forwarded && v.Text != "" {
 		lines[0] = markup.Quoted(v.Text)
+	} else if input.Foreign {
+		input.Own = v.Text
 	}
 	if v.Quote != nil {
 		input.ReplyTo = v.answerInRoom(ctx, v.Quote.ID)

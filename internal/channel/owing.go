@@ -61,6 +61,9 @@ func (h *Hub) Project(tx *store.Tx, session string, event journal.Event) {
 			tx.Exec(`INSERT INTO routes (session_id, run, chat, message, only_waits) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`,
 				session, event.Run, body.From.Chat, body.From.Message, body.From.OnlyWaits)
 		}
+		if body.From != nil && body.Notice != "" && !body.From.OnlyWaits { // Only the owner's references are looked up.
+			owe(tx, body.From.Chat, session, letter{Text: body.Notice, Plain: true, ReplyTo: body.From.Message, Run: event.Run})
+		}
 	case journal.Receipt, journal.Inner:
 		if r, found := h.routeOf(tx, run); found {
 			r.receive(tx, session, event)

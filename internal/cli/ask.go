@@ -68,6 +68,9 @@ func (k *keel) answer(cmd *cobra.Command, q question, prompt string) error {
 		return err
 	}
 	message := api.NewMessage{Text: text, Choice: q.Choice, Unattended: !canAsk(), Foreign: text != prompt, Retention: journal.Retention(q.retention)}
+	if message.Foreign {
+		message.Own = prompt
+	}
 	if message.Images, err = upload(ctx, c, q.images); err != nil {
 		return err
 	}

@@ -79,15 +79,20 @@ func (e *Engine) Scope(ctx context.Context, id string) (scope permission.Scope, 
 // Files returns what a session can read now, and the files that it has written.
 func (e *Engine) Files(ctx context.Context, id string) (ws workspace.Workspace, err error) {
 	err = e.with(ctx, id, func(s *session) error {
-		if err := workspace.Hanging(s.state.created.Dir); err != nil {
-			return err
-		}
-		policy, err := s.policy()()
-		ws = policy.Apply(s.Workspace(s.state.created))
-		for _, path := range s.state.WroteOutside {
-			ws.Opened = append(ws.Opened, workspace.Place{Path: path})
-		}
+		ws, err = s.files()
 		return err
 	})
+	return ws, err
+}
+
+func (s *session) files() (ws workspace.Workspace, _ error) {
+	if err := workspace.Hanging(s.state.created.Dir); err != nil {
+		return ws, err
+	}
+	policy, err := s.policy()()
+	ws = policy.Apply(s.Workspace(s.state.created))
+	for _, path := range s.state.WroteOutside {
+		ws.Opened = append(ws.Opened, workspace.Place{Path: path})
+	}
 	return ws, err
 }

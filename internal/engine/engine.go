@@ -90,6 +90,8 @@ type Engine struct {
 	// Sources and Recall are for features to set, before the first input. Recall returns the memories that a run is given.
 	Sources prompt.Sources
 	Recall  func(context.Context, journal.Created, journal.Input) ([]model.Quote, error)
+	// Refer, likewise, adds to an input the files that its text refers to. files returns what the session can read.
+	Refer func(ctx context.Context, session journal.Created, input journal.Input, files func() (workspace.Workspace, error)) journal.Input
 	// Closing, likewise, returns the calls that must succeed before a run that may have changed something ends.
 	Closing func(journal.Created) []model.Call
 

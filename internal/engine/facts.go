@@ -26,6 +26,7 @@ type facts struct {
 	Loaded []string `json:"loaded,omitempty"`
 	// WroteOutside lists the files beyond its directory that it changed.
 	WroteOutside []string `json:"wrote_outside,omitempty"`
+	Seen         sight    `json:"seen,omitempty"`
 	Gauge        gauge    `json:"gauge"`
 }
 

@@ -33,6 +33,8 @@ type Outcome struct {
 
 func (o *Outcome) apply(event journal.Event) {
 	switch body := event.Body.(type) {
+	case journal.Input:
+		o.Notices = withNew(o.Notices, body.Notice)
 	case journal.Reply:
 		o.Usage, o.Cost, o.Took = o.Usage.Plus(body.Usage), o.Cost+body.Charge.Dollars(), o.Took+body.Took
 		o.follow(body)

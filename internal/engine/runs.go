@@ -24,7 +24,7 @@ func (e *Engine) Submit(ctx context.Context, id string, input journal.Input) (ac
 	if err := e.CheckInput(input); err != nil {
 		return accepted, err
 	}
-	input.Text = e.Vault.Redact(input.Text)
+	input.Text, input.Own = e.Vault.Redact(input.Text), e.Vault.Redact(input.Own)
 	err = e.with(ctx, id, func(s *session) error {
 		earlier, found, err := s.find(ctx, input)
 		switch {
@@ -43,6 +43,9 @@ func (e *Engine) Submit(ctx context.Context, id string, input journal.Input) (ac
 		}
 		if input, err = s.Agents.Expand(s.state.created, input); err != nil {
 			return err
+		}
+		if e.Refer != nil {
+			input = e.Refer(ctx, s.state.created, input, s.files)
 		}
 		input.ForModel = e.Vault.Redact(input.ForModel)
 		number := s.state.run.number

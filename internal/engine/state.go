@@ -37,6 +37,8 @@ type run struct {
 	readOnly   bool
 	source     string
 	hasImages  bool
+	// seen are the files that its input shows.
+	seen []journal.Seen
 	// compacts says that it is to summarise the conversation, with a focus, and do no more.
 	compacts bool
 	focus    string
@@ -82,7 +84,7 @@ type run struct {
 func newRun(number int, input journal.Input) run {
 	r := run{number: number, choice: input.Choice, unattended: input.Unattended, source: input.Source, hasImages: len(input.Images) > 0}
 	r.only, r.cap, r.cautious, r.readOnly = input.Call, input.Cap, input.Cautious, input.ReadOnly
-	r.timeout, r.seat = input.Timeout, input.Seat
+	r.timeout, r.seat, r.seen = input.Timeout, input.Seat, input.Seen
 	if r.compacts = input.Compact; r.compacts && input.ForModel != "" {
 		r.focus = "\nThe user asks you to dwell on this: " + input.ForModel
 	}
@@ -99,6 +101,7 @@ func (s *state) apply(event journal.Event) {
 	s.seq = event.Seq
 	s.history.Apply(event)
 	s.Gauge.apply(event.Body)
+	s.Seen.apply(event.Body)
 
 	switch body := event.Body.(type) {
 	case journal.Created:
@@ -116,6 +119,7 @@ func (s *state) apply(event journal.Event) {
 	case journal.Started:
 		s.run = s.dequeue(event.Run)
 		s.Source = s.run.source
+		s.Seen.add(s.run.seen...)
 	case journal.Ended:
 		if s.dequeue(event.Run); s.run.number == event.Run {
 			s.run = run{}

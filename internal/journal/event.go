@@ -85,6 +85,8 @@ type Input struct {
 	Steer  bool          `json:"steer,omitempty"`
 	// Foreign says that some of the text may not be its sender's own, as when it is piped in or forwarded.
 	Foreign bool `json:"foreign,omitempty"`
+	// Own is the part of such a text that the sender did write, if that is known.
+	Own string `json:"own,omitempty"`
 	// ByAgent says that another agent wrote it, so that none of it is the user's word.
 	ByAgent bool `json:"by_agent,omitempty"`
 	// Reports are what the model reads instead of the text, which is only their heading.
@@ -95,6 +97,9 @@ type Input struct {
 	Retention Retention `json:"retention,omitempty"`
 	// ForModel goes to the model along with the text, and no transcript shows it.
 	ForModel string `json:"for_model,omitempty"`
+	// Seen are the files that it refers to and ForModel shows. Notice tells the user of those that it does not.
+	Seen   []Seen `json:"seen,omitempty"`
+	Notice string `json:"notice,omitempty"`
 	// Compact makes its run summarise the conversation, and ForModel say what to dwell on.
 	Compact bool `json:"compact,omitempty"`
 	// Unattended says that nobody can be asked, so its run refuses instead.
@@ -298,6 +303,8 @@ type Receipt struct {
 	Took    time.Duration `json:"took,omitempty"`
 	// Exit is the code of a command that ended by itself.
 	Exit *int `json:"exit,omitempty"`
+	// Seen is the file that the call read.
+	Seen Seen `json:"seen,omitzero"`
 	// Presented is the file that the call gave the user.
 	Presented *Attachment `json:"presented,omitempty"`
 	// Quotes follow its text. Recalled counts the memories among them that are new to its run.
@@ -320,6 +327,14 @@ type Change struct {
 	NewDirs int    `json:"new_dirs,omitempty" doc:"How many directories were made for it."`
 	Before  string `json:"before,omitempty" doc:"The hash of what it held."`
 	After   string `json:"after,omitempty" doc:"The hash of what was written."`
+}
+
+// Seen says what a file held when a session read it.
+type Seen struct {
+	// Path is as in a [Change].
+	Path string `json:"path"`
+	// Hash is that of all of it, or empty if that is not known.
+	Hash string `json:"hash,omitempty"`
 }
 
 // Note is something that Keel itself says in a run.

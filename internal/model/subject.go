@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -13,9 +14,17 @@ func (c Call) Subject() string {
 	var a struct {
 		Command, Pattern, Path, Question, Name, Worker, Title, Task, Query, Text, Level, Group, Rule, Action string
 
-		Card json.RawMessage // A number, or a text that holds one.
+		Edits []struct{ Path string }
+		Card  json.RawMessage // A number, or a text that holds one.
 	}
 	_ = json.Unmarshal([]byte(c.Arguments), &a) // What is not a text is no subject.
+	paths := []string{a.Path}
+	for _, edit := range a.Edits {
+		if edit.Path != "" && !slices.Contains(paths, edit.Path) {
+			paths = append(paths, edit.Path)
+		}
+	}
+	a.Path = strings.TrimPrefix(strings.Join(paths, ", "), ", ")
 	subject := cmp.Or(a.Command, a.Pattern, a.Path, a.Question, a.Name, a.Worker, a.Title, a.Task, a.Query, a.Text, a.Level, a.Group, a.Rule, a.Action)
 	if card := strings.Trim(string(a.Card), `"@#`); subject == "" && card != "" && card != "null" {
 		subject = "#" + card

@@ -50,7 +50,7 @@ func (h House) address(ctx context.Context, env tool.Env, _ addressArgs) (tool.R
 	in, d := now.input, journal.Delegated{Speak: true}
 	for _, agent := range in.To {
 		task := journal.Task{Name: h.member(agent).Name, Agent: agent, Input: journal.Input{
-			Text: in.Text, Images: in.Images, Files: in.Files, Foreign: in.Foreign, ByAgent: in.ByAgent,
+			Text: in.Text, Images: in.Images, Files: in.Files, Foreign: in.Foreign, Own: in.Own, ByAgent: in.ByAgent,
 			Compact: in.Compact, ForModel: in.ForModel, ReadOnly: len(in.To) > 1, Choice: in.Or(room.Choice),
 		}}
 		if !in.Compact {

@@ -1,21 +1,16 @@
 package room
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"keel/internal/markdown"
 )
 
 // everybody holds the names that address all members, unless one of them is so called.
 var everybody = []string{"all", "everyone", "所有人", "全体成员", "大家"}
-
-// verbatim finds what a message shows and does not say: code, quoted lines and links.
-var verbatim = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?ms)```.*?(?:```|\\z)|^ *~~~.*?(?:^ *~~~|\\z)|``[^\n]+?``|`[^`\n]+`|^ *>[^\n]*|://[!-~]+")
-})
 
 // mentioned returns those whom a text addresses with an @, in its order. Of two names that fit, the longer does.
 func mentioned(text string, among []RoomMember) (agents []string) {
@@ -31,7 +26,7 @@ func mentioned(text string, among []RoomMember) (agents []string) {
 		}
 	}
 
-	pieces := strings.Split(strings.ToLower(strings.ReplaceAll(verbatim().ReplaceAllString(text, " "), "＠", "@")), "@")
+	pieces := strings.Split(strings.ToLower(strings.ReplaceAll(markdown.Said(text), "＠", "@")), "@")
 	before := pieces[0]
 	for _, piece := range pieces[1:] {
 		longest := ""

@@ -40,11 +40,7 @@ func (h House) route(input journal.Input, members []RoomMember) ([]string, error
 	if to := mentioned(input.Text, members); len(to) > 0 {
 		return to, nil
 	}
-	var everyAgent []RoomMember
-	for _, agent := range h.Agents.Names() {
-		everyAgent = append(everyAgent, h.member(agent))
-	}
-	switch outsiders := mentioned(input.Text, everyAgent); {
+	switch outsiders := mentioned(input.Text, h.everyAgent()); {
 	case len(outsiders) > 0: // The primary might do what was meant for another.
 		return nil, outside(h.member(outsiders[0]))
 	case input.Compact:
@@ -55,6 +51,18 @@ func (h House) route(input journal.Input, members []RoomMember) ([]string, error
 		return nil, outside(h.member(input.ReplyTo.Agent))
 	}
 	return []string{input.ReplyTo.Agent}, nil
+}
+
+func (h House) everyAgent() (all []RoomMember) {
+	for _, agent := range h.Agents.Names() {
+		all = append(all, h.member(agent))
+	}
+	return all
+}
+
+// Addresses reports whether a session is in a room, where a text calls on an agent.
+func (h House) Addresses(session journal.Created, text string) bool {
+	return (session.Post == journal.Room || session.Lasting()) && len(mentioned(text, h.everyAgent())) > 0
 }
 
 func outside(m RoomMember) error {

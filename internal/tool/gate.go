@@ -42,6 +42,8 @@ type Caller struct {
 	Policy func() (permission.Policy, error)
 	// Unattended says that nobody is there to ask.
 	Unattended bool
+	// Seen is [Env.Seen].
+	Seen func(path string) (hash string)
 	// Output shows the user what the call prints.
 	Output func(string)
 	// Intend must make an intent durable: a [journal.Intent], or that of a [journal.Inner] call. Record is for the receipt of such a call.
@@ -128,7 +130,9 @@ func (p *passage) admit(ctx context.Context, effect Effect) error {
 	if err != nil {
 		return err
 	}
-	p.group, p.plans = group, t.plans
+	if p.group, p.plans = group, t.plans; !t.foreign {
+		p.call.Arguments = withRealPaths(p.caller.Workspace, p.call.Arguments)
+	}
 	if p.valid, err = t.bind(p.call.Arguments); err != nil {
 		return err
 	}
@@ -204,7 +208,7 @@ func (p *passage) receipt(result Result) journal.Receipt {
 		receipt.Text, receipt.Saved = bound(p.env.Workspace, receipt.Text)
 		p.adopt(&receipt)
 	}
-	receipt.Failed, receipt.Quotes, receipt.Recalled = result.Failed, result.Quotes, result.Recalled
+	receipt.Failed, receipt.Quotes, receipt.Recalled, receipt.Seen = result.Failed, result.Quotes, result.Recalled, result.Seen
 	return receipt
 }
 

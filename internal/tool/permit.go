@@ -29,7 +29,7 @@ func (p *passage) permit() error {
 	}
 	p.env = Env{Session: p.caller.Session, Run: p.caller.Run, Created: p.caller.Created, kit: p.caller.Kit, Workspace: p.verdict.Workspace, Host: p.verdict.Host, Later: p.verdict.Later, Reach: reach(p.caller.Policy, p.verdict.Needs)}
 	p.env.Key, p.env.Turn = p.call.Key(p.caller.Session, p.caller.Run), p.caller.Turn
-	p.policy, p.env.passage = policy, p
+	p.policy, p.env.passage, p.env.Seen = policy, p, p.caller.Seen
 	for _, name := range p.verdict.Secrets {
 		if err := p.Vault.Check(name); err != nil {
 			return err

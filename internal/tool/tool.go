@@ -61,6 +61,9 @@ type Env struct {
 	// Reach reports why the call may not connect to a host's port, if it may
 	// not. It follows later changes to the rules, so a job can keep it.
 	Reach func(host string, port int) error
+	// Seen returns the hash of what a file held when the session last read or wrote it, or "" if it never did.
+	// The path is as the workspace shows it. It is nil outside a session.
+	Seen func(path string) (hash string)
 
 	kit     Kit
 	passage *passage
@@ -83,6 +86,8 @@ type Result struct {
 	// Images holds PNG, JPEG, GIF or WebP files.
 	Images  [][]byte
 	Changes []Change
+	// Seen is the file that the text is from.
+	Seen journal.Seen
 	// Failed marks an outcome that is bad news though the call ran, such as a
 	// command's non-zero exit.
 	Failed bool
@@ -128,7 +133,9 @@ type Tool struct {
 	Spec func() model.ToolSpec
 	// plans says that running it changes nothing: the gate makes its changes.
 	plans bool
-	bind  func(arguments string) (validCall, error)
+	// foreign says that its arguments mean nothing to Keel.
+	foreign bool
+	bind    func(arguments string) (validCall, error)
 }
 
 // A validCall is a call whose arguments are valid.
@@ -161,7 +168,7 @@ func New[A Args](name, description string, effect Effect, run func(context.Conte
 // What it touches cannot be known, so the tool itself is its target. check
 // reports why arguments are not valid.
 func NewForeign(spec model.ToolSpec, check func(json.RawMessage) error, run func(context.Context, Env, json.RawMessage) (Result, error)) Tool {
-	return Tool{Name: spec.Name, Spec: func() model.ToolSpec { return spec }, bind: func(text string) (validCall, error) {
+	return Tool{Name: spec.Name, foreign: true, Spec: func() model.ToolSpec { return spec }, bind: func(text string) (validCall, error) {
 		arguments := json.RawMessage(text)
 		if err := check(arguments); err != nil {
 			return validCall{}, badArguments(spec, err)

@@ -178,10 +178,10 @@ func describe(body journal.Body) Update {
 		return Update{Settings: &body}
 	case journal.Input:
 		if body.Steer {
-			return Update{Steps: []Step{{Kind: StepSteer, Text: body.Text, Images: body.Images, Files: body.Files}}}
+			return Update{Steps: append([]Step{{Kind: StepSteer, Text: body.Text, Images: body.Images, Files: body.Files}}, textStep(StepNote, body.Notice)...)}
 		}
 		message := Message{body.Text, body.Images, body.Files, body.Source, body.Relayed, body.IsCheck(), body.ByAgent, body.Reports, body.To, body.ReplyTo}
-		return Update{Status: journal.Queued, Retention: body.Retention, Input: &message}
+		return Update{Status: journal.Queued, Retention: body.Retention, Input: &message, Steps: textStep(StepNote, body.Notice)}
 	case journal.Retained:
 		return Update{Retention: body.Retention}
 	case journal.Started:

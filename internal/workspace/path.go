@@ -187,3 +187,22 @@ func cause(err error) error {
 	}
 	return err
 }
+
+// Referred returns the path that a name in an @ reference stands for, and whether anything
+// is there. What the session's directory lacks is looked for at the top of its project.
+func (w Workspace) Referred(name string) (path string, exists bool) {
+	paths := []string{name}
+	if w.readsRoot() && !filepath.IsAbs(w.Expand(name)) {
+		paths = append(paths, filepath.ToSlash(w.Root)+"/"+name)
+	}
+	for _, path := range paths {
+		whole := w.Expand(path)
+		if !filepath.IsAbs(whole) {
+			whole = w.Dir + "/" + whole // Joining would clean it.
+		}
+		if _, err := os.Lstat(whole); err == nil {
+			return path, true
+		}
+	}
+	return name, false
+}

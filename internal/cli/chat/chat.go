@@ -114,6 +114,8 @@ func (c *chat) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		c.DefaultModel = string(msg)
 	case listed:
 		c.menu.offer(msg)
+	case found:
+		c.menu.files.show(msg)
 	case tea.PasteMsg:
 		c.input.insert(msg.Content)
 	case delivered:
@@ -131,7 +133,7 @@ func (c *chat) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if c.leaving && c.scrollback.idle() && len(c.unsent) == 0 {
 		return c, tea.Quit
 	}
-	return c, tea.Batch(cmd, c.scrollback.next(c.height), c.animate())
+	return c, tea.Batch(cmd, c.findFiles(), c.scrollback.next(c.height), c.animate())
 }
 
 func (c *chat) resize(size tea.WindowSizeMsg) {

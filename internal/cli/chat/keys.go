@@ -7,7 +7,7 @@ import (
 )
 
 func keyHelp() string {
-	return lang.T("Enter    Send, or steer the run in progress\nCtrl-J   New line; so do Alt-Enter, Shift-Enter and a final \\\n↑ ↓      Earlier input\nTab      Complete a command\nEsc      Stop the run\nCtrl-C   Clear the input, then stop the run, then leave\nCtrl-D   Leave, as /quit does")
+	return lang.T("Enter    Send, or steer the run in progress\nCtrl-J   New line; so do Alt-Enter, Shift-Enter and a final \\\n↑ ↓      Earlier input\nTab      Complete a command, or a file after @\nEsc      Stop the run\nCtrl-C   Clear the input, then stop the run, then leave\nCtrl-D   Leave, as /quit does")
 }
 
 func (c *chat) press(key tea.KeyPressMsg) tea.Cmd {
@@ -40,18 +40,25 @@ func (c *chat) press(key tea.KeyPressMsg) tea.Cmd {
 
 // pressInMenu reports whether the menu has used up a key.
 func (c *chat) pressInMenu(key string) bool {
-	matches := c.menu.matches(c.input.typed())
-	if len(matches) == 0 {
+	count := len(c.menu.lines(c.input.typed()))
+	if count == 0 {
 		return false
 	}
-	chosen := matches[c.menu.chosen%len(matches)]
 	switch key {
 	case "up", "ctrl+p":
-		c.menu.chosen += len(matches) - 1
+		c.menu.chosen += count - 1
 	case "down", "ctrl+n":
 		c.menu.chosen++
+	case "esc":
+		open := len(c.menu.files.paths) > 0
+		c.menu.files.paths = nil
+		return open
 	case "tab", "enter":
-		c.menu.chosen = 0
+		at := c.menu.chosen % count
+		if c.menu.chosen = 0; len(c.menu.files.paths) > 0 {
+			return c.pickFile(c.menu.files.paths[at], key == "enter")
+		}
+		chosen := c.menu.matches(c.input.typed())[at]
 		c.input.set("/" + chosen.Name + " ")
 		return key == "tab" || chosen.Args != "" && chosen.Args[0] != '['
 	default:

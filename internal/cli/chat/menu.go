@@ -10,9 +10,10 @@ import (
 	"keel/internal/lang"
 )
 
-// A menu offers the commands that begin with what has been typed.
+// A menu offers the commands that begin with what has been typed, or the files that match a word after an @.
 type menu struct {
 	commands []command.Command
+	files    fileMenu
 	// chosen counts round the matches.
 	chosen int
 }
@@ -36,16 +37,26 @@ func (m menu) matches(typed string) (found []command.Command) {
 	return found
 }
 
+// lines returns what it offers for the input.
+func (m menu) lines(typed string) (lines []string) {
+	for _, c := range m.matches(typed) {
+		lines = append(lines, fmt.Sprintf("/%-9s %s", c.Name, strings.TrimSpace(c.Args+"  "+c.Help)))
+	}
+	for _, path := range m.files.paths {
+		lines = append(lines, view.Clean(path))
+	}
+	return lines
+}
+
 // view shows as many matches as there are rows, the chosen one among them.
 func (m menu) view(page view.Page, typed string, rows int) string {
-	matches := m.matches(typed)
+	matches := m.lines(typed)
 	if len(matches) == 0 {
 		return ""
 	}
 	chosen := m.chosen % len(matches)
 	var lines []string
-	for i, c := range matches[:min(max(chosen+1, rows), len(matches))] {
-		line := fmt.Sprintf("/%-9s %s", c.Name, strings.TrimSpace(c.Args+"  "+c.Help))
+	for i, line := range matches[:min(max(chosen+1, rows), len(matches))] {
 		if i == chosen {
 			lines = append(lines, page.Paint(view.Accent, page.Fit("› "+line)))
 		} else {

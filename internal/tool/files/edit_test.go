@@ -88,7 +88,7 @@ func TestEditKeepsWhatItDoesNotTouch(t *testing.T) {
 		"every match":           {"aaa\r\naa\n", "aa", "b\n", "b\r\na\r\nb\n\n"},
 	} {
 		env := envWith(t, map[string]string{"f": c.before})
-		result, err := apply(edit, env, editArgs{"f", c.old, c.new, name == "every match"})
+		result, err := apply(edit, env, editArgs{Path: "f", Old: c.old, New: &c.new, All: name == "every match"})
 		must(t, err)
 		got, change := workspacetest.Read(t, env.Workspace.Dir, "f"), result.Changes[0]
 		if got != c.after || string(change.Before) != c.before || string(change.After) != c.after {
@@ -103,7 +103,7 @@ func TestEditSaysWhyNot(t *testing.T) {
 		"latin": "caf\xe9", "binary": "a\x00", "damaged": utf16LE("a") + "\x00\xd8",
 	}
 	env := envWith(t, files)
-	for args, want := range map[editArgs]string{
+	for args, want := range map[struct{ Path, Old, New string }]string{
 		{Path: "code", Old: "func total(n int) int {\n    return n+1"}: "line 3:\nfunc total(n int) int {\n\treturn n + 1",
 		{Path: "code", Old: "something else entirely"}:                 "Nothing in the file is close",
 		{Path: "code", Old: "int"}:                                     "3 places (lines 3, 3, 7)",
@@ -115,9 +115,9 @@ func TestEditSaysWhyNot(t *testing.T) {
 		{Path: "damaged", Old: "a"}:                                    "damaged UTF-16",
 		{Path: "absent", Old: "a"}:                                     "does not exist",
 	} {
-		expect(t, said(apply(edit, env, args)), "error: ", want)
+		expect(t, said(apply(edit, env, editArgs{Path: args.Path, Old: args.Old, New: &args.New})), "error: ", want)
 	}
-	expect(t, said(apply(edit, env, editArgs{"code", "a", strings.Repeat("x", workspace.MaxChange/2), true})), "over 32 MB")
+	expect(t, said(apply(edit, env, editArgs{Path: "code", Old: "a", New: new(strings.Repeat("x", workspace.MaxChange/2)), All: true})), "over 32 MB")
 	for name, want := range files {
 		if got := workspacetest.Read(t, env.Workspace.Dir, name); got != want {
 			t.Errorf("%s became %q", name, got)

@@ -17,7 +17,7 @@ func Tools() []tool.Tool {
 	return []tool.Tool{
 		tool.New("read", "Read a text file or view an image. Long files come in pages.", tool.ReadOnly, read),
 		tool.NewPlanner("write", "Create or overwrite a file, making its directories.", tool.Idempotent, write),
-		tool.NewPlanner("edit", "Replace text in a file. old must match exactly, in one place.", tool.Other, edit),
+		tool.NewPlanner("edit", "Replace text in a file. old must match exactly, in one place. edits makes several, all or none.", tool.Other, edit),
 		tool.New("grep", "Search file contents. Returns path:line:text. Skips git-ignored files.", tool.ReadOnly, grep),
 		tool.New("glob", "List files by name. Skips git-ignored files.", tool.ReadOnly, glob),
 		// Calls that only read run side by side, and files would then arrive in any order.

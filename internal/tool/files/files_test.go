@@ -44,7 +44,7 @@ func utf16LE(text string) string {
 
 func TestDefinitionsStaySmall(t *testing.T) {
 	specs, err := json.Marshal(tool.Kit{Core: append(Tools(), shell.New().Tools()...)}.Offer(t.Context(), nil))
-	if err != nil || len(specs) > 3100 {
+	if err != nil || len(specs) > 3250 {
 		t.Errorf("every request would carry %d bytes (%v): %s", len(specs), err, specs)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -34,7 +35,8 @@ func read(ctx context.Context, env tool.Env, args readArgs) (tool.Result, error)
 		return tool.Result{}, err
 	}
 	defer file.Close()
-	head, err := sniff(file, make([]byte, sniffSize))
+	content := &hashing{file: file, sum: sha256.New()}
+	head, err := sniff(content, make([]byte, sniffSize))
 	switch {
 	case err != nil:
 		return tool.Result{}, err
@@ -44,13 +46,27 @@ func read(ctx context.Context, env tool.Env, args readArgs) (tool.Result, error)
 		return tool.Result{}, fmt.Errorf("%s is a binary file (%s), and read shows only text and PNG, JPEG, GIF or WebP images. Inspect or convert it with bash", args.Path, http.DetectContentType(head))
 	}
 
-	text := bufio.NewReaderSize(textOf(ctx, head, file), budget+1)
+	text := bufio.NewReaderSize(textOf(ctx, head, content), budget+1)
 	from := position{max(args.Offset, 1), max(args.Column, 1)}
 	if err := seek(text, from); err != nil {
 		return tool.Result{}, fmt.Errorf("%s: %w", args.Path, err)
 	}
 	shown, err := page(text, from, args.Limit)
-	return tool.Result{Text: cmp.Or(shown, "[The file is empty.]")}, err
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return tool.Result{Text: cmp.Or(shown, "[The file is empty.]"), Seen: content.seen(env.Workspace)}, nil
+}
+
+// Read returns what the tool would for so many lines of a file, or with a limit of 0 for its first page.
+func Read(ctx context.Context, ws workspace.Workspace, path string, offset, limit int) (tool.Result, error) {
+	return read(ctx, tool.Env{Workspace: ws}, readArgs{Path: path, Offset: offset, Limit: limit})
+}
+
+// IsText reports whether a file is one that [Read] gives as text.
+func IsText(file io.Reader) (bool, error) {
+	head, err := sniff(file, make([]byte, sniffSize))
+	return !isImage(head) && !isBinary(head), err
 }
 
 // A position is a line of text and a byte in it, both counted from 1.

@@ -30,7 +30,7 @@ export class Completion {
 	/** The word that is being completed, with its / or @. */
 	readonly word = $derived.by(() => {
 		const before = this.#before();
-		return before === this.#dismissed ? '' : (/^\/[^\s/]*$|(?<![\w.@-])@[^\s@]*$/.exec(before.slice(-300))?.[0] ?? '');
+		return before === this.#dismissed ? '' : (/^\/[^\s/]*$|(?<![\w.@-])@(?:"[^"\n]*|[^\s@"]*)$/.exec(before.slice(-300))?.[0] ?? '');
 	});
 
 	readonly suggestions = $derived.by(() => {
@@ -52,7 +52,7 @@ export class Completion {
 		const mentioning = $derived(this.word.startsWith('@#'));
 		this.#cards = new Query(async () => (mentioning ? cards(place()) : []), 'teams');
 		this.#files = new Query(async () =>
-			this.word[0] === '@' && !mentioning ? files(place(), this.word.slice(1)) : [],
+			this.word[0] === '@' && !mentioning ? files(place(), this.word.replace(/^@"?/, '')) : [],
 		);
 	}
 
@@ -103,6 +103,6 @@ async function files({ session, ...planned }: Place, q: string): Promise<Suggest
 	const { items } = await body(api.GET('/api/sessions/{id}/files/search', { params }));
 	return items.map(({ path, dir }) => {
 		const label = dir ? `${path}/` : path;
-		return { label, insert: /\s/.test(path) ? `@"${label}" ` : `@${label} ` };
+		return { label, insert: /\s|^#/.test(path) ? `@"${label}" ` : `@${label} ` };
 	});
 }

@@ -1,0 +1,14 @@
+package markdown
+
+import (
+	"regexp"
+	"sync"
+)
+
+// verbatim finds what a message shows and does not say: code, quoted lines and links.
+var verbatim = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?ms)```.*?(?:```|\\z)|^ *~~~.*?(?:^ *~~~|\\z)|``[^\n]+?``|`[^`\n]+`|^ *>[^\n]*|://[!-~]+")
+})
+
+// Said returns a message with a space in place of each such part.
+func Said(text string) string { return verbatim().ReplaceAllString(text, " ") }
