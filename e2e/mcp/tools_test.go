@@ -28,6 +28,8 @@ func TestServerStartsOnlyWhenNeededAndItsResultsReachTheModel(t *testing.T) {
 
 	equal(t, "a direct call", r.call("mcp__notes__echo", object{"text": "你好"}), "re: 你好")
 	contains(t, "the tools", fmt.Sprint(r.lastRequest().Tools), "mcp__notes__echo", "mcp__notes__whoami")
+	const script = `return (await Promise.all(["a", "b"].map((text) => tools.mcp__notes__echo({text})))).join()`
+	equal(t, "from a script", r.call("codemode", object{"code": script}), "re: a,re: b")
 	contains(t, "a call with no text", r.call("mcp__notes__echo", nil), "bad arguments", "text is missing")
 	contains(t, "a mixed result", r.call("mcp__notes__mixed", nil), "Mild.", "note://week", "Sun all day.", `{"degrees":21}`, "Audio was left out")
 	equal(t, "its image", slices.ContainsFunc(r.lastRequest().Messages, func(m fakemodel.Message) bool { return len(m.Images) == 1 }), true)

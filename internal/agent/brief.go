@@ -144,6 +144,9 @@ func (r *Roster) compile(session journal.Created) (*dossier, error) {
 // able to stop a session, so one that cannot be read is only reported.
 func (r *Roster) place(session journal.Created, settings config.Config) (sections []prompt.Section, unread error) {
 	sections = withSection(nil, "place", "", fmt.Sprintf("Working directory: %s (%s)", session.Dir, runtime.GOOS))
+	if session.Worktree.Dir != "" {
+		sections[0].Text += "\nIt is a git worktree of your own. Work only there, and do not commit: your changes are merged from its files. Ignored files, such as installed packages, are not in it yet."
+	}
 	_, deny := settings.PermissionsOf(session.Agent).Rules()
 	ws := permission.Policy{Deny: deny}.Apply(r.Workspace(session))
 	for _, dir := range slices.Backward(ws.Lineage()) { // The nearest has the last word.

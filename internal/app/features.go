@@ -25,6 +25,7 @@ import (
 	"keel/internal/tool/files"
 	"keel/internal/tool/question"
 	"keel/internal/tool/shell"
+	"keel/internal/worktree"
 )
 
 // parts are what features are built on, and what they add themselves to.
@@ -42,6 +43,7 @@ type parts struct {
 	plans     *plan.Desk
 	scheduler *automation.Scheduler
 	shelf     *memory.Shelf
+	grove     *worktree.Grove
 
 	routes   []func(*endpoint.API)
 	commands *command.Registry
@@ -51,7 +53,7 @@ type parts struct {
 // features are added in this order, which is also that of their tools and their
 // sections of the prompt. None may read a file or start anything to be added.
 var features = []func(*parts){
-	addAgents, addRooms, addProjects, addSkills, addTools, addSubagents, addRules, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
+	addAgents, addRooms, addProjects, addSkills, addTools, addWorktrees, addSubagents, addRules, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
 	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter,
 	addTeams,
 }

@@ -21,5 +21,5 @@ func addSubagents(p *parts) {
 		route, err := p.models.Route(ctx, model.Choice{}, model.Choice{}, session.Project, session.Agent)
 		return route.Helper, err
 	}
-	p.addGroup(func() tool.Group { return subagent.Group(choose) })
+	p.addGroup(func() tool.Group { return subagent.Group(choose, p.grove.Make) })
 }

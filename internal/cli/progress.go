@@ -29,6 +29,9 @@ func (p *progress) tell(u transcript.Update) {
 	if u.Verdict != "" {
 		p.say(p.page.Output(u.Verdict))
 	}
+	if u.Inner != nil && u.Inner.Status != transcript.CallRunning {
+		p.say(p.page.Inner(*u.Inner))
+	}
 	for _, news := range u.Children {
 		if call := p.story.Call(news.Call); call != nil && news.Status != journal.Queued {
 			p.say(p.page.Child(call.Children[news.Index], ""))
@@ -36,7 +39,7 @@ func (p *progress) tell(u transcript.Update) {
 	}
 	for _, step := range p.story.Settled() {
 		if step.Call != nil {
-			step.Call.Verdict = "" // It was told when it came.
+			step.Call.Verdict, step.Call.Inner = "", nil // They were told when they came.
 		}
 		p.say(p.page.Checklist(step.Call.Accepted()))
 		if step.Kind == transcript.StepProgress || step.Kind == transcript.StepNote || step.Call != nil && step.Call.Status != transcript.CallDone && step.Call.Children == nil {

@@ -21,6 +21,7 @@ var chineseNames = [...]struct{ english, chinese string }{
 	{"resume", "切换"},
 	{"fork", "分支"},
 	{"room", "群聊"},
+	{"worktrees", "工作树"},
 	{"rename", "重命名"},
 	{"archive", "归档"},
 	{"delete", "删除"},

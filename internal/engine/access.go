@@ -12,7 +12,7 @@ import (
 // scope is that of the session that the user talks in, so a child has no rules of its own.
 func (s *session) scope() permission.Scope {
 	c := s.state.created
-	return permission.Scope{Agent: c.Agent, Project: c.Project, Session: cmp.Or(c.Root, s.id), Dir: c.Dir, Guest: c.Guest}
+	return permission.Scope{Agent: c.Agent, Project: c.Project, Session: cmp.Or(c.Root, s.id), Dir: c.Origin(), Guest: c.Guest}
 }
 
 // policy returns a function that reads the session's rules afresh. It needs no

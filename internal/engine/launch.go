@@ -81,7 +81,7 @@ func (e *Engine) begun(ctx context.Context, key, input string) (run journal.RunI
 func (s *session) childSpec(key string, task journal.Task) (spec Spec, err error) {
 	parent, turn := s.state.created, s.state.run.number
 	child := &spec.Created
-	*child = parent
+	*child = parent.In(task.Worktree)
 	child.Purpose, child.Post, child.Key, child.Instructions, child.Mode = journal.Subagent, "", key, task.Instructions, s.state.Mode
 	child.Lineage = journal.Lineage{Parent: s.id, Root: cmp.Or(parent.Root, s.id), Depth: parent.Depth + 1, FirstTurn: turn, LastTurn: turn}
 	spec.Settings.Title = new(fmt.Sprintf("%.*s", MaxTitle, task.Name))

@@ -200,6 +200,8 @@ func (r *run) apply(body journal.Body) {
 		call := r.edit(body.Call)
 		if call.Planned = slices.Concat(call.Planned, body.Planned); body.Receipt != nil {
 			call.Planned = append(slices.DeleteFunc(call.Planned, func(c journal.Change) bool { return slices.Contains(body.Receipt.Changes, c) }), body.Receipt.Changes...)
+		} else {
+			call.Made = slices.Concat(call.Made[max(0, len(call.Made)-50):], []string{body.Tool + " " + body.Subject})
 		}
 	case journal.Delegated:
 		call := r.edit(body.Call)

@@ -70,6 +70,9 @@ func (d Dir) DefaultWorkspace() string { return d.path("workspace") }
 // Files returns the directory of the files that a family of sessions refers to.
 func (d Dir) Files(family string) string { return d.path(journal.FilesDir, family) }
 
+// Worktree returns the directory of one.
+func (d Dir) Worktree(id string) string { return d.path("worktrees", id) }
+
 // Skills returns the directory of the skills that every agent has.
 func (d Dir) Skills() string { return d.path("skills") }
 
@@ -84,9 +87,10 @@ func (d Dir) SkillStages() string { return d.path("skill-inspections") }
 
 // Workspace returns the part of the file system that a session may use.
 func (d Dir) Workspace(created journal.Created) workspace.Workspace {
-	// Sessions that share a directory share its caches, and no others do.
-	scratch := d.path("scratch", blob.Hash([]byte(created.Dir))[:16])
+	// Sessions that share a directory share its caches, as its worktrees do, and no others.
+	scratch := d.path("scratch", blob.Hash([]byte(created.Origin()))[:16])
 	ws := workspace.Workspace{Dir: created.Dir, Files: d.Files(created.Family), Scratch: scratch, Data: string(d), NoSkills: created.Guest}
+	ws.Origin, ws.Repository = created.Worktree.Origin, created.Worktree.Repository
 	if !created.Guest {
 		ws.AgentSkills = d.AgentSkills(created.Agent)
 	}

@@ -28,9 +28,20 @@ type Task struct {
 	Instructions string `json:"instructions,omitempty"`
 	// Fork starts it on what its parent's model has read.
 	Fork bool `json:"fork,omitempty"`
+	// Worktree is where it works, if not in its parent's directory.
+	Worktree Worktree `json:"worktree,omitzero"`
 	// Agent, if it is set, gives the task to the one lasting child that the parent has with that agent.
 	// Such a child has its agent's model and mode. Any other has its parent's, and only this task.
 	Agent string `json:"agent,omitempty"`
+}
+
+// A Worktree is a checkout apart from the one that it was made from, and is merged into.
+type Worktree struct {
+	Name   string `json:"name"`
+	Dir    string `json:"dir"`
+	Origin string `json:"origin"`
+	// Repository is the directory that git keeps for both.
+	Repository string `json:"repository"`
 }
 
 // Heard says that a task stands differently. One that has not been heard of is queued.

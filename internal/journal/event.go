@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"path/filepath"
 	"time"
 
@@ -56,7 +57,20 @@ type Created struct {
 	Guest   bool   `json:"guest,omitempty"`
 	Post    Post   `json:"post,omitempty"`
 	Lineage
+	// Worktree is set if its directory is one.
+	Worktree Worktree `json:"worktree,omitzero"`
 }
+
+// In returns the session as it would be in a worktree, or as it is for none.
+func (c Created) In(w Worktree) Created {
+	if w.Dir != "" {
+		c.Dir, c.Worktree = w.Dir, w
+	}
+	return c
+}
+
+// Origin returns the user's own directory, which is the session's unless that is a worktree.
+func (c Created) Origin() string { return cmp.Or(c.Worktree.Origin, c.Dir) }
 
 // Changed sets some of a session's settings. Nil leaves one as it is.
 type Changed struct {

@@ -65,7 +65,7 @@ func (p Policy) Apply(ws workspace.Workspace) workspace.Workspace {
 		top.Dir = ws.Root
 		denied = append(denied, places(top, p.Deny)...)
 	}
-	for _, place := range denied { // Both a link and what it leads to.
+	for _, place := range ws.WithCopies(denied) { // Both a link and what it leads to.
 		ws.Closed = slices.Compact(append(ws.Closed, place, workspace.Place{Path: ws.Follow(place.Path), Access: place.Access}))
 	}
 

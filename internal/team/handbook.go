@@ -85,6 +85,7 @@ func placeOf(s journal.Session) journal.Created {
 }
 
 func (s *shelf) of(place journal.Created) *books {
+	place.Dir, place.Worktree = place.Origin(), journal.Worktree{} // A copy would not be live.
 	if err := workspace.Hanging(place.Dir); err != nil {
 		return &books{leader: Handbook{Name: leaderFile, Exists: true, Problem: err.Error()}, slots: Handbook{Name: slotsFile, Exists: true, Problem: err.Error()}}
 	}

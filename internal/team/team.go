@@ -19,6 +19,7 @@ import (
 	"keel/internal/project"
 	"keel/internal/store"
 	"keel/internal/workspace"
+	"keel/internal/worktree"
 )
 
 // Options are what teams work with.
@@ -30,6 +31,7 @@ type Options struct {
 	Chats    *channel.Hub
 	// Workspace returns what a session may read without asking.
 	Workspace func(journal.Created) (workspace.Workspace, error)
+	Worktrees *worktree.Grove
 	// Announce tells the user of something in a session, wherever they are.
 	Announce func(letter mandate.Letter, session string)
 	// Changed is called after each change to a team or a card.

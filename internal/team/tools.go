@@ -78,10 +78,11 @@ func (t *Teams) leaderTools() []tool.Tool {
 
 type spawnArgs struct {
 	inward
-	Name string   `json:"name"`
-	Card card.Ref `json:"card,omitempty"`
-	Role string   `json:"role,omitempty"`
-	Task string   `json:"task,omitempty" doc:"Its first"`
+	Name     string   `json:"name"`
+	Card     card.Ref `json:"card,omitempty"`
+	Role     string   `json:"role,omitempty"`
+	Task     string   `json:"task,omitempty" doc:"Its first"`
+	Worktree bool     `json:"worktree,omitempty" doc:"It edits a git worktree of its own, which you merge_worktree after each report"`
 }
 
 func (t *Teams) spawnWorker(ctx context.Context, call leading, args spawnArgs) (string, error) {
@@ -91,7 +92,7 @@ func (t *Teams) spawnWorker(ctx context.Context, call leading, args spawnArgs) (
 			return "", err
 		}
 	}
-	w, err := t.hire(ctx, call.leader, call.Key, Teammate{Name: args.Name, Role: args.Role, Card: int(args.Card)})
+	w, err := t.hire(ctx, call, Teammate{Name: args.Name, Role: args.Role, Card: int(args.Card)}, args.Worktree)
 	if err != nil || !tasked {
 		return fmt.Sprintf("Added %s. Give it a task with message_worker.", w.line()), err
 	}
@@ -126,6 +127,10 @@ func (t *Teams) messageWorker(ctx context.Context, call leading, args messageArg
 // send starts an errand, which keeps no more than the turn that it comes from.
 func (t *Teams) send(ctx context.Context, call leading, w Teammate, text string) error {
 	retention, err := t.Engine.Journal.Retention(ctx, journal.RunID{Session: call.Session, Number: call.Run})
+	worker, unread := t.Engine.Journal.Session(ctx, w.SessionID)
+	if err = cmp.Or(err, unread); err == nil && worker.Dir != call.leader.Dir {
+		err = t.Worktrees.Freshen(ctx, call.Workspace, worker.Dir)
+	}
 	if err == nil {
 		_, err = t.Engine.Submit(ctx, w.SessionID, journal.Input{ID: call.Key, Source: fromLeader, ByAgent: true, Text: text, Retention: retention})
 	}

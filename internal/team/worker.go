@@ -18,9 +18,9 @@ import (
 // maxName limits the characters of a worker's name, and of a role's.
 const maxName = 60
 
-// hire gives a leader a worker, or the one that a key has given it before. It needs the project's lock.
-func (t *Teams) hire(ctx context.Context, leader journal.Session, key string, w Teammate) (Teammate, error) {
-	key = "worker:" + key
+// hire gives a leader a worker, or the one that this call has given it before. It needs the project's lock.
+func (t *Teams) hire(ctx context.Context, call leading, w Teammate, apart bool) (Teammate, error) {
+	leader, key := call.leader, "worker:"+call.Key
 	id, _, err := t.Engine.Journal.FindSession(ctx, key)
 	earlier, unread := t.hired(ctx, id)
 	if err = cmp.Or(err, unread); err != nil || earlier.SessionID != "" {
@@ -36,7 +36,13 @@ func (t *Teams) hire(ctx context.Context, leader journal.Session, key string, w 
 	spec := engine.Spec{Settings: likeness(leader), Created: journal.Created{
 		Purpose: journal.Conversation, Post: journal.Worker, Project: leader.ProjectID, Dir: leader.Dir, Agent: leader.Agent, Key: key,
 	}}
-	spec.Settings.Title = &w.Name
+	if spec.Settings.Title = &w.Name; apart {
+		made, err := t.Worktrees.Make(ctx, call.Env, w.Name)
+		if err != nil {
+			return w, err
+		}
+		spec.Created = spec.Created.In(made[0])
+	}
 	if w.SessionID, err = t.Engine.Create(ctx, spec); err != nil {
 		return w, err
 	}

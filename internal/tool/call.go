@@ -3,6 +3,7 @@ package tool
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"keel/internal/journal"
 	"keel/internal/model"
@@ -22,6 +23,8 @@ type Call struct {
 	// run it, and made the changes that were Planned.
 	Begun   bool
 	Planned []journal.Change
+	// Made has a line for each of its latest inner calls that could have an effect.
+	Made []string
 	// Asked is what it last waited for, and Answer is how that ended.
 	Asked  *journal.Wait
 	Answer *journal.Answer
@@ -51,6 +54,9 @@ func (c Call) Settle(reason string) journal.Receipt {
 	case c.Begun:
 		result.Text = "Keel was interrupted while this call ran, so its outcome is unknown: it may have done all, part or none " +
 			"of its work. It was not run again. Check what happened before you repeat it."
+		if len(c.Made) > 0 {
+			result.Text += "\nThe last calls that it had begun:\n- " + strings.Join(c.Made, "\n- ")
+		}
 	case c.Answer == nil:
 	case c.Answer.Decision == journal.Answered:
 		result = model.Result{Text: "The user answered: " + c.Answer.Text}

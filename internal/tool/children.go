@@ -23,6 +23,10 @@ func (c Call) Conclude(ws workspace.Workspace, guest bool) journal.Receipt {
 		parts, notices = append(parts, account(c.Delegated.Tasks[i].Name, child)), append(notices, child.Notices...)
 		receipt.Failed = receipt.Failed || child.Status != journal.Completed
 	}
+	if worktrees := c.worktrees(); len(worktrees) > 0 {
+		receipt.Loaded = WorktreeGroup
+		parts = append(parts, fmt.Sprintf("Their changes are not in your files yet. Call merge_worktree for each of %q that you want.", worktrees))
+	}
 	receipt.Notice = strings.Join(notices, " ")
 	if receipt.Text = strings.Join(parts, "\n\n"); len(receipt.Text) <= MaxResult {
 		return receipt
@@ -47,12 +51,26 @@ func (c Call) Took() (took time.Duration) {
 	return took
 }
 
-// changes returns those of all children. Where several wrote one file side by side, their
+// WorktreeGroup holds the tools for the work that children leave in worktrees.
+const WorktreeGroup = "worktrees"
+
+func (c Call) worktrees() (names []string) {
+	for _, task := range c.Delegated.Tasks {
+		if name := task.Worktree.Name; name != "" {
+			names = append(names, name)
+		}
+	}
+	return slices.Compact(names)
+}
+
+// changes returns those of all children in the parent's own files. Where several wrote one file side by side, their
 // changes are put in the order in which they were made, since undo follows it.
 func (c Call) changes() (all []journal.Change) {
 	var lists [][]journal.Change
-	for _, child := range c.Children {
-		lists = append(lists, child.Changes)
+	for i, child := range c.Children {
+		if c.Delegated.Tasks[i].Worktree.Dir == "" {
+			lists = append(lists, child.Changes)
+		}
 	}
 	comesNext := func(own []journal.Change) bool {
 		leadsToIt := func(other journal.Change) bool { return other.Path == own[0].Path && other.After == own[0].Before }

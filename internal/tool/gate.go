@@ -140,7 +140,11 @@ func (p *passage) admit(ctx context.Context, effect Effect) error {
 		return err
 	}
 	if p.plans {
-		p.unlock = sync.OnceFunc(workspace.Lock(p.verdict.Writes...))
+		locked := p.verdict.Writes
+		if len(locked) == 0 { // Plans that cannot name their files beforehand take turns in a directory.
+			locked = []string{p.env.Workspace.Dir}
+		}
+		p.unlock = sync.OnceFunc(workspace.Lock(locked...))
 		if err := p.makePlan(ctx); err != nil {
 			return err
 		}
@@ -187,7 +191,7 @@ func (p *passage) run(ctx context.Context) (result Result) {
 
 // receipt redacts and bounds a result, and puts its large bytes aside.
 func (p *passage) receipt(result Result) journal.Receipt {
-	receipt := journal.Receipt{Call: p.call.Index, Changes: p.keep(result.Changes), Notice: p.Vault.Redact(result.Notice), Shown: result.Shown, Exit: result.Exit, Loaded: cmp.Or(result.loaded, p.group)}
+	receipt := journal.Receipt{Call: p.call.Index, Changes: p.keep(result.Changes), Notice: p.Vault.Redact(result.Notice), Shown: result.Shown, Exit: result.Exit, Loaded: cmp.Or(result.Loads, p.group)}
 	if len(receipt.Changes) == 0 && !result.Failed {
 		receipt.Changes = p.call.Planned // It was made before a crash.
 	}

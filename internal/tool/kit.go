@@ -136,5 +136,5 @@ var loader = New("load_tools", "Load a group of tools:", ReadOnly, func(ctx cont
 	if err != nil {
 		return Result{}, err
 	}
-	return Result{Text: "You can now call: " + names(tools), loaded: args.Group}, nil
+	return Result{Text: "You can now call: " + names(tools), Loads: args.Group}, nil
 })

@@ -55,6 +55,9 @@ func (p *passage) applyPlan() Result {
 			return Result{Text: err.Error(), Failed: true, Changes: stuck}
 		}
 	}
+	if p.plan.Applied != nil {
+		p.plan.Applied()
+	}
 	return p.plan
 }
 

@@ -100,12 +100,14 @@ type Result struct {
 	// Delegated has children do the call's work, each of whose calls passes the gate by itself. Their
 	// answers are then its result. The tool must be [ReadOnly], and changes nothing.
 	Delegated *journal.Delegated
+	// Applied, if a plan sets it, is called once all of its changes are made.
+	Applied func()
+	// Loads is a group that the session is offered from now on.
+	Loads string
 	// Shown stands in for the text in transcripts.
 	Shown string
 	// Presented is a file for the user to have.
 	Presented *File
-
-	loaded string
 }
 
 // A File is one as it was when a call read it.

@@ -55,7 +55,11 @@ func CardOf(w journal.Wait) Card {
 		Command: Visible(w.Command + w.Arguments), Fields: fieldsOf(w.Arguments, Visible), Diff: Visible(strings.TrimSuffix(w.Diff, "\n")),
 	}
 	for _, need := range w.Needs {
-		card.Needs = append(card.Needs, oneLine(inWords(need)))
+		words := inWords(need)
+		if need.Kind() == permission.Run && need.Value() != w.Command { // A project's rule runs it along with the call.
+			words = GrantInWords(need)
+		}
+		card.Needs = append(card.Needs, oneLine(words))
 	}
 	card.Lasting = lang.T("This can only be allowed once, since it might do something else next time.")
 	if len(w.Grants) > 0 {

@@ -117,6 +117,9 @@ func (w Workspace) opened(a Access) (paths []string) {
 	if a == Read && w.readsRoot() {
 		paths = append(paths, w.Root)
 	}
+	if a == Read && w.Repository != "" {
+		paths = append(paths, w.Repository)
+	}
 	return paths
 }
 

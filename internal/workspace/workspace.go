@@ -16,6 +16,8 @@ type Workspace struct {
 	Dir string
 	// Root is the directory of the session's project, which is Dir or lies above it. The session may read it.
 	Root string
+	// Origin is set if Dir is a worktree of that checkout. The session may then read their Repository.
+	Origin, Repository string
 	// Files holds attachments, and results too large to show the model whole.
 	// The session may read it. It is created on first use.
 	Files string
@@ -102,9 +104,9 @@ func (w Workspace) readsRoot() bool {
 	return w.Root != w.Dir && Contains(w.Root, w.Dir) && Workspace{Dir: w.Root, Data: w.Data}.Check() == nil
 }
 
-// isData reports whether a path is Keel's own. The default workspace is the user's.
+// isData reports whether a path is Keel's own. The default workspace is the user's, and a worktree its session's.
 func (w Workspace) isData(path string) bool {
-	return closes(w.Data, path) && !Contains(filepath.Join(w.Data, "workspace"), path)
+	return closes(w.Data, path) && !Contains(filepath.Join(w.Data, "workspace"), path) && (w.Origin == "" || !Contains(w.Dir, path))
 }
 
 // Private lists the trees that are never opened in passing: Keel's data and the
@@ -122,4 +124,16 @@ func Contains(dir, path string) bool {
 	const separator = string(filepath.Separator)
 	rest, ok := strings.CutPrefix(path, dir)
 	return ok && dir != "" && (rest == "" || strings.HasPrefix(rest, separator) || strings.HasSuffix(dir, separator))
+}
+
+// WithCopies returns some places, and for each that is in a worktree's origin the same place in the worktree.
+func (w Workspace) WithCopies(places []Place) []Place {
+	for _, p := range places {
+		if path := w.Follow(p.Path); Contains(w.Origin, path) {
+			places = append(places, Place{w.Dir + strings.TrimPrefix(path, w.Origin), p.Access})
+		} else if w.Origin != "" && Contains(path, w.Origin) {
+			places = append(places, Place{w.Dir, p.Access})
+		}
+	}
+	return places
 }

@@ -61,7 +61,7 @@ func (c *chat) live() string {
 			after = append(after, c.waiting(lang.T("steering: %s", step.Text)))
 		case step.Call != nil && step.Call.Status == transcript.CallRunning:
 			output := view.Tail(strings.TrimRight(c.work.draft.output[step.Call.Index], "\n"), outputLines)
-			before = append(before, view.Stack(c.Page.Call(c.spinner(), step.Call), c.Page.Children(step.Call, c.work.draft.doing), c.Page.Output(output)))
+			before = append(before, view.Stack(c.Page.Call(c.spinner(), step.Call), c.Page.Children(step.Call, c.work.draft.doing), c.Page.Inner(step.Call.Inner...), c.Page.Output(output)))
 		default:
 			before = append(before, c.Page.Step(step))
 		}

@@ -48,7 +48,7 @@ func (p Page) Step(step transcript.Step) string {
 		text := p.inset(2).Text(strings.ReplaceAll(strings.TrimSpace(step.Text), "\n\n", "\n"))
 		return p.Paint(Dim, prefix("┆ ", p.inset(2).abridge(p.Paint(italic, text), reasoningLines)))
 	case transcript.StepCall:
-		return Stack(p.Call(p.mark(step.Call.Status), step.Call), p.Output(step.Call.Verdict), p.result(step.Call))
+		return Stack(p.Call(p.mark(step.Call.Status), step.Call), p.Inner(step.Call.Inner...), p.Output(step.Call.Verdict), p.result(step.Call))
 	case transcript.StepNote:
 		return hang(p.Paint(warning, "! "), p.inset(2).Text(step.Text))
 	}
@@ -98,6 +98,15 @@ func (p Page) result(call *transcript.Call) string {
 		}
 	}
 	return p.Output(call.Result)
+}
+
+// Inner renders the latest calls that a call has made, to go under its line.
+func (p Page) Inner(calls ...transcript.Inner) string {
+	var lines []string
+	for _, inner := range calls[max(0, len(calls)-resultLines):] {
+		lines = append(lines, prefix("  ", p.inset(2).Call(p.mark(inner.Status), &transcript.Call{Tool: inner.Tool, Subject: inner.Subject})))
+	}
+	return Stack(lines...)
 }
 
 // Checklist renders one, to go under the line of its call.

@@ -54,7 +54,7 @@ func (d *draft) open(path string) (*tool.Change, error) {
 	if i := slices.IndexFunc(d.changes, func(c tool.Change) bool { return c.Path == abs }); i >= 0 {
 		return &d.changes[i], nil
 	}
-	if err := checkNotGits(ws, abs); err != nil {
+	if err := CheckNotGits(ws, abs); err != nil {
 		return nil, err
 	}
 	before, err := ws.Load(abs)

@@ -9,9 +9,9 @@ import (
 	"keel/internal/workspace"
 )
 
-// checkNotGits refuses a file that a repository around it takes hooks or settings
+// CheckNotGits refuses a file that a repository around it takes hooks or settings
 // from, as core.hooksPath and includes can make it do outside .git.
-func checkNotGits(ws workspace.Workspace, abs string) error {
+func CheckNotGits(ws workspace.Workspace, abs string) error {
 	tops := git.Trees(ws)
 	for dir := filepath.Dir(abs); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if holds(dir, ".git") && !slices.Contains(tops, dir) {

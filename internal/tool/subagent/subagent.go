@@ -48,8 +48,9 @@ type step struct {
 type args struct {
 	Task string `json:"task,omitempty" doc:"Complete in itself"`
 	Options
-	Tasks []step `json:"tasks,omitempty" nullable:"false" doc:"Instead of task: several, in parallel"`
-	Chain []step `json:"chain,omitempty" nullable:"false" doc:"Instead of task: in order, each given the answer before"`
+	Tasks    []step `json:"tasks,omitempty" nullable:"false" doc:"Instead of task: several, in parallel"`
+	Chain    []step `json:"chain,omitempty" nullable:"false" doc:"Instead of task: in order, each given the answer before"`
+	Worktree bool   `json:"worktree,omitempty" doc:"Each task, or the whole chain, edits a git worktree of its own, which you then merge"`
 }
 
 func (args) Targets() []permission.Target { return nil }
@@ -73,14 +74,22 @@ func (a args) steps() ([]step, error) {
 // A Chooser returns the model that a name stands for in a session, or why there is none.
 type Chooser func(ctx context.Context, session journal.Created, name string) (string, error)
 
-// Group returns the group that holds the tool.
-func Group(choose Chooser) tool.Group {
-	const description = "Hand work to subagents, which have your tools and a context of their own, and wait for their answers. " +
-		"Use it for wide searches and for separable work."
-	return tool.Fixed("subagents", "delegate tasks, also in parallel", tool.New("subagent", description, tool.ReadOnly, choose.delegate))
+// A Planter makes a worktree for each of some names.
+type Planter func(ctx context.Context, env tool.Env, names ...string) ([]journal.Worktree, error)
+
+type delegator struct {
+	choose Chooser
+	plant  Planter
 }
 
-func (choose Chooser) delegate(ctx context.Context, env tool.Env, a args) (tool.Result, error) {
+// Group returns the group that holds the tool.
+func Group(choose Chooser, plant Planter) tool.Group {
+	const description = "Hand work to subagents, which have your tools and a context of their own, and wait for their answers. " +
+		"Use it for wide searches and for separable work."
+	return tool.Fixed("subagents", "delegate tasks, also in parallel", tool.New("subagent", description, tool.ReadOnly, delegator{choose, plant}.delegate))
+}
+
+func (by delegator) delegate(ctx context.Context, env tool.Env, a args) (tool.Result, error) {
 	steps, err := a.steps()
 	if err != nil {
 		return tool.Result{}, err
@@ -88,7 +97,7 @@ func (choose Chooser) delegate(ctx context.Context, env tool.Env, a args) (tool.
 	d := journal.Delegated{Chain: len(a.Chain) > 0}
 	for i, s := range steps {
 		name := cmp.Or(s.Role, a.Role, "worker")
-		chosen, err := choose(ctx, env.Created, cmp.Or(s.Model, a.Model))
+		chosen, err := by.choose(ctx, env.Created, cmp.Or(s.Model, a.Model))
 		if err != nil {
 			return tool.Result{}, fmt.Errorf("nothing was started: %w", err)
 		}
@@ -102,5 +111,26 @@ func (choose Chooser) delegate(ctx context.Context, env tool.Env, a args) (tool.
 		}
 		d.Tasks = append(d.Tasks, task)
 	}
+	if a.Worktree {
+		if err := by.isolate(ctx, env, d); err != nil {
+			return tool.Result{}, fmt.Errorf("nothing was started: %w", err)
+		}
+	}
 	return tool.Result{Delegated: &d}, nil
+}
+
+// isolate gives each task a worktree, and all of a chain the same one.
+func (by delegator) isolate(ctx context.Context, env tool.Env, d journal.Delegated) error {
+	names := []string{"chain"}
+	if !d.Chain {
+		names = nil
+		for _, task := range d.Tasks {
+			names = append(names, task.Name)
+		}
+	}
+	made, err := by.plant(ctx, env, names...)
+	for i := 0; i < len(d.Tasks) && err == nil; i++ {
+		d.Tasks[i].Worktree = made[min(i, len(made)-1)]
+	}
+	return err
 }
