@@ -5,6 +5,7 @@ package rules
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -13,8 +14,9 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
-	"keel/internal/agent"
 	"keel/internal/config"
 	"keel/internal/lang"
 	"keel/internal/workspace"
@@ -64,7 +66,7 @@ func Of(ws workspace.Workspace) (r Rules) {
 		if _, err := os.Lstat(file); errors.Is(err, fs.ErrNotExist) || workspace.Contains(ws.Data, file) && !workspace.Contains(ws.Data, dir) {
 			continue
 		}
-		text, err := agent.ReadInstructions(ws, file)
+		text, err := read(ws, file)
 		if err == nil {
 			r.File, err = parse(text)
 		}
@@ -75,6 +77,24 @@ func Of(ws workspace.Workspace) (r Rules) {
 		break
 	}
 	return r
+}
+
+// read follows no link, since an error may quote what it has read.
+func read(ws workspace.Workspace, path string) (string, error) {
+	const longest = 64 << 10
+	if !workspace.Unlinked(path) {
+		return "", lang.Errorf("it is a link, or lies behind one; put a copy in its place")
+	}
+	file, err := ws.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), longest+1))
+	if len(data) > longest {
+		err = lang.Errorf("it is over %d KB", longest>>10)
+	}
+	return string(data), err
 }
 
 func parse(text string) (f File, err error) {

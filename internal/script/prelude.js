@@ -12,7 +12,7 @@
 			news.calls.push({ id: ++calls, name, arguments: stringify(args) });
 			awaited.set(calls, { resolve, reject });
 		});
-	globalThis.tools = new Proxy({}, { get: (_, name) => (name === 'then' ? undefined : (args) => call(String(name), args)) });
+	globalThis.tools = new Proxy({}, { get: (_, name) => (name === 'then' || name === 'toJSON' ? undefined : (args) => call(String(name), args)) });
 
 	const log = (...values) => {
 		if (news.log.length < longestLog) news.log += values.map(show).join(' ') + '\n';
@@ -39,5 +39,5 @@
 			return told;
 		},
 	};
-	Object.defineProperty(globalThis, 'keel', { value: Object.freeze(keel) });
+	void Object.defineProperty(globalThis, 'keel', { value: Object.freeze(keel) });
 }

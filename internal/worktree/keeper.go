@@ -52,6 +52,7 @@ func (g *Grove) Observe(session string, event journal.Event) {
 	switch body := event.Body.(type) {
 	case journal.Ended:
 		g.keeper.lanes.Kick(session)
+		g.Changed()
 	case journal.Changed:
 		if body.Archived != nil || body.Trashed != nil {
 			g.keeper.lanes.Kick("")

@@ -14,10 +14,10 @@
 	const printing = $derived(call.status === 'running' ? output : undefined);
 </script>
 
-<Fold usually={open || !!printing || !!call.changes}>
+<Fold usually={open || !!printing || !!call.changes || (!!call.inner && call.status === 'running')}>
 	{#snippet line()}
 		{#if call.status === 'running'}<Spinner />{:else}<verb.icon size={14} />{/if}
-		<span class="verb truncate">{verb.label}</span>
+		<span class="verb truncate">{call.by_rule ? t('Project check') : verb.label}</span>
 		{#if call.subject}<code class="truncate">{call.subject}</code>{/if}
 		{#if call.status === 'failed'}
 			<Badge tone="bad">{t('Failed')}</Badge>
@@ -28,6 +28,7 @@
 		{/if}
 	{/snippet}
 	<Lazy load={() => import('./CallDetails.svelte')} {call} {printing} />
+	{#if call.inner}<Lazy load={() => import('./InnerCalls.svelte')} calls={call.inner} />{/if}
 </Fold>
 
 <style>

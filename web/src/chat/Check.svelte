@@ -7,7 +7,7 @@
 	let { turn, output }: { turn: Turn; output?: string } = $props();
 </script>
 
-<p class="soft">{t('A check, which Keel runs itself without asking a model')}</p>
+<p class="soft">{t('Keel does this itself, without asking a model')}</p>
 {#each turn.steps as { call }, index (index)}
 	<!-- Its other arguments are Keel's own. -->
 	{#if call}<CallLine

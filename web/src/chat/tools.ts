@@ -1,5 +1,7 @@
 import BookOpen from '@lucide/svelte/icons/book-open';
 import BookX from '@lucide/svelte/icons/book-x';
+import Braces from '@lucide/svelte/icons/braces';
+import GitMerge from '@lucide/svelte/icons/git-merge';
 import EyeOff from '@lucide/svelte/icons/eye-off';
 import FilePen from '@lucide/svelte/icons/file-pen';
 import FileText from '@lucide/svelte/icons/file-text';
@@ -31,6 +33,10 @@ export function verbOf(tool: string): { label: string; icon: Icon } {
 		['recall', { label: t('Look in memory'), icon: BookOpen }],
 		['forget', { label: t('Forget'), icon: BookX }],
 		['withhold', { label: t('Keep less'), icon: EyeOff }],
+		['codemode', { label: t('Run a script'), icon: Braces }],
+		['override_rule', { label: t('Ask to lift a rule'), icon: MessageCircleQuestion }],
+		['merge_worktree', { label: t('Merge'), icon: GitMerge }],
+		['show_worktree', { label: t('Look at a worktree'), icon: GitMerge }],
 		['subagent', { label: t('Delegate'), icon: Network }],
 		['spawn_worker', { label: t('Add a worker'), icon: Users }],
 		['message_worker', { label: t('Message a worker'), icon: Users }],

@@ -30,7 +30,9 @@ export class Completion {
 	/** The word that is being completed, with its / or @. */
 	readonly word = $derived.by(() => {
 		const before = this.#before();
-		return before === this.#dismissed ? '' : (/^\/[^\s/]*$|(?<![\w.@-])@(?:"[^"\n]*|[^\s@"]*)$/.exec(before.slice(-300))?.[0] ?? '');
+		return before === this.#dismissed
+			? ''
+			: (/^\/[^\s/]*$|(?<![\w.@-])@(?:"[^"\n]*|[^\s@"]*)$/.exec(before.slice(-300))?.[0] ?? '');
 	});
 
 	readonly suggestions = $derived.by(() => {

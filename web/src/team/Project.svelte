@@ -27,6 +27,7 @@
 	const tabs: { name?: Tab; label: string }[] = $derived([
 		{ label: t('Board') },
 		{ name: 'team', label: t('Team') },
+		{ name: 'worktrees', label: t('Worktrees') },
 		{ name: 'handbooks', label: t('Handbooks') },
 		{ name: 'details', label: t('Details') },
 	]);
@@ -63,6 +64,7 @@
 				{/if}
 				{#if tab === 'team'}<Team {branch} />
 				{:else if tab === 'handbooks'}{#if !project.problem}<Handbooks project={project.id} />{/if}
+				{:else if tab === 'worktrees'}<Lazy load={() => import('../project/Worktrees.svelte')} project={project.id} />
 				{:else if tab === 'details'}<Lazy load={() => import('../project/Belongings.svelte')} {project} />
 				{:else}<Board {branch} />{/if}
 			</div>

@@ -1,4 +1,4 @@
-export type Tab = 'team' | 'handbooks' | 'details';
+export type Tab = 'team' | 'worktrees' | 'handbooks' | 'details';
 
 /** Without a tab, it is the project's board. */
 export const projectPath = (project: string, tab?: Tab) => `/projects/${project}${tab ? `/${tab}` : ''}`;
