@@ -196,13 +196,8 @@ func (r *run) apply(body journal.Body) {
 		r.wait, call.Asked, call.Answer = &body, &body, nil
 	case journal.Answer:
 		r.wait, r.edit(body.Call).Answer = nil, &body
-	case journal.Inner: // If the outer call is cut off, this is all that is known of it.
-		call := r.edit(body.Call)
-		if call.Planned = slices.Concat(call.Planned, body.Planned); body.Receipt != nil {
-			call.Planned = append(slices.DeleteFunc(call.Planned, func(c journal.Change) bool { return slices.Contains(body.Receipt.Changes, c) }), body.Receipt.Changes...)
-		} else {
-			call.Made = slices.Concat(call.Made[max(0, len(call.Made)-50):], []string{body.Tool + " " + body.Subject})
-		}
+	case journal.Inner:
+		r.edit(body.Call).Note(body)
 	case journal.Delegated:
 		call := r.edit(body.Call)
 		call.Delegated, r.spent.children = &body, r.spent.children+len(body.Tasks)

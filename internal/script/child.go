@@ -29,7 +29,7 @@ func Main() {
 	if len(os.Args) == 0 || os.Args[0] != childName {
 		return
 	}
-	time.Now().Zone() // That reads a file, which it soon cannot.
+	_ = time.Local.String() // That reads a file, which it soon cannot.
 	requests := make(chan request)
 	go func() { // It listens while the script computes, so that no loop outlives Keel.
 		for decoder := json.NewDecoder(os.Stdin); ; {

@@ -38,6 +38,17 @@ func (c Call) Key(session string, run int) string {
 	return fmt.Sprintf("%s-%d-%d-%d-%d", session, run, c.Step, c.Index, c.Inner)
 }
 
+// Note takes in one of the call's inner ones. If the call is cut off, that is all that is known of it.
+func (c *Call) Note(inner journal.Inner) {
+	const listed = 50
+	if inner.Receipt == nil {
+		c.Planned, c.Made = slices.Concat(c.Planned, inner.Planned), slices.Concat(c.Made[max(0, len(c.Made)+1-listed):], []string{inner.Tool + " " + inner.Subject})
+		return
+	}
+	made := inner.Receipt.Changes
+	c.Planned = append(slices.DeleteFunc(slices.Clone(c.Planned), func(planned journal.Change) bool { return slices.Contains(made, planned) }), made...)
+}
+
 // approves reports whether the user has approved all that a call would now ask
 // for. The approval was for what it showed, and a file may have changed since.
 func (c Call) approves(now journal.Wait) bool {

@@ -2,11 +2,15 @@ import { accessible, expect, test, upright } from './keel';
 import { fill, legs } from './tour';
 
 // guarantee: first-open-works
-for (const leg of legs) {
+for (const part of [0, 1, 2]) {
+	// To fill Keel takes seconds, so several legs share one.
+	const some = legs.filter((_, index) => index % 3 === part);
+	const names = some.map(({ name }) => name).join(', ');
 	for (const full of [false, true]) {
-		test(`the views of ${leg.name} open after a cold start, ${full ? 'full' : 'empty'}`, async ({ page, keel }) => {
+		test(`the views of ${names} open after a cold start, ${full ? 'full' : 'empty'}`, async ({ page, keel }) => {
+			test.slow();
 			if (full) await fill(keel);
-			for (const view of leg.views.filter(({ needsContent }) => full || !needsContent)) {
+			for (const view of some.flatMap(({ views }) => views).filter(({ needsContent }) => full || !needsContent)) {
 				await test.step(view.name, async () => {
 					await page.goto('about:blank');
 					await keel.kill();

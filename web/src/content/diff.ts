@@ -30,7 +30,7 @@ export function rowsOf(diff: string): Row[] {
 				before: kind === 'added' || before === undefined ? undefined : before++,
 				after: kind === 'removed' || after === undefined ? undefined : after++,
 			});
-		} else if (line) {
+		} else if (line && !/^(diff --git|index) /.test(line)) {
 			rows.push({ kind: 'note', text: line.replace(/^\\ /, '') });
 			if (!line.startsWith('\\')) before = after = undefined; // After a cut, they are not known.
 		}

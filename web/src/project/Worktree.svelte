@@ -1,15 +1,13 @@
 <script lang="ts">
 	import { api, body, byId, type Api } from '../api/client';
 	import Fold from '../chat/Fold.svelte';
-	import Diff from '../content/Diff.svelte';
 	import { go, turnPath } from '../frame/route.svelte';
-	import { reason } from '../lang/format';
 	import { t } from '../lang/lang.svelte';
 	import Badge from '../ui/Badge.svelte';
 	import Button from '../ui/Button.svelte';
 	import { confirm } from '../ui/confirm.svelte';
 	import Notice from '../ui/Notice.svelte';
-	import Spinner from '../ui/Spinner.svelte';
+	import WorktreeDiff from './WorktreeDiff.svelte';
 
 	let { worktree }: { worktree: Api<'Worktree'> } = $props();
 
@@ -48,13 +46,7 @@
 			{#snippet line()}<span class="truncate">
 					{t('Not merged: {files}', { files: worktree.files.join(', ') })}
 				</span>{/snippet}
-			{#await body(api.GET('/api/worktrees/{id}', byId(worktree.id)))}
-				<Spinner />
-			{:then whole}
-				<div class="box"><Diff diff={whole.diff ?? ''} /></div>
-			{:catch error}
-				<Notice tone="bad">{reason(error)}</Notice>
-			{/await}
+			<WorktreeDiff {id} />
 		</Fold>
 	{/if}
 	<code class="truncate soft" title={worktree.dir}>{worktree.dir}</code>

@@ -89,6 +89,7 @@
 		flex: none;
 		gap: 2px;
 		padding: 0 10px 8px;
+		overflow-x: auto;
 		border-bottom: 1px solid var(--line);
 	}
 
