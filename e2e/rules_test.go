@@ -125,7 +125,7 @@ func TestATurnEndsOnlyOnceTheProjectsChecksPassOrTheModelGivesUp(t *testing.T) {
 		}
 		return obedient(r)
 	})
-	k.Write(rulesFile, "[[end]]\nrun = 'echo x >> count; cat state; grep -q good state'\n")
+	k.Write(rulesFile, "[[end]]\r\nrun = '''\r\necho x >> count\r\ncat state\r\ngrep -q good state\r\n'''\r\n")
 	s := k.Serve()
 	session := harness.Call[journal.Session](s, "POST /api/sessions", object{"dir": k.Dir}).ID
 	s.Ask(session, "hello")

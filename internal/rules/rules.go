@@ -94,7 +94,7 @@ func read(ws workspace.Workspace, path string) (string, error) {
 	if len(data) > longest {
 		err = lang.Errorf("it is over %d KB", longest>>10)
 	}
-	return string(data), err
+	return strings.ReplaceAll(string(data), "\r\n", "\n"), err // A command of several lines would keep them.
 }
 
 func parse(text string) (f File, err error) {
