@@ -76,7 +76,7 @@ func TestAnEditRefusesAFileThatChangedSinceItWasSeen(t *testing.T) {
 	contains(t, "a file that was only saved again", edit("b", "c"), "Replaced")
 
 	k.Write("sub/f", long+"c, by hand")
-	s.Ask(session, "/compact")
+	s.Await(slash(s, session, "/compact").RunID)
 	s.Kill()
 	s = k.Serve()
 	contains(t, "an edit", edit("c", "d"), stale)
@@ -96,6 +96,8 @@ func TestAnEditRefusesAFileThatChangedSinceItWasSeen(t *testing.T) {
 	answer := s.Ask(session, doing("codemode", object{"code": script})).Answer
 	equal(t, "after a script that said "+answer, k.Read("sub/f"), "X Y Z!")
 	contains(t, "after a script", edit("!", "?"), "Replaced")
+	s.Ask(session, doing("subagent", object{"task": doing("edit", object{"path": "sub/f", "old": "?", "new": "."})}))
+	contains(t, "after a subagent", edit("Z.", "Z"), "Replaced")
 }
 
 func TestSeveralEditsApplyAsOne(t *testing.T) {

@@ -77,7 +77,8 @@ func TestUndoNeverOverwritesTheUser(t *testing.T) {
 		k.Write(name, "old")
 		writes = append(writes, "write", object{"path": name, "content": "new"})
 	}
-	question := waiting(t, s, s.Send(session, doing(append(writes, "ask_user", object{"question": "?"}, "edit", object{"path": "between", "old": "new", "new": "newer"})...)))
+	question := waiting(t, s, s.Send(session, doing(append(writes, "ask_user", object{"question": "?"},
+		"bash", object{"command": "true"}, "read", object{"path": "between"}, "edit", object{"path": "between", "old": "new", "new": "newer"})...)))
 	undo := "POST /api/runs/" + question.RunID + "/undo"
 	refused(t, s.Do(undo, nil), http.StatusConflict, "in progress")
 	k.Write("between", "new, and mine")

@@ -25,7 +25,7 @@ type NewMessage struct {
 	Source     string              `json:"source,omitempty" pattern:"^[a-z]{1,20}$" doc:"Where it was typed; the default is api."`
 	Unattended bool                `json:"unattended,omitempty" doc:"Nobody can be asked: a call that needs approval is refused, and the run goes on."`
 	Foreign    bool                `json:"foreign,omitempty" doc:"Some of the text is not the owner's own, so no memory comes of it unreviewed."`
-	Own        string              `json:"own,omitempty" maxLength:"100000" doc:"The part of a foreign text that the owner did write. Only its @ references are resolved."`
+	Own        string              `json:"own,omitempty" doc:"The part of a foreign text that the owner did write. Only its @ references are resolved."`
 	Retention  journal.Retention   `json:"retention,omitempty" enum:"standard,no_memory,not_searchable,turn_only" doc:"Where the turn is kept besides the transcript. Its session's counts if that is stricter."`
 	ReplyTo    *journal.ReplyTo    `json:"reply_to,omitempty" doc:"In a room, the answer that it replies to."`
 	model.Choice

@@ -95,7 +95,7 @@ func (k *keel) root() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.Flags().AddFlagSet(serve.Flags())
-	root.AddCommand(k.chat(), k.ask(), serve, k.setup(), k.login(), k.models(), k.doctor(), k.session(), k.search(), k.project(), k.team(), k.card(), k.room(), k.worktree(), k.undo(), k.rules(), k.inspect(), k.usage(), k.channel(), k.memory(), k.reflect(), k.automation(), k.plan(), k.importChats())
+	root.AddCommand(k.chat(), k.ask(), k.acp(), serve, k.setup(), k.login(), k.models(), k.doctor(), k.session(), k.search(), k.project(), k.team(), k.card(), k.room(), k.worktree(), k.undo(), k.rules(), k.inspect(), k.usage(), k.channel(), k.memory(), k.reflect(), k.automation(), k.plan(), k.importChats())
 	root.AddCommand(slices.Concat(k.waits(), k.agentCommands(), k.skillCommands(), k.mcpCommands(), k.access())...)
 	translateHelp(root)
 	return root

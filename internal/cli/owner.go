@@ -63,7 +63,7 @@ func (k *keel) own(ctx context.Context, cmd *cobra.Command, terminal io.Writer, 
 	if k.unusable != nil {
 		return nil, k.unusable
 	}
-	brief := cmd.HasParent() && cmd.Name() != "serve" && cmd.Name() != "chat"
+	brief := cmd.HasParent() && cmd.Name() != "serve" && cmd.Name() != "chat" && cmd.Name() != "acp"
 	paceCollections(brief)
 	return app.Open(ctx, app.Options{Home: k.home, Command: cmd.CommandPath(), Terminal: terminal, Patience: patience, Brief: brief})
 }

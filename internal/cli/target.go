@@ -37,6 +37,11 @@ func (k *keel) targetFlags(cmd *cobra.Command, t *target) {
 	cmd.Flags().BoolVarP(&t.latest, "continue", "c", false, lang.T("go on in this directory's latest session"))
 	cmd.Flags().BoolVar(&t.leader, "leader", false, lang.T("talk to the leader of this directory's project"))
 	completeFlag(cmd, "session", k.completeSessions)
+	k.sessionFlags(cmd, t)
+}
+
+// sessionFlags adds those that describe a new session.
+func (k *keel) sessionFlags(cmd *cobra.Command, t *target) {
 	cmd.Flags().StringVar(&t.agent, "agent", "", lang.T("talk to the agent with this `NAME`"))
 	completeFlag(cmd, "agent", k.completeAgents)
 	choiceFlags(cmd, &t.Choice)

@@ -113,9 +113,9 @@ func (c *Client) Transcript(ctx context.Context, id, cursor string, limit int) (
 	return call[transcript.Transcript](ctx, c, get(sessionPath(id)+"/transcript?"+page(cursor, limit).Encode()))
 }
 
-// Send sends a message from the terminal, and returns once it is on disk.
+// Send sends a message, and returns once it is on disk.
 func (c *Client) Send(ctx context.Context, session string, message api.NewMessage) (api.Accepted, error) {
-	message.ID, message.Source = cmp.Or(message.ID, store.NewID()), "terminal"
+	message.ID, message.Source = cmp.Or(message.ID, store.NewID()), c.Source
 	return call[api.Accepted](ctx, c, post(sessionPath(session)+"/messages", message))
 }
 
@@ -141,7 +141,7 @@ func (c *Client) Undo(ctx context.Context, run string, partly bool) (journal.Und
 
 // Command runs a slash command in a session.
 func (c *Client) Command(ctx context.Context, session, line string) (command.Outcome, error) {
-	return call[command.Outcome](ctx, c, post(sessionPath(session)+"/commands", command.Line{Line: line}).onlyOnce())
+	return call[command.Outcome](ctx, c, post(sessionPath(session)+"/commands", command.Line{Line: line, Source: c.Source}).onlyOnce())
 }
 
 // SetupOptions returns the default model and the known providers.

@@ -29,6 +29,9 @@ const (
 
 // A Client calls the API. Its errors are sentences, marked with a [fault.Kind].
 type Client struct {
+	// Source says where its messages and answers come from.
+	Source string
+
 	owner     Owner
 	transport *http.Transport
 	begun     atomic.Bool
@@ -56,7 +59,7 @@ var errNoOwner = errors.New("no process owns the data directory")
 
 // New returns a client of an owner.
 func New(owner Owner) *Client {
-	return &Client{owner: owner, transport: &http.Transport{DisableCompression: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+	return &Client{Source: "terminal", owner: owner, transport: &http.Transport{DisableCompression: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 		conn, err := dial(ctx, owner)
 		if err != nil {
 			return nil, dialError{err}

@@ -24,7 +24,7 @@ func (c *Client) Approvals(ctx context.Context, session, cursor string, limit in
 
 // Respond answers the approval or question with an id or a code.
 func (c *Client) Respond(ctx context.Context, idOrCode string, response engine.Response) (journal.Approval, error) {
-	response.Source = "terminal"
+	response.Source = c.Source
 	return call[journal.Approval](ctx, c, post("/api/approvals/"+url.PathEscape(idOrCode), response))
 }
 

@@ -91,7 +91,7 @@ func (s *session) childSpec(key string, task journal.Task) (spec Spec, err error
 	case task.Fork:
 		child.FirstTurn, spec.fork = 0, new(journal.Snapshot)
 		if spec.fork.History, err = s.state.history.Fork(); err == nil {
-			spec.fork.Facts, err = journal.Marshal(facts{Mode: s.state.Mode, Loaded: s.state.Loaded})
+			spec.fork.Facts, err = journal.Marshal(facts{Mode: s.state.Mode, Loaded: s.state.Loaded, Seen: s.state.Seen})
 		}
 	}
 	return spec, err

@@ -18,6 +18,7 @@ import (
 
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/markdown"
 	"keel/internal/tool"
 	"keel/internal/tool/files"
 	"keel/internal/workspace"
@@ -187,12 +188,8 @@ func (f *findings) quote(name, what, part, text string) bool {
 		f.mention(name, what, "Read it if you need it.")
 		return false
 	}
-	fence := "```"
-	for strings.Contains(text, fence) { // No file can close it, and go on as the user.
-		fence += fence
-	}
 	f.mention(name, what, part+", which is not the user's word:")
-	f.shown, f.size = append(f.shown, tool.Lines(fence, text, fence)), f.size+len(text)
+	f.shown, f.size = append(f.shown, markdown.Fenced("", text)), f.size+len(text)
 	return true
 }
 

@@ -58,8 +58,8 @@ type Update struct {
 	Delta     *Delta              `json:"delta,omitempty"`
 }
 
-// call returns the position of the call that the update has news of.
-func (u Update) call() (index int, ok bool) {
+// Call returns the position of the call that the update has news of.
+func (u Update) Call() (index int, ok bool) {
 	switch {
 	case u.Progress != nil:
 		return u.Progress.Index, true

@@ -97,7 +97,7 @@ func (w watcher) patch(ctx context.Context, item journal.Item) (Patch, error) {
 		return w.reread(ctx, number, item.Event.Seq)
 	}
 	kept, begun := len(turn.Steps), turn.Status != journal.Queued
-	if index, ok := update.call(); ok {
+	if index, ok := update.Call(); ok {
 		call := turn.Call(index)
 		kept = max(0, slices.IndexFunc(turn.Steps, func(step Step) bool { return step.Call == call }))
 	}

@@ -75,6 +75,11 @@ func (d *draft) stale(path string, content []byte) bool {
 }
 
 func (d *draft) result() tool.Result {
-	unchanged := func(c tool.Change) bool { return c.Before != nil && bytes.Equal(c.Before, c.After) }
-	return tool.Result{Text: strings.Join(d.said, "\n"), Changes: slices.DeleteFunc(d.changes, unchanged)}
+	result := tool.Result{Text: strings.Join(d.said, "\n")}
+	for _, c := range d.changes {
+		if c.Before == nil || !bytes.Equal(c.Before, c.After) {
+			result.Changes = append(result.Changes, c)
+		}
+	}
+	return result
 }

@@ -35,6 +35,7 @@
 	const channels: Record<string, string> = $derived({
 		web: t('Web app'),
 		terminal: t('Terminal'),
+		editor: t('Editor'),
 		api: 'API',
 		openai: t('OpenAI-compatible API'),
 	});

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"regexp"
+	"strings"
 	"sync"
 )
 
@@ -12,3 +13,12 @@ var verbatim = sync.OnceValue(func() *regexp.Regexp {
 
 // Said returns a message with a space in place of each such part.
 func Said(text string) string { return verbatim().ReplaceAllString(text, " ") }
+
+// Fenced returns a text as a block of code, which nothing in the text can close.
+func Fenced(language, text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += fence
+	}
+	return fence + language + "\n" + strings.TrimSuffix(text, "\n") + "\n" + fence
+}
