@@ -77,6 +77,7 @@ func TestAnEditRefusesAFileThatChangedSinceItWasSeen(t *testing.T) {
 
 	k.Write("sub/f", long+"c, by hand")
 	s.Await(slash(s, session, "/compact").RunID)
+	s.Ask(session, "This comes with the summary.")
 	s.Kill()
 	s = k.Serve()
 	contains(t, "an edit", edit("c", "d"), stale)
