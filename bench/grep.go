@@ -26,11 +26,10 @@ func grepTree(ctx context.Context, l *lab) ([]row, error) {
 	if !ok {
 		return nil, nil
 	}
-	root, err := exec.CommandContext(ctx, "go", "env", "GOROOT").Output()
+	tree, err := goSource(ctx)
 	if err != nil {
 		return nil, err
 	}
-	tree := filepath.Join(strings.TrimSpace(string(root)), "src")
 	a, err := l.serveKeel(ctx)
 	if err != nil {
 		return nil, err
@@ -53,6 +52,12 @@ func grepTree(ctx context.Context, l *lab) ([]row, error) {
 		figures, err := compareSearches(pattern, grep, ripgrep)
 		return row{name: "grep `" + pattern + "`", baseline: "with ripgrep", unit: "ms", figures: figures, target: ratioAtMost(2)}, err
 	})
+}
+
+// goSource returns the directory of Go's own source.
+func goSource(ctx context.Context) (string, error) {
+	root, err := exec.CommandContext(ctx, "go", "env", "GOROOT").Output()
+	return filepath.Join(strings.TrimSpace(string(root)), "src"), err
 }
 
 // compareSearches returns the median times of searches that must find as many lines.

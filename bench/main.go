@@ -43,6 +43,7 @@ var measurements = []measurement{
 	{"start", startToReady},
 	{"memory", idleMemory},
 	{"grep", grepTree},
+	{"checkpoint", checkpointTree},
 	{"list", sessionList},
 	{"chat", chatTurn},
 	{"schedule", schedule},

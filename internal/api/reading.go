@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"context"
-	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -12,11 +11,12 @@ import (
 	"keel/internal/store"
 	"keel/internal/tool"
 	"keel/internal/transcript"
+	"keel/internal/undo"
 )
 
 // A Comparison is how two versions of a file differ.
 type Comparison struct {
-	Diff string `json:"diff" doc:"Unified, and shortened past 256 KB. Empty if they are the same, or not text."`
+	Diff string `json:"diff" doc:"Unified, and shortened past 256 KB. Empty if they are the same, not text, or over 2 MB."`
 }
 
 type (
@@ -27,7 +27,7 @@ type (
 	diffInput struct {
 		Path   string `query:"path" required:"true"`
 		Before string `query:"before" doc:"A hash from a change; absent for a new file."`
-		After  string `query:"after" required:"true"`
+		After  string `query:"after" doc:"Absent for a file that was deleted."`
 	}
 )
 
@@ -57,10 +57,13 @@ func (s Sessions) export(ctx context.Context, in *endpoint.ByID) (*endpoint.Docu
 
 func (s Sessions) diff(_ context.Context, in *diffInput) (c Comparison, err error) {
 	change := tool.Change{Path: in.Path}
-	if change.After, err = s.Engine.Blobs.Get(in.After); err == nil && in.Before != "" {
+	if in.After != "" {
+		change.After, err = s.Engine.Blobs.Get(in.After)
+	}
+	if err == nil && in.Before != "" {
 		change.Before, err = s.Engine.Blobs.Get(in.Before)
 	}
-	if err == nil && utf8.Valid(change.Before) && utf8.Valid(change.After) {
+	if err == nil && undo.Comparable(change.Before, change.After) {
 		c.Diff = tool.Diff(s.Engine.Vault, change)
 	}
 	return c, err

@@ -6,6 +6,7 @@ import (
 
 	"keel/internal/agent"
 	"keel/internal/automation"
+	"keel/internal/checkpoint"
 	"keel/internal/command"
 	"keel/internal/doctor"
 	"keel/internal/endpoint"
@@ -39,11 +40,12 @@ type parts struct {
 	board    *live.Board
 	purger   *purge.Purger
 	// office is there once the channels are.
-	office    *mandate.Office
-	plans     *plan.Desk
-	scheduler *automation.Scheduler
-	shelf     *memory.Shelf
-	grove     *worktree.Grove
+	office      *mandate.Office
+	plans       *plan.Desk
+	scheduler   *automation.Scheduler
+	shelf       *memory.Shelf
+	grove       *worktree.Grove
+	checkpoints *checkpoint.Keeper
 
 	routes   []func(*endpoint.API)
 	commands *command.Registry
@@ -53,7 +55,7 @@ type parts struct {
 // features are added in this order, which is also that of their tools and their
 // sections of the prompt. None may read a file or start anything to be added.
 var features = []func(*parts){
-	addAgents, addRooms, addProjects, addSkills, addTools, addWorktrees, addSubagents, addRules, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
+	addAgents, addRooms, addProjects, addSkills, addTools, addWorktrees, addSubagents, addRules, addCheckpoints, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
 	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter,
 	addTeams,
 }

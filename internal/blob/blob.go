@@ -4,10 +4,12 @@
 package blob
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"io"
 	"io/fs"
 	"net/http"
 	"os"
@@ -60,6 +62,27 @@ func (s *Store) Put(data []byte) (string, error) {
 	return hash, err
 }
 
+// PutFrom is [Store.Put] for all that write writes. That is first put in a file in spare, a directory
+// on the same disk whose owner clears away what a crash leaves.
+func (s *Store) PutFrom(spare string, write func(io.Writer) error) (string, error) {
+	file, err := os.CreateTemp(spare, "blob-")
+	if err != nil {
+		return "", err
+	}
+	defer os.Remove(file.Name())
+	sum := sha256.New()
+	buffer := bufio.NewWriterSize(io.MultiWriter(file, sum), 1<<20)
+	if err := errors.Join(write(buffer), buffer.Flush(), file.Sync(), file.Close()); err != nil {
+		return "", err
+	}
+	hash := hex.EncodeToString(sum.Sum(nil))
+	s.wanted.add(hash)
+	if err := atomic.ReplaceFile(file.Name(), filepath.Join(s.dir, hash)); err != nil {
+		return "", err
+	}
+	return hash, s.syncDir()
+}
+
 func (s *Store) syncDir() error {
 	if runtime.GOOS == "windows" { // There, the rename itself is written through.
 		return nil
@@ -73,12 +96,19 @@ func (s *Store) syncDir() error {
 
 // Get returns the bytes that have a hash.
 func (s *Store) Get(hash string) ([]byte, error) {
+	return use(s, hash, os.ReadFile)
+}
+
+// Open is [Store.Get] for a blob that may be too large for memory.
+func (s *Store) Open(hash string) (*os.File, error) { return use(s, hash, os.Open) }
+
+func use[T any](s *Store, hash string, open func(path string) (T, error)) (none T, _ error) {
 	if sum, err := hex.DecodeString(hash); err == nil && len(sum) == sha256.Size {
-		if data, err := os.ReadFile(filepath.Join(s.dir, hash)); !errors.Is(err, fs.ErrNotExist) {
-			return data, err
+		if opened, err := open(filepath.Join(s.dir, hash)); !errors.Is(err, fs.ErrNotExist) {
+			return opened, err
 		}
 	}
-	return nil, fault.NotFound.Mark(lang.Errorf("There is no stored file with the hash %q.", hash))
+	return none, fault.NotFound.Mark(lang.Errorf("There is no stored file with the hash %q.", hash))
 }
 
 // IsImageType reports whether models accept pictures of a media type.

@@ -129,14 +129,14 @@ func (c *Client) Stop(ctx context.Context, run string) (engine.Run, error) {
 	return call[engine.Run](ctx, c, post("/api/runs/"+url.PathEscape(run)+"/stop", nil))
 }
 
-// Undoable returns the latest run that can be undone, in a session or else in a directory.
-func (c *Client) Undoable(ctx context.Context, session, dir string) (api.Undoable, error) {
-	return call[api.Undoable](ctx, c, get("/api/undoable?"+url.Values{"session_id": {session}, "dir": {dir}}.Encode()))
+// Undoable returns the latest run that can be undone, in a session or else in a directory. With a path, it is the latest that changed that.
+func (c *Client) Undoable(ctx context.Context, session, dir, path string) (api.Undoable, error) {
+	return call[api.Undoable](ctx, c, get("/api/undoable?"+url.Values{"session_id": {session}, "dir": {dir}, "path": {path}}.Encode()))
 }
 
 // Undo puts back the files that a run wrote.
-func (c *Client) Undo(ctx context.Context, run string, partly bool) (journal.Undone, error) {
-	return call[journal.Undone](ctx, c, post("/api/runs/"+url.PathEscape(run)+"/undo", api.NewUndo{Partly: partly}))
+func (c *Client) Undo(ctx context.Context, run string, wish api.NewUndo) (journal.Undone, error) {
+	return call[journal.Undone](ctx, c, post("/api/runs/"+url.PathEscape(run)+"/undo", wish))
 }
 
 // Command runs a slash command in a session.

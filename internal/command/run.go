@@ -22,7 +22,7 @@ func forRuns(e *engine.Engine) []Command {
 		{"queue", "TEXT", lang.T("Send a message that waits for the run in progress"), r.send(false)},
 		{"steer", "TEXT", lang.T("Send a message into the run in progress"), r.send(true)},
 		{"compact", "[FOCUS]", lang.T("Summarise the conversation so far, to free the model's window"), r.compact},
-		{"undo", "[rest]", lang.T("Put back the files that the latest run wrote"), r.undo},
+		{"undo", "[rest|PATH]", lang.T("Put back the files that the latest run changed, or one file"), r.undo},
 		{"model", "[PROVIDER/MODEL]", lang.T("Show or change this session's model; \"default\" resets it"), r.model},
 		{"thinking", "[LEVEL]", lang.T("Show or change how hard it thinks: off, low, medium, high or default"), r.thinking},
 		{"status", "", lang.T("Show this session's directory, model and state"), r.status},
@@ -56,14 +56,15 @@ func (r runs) compact(ctx context.Context, session, focus string) (Outcome, erro
 }
 
 func (r runs) undo(ctx context.Context, session, word string) (Outcome, error) {
-	if word != "" && word != "rest" {
-		return Outcome{}, fault.Invalid.Mark(lang.Errorf("Write it as: %s", "/undo [rest]"))
+	wish := undo.Wish{Partly: word == "rest"}
+	if word != "" && !wish.Partly {
+		wish.Paths = []string{word}
 	}
-	run, err := r.Journal.LastToUndo(ctx, session, "")
+	run, err := r.LastToUndo(ctx, session, "", wish.Paths...)
 	if err != nil {
 		return Outcome{}, err
 	}
-	undone, err := r.Undo(ctx, run, word == "rest")
+	undone, err := r.Undo(ctx, run, wish)
 	return Outcome{Text: undo.Describe(run.Number, undone)}, err
 }
 

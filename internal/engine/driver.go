@@ -65,6 +65,8 @@ func (s *session) driveRun() (err error) {
 		switch step := step.(type) {
 		case record:
 			s.stage(step.run, step.body)
+		case settle:
+			s.settle(step.call)
 		case start:
 			s.start(ctx, step.run)
 		case finish:

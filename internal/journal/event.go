@@ -334,15 +334,6 @@ type Receipt struct {
 	Notice string `json:"notice,omitempty"`
 }
 
-// A Change is a file that a call wrote.
-type Change struct {
-	Path    string `json:"path" doc:"As the file API takes it."`
-	Created bool   `json:"created,omitempty"`
-	NewDirs int    `json:"new_dirs,omitempty" doc:"How many directories were made for it."`
-	Before  string `json:"before,omitempty" doc:"The hash of what it held."`
-	After   string `json:"after,omitempty" doc:"The hash of what was written."`
-}
-
 // Seen says what a file held when a session read it.
 type Seen struct {
 	// Path is as in a [Change].
@@ -378,6 +369,11 @@ type Ended struct {
 type Undone struct {
 	Restored []string `json:"restored" nullable:"false" doc:"The files that are as they were before the run."`
 	Kept     []string `json:"kept,omitempty" nullable:"false" doc:"Those left alone, because something else has changed them too."`
+	// List is the hash of the names that MoreRestored counts.
+	List         string `json:"list,omitempty" hidden:"true"`
+	MoreRestored int    `json:"more_restored,omitempty" doc:"How many were restored besides, of those that the turn does not list."`
+	MoreKept     int    `json:"more_kept,omitempty" doc:"How many were left alone besides."`
+	Partial      bool   `json:"partial,omitempty" doc:"Only some files were asked for, and the run has others to undo."`
 }
 
 func (Created) eventType() string { return "created" }

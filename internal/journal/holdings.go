@@ -38,6 +38,8 @@ func (e Event) Blobs() (hashes []string) {
 		}
 	case Heard:
 		files, changes = body.Presented, body.Changes
+	case Undone:
+		hashes = []string{body.List}
 	case Request:
 		if body.OwnBrief {
 			return []string{body.Brief}

@@ -48,7 +48,8 @@ func project(tx *store.Tx, session string, event Event) {
 	case Ended:
 		tx.Exec(`UPDATE runs SET ended_seq = $3 WHERE session_id = $1 AND number = $2`, session, event.Run, event.Seq)
 	case Undone:
-		tx.Exec(`UPDATE runs SET undone_seq = $3, amended_seq = $3 WHERE session_id = $1 AND number = $2`, session, event.Run, event.Seq)
+		tx.Exec(`UPDATE runs SET undone_seq = CASE WHEN $4 THEN undone_seq ELSE $3 END, amended_seq = $3 WHERE session_id = $1 AND number = $2`,
+			session, event.Run, event.Seq, body.Partial)
 	case Retained:
 		tx.Exec(`UPDATE runs SET retention = $4, amended_seq = CASE WHEN ended_seq IS NOT NULL THEN $3 END WHERE session_id = $1 AND number = $2`,
 			session, event.Run, event.Seq, string(body.Retention))

@@ -104,7 +104,12 @@ type Heading struct {
 }
 
 // Outline lists the headings of a session's turns, latest first.
-func (j *Journal) Outline(ctx context.Context, session, cursor string, limit int) (page store.Page[Heading], err error) {
+func (j *Journal) Outline(ctx context.Context, session, cursor string, limit int) (store.Page[Heading], error) {
+	return j.headings(ctx, session, "TRUE", cursor, limit)
+}
+
+// headings lists those of the runs that a condition chooses.
+func (j *Journal) headings(ctx context.Context, session, condition, cursor string, limit int) (page store.Page[Heading], err error) {
 	before, err := runBefore(cursor)
 	if err == nil {
 		_, err = j.Session(ctx, session)
@@ -116,24 +121,8 @@ func (j *Journal) Outline(ctx context.Context, session, cursor string, limit int
 		event, err := scanEvent(row)
 		input, _ := event.Body.(Input)
 		return Heading{event.Run, opening(input.Text)}, err
-	}, selectEvents+`JOIN runs USING (session_id) WHERE session_id = $1 AND number < $2 AND seq = first_seq ORDER BY number DESC LIMIT $3`, session, before, limit+1)
+	}, selectEvents+`JOIN runs USING (session_id) WHERE session_id = $1 AND number < $2 AND seq = first_seq AND `+condition+` ORDER BY number DESC LIMIT $3`, session, before, limit+1)
 	return store.Paged(rows, limit, func(h Heading) string { return strconv.Itoa(h.Number) }), err
-}
-
-// LastToUndo returns the latest run that wrote files and was not undone, in a
-// session or else in any that works in a directory.
-func (j *Journal) LastToUndo(ctx context.Context, session, dir string) (RunID, error) {
-	id, found, err := store.One(ctx, j.db, func(row store.Row) (id RunID, err error) {
-		err = row.Scan(&id.Session, &id.Number)
-		return id, err
-	},
-		`SELECT session_id, number FROM runs JOIN events USING (session_id)
-		WHERE session_id IN (SELECT id FROM sessions WHERE id = $1 OR $1 = '' AND dir = $2) AND wrote AND undone_seq IS NULL AND seq = first_seq
-		ORDER BY at DESC, number DESC LIMIT 1`, session, dir)
-	if err == nil && !found {
-		err = fault.NotFound.Mark(lang.Errorf("There is nothing to undo. Undo covers write and edit, and not what commands did."))
-	}
-	return id, err
 }
 
 // EachOfRun calls visit, which must not block, with a run's events up to one.

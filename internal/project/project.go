@@ -41,7 +41,9 @@ func scan(row store.Row) (p Project, err error) {
 
 // A Registry holds the projects.
 type Registry struct {
-	DB *store.DB
+	// Removed clears away what was kept for a project that is no more.
+	Removed func(id string) error
+	DB      *store.DB
 	// Fallback is the directory of sessions that name none.
 	Fallback string
 	// CheckModel reports why a choice of model cannot work.
@@ -151,6 +153,9 @@ func (r *Registry) Remove(id string) error {
 	})
 	if err == nil {
 		r.roots.Store(id, "")
+		if r.Removed != nil {
+			err = r.Removed(id)
+		}
 	}
 	return err
 }

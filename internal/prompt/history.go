@@ -76,8 +76,8 @@ func (h *History) Apply(event journal.Event) {
 			h.unsign(h.messages)
 		}
 	case journal.Undone:
-		if len(body.Restored) > 0 {
-			h.pending = append(h.pending, fromKeel("The user undid an earlier turn's changes to "+strings.Join(body.Restored, ", ")+"."))
+		if len(body.Restored)+body.MoreRestored > 0 {
+			h.pending = append(h.pending, fromKeel("The user undid an earlier turn's changes to "+journal.Name(body.Restored, body.MoreRestored)+"."))
 		}
 	case journal.Ended:
 		if _, neverStarted := h.dequeue(event.Run); !neverStarted {

@@ -96,12 +96,8 @@ func account(name string, h journal.Heard) string {
 	if len(h.Trail) > 0 {
 		lines = append(lines, "Its last steps:\n- "+strings.Join(h.Trail, "\n- "))
 	}
-	var changed []string
-	for _, change := range h.Changes {
-		changed = append(changed, change.Path)
-	}
-	if slices.Sort(changed); len(changed) > 0 {
-		lines = append(lines, "It changed: "+strings.Join(slices.Compact(changed), ", "))
+	if changed, more := journal.Paths(h.Changes); len(changed) > 0 {
+		lines = append(lines, "It changed: "+journal.Name(changed, more))
 	}
 	if h.Unknown {
 		lines = append(lines, "One of its calls was interrupted, and may have had its effect.")

@@ -62,7 +62,7 @@ func (g *Gate) Run(ctx context.Context, caller Caller, call Call) (journal.Body,
 func (g *Gate) pass(ctx context.Context, caller Caller, call Call, outer *passage) (journal.Body, error) {
 	effect := caller.Kit.Effect(call.Name)
 	if call.Begun && effect == Other || call.Answer != nil && !call.Answer.Decision.Allows() {
-		return call.Settle(""), nil
+		return g.Recover(caller, call, call.Settle("")), nil
 	}
 	p := &passage{Gate: g, caller: caller, call: call, outer: outer, unlock: func() {}}
 	defer func() { p.unlock() }()
@@ -191,7 +191,7 @@ func (p *passage) run(ctx context.Context) (result Result) {
 
 // receipt redacts and bounds a result, and puts its large bytes aside.
 func (p *passage) receipt(result Result) journal.Receipt {
-	receipt := journal.Receipt{Call: p.call.Index, Changes: p.keep(result.Changes), Notice: p.Vault.Redact(result.Notice), Shown: result.Shown, Exit: result.Exit, Loaded: cmp.Or(result.Loads, p.group)}
+	receipt := journal.Receipt{Call: p.call.Index, Changes: append(p.keep(result.Changes), result.Found...), Notice: p.Vault.Redact(result.Notice), Shown: result.Shown, Exit: result.Exit, Loaded: cmp.Or(result.Loads, p.group)}
 	if len(receipt.Changes) == 0 && !result.Failed {
 		receipt.Changes = p.call.Planned // It was made before a crash.
 	}

@@ -81,10 +81,17 @@ func (c Change) origin() string {
 	return c.Path
 }
 
+func (c Change) destination() string {
+	if c.After == nil {
+		return "/dev/null"
+	}
+	return c.Path
+}
+
 // Diff shows changes to people, with no secret and within [maxDiff].
 func Diff(vault *secret.Vault, changes ...Change) (diff string) {
 	for _, c := range changes {
-		diff += udiff.Unified(c.origin(), c.Path, string(c.Before), string(c.After))
+		diff += udiff.Unified(c.origin(), c.destination(), string(c.Before), string(c.After))
 	}
 	diff = strings.ToValidUTF8(vault.Redact(diff), "\uFFFD")
 	return Shorten(diff, maxDiff, fmt.Sprintf("\n\n[… %d KB of this diff are not shown …]\n\n", (len(diff)-maxDiff)>>10+1))
@@ -93,7 +100,10 @@ func Diff(vault *secret.Vault, changes ...Change) (diff string) {
 // keep stores both versions of each file, which is what lets a change be undone.
 func (p *passage) keep(changes []Change) (kept []journal.Change) {
 	for _, c := range changes {
-		change := journal.Change{Path: p.env.Workspace.Show(c.Path), Created: c.Before == nil, NewDirs: c.NewDirs, After: p.keepVersion(c.After)}
+		change := journal.Change{Path: p.env.Workspace.Show(c.Path), Created: c.Before == nil, Deleted: c.After == nil, NewDirs: c.NewDirs}
+		if !change.Deleted {
+			change.After = p.keepVersion(c.After)
+		}
 		if !change.Created {
 			change.Before = p.keepVersion(c.Before)
 		}

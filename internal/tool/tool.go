@@ -88,6 +88,8 @@ type Result struct {
 	Changes []Change
 	// Seen is the file that the text is from.
 	Seen journal.Seen
+	// Found are the changes that a checkpoint showed the call to have made. Their versions are stored already.
+	Found []journal.Change
 	// Failed marks an outcome that is bad news though the call ran, such as a
 	// command's non-zero exit.
 	Failed bool

@@ -4,17 +4,20 @@ import (
 	"context"
 	"slices"
 
+	"keel/internal/journal"
 	"keel/internal/model"
 	"keel/internal/permission"
 )
 
-// A Watcher has a part in every call that is not [ReadOnly], inner ones too. Either part may be nil.
+// A Watcher has a part in every call that is not [ReadOnly], inner ones too. Any part may be nil.
 type Watcher struct {
 	// Check sees a call that the user's rules would let through or ask about, and may refuse it
 	// or have more approved. It must change nothing: a call that waits is checked again.
 	Check func(context.Context, Env, Pending) (Demand, error)
 	// Around runs a call whose intent is on disk, and may add to its result.
 	Around func(ctx context.Context, env Env, call Pending, run func() Result) Result
+	// Recover returns what a call that was cut off has changed, with its inner ones. The env says only which call and where.
+	Recover func(Env) []journal.Change
 }
 
 // A Pending call has not run yet.
@@ -27,6 +30,8 @@ type Pending struct {
 	Plan  []Change
 	// ByRule says that Keel makes it for a project's rule, and no model does.
 	ByRule bool
+	// Foreign says that it works outside Keel, so that what it touches is not known.
+	Foreign bool
 }
 
 // A Demand is what a watcher makes a call depend on.
@@ -38,7 +43,8 @@ type Demand struct {
 }
 
 func (p *passage) pending() Pending {
-	return Pending{Call: p.call.Call, Command: p.verdict.Command, Plans: p.plans, Plan: p.plan.Changes, ByRule: p.call.ByRule}
+	return Pending{Call: p.call.Call, Command: p.verdict.Command, Plans: p.plans, Plan: p.plan.Changes, ByRule: p.call.ByRule,
+		Foreign: slices.Contains(p.valid.targets, permission.Tool.Of(p.call.Name))}
 }
 
 // check adds what the watchers demand to what the call needs.
@@ -71,4 +77,15 @@ func (p *passage) watched(ctx context.Context, run func() Result) Result {
 		}
 	}
 	return run()
+}
+
+// Recover adds what the watchers know to the receipt of a call, if that was cut off.
+func (g *Gate) Recover(caller Caller, call Call, receipt journal.Receipt) journal.Receipt {
+	env := Env{Session: caller.Session, Run: caller.Run, Key: call.Key(caller.Session, caller.Run), Created: caller.Created, Workspace: caller.Workspace}
+	for _, w := range g.Watchers {
+		if receipt.Unknown && w.Recover != nil {
+			receipt.Changes = append(receipt.Changes, w.Recover(env)...)
+		}
+	}
+	return receipt
 }

@@ -18,28 +18,29 @@ const pageBytes = 2 << 20
 
 // A Turn is one input and all that came of it.
 type Turn struct {
-	RunID     string               `json:"run_id"`
-	Number    int                  `json:"number"`
-	At        time.Time            `json:"at"`
-	EndedAt   time.Time            `json:"ended_at,omitzero"`
-	Status    journal.Status       `json:"status" enum:"queued,running,waiting,completed,failed,stopped"`
-	Input     Message              `json:"input"`
-	Steps     []Step               `json:"steps" nullable:"false"`
-	Omitted   int                  `json:"omitted,omitempty" doc:"How many early steps a very long turn leaves out. The event stream has them."`
-	Checklist Checklist            `json:"checklist,omitempty" nullable:"false" doc:"The latest that the model gave."`
-	Answer    string               `json:"answer" doc:"Until it ends, its final texts so far."`
-	Error     string               `json:"error,omitempty" doc:"A note beside the answer."`
-	Changes   []journal.Change     `json:"changes,omitempty" nullable:"false" doc:"The files that its receipts show were written, each from its first version to its last."`
-	Presented []journal.Attachment `json:"presented,omitempty" nullable:"false" doc:"The files that it gave the user."`
-	Undone    []string             `json:"undone,omitempty" nullable:"false" doc:"Those of them that have been put back."`
-	Retention journal.Retention    `json:"retention,omitempty" enum:"standard,no_memory,not_searchable,turn_only" doc:"Its own. Its session's counts if that is stricter."`
-	Recalled  int                  `json:"recalled,omitempty" doc:"How many memories it was given. GET /api/runs/{id}/memories has them."`
-	Wait      *journal.Wait        `json:"wait,omitempty" doc:"What it is waiting for."`
-	Card      *Card                `json:"card,omitempty" doc:"That, in words."`
-	Context   *Window              `json:"context,omitempty" doc:"Absent if it has not asked a model."`
-	Model     string               `json:"model,omitempty"`
-	Usage     model.Usage          `json:"usage"`
-	Cost      float64              `json:"cost" doc:"In US dollars; 0 if the model's price is not known."`
+	RunID       string               `json:"run_id"`
+	Number      int                  `json:"number"`
+	At          time.Time            `json:"at"`
+	EndedAt     time.Time            `json:"ended_at,omitzero"`
+	Status      journal.Status       `json:"status" enum:"queued,running,waiting,completed,failed,stopped"`
+	Input       Message              `json:"input"`
+	Steps       []Step               `json:"steps" nullable:"false"`
+	Omitted     int                  `json:"omitted,omitempty" doc:"How many early steps a very long turn leaves out. The event stream has them."`
+	Checklist   Checklist            `json:"checklist,omitempty" nullable:"false" doc:"The latest that the model gave."`
+	Answer      string               `json:"answer" doc:"Until it ends, its final texts so far."`
+	Error       string               `json:"error,omitempty" doc:"A note beside the answer."`
+	Changes     []journal.Change     `json:"changes,omitempty" nullable:"false" doc:"The files that its receipts show were written, each from its first version to its last."`
+	MoreChanges int                  `json:"more_changes,omitempty" doc:"How many changes its commands made besides. GET /api/runs/{id}/changes has all."`
+	Presented   []journal.Attachment `json:"presented,omitempty" nullable:"false" doc:"The files that it gave the user."`
+	Undone      []string             `json:"undone,omitempty" nullable:"false" doc:"Those of them that have been put back."`
+	Retention   journal.Retention    `json:"retention,omitempty" enum:"standard,no_memory,not_searchable,turn_only" doc:"Its own. Its session's counts if that is stricter."`
+	Recalled    int                  `json:"recalled,omitempty" doc:"How many memories it was given. GET /api/runs/{id}/memories has them."`
+	Wait        *journal.Wait        `json:"wait,omitempty" doc:"What it is waiting for."`
+	Card        *Card                `json:"card,omitempty" doc:"That, in words."`
+	Context     *Window              `json:"context,omitempty" doc:"Absent if it has not asked a model."`
+	Model       string               `json:"model,omitempty"`
+	Usage       model.Usage          `json:"usage"`
+	Cost        float64              `json:"cost" doc:"In US dollars; 0 if the model's price is not known."`
 }
 
 // A Window says how full a model's context is, in tokens.
@@ -65,6 +66,9 @@ func (t *Turn) Apply(u Update) {
 	}
 	if u.Progress != nil {
 		t.advance(u)
+	}
+	for _, change := range u.Changes {
+		t.change(change)
 	}
 	if u.Inner != nil && t.Call(u.Inner.Call) != nil {
 		t.Call(u.Inner.Call).placeInner(*u.Inner)
@@ -111,12 +115,20 @@ func (t *Turn) advance(u Update) {
 			t.Checklist = t.latestChecklist()
 		}
 	}
-	for _, change := range u.Progress.Changes {
-		if i := slices.IndexFunc(t.Changes, func(earlier journal.Change) bool { return earlier.Path == change.Path }); i >= 0 {
-			t.Changes[i].After = change.After
-		} else {
-			t.Changes = append(t.Changes, change)
-		}
+}
+
+// change folds in what a call did to a file.
+func (t *Turn) change(c journal.Change) {
+	i := slices.IndexFunc(t.Changes, func(earlier journal.Change) bool { return earlier.Path == c.Path })
+	switch {
+	case c.Bundled > 0:
+		t.MoreChanges += c.Bundled
+	case i < 0:
+		t.Changes = append(t.Changes, c)
+	case t.Changes[i].Created && c.Deleted:
+		t.Changes = slices.Delete(t.Changes, i, i+1)
+	default:
+		t.Changes[i].After, t.Changes[i].Is, t.Changes[i].Deleted = c.After, c.Is, c.Deleted
 	}
 }
 

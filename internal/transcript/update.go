@@ -48,6 +48,7 @@ type Update struct {
 	Wait      *journal.Wait       `json:"wait,omitempty" doc:"What the run now waits for, until its status next changes."`
 	Verdict   string              `json:"verdict,omitempty" doc:"How the wait ended, for the call in progress."`
 	Presented *journal.Attachment `json:"presented,omitempty" doc:"A file for the user."`
+	Changes   []journal.Change    `json:"changes,omitempty" doc:"All that a call changed."`
 	Undone    *journal.Undone     `json:"undone,omitempty"`
 	Retention journal.Retention   `json:"retention,omitempty" enum:"standard,no_memory,not_searchable,turn_only" doc:"The turn's own, from now on."`
 	Recalled  int                 `json:"recalled,omitempty" doc:"How many more memories the turn is given."`
@@ -141,7 +142,7 @@ type Progress struct {
 	Status  CallStatus       `json:"status" enum:"pending,waiting,running,done,failed,unknown"`
 	Result  string           `json:"result,omitempty" doc:"Shortened when long."`
 	Images  []model.Image    `json:"images,omitempty"`
-	Changes []journal.Change `json:"changes,omitempty"`
+	Changes []journal.Change `json:"changes,omitempty" doc:"Those that it planned. What a command changed is only the turn's."`
 	TookMS  int64            `json:"took_ms,omitempty"`
 }
 
@@ -256,8 +257,13 @@ func describeCompaction(c journal.Compacted) Update {
 }
 
 func describeReceipt(r journal.Receipt) Update {
-	p := Progress{Index: r.Call, Status: CallDone, Result: shorten(cmp.Or(r.Shown, r.Text), shownResult), Images: r.Images, Changes: r.Changes, TookMS: r.Took.Milliseconds()}
-	u := Update{Progress: &p, Presented: r.Presented, Recalled: r.Recalled, Steps: textStep(StepNote, r.Notice)}
+	p := Progress{Index: r.Call, Status: CallDone, Result: shorten(cmp.Or(r.Shown, r.Text), shownResult), Images: r.Images, TookMS: r.Took.Milliseconds()}
+	for _, change := range r.Changes {
+		if !change.Found() {
+			p.Changes = append(p.Changes, change)
+		}
+	}
+	u := Update{Progress: &p, Changes: r.Changes, Presented: r.Presented, Recalled: r.Recalled, Steps: textStep(StepNote, r.Notice)}
 	if r.Unknown {
 		p.Status = CallUnknown
 		u.Steps = textStep(StepNote, lang.T("A call was interrupted, so its outcome is unknown. It was not run again."))

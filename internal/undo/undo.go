@@ -1,153 +1,176 @@
-// Package undo puts back the files that a run wrote. It works from the run's
+// Package undo puts back the files that a run changed. It works from the run's
 // events alone, and never overwrites anything that the run did not write.
 package undo
 
 import (
+	"cmp"
+	"encoding/json"
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
-	"syscall"
 
 	"keel/internal/blob"
-	"keel/internal/fault"
 	"keel/internal/journal"
-	"keel/internal/lang"
 	"keel/internal/workspace"
 )
 
-// A Plan is a run's changes, folded by file. The zero plan is ready for events.
-type Plan struct{ files map[string]*file }
+// A Plan is a run's changes, folded by file.
+type Plan struct {
+	ws    workspace.Workspace
+	blobs *blob.Store
+	files map[string]*file
+	// bundled says where the versions are that have no blob of their own.
+	bundled map[string]place
+	// finished says that all of it has been undone once.
+	finished bool
+}
+
+// A version is what a path holds at one time. The zero version is nothing.
+type version struct {
+	exists bool
+	hash   string
+	// mode has no permissions where they are not known.
+	mode fs.FileMode
+}
+
+func (v version) is(other version) bool {
+	if v.mode.Perm() == 0 || other.mode.Perm() == 0 || v.mode.IsDir() {
+		v.mode, other.mode = v.mode.Type(), other.mode.Type()
+	}
+	return v == other
+}
 
 // A file is all that a run did to one path.
 type file struct {
-	first journal.Change
-	// left holds the hash of what the run left there, and more than one if a
-	// call's outcome is unknown. The empty hash is no file.
-	left []string
+	path, abs string
+	newDirs   int
+	before    version
+	// left holds what the run left there, and more than one version if a call's outcome is unknown.
+	left []version
 	// shared says that something else changed it between two of the run's changes.
 	shared bool
+	doubt  journal.Doubt
+	// listed says that the turn names it, and undone that it has been put back.
+	listed, undone bool
 }
 
-// Add folds in the run's next event.
-func (p *Plan) Add(event journal.Event) {
-	switch body := event.Body.(type) {
-	case journal.Receipt:
-		for _, change := range slices.Concat(body.Changes, body.Planned) {
-			p.add(change, !body.Unknown)
+func (f *file) after() version { return f.left[len(f.left)-1] }
+
+// changed reports whether the run may have left it other than it found it.
+func (f *file) changed() bool {
+	return slices.ContainsFunc(f.left, func(v version) bool { return !v.is(f.before) })
+}
+
+// Concerns reports whether [Fold] has a use for an event.
+func Concerns(event journal.Event) bool {
+	receipt, _ := event.Body.(journal.Receipt)
+	_, undone := event.Body.(journal.Undone)
+	return undone || len(receipt.Changes)+len(receipt.Planned) > 0
+}
+
+// Fold makes the plan of a run from its events.
+func Fold(ws workspace.Workspace, blobs *blob.Store, events []journal.Event) (*Plan, error) {
+	p := &Plan{ws: ws, blobs: blobs, files: map[string]*file{}, bundled: map[string]place{}}
+	for _, event := range events {
+		var err error
+		switch body := event.Body.(type) {
+		case journal.Receipt:
+			err = p.addAll(slices.Concat(body.Planned, body.Changes), !body.Unknown, true)
+		case journal.Undone:
+			err = p.tick(body)
 		}
-	case journal.Undone:
-		maps.DeleteFunc(p.files, func(path string, _ *file) bool { return slices.Contains(body.Restored, path) })
+		if err != nil {
+			return nil, err
+		}
 	}
+	return p, nil
 }
 
-func (p *Plan) add(change journal.Change, certain bool) {
-	if p.files == nil {
-		p.files = map[string]*file{}
+func (p *Plan) addAll(changes []journal.Change, certain, listed bool) error {
+	for _, c := range changes {
+		if c.Bundled == 0 {
+			p.add(c, certain, listed)
+			continue
+		}
+		inside, err := p.unbundle(c.After)
+		if err != nil {
+			return err
+		}
+		if err := p.addAll(inside, certain, false); err != nil {
+			return err
+		}
 	}
-	f := p.files[change.Path]
+	return nil
+}
+
+func (p *Plan) add(c journal.Change, certain, listed bool) {
+	before := version{!c.Created, c.Before, c.Was}
+	f := p.files[c.Path]
 	if f == nil {
-		f = &file{first: change, left: []string{change.Before}}
-		p.files[change.Path] = f
+		name := c.Path
+		if c.Quoted {
+			name, _ = strconv.Unquote(name) // Keel quoted it.
+		}
+		f = &file{path: c.Path, abs: p.locate(name), newDirs: c.NewDirs, before: before, left: []version{before}}
+		p.files[c.Path] = f
 	}
-	if f.shared = f.shared || !slices.Contains(f.left, change.Before); certain {
+	if f.before.exists && f.before.mode == 0 && c.Was.IsRegular() { // Only plans have touched it so far.
+		f.before.mode = c.Was
+	}
+	if f.shared = f.shared || !slices.ContainsFunc(f.left, before.is); certain {
 		f.left = nil
 	}
-	f.left = append(f.left, change.After)
+	f.left, f.doubt, f.listed = append(f.left, version{!c.Deleted, c.After, c.Is}), cmp.Or(f.doubt, c.Doubt), f.listed || listed
 }
 
-// A step puts one file back.
-type step struct {
-	journal.Change
-	abs         string
-	now, before []byte
-}
-
-// Apply undoes the plan. It can be repeated after a crash.
-func (p *Plan) Apply(ws workspace.Workspace, blobs *blob.Store, partly bool) (journal.Undone, error) {
-	if len(p.files) == 0 {
-		return journal.Undone{}, fault.Conflict.Mark(lang.Errorf("That run has no change left to undo. Undo covers write and edit, and not what commands did."))
-	}
-	undone := journal.Undone{Restored: []string{}}
-	var steps []step
-	for _, path := range slices.Sorted(maps.Keys(p.files)) {
-		s, intact, err := p.files[path].step(ws, blobs)
-		switch {
-		case err != nil:
-			return undone, err
-		case intact:
-			steps, undone.Restored = append(steps, s), append(undone.Restored, path)
-		default:
-			undone.Kept = append(undone.Kept, path)
+// tick takes note of the files that have been put back.
+func (p *Plan) tick(undone journal.Undone) error {
+	var more []string
+	if undone.List != "" {
+		list, err := p.blobs.Get(undone.List)
+		if err = cmp.Or(err, json.Unmarshal(list, &more)); err != nil {
+			return err
 		}
 	}
-	if len(undone.Kept) > 0 && !partly {
-		return undone, fault.Conflict.Mark(lang.Errorf("Nothing was undone, because something else has changed %s too. To undo the other files only, use /undo rest, keel undo --rest, or partly in the API.", strings.Join(undone.Kept, ", ")))
-	}
-	for _, s := range steps {
-		unlock := workspace.Lock(s.abs)
-		err := opening(ws, s.abs).Replace(s.abs, s.now, s.before)
-		if unlock(); err != nil {
-			return undone, lang.Errorf("Undo stopped midway, and can be tried again: %w", err)
+	for _, path := range slices.Concat(undone.Restored, more) {
+		if f := p.files[path]; f != nil {
+			f.undone = true
 		}
 	}
-	removeDirs(steps)
-	return undone, nil
+	p.finished = p.finished || !undone.Partial
+	return nil
 }
 
-// step reports whether the file is as the run left it, or is back already.
-func (f *file) step(ws workspace.Workspace, blobs *blob.Store) (s step, intact bool, err error) {
-	s = step{Change: f.first, abs: filepath.FromSlash(f.first.Path)}
-	if !filepath.IsAbs(s.abs) {
-		s.abs = filepath.Join(ws.Dir, s.abs)
+func (p *Plan) locate(path string) string {
+	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
+		return filepath.Clean(path)
 	}
-	if ws.Follow(s.abs) != s.abs { // It has become a link, or lies behind one.
-		return s, false, nil
-	}
-	if s.now, err = opening(ws, s.abs).Load(s.abs); err != nil {
-		return s, false, nil //nolint:nilerr // The run left a file that could be loaded.
-	}
-	if !s.Created {
-		if s.before, err = blobs.Get(s.Before); err != nil {
-			return s, false, lang.Errorf("Nothing was undone, because %s cannot be put back: %w", s.Path, err)
-		}
-	}
-	hash := ""
-	if s.now != nil {
-		hash = blob.Hash(s.now)
-	}
-	return s, hash == s.Before || !f.shared && slices.Contains(f.left, hash), nil
+	return filepath.Join(p.ws.Dir, path)
 }
 
-// removeDirs removes the directories that were made for the files, deepest
-// first, unless they hold anything else by now.
-func removeDirs(steps []step) {
-	var dirs []string
-	for _, s := range steps {
-		for dir, n := filepath.Dir(s.abs), s.NewDirs; n > 0; dir, n = filepath.Dir(dir), n-1 {
-			dirs = append(dirs, dir)
-		}
-	}
-	slices.Sort(dirs)
-	for _, dir := range slices.Backward(dirs) {
-		_ = syscall.Rmdir(dir) // Unlike os.Remove, it takes nothing but an empty directory.
-	}
+// changed returns the files that the run changed, in order.
+func (p *Plan) changed() []*file {
+	files := slices.DeleteFunc(slices.Collect(maps.Values(p.files)), func(f *file) bool { return !f.changed() })
+	slices.SortFunc(files, func(a, b *file) int { return strings.Compare(a.path, b.path) })
+	return files
 }
 
-// opening lets a path be written whatever the rules are by now: the user asked.
-func opening(ws workspace.Workspace, abs string) workspace.Workspace {
-	ws.Opened = []workspace.Place{{Path: abs, Access: workspace.Write}}
-	return ws
+// pending returns those that have not been put back. With paths, it is only those at or below them.
+func (p *Plan) pending(paths ...string) []*file {
+	var trees []string
+	for _, path := range paths {
+		trees = append(trees, p.locate(path))
+	}
+	return slices.DeleteFunc(p.changed(), func(f *file) bool {
+		return f.undone || len(paths) > 0 && !slices.Contains(paths, f.path) && !workspace.InAny(trees, f.abs)
+	})
 }
 
-// Describe says what came of undoing a turn.
-func Describe(turn int, undone journal.Undone) string {
-	var lines []string
-	if len(undone.Restored) > 0 {
-		lines = append(lines, lang.T("Put back as before turn %d: %s", turn, strings.Join(undone.Restored, ", ")))
-	}
-	if len(undone.Kept) > 0 {
-		lines = append(lines, lang.T("Left as they are: %s", strings.Join(undone.Kept, ", ")))
-	}
-	return strings.Join(lines, "\n")
-}
+// Has reports whether there is a change to put back at or below one of some paths.
+func (p *Plan) Has(paths ...string) bool { return len(p.pending(paths...)) > 0 }
+
+// Count returns how many files the run changed, and how many of them have not been put back.
+func (p *Plan) Count() (changed, pending int) { return len(p.changed()), len(p.pending()) }

@@ -8,6 +8,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/transcript"
+	"keel/internal/undo"
 )
 
 // How many lines are shown of what can be long.
@@ -163,9 +164,9 @@ func (p Page) Changed(turn transcript.Turn) string {
 	if len(turn.Changes) == 0 {
 		return ""
 	}
-	text := lang.T("Changed: %s", strings.Join(turn.Changed(), ", "))
+	text := lang.T("Changed: %s", undo.Name(turn.Changed(), turn.MoreChanges))
 	if len(turn.Undone) > 0 {
-		text += "\n" + lang.T("Undone: %s", strings.Join(turn.Undone, ", "))
+		text += "\n" + lang.T("Undone: %s", undo.Name(turn.Undone, 0))
 	}
 	return p.Paint(Dim, p.Text(text))
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"keel/internal/ignore"
 	"keel/internal/sandbox/git"
 	"keel/internal/workspace"
 )
@@ -14,7 +15,7 @@ import (
 func CheckNotGits(ws workspace.Workspace, abs string) error {
 	tops := git.Trees(ws)
 	for dir := filepath.Dir(abs); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if holds(dir, ".git") && !slices.Contains(tops, dir) {
+		if ignore.Holds(dir, ".git") && !slices.Contains(tops, dir) {
 			tops = append(tops, dir)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"keel/internal/ignore"
 	"keel/internal/permission"
 	"keel/internal/tool"
 	"keel/internal/workspace"
@@ -61,7 +62,7 @@ func glob(ctx context.Context, env tool.Env, args globArgs) (tool.Result, error)
 	found := listing{workspace: env.Workspace}
 	for f := range walk(ctx, env.Workspace, root, dir, depth) {
 		found.miss(f.path, f.err)
-		below := strings.TrimPrefix(f.path, asPrefix(dir))
+		below := strings.TrimPrefix(f.path, ignore.Prefix(dir))
 		for _, entry := range f.entries {
 			switch {
 			case !doublestar.MatchUnvalidated(pattern, below+entry.Name()):

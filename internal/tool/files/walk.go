@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"keel/internal/ignore"
 	"keel/internal/workspace"
 )
 
@@ -24,21 +24,16 @@ type folder struct {
 	err error
 }
 
-// asPrefix spells a directory as [folder.path] does.
-func asPrefix(dir string) string {
-	return strings.TrimSuffix(filepath.ToSlash(dir), "/") + "/"
-}
-
 // walk yields a resolved directory, and then in order those below it, down to a
 // depth of so many levels. It follows no link, and leaves out what is closed.
 func walk(ctx context.Context, ws workspace.Workspace, root *os.Root, dir string, depth int) iter.Seq[folder] {
 	return func(yield func(folder) bool) {
 		w := walker{hidden: map[string][]string{}, yield: func(f folder) bool { return ctx.Err() == nil && yield(f) }}
 		for _, path := range ws.Hidden() {
-			parent := asPrefix(filepath.Dir(path))
+			parent := ignore.Prefix(filepath.Dir(path))
 			w.hidden[parent] = append(w.hidden[parent], filepath.Base(path))
 		}
-		w.descend(root, asPrefix(dir), inherited(ws, dir), depth)
+		w.descend(root, ignore.Prefix(dir), ignore.Inherited(ws, dir), depth)
 	}
 }
 
@@ -48,10 +43,10 @@ type walker struct {
 	yield  func(folder) bool
 }
 
-func (w walker) descend(root *os.Root, path string, rules ignores, depth int) bool {
+func (w walker) descend(root *os.Root, path string, rules ignore.Rules, depth int) bool {
 	entries, err := workspace.List(root)
 	if err == nil {
-		rules, err = rules.enter(root, path, func(name string) bool {
+		rules, err = rules.Enter(root, path, func(name string) bool {
 			return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
 		})
 	}
@@ -59,7 +54,7 @@ func (w walker) descend(root *os.Root, path string, rules ignores, depth int) bo
 	for _, entry := range entries {
 		switch {
 		case entry.Name() == ".git" || slices.Contains(hidden, entry.Name()):
-		case rules.match(path, entry):
+		case rules.Match(path, entry):
 			f.ignored = append(f.ignored, entry)
 		default:
 			f.entries = append(f.entries, entry)

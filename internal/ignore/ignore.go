@@ -1,4 +1,5 @@
-package files
+// Package ignore says which files git would ignore, with no git and in any directory.
+package ignore
 
 import (
 	"errors"
@@ -18,8 +19,8 @@ import (
 // maxIgnoreFile is how much of an ignore file is read.
 const maxIgnoreFile = 1 << 20
 
-// ignores are the rules that git would apply in a directory, weakest first.
-type ignores []rule
+// Rules are the rules that git would apply in a directory, weakest first.
+type Rules []rule
 
 // A rule is a line of an ignore file.
 type rule struct {
@@ -30,8 +31,8 @@ type rule struct {
 	negated, forDir bool
 }
 
-// match reports whether an entry of dir, which ends in a slash, is ignored.
-func (rules ignores) match(dir string, entry fs.DirEntry) bool {
+// Match reports whether an entry of dir, which ends in a slash, is ignored.
+func (rules Rules) Match(dir string, entry fs.DirEntry) bool {
 	for _, r := range slices.Backward(rules) {
 		name := entry.Name()
 		if r.base != "" {
@@ -44,12 +45,12 @@ func (rules ignores) match(dir string, entry fs.DirEntry) bool {
 	return false
 }
 
-// enter returns the rules inside dir, given those outside it. has says whether
+// Enter returns the rules inside dir, given those outside it. has says whether
 // dir holds a name.
-func (rules ignores) enter(root *os.Root, dir string, has func(name string) bool) (ignores, error) {
+func (rules Rules) Enter(root *os.Root, dir string, has func(name string) bool) (Rules, error) {
 	var err error
 	if has(".git") { // A repository owes nothing to the one around it.
-		rules, err = ignores{}.load(root, dir, ".git/info/exclude")
+		rules, err = Rules{}.load(root, dir, ".git/info/exclude")
 	}
 	if err == nil && has(".gitignore") {
 		rules, err = rules.load(root, dir, ".gitignore")
@@ -57,7 +58,7 @@ func (rules ignores) enter(root *os.Root, dir string, has func(name string) bool
 	return rules, err
 }
 
-func (rules ignores) load(root *os.Root, dir, name string) (ignores, error) {
+func (rules Rules) load(root *os.Root, dir, name string) (Rules, error) {
 	file, err := workspace.OpenIn(root, name)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) { // In a worktree, .git is a file.
 		return rules, nil
@@ -67,7 +68,7 @@ func (rules ignores) load(root *os.Root, dir, name string) (ignores, error) {
 	defer file.Close()
 	content, err := io.ReadAll(io.LimitReader(file, maxIgnoreFile))
 	rules = slices.Clip(rules) // The parent's other children share them.
-	for line := range strings.Lines(string(content[len(charsetOf(content).bom):])) {
+	for line := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {
 		if r, ok := parseRule(dir, line); ok {
 			rules = append(rules, r)
 		}
@@ -97,14 +98,14 @@ func parseRule(dir, line string) (r rule, ok bool) {
 	return r, doublestar.ValidatePattern(r.pattern)
 }
 
-// inherited returns the rules that reach a directory from those above it, up to
+// Inherited returns the rules that reach a directory from those above it, up to
 // the top of its repository or else of the workspace. That top may lie outside
 // the workspace, but what is read there can only hide files. A repository of
 // dotfiles in the user's home, which would hide all of them, does not count.
-func inherited(ws workspace.Workspace, start string) (rules ignores) {
+func Inherited(ws workspace.Workspace, start string) (rules Rules) {
 	var parents []string
 	private := ws.Private()
-	for dir := start; !holds(dir, ".git"); {
+	for dir := start; !Holds(dir, ".git"); {
 		parent := filepath.Dir(dir)
 		if parent == dir || slices.Contains(private, parent) {
 			parents = slices.DeleteFunc(parents, func(p string) bool { return !workspace.Contains(ws.Dir, p) })
@@ -115,14 +116,20 @@ func inherited(ws workspace.Workspace, start string) (rules ignores) {
 	for _, dir := range slices.Backward(parents) {
 		if root, err := os.OpenRoot(dir); err == nil {
 			// Failing to read these can only show more files.
-			rules, _ = rules.enter(root, asPrefix(dir), func(name string) bool { return holds(dir, name) })
+			rules, _ = rules.Enter(root, Prefix(dir), func(name string) bool { return Holds(dir, name) })
 			root.Close()
 		}
 	}
 	return rules
 }
 
-func holds(dir, name string) bool {
+// Prefix spells a directory as the rules take it: with forward slashes, and a final one.
+func Prefix(dir string) string {
+	return strings.TrimSuffix(filepath.ToSlash(dir), "/") + "/"
+}
+
+// Holds reports whether a directory has an entry of that name.
+func Holds(dir, name string) bool {
 	_, err := os.Lstat(filepath.Join(dir, name))
 	return err == nil
 }

@@ -1,0 +1,207 @@
+package checkpoint
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"keel/internal/ignore"
+	"keel/internal/lang"
+	"keel/internal/workspace"
+)
+
+// The limits of a checkpoint. Ignored files do not count.
+const (
+	maxFile    = workspace.MaxChange
+	maxEntries = 200_000
+	maxBytes   = 1 << 30
+	patience   = 15 * time.Second
+)
+
+// A scanner takes one checkpoint. It follows no link, and reads only the files whose stamps have changed.
+type scanner struct {
+	ctx  context.Context
+	fail context.CancelCauseFunc
+	// put keeps a version. With none, files are only counted.
+	put func([]byte) (string, error)
+	// hidden has, for a directory's path, the names in it that are closed to the session.
+	hidden map[string][]name
+	began  time.Time
+	// helpers has a place for each goroutine that may work besides the first.
+	helpers        chan struct{}
+	entries, bytes atomic.Int64
+}
+
+// scan returns a workspace's directory as it is now, and the size of its files.
+func scan(ctx context.Context, ws workspace.Workspace, last *node, put func([]byte) (string, error)) (*node, int64, error) {
+	ctx, stop := context.WithTimeoutCause(ctx, patience, lang.Errorf("It took over %d seconds. List what is not source in .gitignore.", patience/time.Second))
+	defer stop()
+	s := &scanner{put: put, hidden: map[string][]name{}, began: time.Now(), helpers: make(chan struct{}, min(2*runtime.GOMAXPROCS(0), 8))}
+	s.ctx, s.fail = context.WithCancelCause(ctx)
+	defer s.fail(nil)
+	for _, path := range ws.Hidden() {
+		parent := ignore.Prefix(filepath.Dir(path))
+		s.hidden[parent] = append(s.hidden[parent], name(filepath.Base(path)))
+	}
+	root, err := ws.OpenDir(ws.Dir)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer root.Close()
+	top, err := s.dir(root, ignore.Prefix(ws.Dir), ignore.Inherited(ws, ws.Dir), last)
+	if s.ctx.Err() != nil {
+		err = context.Cause(s.ctx)
+	}
+	return top, s.bytes.Load(), err
+}
+
+// dir returns a directory's node, which is the last one if nothing in it has changed.
+func (s *scanner) dir(root *os.Root, path string, outer ignore.Rules, last *node) (*node, error) {
+	now, err := s.list(root, path, outer, last)
+	if err != nil {
+		return nil, err
+	}
+	if s.entries.Add(int64(len(now.entries))) > maxEntries {
+		s.fail(lang.Errorf("The directory has over %d files. List what is not source in .gitignore.", maxEntries))
+	}
+	var below sync.WaitGroup
+	hidden := s.hidden[path]
+	for i := 0; i < len(now.entries) && s.ctx.Err() == nil; i++ {
+		switch e := &now.entries[i]; {
+		case e.Omitted == ignored:
+		case slices.Contains(hidden, e.Name):
+			*e = entry{Name: e.Name, Omitted: closed}
+		case !s.file(root, e):
+			enter := func() { s.enter(root, path, now.rules, e) }
+			select {
+			case s.helpers <- struct{}{}:
+				below.Go(func() { enter(); <-s.helpers })
+			default:
+				enter()
+			}
+		}
+	}
+	below.Wait()
+	now.entries = slices.DeleteFunc(now.entries, func(e entry) bool { return !e.exists() })
+	if last != nil && now.stamp == last.stamp && slices.Equal(now.rules, last.rules) && slices.Equal(now.entries, last.entries) {
+		return last, nil
+	}
+	return now, nil
+}
+
+// list returns a node with the directory's present names, each with what was last known of it.
+func (s *scanner) list(root *os.Root, path string, outer ignore.Rules, last *node) (*node, error) {
+	info, err := root.Stat(".")
+	if err != nil {
+		return nil, err
+	}
+	now := &node{stamp: stampOf(info).trusted(s.began)}
+	if last != nil && last.stamp == stampOf(info) {
+		if now.rules, err = outer.Enter(root, path, func(n string) bool { return last.find(name(n)).exists() }); err == nil && slices.Equal(now.rules, last.rules) {
+			now.entries = slices.Clone(last.entries)
+			return now, nil
+		}
+	}
+	listed, err := workspace.List(root)
+	if err != nil {
+		return nil, err
+	}
+	// As to git, a list of ignored files that cannot be read is none.
+	now.rules, _ = outer.Enter(root, path, func(n string) bool {
+		return slices.ContainsFunc(listed, func(e fs.DirEntry) bool { return e.Name() == n })
+	})
+	for _, found := range listed {
+		e := last.find(name(found.Name()))
+		if found.Name() == ".git" || now.rules.Match(path, found) {
+			e = entry{Omitted: ignored}
+		} else if e.Omitted == ignored {
+			e = entry{}
+		}
+		e.Name = name(found.Name())
+		now.entries = append(now.entries, e)
+	}
+	return now, nil
+}
+
+// file brings an entry up to date, and reports whether that is all: a directory has yet to be entered.
+func (s *scanner) file(root *os.Root, e *entry) (done bool) {
+	info, err := root.Lstat(string(e.Name))
+	switch {
+	case err != nil:
+		*e = e.unread(err)
+		return true
+	case info.IsDir():
+		*e = entry{Name: e.Name, Mode: fs.ModeDir | info.Mode().Perm(), node: e.node}
+		return false
+	case info.Mode().Type()&^fs.ModeSymlink != 0:
+		*e = entry{Name: e.Name, Omitted: ignored}
+		return true
+	}
+	now := stampOf(info)
+	if now.Size <= maxFile && s.bytes.Add(now.Size) > maxBytes {
+		s.fail(lang.Errorf("The directory holds over %d MB. List what is not source in .gitignore.", maxBytes>>20))
+	}
+	if now == e.Stamp && e.Hash != "" || s.put == nil {
+		return true
+	}
+	*e = entry{Name: e.Name, Mode: info.Mode().Perm(), Stamp: now.trusted(s.began), moved: now.Changed != now.Modified}
+	if !info.Mode().IsRegular() {
+		e.Mode = fs.ModeSymlink
+	}
+	if content, err := read(root, *e); err != nil {
+		*e = e.unread(err)
+	} else if e.Hash, err = s.put(content); err != nil {
+		s.fail(err)
+	}
+	return true
+}
+
+func (s *scanner) enter(root *os.Root, path string, rules ignore.Rules, e *entry) {
+	dir, err := workspace.OpenDirIn(root, string(e.Name))
+	if err == nil {
+		defer dir.Close()
+		e.node, err = s.dir(dir, path+string(e.Name)+"/", rules, e.node)
+	}
+	if err != nil {
+		*e = e.unread(err)
+	}
+}
+
+// unread returns what is known of an entry that could not be read.
+func (e entry) unread(err error) entry {
+	if errors.Is(err, fs.ErrNotExist) {
+		return entry{}
+	}
+	return entry{Name: e.Name, Omitted: skipped, Stamp: e.Stamp}
+}
+
+var errLarge = errors.New("too large")
+
+func read(root *os.Root, e entry) ([]byte, error) {
+	if e.Mode == fs.ModeSymlink {
+		target, err := root.Readlink(string(e.Name))
+		return []byte(target), err
+	}
+	if e.Stamp.Size > maxFile {
+		return nil, errLarge
+	}
+	file, err := workspace.OpenIn(root, string(e.Name))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content := bytes.NewBuffer(make([]byte, 0, e.Stamp.Size+bytes.MinRead))
+	if _, err = content.ReadFrom(io.LimitReader(file, maxFile+1)); content.Len() > maxFile {
+		err = errLarge
+	}
+	return content.Bytes(), err
+}
