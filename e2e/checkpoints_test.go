@@ -142,7 +142,7 @@ func TestCheckpointsLeaveOutWhatIsIgnoredDeniedOrHuge(t *testing.T) {
 	run := s.Ask(session, commanding(`echo more >> huge; echo more >> a.log; echo .env > .gitignore`))
 	_, summary := changedBy(s, run.ID)
 	equal(t, "the changes", summary, []string{".gitignore changed text +0 -1"})
-	contains(t, "the turn", asJSON(last(s.Turns(session))), "Undo will not cover huge")
+	contains(t, "the turn", fmt.Sprint(last(s.Turns(session)).Steps), "Undo will not cover huge")
 	equal(t, "copies", append(k.Traces("ignored-words"), k.Traces("denied-words")...), nil)
 
 	run = s.Ask(session, commanding(`mv .env settings`))
@@ -150,7 +150,7 @@ func TestCheckpointsLeaveOutWhatIsIgnoredDeniedOrHuge(t *testing.T) {
 
 	byHand(t, k, `for i in $(seq 40); do truncate -s 30M part$i; done`)
 	s.Ask(session, commanding(`echo ran > proof`))
-	contains(t, "in a tree that is too large", asJSON(last(s.Turns(session))), "no checkpoint could be taken", "over 1024 MB")
+	contains(t, "in a tree that is too large", fmt.Sprint(last(s.Turns(session)).Steps), "no checkpoint could be taken", "over 1024 MB")
 	equal(t, "the command's work", k.Read("proof"), "ran\n")
 }
 
@@ -215,7 +215,7 @@ func TestACommandThatACrashCutOffIsUndone(t *testing.T) {
 func TestCheckpointsGoWithTheirTurnSessionOrProject(t *testing.T) {
 	t.Parallel()
 	k, s, open := checkpointed(t, `echo first-words > a; echo second-words > b; echo third-words > c`)
-	outside := s.Ask(s.Session(), commanding(`touch made`))
+	outside := s.Ask(harness.Call[journal.Session](s, "POST /api/sessions", object{}).ID, commanding(`touch made`))
 	refused(t, s.Do("POST /api/runs/"+outside.ID+"/undo", nil), http.StatusConflict, "no change left")
 	gone(t, k.Home+"/checkpoints")
 

@@ -65,8 +65,8 @@ func (s *session) driveRun() (err error) {
 		switch step := step.(type) {
 		case record:
 			s.stage(step.run, step.body)
-		case settle:
-			s.settle(step.call)
+		case waive:
+			s.waive(step.call)
 		case start:
 			s.start(ctx, step.run)
 		case finish:

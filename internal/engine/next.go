@@ -26,8 +26,8 @@ type (
 	ask struct{}
 	// perform runs calls side by side.
 	perform struct{ calls []tool.Call }
-	// settle gives a receipt to a call of a run that is ending.
-	settle struct{ call tool.Call }
+	// waive gives a receipt to a call of a run that is ending.
+	waive struct{ call tool.Call }
 	// tend looks after children.
 	tend struct{}
 	// pause waits before a retry.
@@ -42,7 +42,7 @@ func (record) isStep()  {}
 func (start) isStep()   {}
 func (ask) isStep()     {}
 func (perform) isStep() {}
-func (settle) isStep()  {}
+func (waive) isStep()   {}
 func (tend) isStep()    {}
 func (pause) isStep()   {}
 func (finish) isStep()  {}
@@ -87,7 +87,7 @@ func next(s *state, rules rules) step {
 	case r.delegates():
 		return rest{}
 	case len(r.calls) > 0 && (r.halt != nil || r.windDown != ""):
-		return settle{r.calls[0]}
+		return waive{r.calls[0]}
 	case len(r.calls) > 0:
 		return perform{together(r.calls, rules.effect)}
 	case r.halt != nil || r.only != nil && r.lastResult != nil:

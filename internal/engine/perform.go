@@ -114,8 +114,8 @@ func (s *session) call(ctx context.Context, run int, caller tool.Caller, call to
 	return nil, err
 }
 
-// settle stages the receipt of a call that will not run, or not again.
-func (s *session) settle(call tool.Call) {
+// waive stages the receipt of a call that will not run, or not again.
+func (s *session) waive(call tool.Call) {
 	caller := tool.Caller{Session: s.id, Run: s.state.run.number, Created: s.state.created, Workspace: s.Workspace(s.state.created)}
 	s.stage(caller.Run, s.Gate.Recover(caller, call, call.Settle("Not run, because the run was ending.")))
 }

@@ -2,7 +2,6 @@ package prompt
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"keel/internal/journal"

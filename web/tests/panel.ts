@@ -1,3 +1,5 @@
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import type { Keel } from './keel';
 
@@ -20,6 +22,16 @@ export async function openPanel(page: Page, keel: Keel, files: Record<string, st
 		return panel.getByRole('region', { name: `Preview of ${names.at(-1)}` });
 	}
 	return { panel, preview, session };
+}
+
+/** Makes a project of some files, and a session in it. */
+export async function projectChat(keel: Keel, files: Record<string, string | Buffer>, title?: string) {
+	const path = mkdtempSync(join(keel.env.HOME, 'tariffs-'));
+	const write = (name: string, content: string | Buffer) => writeFileSync(join(path, name), content);
+	const read = (name: string) => (existsSync(join(path, name)) ? readFileSync(join(path, name), 'utf8') : undefined);
+	for (const [name, content] of Object.entries(files)) write(name, content);
+	const { id } = await keel.api('POST /api/projects', { path, name: 'Tariffs' });
+	return { session: await keel.session({ project_id: id, title }), read, write };
 }
 
 /** A PDF with a line of text on each page. Readers rebuild the table of offsets that it lacks. */

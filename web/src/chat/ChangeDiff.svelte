@@ -8,7 +8,7 @@
 	let { change }: { change: Api<'Change'> } = $props();
 
 	// Each new state of a turn has new objects, with the same hashes.
-	const { path, before, after = '' } = $derived(change);
+	const { path, before, after } = $derived(change);
 	const comparison = new Query(() => body(api.GET('/api/diff', { params: { query: { path, before, after } } })));
 </script>
 

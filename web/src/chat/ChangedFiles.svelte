@@ -1,53 +1,50 @@
 <script lang="ts">
+	import FileDiff from '@lucide/svelte/icons/file-diff';
 	import SquareArrowOutUpRight from '@lucide/svelte/icons/square-arrow-out-up-right';
 	import Undo from '@lucide/svelte/icons/undo-2';
-	import { api, body, byId, type Api } from '../api/client';
+	import type { Api } from '../api/client';
+	import { exact } from '../lang/format';
 	import { t } from '../lang/lang.svelte';
 	import { panel } from '../panel/panel.svelte';
 	import Badge from '../ui/Badge.svelte';
 	import Button from '../ui/Button.svelte';
-	import { confirm } from '../ui/confirm.svelte';
 	import IconButton from '../ui/IconButton.svelte';
 	import Lazy from '../ui/Lazy.svelte';
-	import { toast } from '../ui/toast.svelte';
 	import type { Turn } from './conversation.svelte';
 	import Fold from './Fold.svelte';
+	import { undoRun } from './undo';
 
 	let { turn, changes, fixed }: { turn: Turn; changes: Api<'Change'>[]; fixed: boolean } = $props();
 
 	const isUndone = ({ path }: Api<'Change'>) => turn.undone?.includes(path);
 
-	async function undo() {
-		const text = t(
-			'The files go back to how they were before this turn. One that has changed since is left alone, and so is what commands did.',
-		);
-		if (!(await confirm({ title: t('Undo these changes?'), text, action: t('Undo the changes') }))) return;
-		const { kept } = await body(api.POST('/api/runs/{id}/undo', { ...byId(turn.run_id), body: { partly: true } }));
-		if (kept) toast(t('Left alone, having changed since: {files}', { files: kept.join(', ') }), { bad: true });
-	}
+	/** The panel has the rest. */
+	const shown = 8;
+	const count = $derived(changes.length + (turn.more_changes ?? 0));
+	const review = () => panel.showChanges(turn.run_id);
+	const isThere = (change: Api<'Change'>) => !change.path.endsWith('/') && !change.quoted && !(isUndone(change) ? change.created : change.deleted);
 </script>
 
 <section aria-label={t('Changed files of turn {number}', { number: turn.number })}>
 	<header>
-		<strong>
-			{changes.length === 1 ? t('1 file changed') : t('{count} files changed', { count: changes.length })}
-		</strong>
-		{#if !fixed && !changes.every(isUndone)}<Button small kind="quiet" icon={Undo} onclick={undo}>
-				{t('Undo')}
-			</Button>{/if}
+		<strong>{count === 1 ? t('1 file changed') : t('{count} files changed', { count: exact(count) })}</strong>
+		<Button small kind="quiet" icon={FileDiff} onclick={review}>{t('Review')}</Button>
+		{#if !fixed && !changes.every(isUndone)}
+			<Button small kind="quiet" icon={Undo} onclick={() => undoRun(turn.run_id)}>{t('Undo')}</Button>
+		{/if}
 	</header>
-	{#each changes as change (change.path)}
+	{#each changes.slice(0, shown) as change (change.path)}
 		<div class="file">
 			<Fold>
 				{#snippet line()}
 					<code class="truncate">{change.path}</code>
 					{#if isUndone(change)}<Badge>{t('Undone')}</Badge>{:else if change.created}<Badge tone="good">
 							{t('New')}
-						</Badge>{/if}
+						</Badge>{:else if change.deleted}<Badge tone="bad">{t('Deleted')}</Badge>{/if}
 				{/snippet}
 				<div class="diff"><Lazy load={() => import('./ChangeDiff.svelte')} {change} /></div>
 			</Fold>
-			{#if !(change.created && isUndone(change))}
+			{#if isThere(change)}
 				<span class="open">
 					<IconButton
 						small
@@ -59,6 +56,9 @@
 			{/if}
 		</div>
 	{/each}
+	{#if count > shown}
+		<button type="button" class="more" onclick={review}>{t('and {count} more', { count: exact(count - shown) })}</button>
+	{/if}
 </section>
 
 <style>
@@ -73,8 +73,20 @@
 	header {
 		display: flex;
 		align-items: center;
-		justify-content: space-between;
 		min-height: var(--control);
+	}
+
+	strong {
+		flex: 1;
+	}
+
+	.more {
+		min-height: var(--control-small);
+		color: var(--ink-soft);
+
+		&:hover {
+			color: var(--ink);
+		}
 	}
 
 	.file {

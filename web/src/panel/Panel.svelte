@@ -8,6 +8,7 @@
 	import { Stored } from '../frame/stored.svelte';
 	import { t } from '../lang/lang.svelte';
 	import IconButton from '../ui/IconButton.svelte';
+	import Changes from './Changes.svelte';
 	import Files from './Files.svelte';
 	import Handle from './Handle.svelte';
 	import { panel } from './panel.svelte';
@@ -35,7 +36,7 @@
 		return () => clearInterval(timer);
 	});
 
-	const tabs = $derived({ files: t('Files'), trace: t('Trace'), requests: t('Requests') });
+	const tabs = $derived({ files: t('Files'), changes: t('Changes'), trace: t('Trace'), requests: t('Requests') });
 
 	function measure({ parentElement }: HTMLElement) {
 		if (!parentElement) return;
@@ -90,6 +91,9 @@
 		</header>
 		<!-- The files stay as they are while another tab is looked at. -->
 		<Tabs.Content value="files" tabindex={-1}><Files {session} {revision} /></Tabs.Content>
+		<Tabs.Content value="changes" tabindex={-1}>
+			{#if panel.tab === 'changes'}{#key session}<Changes {session} {revision} fixed={!!summary.value?.parent_id} />{/key}{/if}
+		</Tabs.Content>
 		{#each ['trace', 'requests'] as const as tab (tab)}
 			<Tabs.Content value={tab} tabindex={-1}>
 				{#if panel.tab === tab}<Runs {session} {revision} {tab} />{/if}
@@ -134,12 +138,11 @@
 
 		:global([role='tablist']) {
 			display: flex;
-			gap: 4px;
 		}
 
 		:global([role='tab']) {
 			height: var(--control);
-			padding: 0 12px;
+			padding: 0 10px;
 			border-radius: var(--radius);
 			font-weight: 500;
 			color: var(--ink-soft);

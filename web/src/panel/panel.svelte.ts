@@ -1,6 +1,6 @@
 import { route } from '../frame/route.svelte';
 
-export type Tab = 'files' | 'trace' | 'requests';
+export type Tab = 'files' | 'changes' | 'trace' | 'requests';
 
 interface Choice {
 	file?: string;
@@ -8,6 +8,8 @@ interface Choice {
 	/** Without one, the latest is shown. */
 	run?: string;
 	request?: string;
+	/** The run whose changes are to be brought into view. */
+	changes?: string;
 }
 
 /** What the side panel shows. */
@@ -32,6 +34,10 @@ class PanelState {
 
 	showFile(file: string, line?: number) {
 		this.#show('files', { file, line });
+	}
+
+	showChanges(run: string) {
+		this.#show('changes', { changes: run });
 	}
 
 	showTrace(run: string) {
