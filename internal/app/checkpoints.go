@@ -3,9 +3,11 @@ package app
 import "keel/internal/checkpoint"
 
 func addCheckpoints(p *parts) {
-	p.checkpoints = &checkpoint.Keeper{Data: string(p.home), Blobs: p.engine.Blobs}
+	keeper := &checkpoint.Keeper{Data: string(p.home), Blobs: p.engine.Blobs}
 	events := p.engine.Journal
-	events.Projections, events.Farewells = append(events.Projections, p.checkpoints.Project), append(events.Farewells, p.checkpoints.Farewell)
-	p.engine.Gate.Watchers = append(p.engine.Gate.Watchers, p.checkpoints.Watcher())
-	p.projects.Removed = p.checkpoints.ForgetProject
+	events.Projections, events.Farewells = append(events.Projections, keeper.Project), append(events.Farewells, keeper.Farewell)
+	p.engine.Gate.Watchers = append(p.engine.Gate.Watchers, keeper.Watcher())
+	p.projects.Removed = keeper.ForgetProject
+	closed := p.grove.Closed
+	p.grove.Closed = func(dir string) { closed(dir); keeper.Forget(dir) }
 }

@@ -6,7 +6,6 @@ import (
 
 	"keel/internal/agent"
 	"keel/internal/automation"
-	"keel/internal/checkpoint"
 	"keel/internal/command"
 	"keel/internal/doctor"
 	"keel/internal/endpoint"
@@ -40,12 +39,11 @@ type parts struct {
 	board    *live.Board
 	purger   *purge.Purger
 	// office is there once the channels are.
-	office      *mandate.Office
-	plans       *plan.Desk
-	scheduler   *automation.Scheduler
-	shelf       *memory.Shelf
-	grove       *worktree.Grove
-	checkpoints *checkpoint.Keeper
+	office    *mandate.Office
+	plans     *plan.Desk
+	scheduler *automation.Scheduler
+	shelf     *memory.Shelf
+	grove     *worktree.Grove
 
 	routes   []func(*endpoint.API)
 	commands *command.Registry

@@ -161,8 +161,11 @@ func (k *Keeper) tidy() {
 }
 
 // Forget removes the copy of a directory that is going, such as a worktree.
-func (k *Keeper) Forget(project, dir string) error {
-	return os.RemoveAll(filepath.Join(k.Data, nameOf(project, dir)))
+func (k *Keeper) Forget(dir string) {
+	projects, _ := os.ReadDir(filepath.Join(k.Data, folder)) // There may be none yet.
+	for _, project := range projects {
+		_ = os.RemoveAll(filepath.Join(k.Data, nameOf(project.Name(), dir))) // What stays is tidied later.
+	}
 }
 
 // ForgetProject removes the copies of all of a project's directories.
