@@ -3,8 +3,17 @@ import { accessible, expect, test } from './keel';
 import { call } from './model';
 import { png, projectChat } from './panel';
 
-test('what commands changed is reviewed in the panel, and put back by file or by turn', async ({ page, keel, model }) => {
-	const { session, read, write } = await projectChat(keel, { 'a.txt': 'one\n', 'b.txt': 'two\n', 'gone.txt': 'x\n', 'dot.png': png });
+test('what commands changed is reviewed in the panel, and put back by file or by turn', async ({
+	page,
+	keel,
+	model,
+}) => {
+	const { session, read, write } = await projectChat(keel, {
+		'a.txt': 'one\n',
+		'b.txt': 'two\n',
+		'gone.txt': 'x\n',
+		'dot.png': png,
+	});
 	await page.goto(`/chat/${session}`);
 	await button(page, 'Side panel').click();
 	const panel = page.getByRole('complementary', { name: 'Side panel' });

@@ -22,7 +22,8 @@
 	const shown = 8;
 	const count = $derived(changes.length + (turn.more_changes ?? 0));
 	const review = () => panel.showChanges(turn.run_id);
-	const isThere = (change: Api<'Change'>) => !change.path.endsWith('/') && !change.quoted && !(isUndone(change) ? change.created : change.deleted);
+	const isThere = (change: Api<'Change'>) =>
+		!change.path.endsWith('/') && !change.quoted && !(isUndone(change) ? change.created : change.deleted);
 </script>
 
 <section aria-label={t('Changed files of turn {number}', { number: turn.number })}>
@@ -57,7 +58,9 @@
 		</div>
 	{/each}
 	{#if count > shown}
-		<button type="button" class="more" onclick={review}>{t('and {count} more', { count: exact(count - shown) })}</button>
+		<button type="button" class="more" onclick={review}>
+			{t('and {count} more', { count: exact(count - shown) })}
+		</button>
 	{/if}
 </section>
 

@@ -17,7 +17,7 @@
 		run: string;
 		file: Api<'ChangedFile'>;
 		fixed: boolean;
-usually: boolean;
+		usually: boolean;
 		refresh: () => Promise<unknown>;
 	}
 
@@ -26,7 +26,9 @@ usually: boolean;
 	let decided = $state<boolean>();
 	const open = $derived(decided ?? usually);
 	const Glyph = $derived({ added: SquarePlus, changed: SquareDot, deleted: SquareMinus }[file.status]);
-	const status = $derived({ added: t('File added'), changed: t('File changed'), deleted: t('File deleted') }[file.status]);
+	const status = $derived(
+		{ added: t('File added'), changed: t('File changed'), deleted: t('File deleted') }[file.status],
+	);
 	const [, folder, name] = $derived(/^(.*\/)?(.+)$/s.exec(file.path) ?? []);
 
 	async function revert() {

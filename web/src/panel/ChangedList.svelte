@@ -10,7 +10,7 @@
 	interface Props {
 		run: string;
 		revision: string;
-fixed: boolean;
+		fixed: boolean;
 		/** A turn's only file is shown unfolded. */
 		alone: boolean;
 		refresh: () => Promise<void>;

@@ -38,7 +38,9 @@
 				<Empty
 					icon={FileDiff}
 					title={t('No file has changed yet')}
-					help={t('When a turn changes files, review and undo them here. In a project that includes what its commands change.')}
+					help={t(
+						'When a turn changes files, review and undo them here. In a project that includes what its commands change.',
+					)}
 				/>
 			{/each}
 			{#if next}<div><Button small kind="quiet" onclick={() => pages++}>{t('Show earlier changes')}</Button></div>{/if}

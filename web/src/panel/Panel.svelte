@@ -92,7 +92,11 @@
 		<!-- The files stay as they are while another tab is looked at. -->
 		<Tabs.Content value="files" tabindex={-1}><Files {session} {revision} /></Tabs.Content>
 		<Tabs.Content value="changes" tabindex={-1}>
-			{#if panel.tab === 'changes'}{#key session}<Changes {session} {revision} fixed={!!summary.value?.parent_id} />{/key}{/if}
+			{#if panel.tab === 'changes'}{#key session}<Changes
+						{session}
+						{revision}
+						fixed={!!summary.value?.parent_id}
+					/>{/key}{/if}
 		</Tabs.Content>
 		{#each ['trace', 'requests'] as const as tab (tab)}
 			<Tabs.Content value={tab} tabindex={-1}>

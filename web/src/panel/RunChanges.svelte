@@ -15,7 +15,7 @@
 		run: Api<'ChangingRun'>;
 		revision: number;
 		fixed: boolean;
-latest: boolean;
+		latest: boolean;
 		refresh: () => Promise<void>;
 	}
 

@@ -18,7 +18,9 @@
 	const lines = $derived(kind === 'text' || kind === 'link');
 	const comparison = new Query(async () => {
 		void shape;
-		return lines ? body(api.GET('/api/runs/{id}/diff', { params: { path: { id: run }, query: { path } } })) : { diff: '' };
+		return lines
+			? body(api.GET('/api/runs/{id}/diff', { params: { path: { id: run }, query: { path } } }))
+			: { diff: '' };
 	});
 
 	const sides = $derived(
@@ -31,7 +33,9 @@
 		}),
 	);
 	const pictures = $derived(!lines && kindOf(path) === 'image');
-	const modes = $derived(before?.mode && after?.mode && before.mode !== after.mode && { from: before.mode, to: after.mode });
+	const modes = $derived(
+		before?.mode && after?.mode && before.mode !== after.mode && { from: before.mode, to: after.mode },
+	);
 	const note = $derived(
 		{
 			text: modes ? '' : t('No change of text to show.'),
@@ -59,7 +63,9 @@
 {#if sides.length > 0 && kind !== 'link'}
 	<div class={['sides', { pictures }]}>
 		{#each sides as { label, href, size } (href)}
-			<Button small kind="quiet" icon={Download} {href} download={path.split('/').at(-1)}>{label} · {bytes(size)}</Button>
+			<Button small kind="quiet" icon={Download} {href} download={path.split('/').at(-1)}>
+				{label} · {bytes(size)}
+			</Button>
 		{/each}
 	</div>
 {/if}

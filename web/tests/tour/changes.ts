@@ -14,8 +14,12 @@ export async function fill(keel: Keel) {
 	};
 	const { session, write } = await projectChat(keel, files, title);
 	const command = `sed -i 's/0.31/0.34/' tariff.py; rm legacy.py; chmod +x report.sh; echo 'Rates are per kWh.' >> README.md; mkdir tests; echo 'import tariff' > tests/test_tariff.py`;
-	keel.model.on('Start a changelog', call('write', { path: 'CHANGES.md', content: '# Changes\n' }), { text: 'Started.' });
-	keel.model.on('drop the legacy rate', call('bash', { command }), { text: 'The day rate is 0.34, and the legacy rate is gone.' });
+	keel.model.on('Start a changelog', call('write', { path: 'CHANGES.md', content: '# Changes\n' }), {
+		text: 'Started.',
+	});
+	keel.model.on('drop the legacy rate', call('bash', { command }), {
+		text: 'The day rate is 0.34, and the legacy rate is gone.',
+	});
 	await keel.ask(session, 'Start a changelog.');
 	await keel.ask(session, 'Raise the day rate, and drop the legacy rate.');
 	write('README.md', '# Tariffs\n\nRates are in dollars per kWh.\n');
