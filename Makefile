@@ -3,7 +3,7 @@ TARGETS := linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 
 MODULES := web/node_modules/.package-lock.json
 
-.PHONY: build web test test-go test-web chromium lint lint-go lint-web test-full race soak long confinement mcp cross
+.PHONY: build web test test-go test-web chromium lint lint-go lint-web test-full race soak long confinement mcp lsp cross
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o keel ./cmd/keel
@@ -46,7 +46,7 @@ $(MODULES): web/package-lock.json
 $(LINT): tools/go.mod
 	GOBIN=$(CURDIR)/.bin go -C tools install tool
 
-test-full: test lint race soak long confinement mcp cross
+test-full: test lint race soak long confinement mcp lsp cross
 
 race:
 	go test -race ./internal/...
@@ -67,6 +67,12 @@ confinement:
 mcp:
 	npm ci --ignore-scripts --prefix e2e/mcp
 	go test -count=1 -run='TestReference|TestConformance' ./e2e/mcp -npm
+
+# This needs Node 20 or later. It tries clangd too, if that is installed.
+lsp:
+	GOBIN=$(CURDIR)/.bin/lsp go install golang.org/x/tools/gopls@v0.23.0
+	npm ci --ignore-scripts --no-audit --no-fund --prefix e2e/lsp
+	PATH="$(CURDIR)/.bin/lsp:$(CURDIR)/e2e/lsp/node_modules/.bin:$$PATH" go test -count=1 -parallel=1 -v -run=TestReal ./e2e/lsp -real
 
 cross:
 	for target in $(TARGETS); do CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build -o /dev/null ./cmd/keel || exit; done

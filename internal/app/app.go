@@ -28,6 +28,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/live"
 	"keel/internal/logs"
+	"keel/internal/lsp"
 	"keel/internal/metrics"
 	"keel/internal/model/router"
 	"keel/internal/permission"
@@ -148,7 +149,7 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 	}
 	commands := shell.New()
 	a.closers = append(a.closers, func() error { commands.Close(); return nil })
-	p := &parts{App: a, home: o.Home, db: db, board: board, purger: purger, agents: &agent.Roster{Config: settings, Home: o.Home}}
+	p := &parts{App: a, home: o.Home, db: db, board: board, purger: purger, languages: &lsp.Pool{Config: settings}, agents: &agent.Roster{Config: settings, Home: o.Home}}
 	p.projects = &project.Registry{DB: db, Fallback: o.Home.DefaultWorkspace(), CheckModel: func(name string) error { return a.engine.CheckModel(name) }}
 	p.agents.Root = p.projects.Root
 	p.models = router.New(settings, blobs, p.projects.Choice)

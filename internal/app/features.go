@@ -12,6 +12,7 @@ import (
 	"keel/internal/home"
 	"keel/internal/journal"
 	"keel/internal/live"
+	"keel/internal/lsp"
 	"keel/internal/mandate"
 	"keel/internal/memory"
 	"keel/internal/model/router"
@@ -44,6 +45,8 @@ type parts struct {
 	scheduler *automation.Scheduler
 	shelf     *memory.Shelf
 	grove     *worktree.Grove
+	languages *lsp.Pool
+	shell     *shell.Shell
 
 	routes   []func(*endpoint.API)
 	commands *command.Registry
@@ -53,7 +56,7 @@ type parts struct {
 // features are added in this order, which is also that of their tools and their
 // sections of the prompt. None may read a file or start anything to be added.
 var features = []func(*parts){
-	addAgents, addRooms, addProjects, addSkills, addTools, addWorktrees, addSubagents, addRules, addCheckpoints, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
+	addAgents, addRooms, addProjects, addSkills, addTools, addWorktrees, addSubagents, addRules, addCheckpoints, addLanguageServers, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
 	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter,
 	addTeams,
 }
@@ -71,6 +74,7 @@ func (p *parts) addGroup(group func() tool.Group) *agent.Ability {
 }
 
 func (p *parts) addCoreTools(commands *shell.Shell) {
+	p.shell, p.projects.Releases = commands, append(p.projects.Releases, commands.Release)
 	kit := tool.Kit{Core: slices.Concat(files.Tools(), commands.Tools(), []tool.Tool{question.Tool()})}
 	p.agents.Abilities = append(p.agents.Abilities, agent.Ability{Kit: func(journal.Created) tool.Kit { return kit }})
 }

@@ -7,7 +7,10 @@ import (
 
 // addWorktrees comes before the subagents and the teams, which ask for them.
 func addWorktrees(p *parts) {
-	p.grove = &worktree.Grove{DB: p.db, Engine: p.engine, Home: p.home, Changed: p.board.Teamed, Closed: func(string) {}}
+	p.grove = &worktree.Grove{DB: p.db, Engine: p.engine, Home: p.home, Changed: p.board.Teamed, Closed: func(dir string) {
+		p.languages.Vacate(dir)
+		p.shell.Vacate(dir)
+	}}
 	p.agents.Abilities = append(p.agents.Abilities, agent.Ability{Kit: p.grove.Kit()})
 	p.commands.AddOne(p.grove.Command)
 	p.routes = append(p.routes, p.grove.Routes)

@@ -38,13 +38,14 @@ type Config struct {
 	Primer         Primer                       `toml:"primer"`
 	Routes         Routes                       `toml:"routes"`
 	// Titles is false to keep a model from naming conversations.
-	Titles   *bool                `toml:"titles"`
-	Agents   map[string]Agent     `toml:"agents"`
-	MCP      map[string]MCPServer `toml:"mcp"`
-	Channels map[string]Channel   `toml:"channels"`
-	Memory   Memory               `toml:"memory"`
-	Budget   Budget               `toml:"budget"`
-	Team     Team                 `toml:"team"`
+	Titles   *bool                     `toml:"titles"`
+	Agents   map[string]Agent          `toml:"agents"`
+	MCP      map[string]MCPServer      `toml:"mcp"`
+	LSP      map[string]LanguageServer `toml:"lsp"`
+	Channels map[string]Channel        `toml:"channels"`
+	Memory   Memory                    `toml:"memory"`
+	Budget   Budget                    `toml:"budget"`
+	Team     Team                      `toml:"team"`
 }
 
 // A Budget limits one run.
@@ -77,6 +78,7 @@ func (c Config) validate() error {
 		c.validateRoutes(),
 		c.validateAgents(),
 		c.validateMCP(),
+		c.validateLSP(),
 		c.validateChannels(),
 		c.Primer.validate(key{"primer"}),
 		oneOf(key{"thinking"}, c.Thinking, model.ThinkingLevels...),

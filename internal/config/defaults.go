@@ -17,6 +17,7 @@ func Defaults(budget Budget) map[string]any {
 		Listen:      DefaultListen,
 		Titles:      new(true),
 		Budget:      budget,
+		LSP:         Config{}.LanguageServers(),
 		Memory:      Memory{RecallTokens: Memory{}.Budget(), Reflect: new(Memory{}.Reflects()), IdleMinutes: int(Memory{}.Idle().Minutes())},
 		Permissions: Permissions{Mode: permission.Auto, ExpireAfter: strings.TrimSuffix(defaultPatience.String(), "0m0s")},
 	})

@@ -52,6 +52,8 @@ type Registry struct {
 	Added func(ctx context.Context, id string) error
 	// Removing calls remove once it has put an end to what needs a project.
 	Removing func(ctx context.Context, id string, remove func() error) error
+	// Releases end what still runs for a project that has been forgotten.
+	Releases []func(id string)
 
 	roots sync.Map
 }
@@ -153,6 +155,9 @@ func (r *Registry) Remove(id string) error {
 	})
 	if err == nil {
 		r.roots.Store(id, "")
+		for _, release := range r.Releases {
+			release(id)
+		}
 		if r.Removed != nil {
 			err = r.Removed(id)
 		}

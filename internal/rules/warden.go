@@ -65,7 +65,7 @@ func (w Warden) check(ctx context.Context, env tool.Env, call tool.Pending) (dem
 }
 
 func (w Warden) checkReferences(ctx context.Context, env tool.Env, r Rules, change tool.Change, lifted []string) error {
-	if r.MaxReferences == 0 || w.Touched == nil || change.Before == nil || slices.Contains(lifted, strings.TrimSpace(referenced)) {
+	if r.MaxReferences == 0 || change.Before == nil || slices.Contains(lifted, strings.TrimSpace(referenced)) {
 		return nil
 	}
 	counts, err := w.Touched(ctx, env, change)

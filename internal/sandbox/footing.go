@@ -23,6 +23,12 @@ func footingOf(ws workspace.Workspace, p workspace.Policy, subtracted []string) 
 			f.split = append(f.split, dir)
 		}
 	}
+	for _, place := range ws.Closed { // A tree that is only read is split too, and its files are replaced from outside.
+		dir := filepath.Dir(place.Path)
+		for ; place.Access == workspace.Read && workspace.InAny([]string{ws.Dir, ws.Root}, dir) && !workspace.InAny(p.Write, dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			f.split = append(f.split, dir)
+		}
+	}
 	paths := slices.Concat([]string{ws.Dir, ws.Files, ws.Temp()}, p.Write, p.Hidden, p.Frozen, f.split)
 	for _, place := range slices.Concat(ws.Opened, ws.Closed) {
 		paths = append(paths, place.Path)

@@ -31,7 +31,7 @@ type Helper struct {
 
 	requests, replies *os.File
 	events            *json.Decoder
-	closed            atomic.Bool
+	closed, vacated   atomic.Bool
 	gone              chan struct{}
 }
 
@@ -83,7 +83,27 @@ func launch(ws workspace.Workspace, process *exec.Cmd) (*Helper, error) {
 		_ = process.Wait() // Its events say how it fared.
 		close(h.gone)
 	}()
+	go h.leaveWithDir()
 	return h, nil
+}
+
+// leaveWithDir ends the helper's processes once its directory has been removed, as a worktree's
+// is. It looks twice, since a command on the host may be about to put a new one there.
+func (h *Helper) leaveWithDir() {
+	for missed := 0; missed < 2; {
+		select {
+		case <-h.gone:
+			return
+		case <-time.After(time.Second):
+		}
+		if _, err := os.Lstat(h.workspace.Dir); errors.Is(err, os.ErrNotExist) && h.workspace.Dir != "" {
+			missed++
+		} else {
+			missed = 0
+		}
+	}
+	h.vacated.Store(true)
+	h.hangUp()
 }
 
 // setUp confines a new helper, unless c is nil. On failure the helper is closed.
@@ -118,7 +138,7 @@ func (h *Helper) Run(ctx context.Context, c Command) error {
 		h.link.Use(running, &c.Proxy)
 	}
 	keep := context.AfterFunc(ctx, h.hangUp)
-	err := h.exchange(request{c.Line, c.Secrets}, func(e event) {
+	err := h.exchange(request{Line: c.Line, Secrets: c.Secrets}, func(e event) {
 		_, _ = c.Output.Write(e.Output) // The command runs on whether or not anyone listens.
 		if e.Exit != nil && !h.closed.Load() {
 			c.Exited(*e.Exit)
@@ -135,11 +155,25 @@ func (h *Helper) Run(ctx context.Context, c Command) error {
 
 // exchange sends a request and handles the events that answer it.
 func (h *Helper) exchange(request any, handle func(event)) error {
-	err := json.NewEncoder(h.requests).Encode(request)
-	for err == nil {
+	if err := h.send(request); err != nil {
+		return err
+	}
+	return h.receive(handle)
+}
+
+func (h *Helper) send(request any) error {
+	if err := json.NewEncoder(h.requests).Encode(request); err != nil {
+		return h.lost(err)
+	}
+	return nil
+}
+
+// receive handles events up to the last.
+func (h *Helper) receive(handle func(event)) error {
+	for {
 		var e event
-		if err = h.events.Decode(&e); err != nil {
-			break
+		if err := h.events.Decode(&e); err != nil {
+			return h.lost(err)
 		}
 		if e.Error != "" {
 			return errors.New(e.Error)
@@ -147,6 +181,13 @@ func (h *Helper) exchange(request any, handle func(event)) error {
 		if handle(e); e.Done {
 			return nil
 		}
+	}
+}
+
+// lost explains a failure to talk to the helper.
+func (h *Helper) lost(err error) error {
+	if h.vacated.Load() {
+		return lang.Errorf("its directory, %s, was removed", h.workspace.Dir)
 	}
 	return lang.Errorf("the sandbox's helper process is gone: %w", err)
 }

@@ -38,9 +38,14 @@ type (
 	request struct {
 		Line    string
 		Secrets []string `json:",omitempty"`
+		// Program runs in place of a shell. Every later request then holds Input for it.
+		Program []string `json:",omitempty"`
+		Input   []byte   `json:",omitempty"`
 	}
 	event struct {
 		Output []byte `json:",omitempty"`
+		// Errors is a program's standard error. A shell's is part of its output.
+		Errors []byte `json:",omitempty"`
 		// Exit is set once the shell has exited. What it started may live on.
 		Exit  *int   `json:",omitempty"`
 		Done  bool   `json:",omitempty"`

@@ -85,6 +85,9 @@ func (s *server) run() (err error) {
 		if err := s.requests.Decode(&r); err != nil {
 			return err
 		}
+		if len(r.Program) > 0 {
+			return s.attach(r)
+		}
 		if err := s.start(r); err != nil {
 			return fmt.Errorf("the command could not start in %s: %w", s.plan.Dir, err)
 		}

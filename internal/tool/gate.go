@@ -75,6 +75,9 @@ func (g *Gate) pass(ctx context.Context, caller Caller, call Call, outer *passag
 	if wait := p.approval(); len(wait.Needs) > 0 && !call.approves(wait) {
 		return p.ask(wait), nil
 	}
+	if p.valid.onlyReads {
+		effect = ReadOnly
+	}
 	if effect != ReadOnly {
 		if err := caller.Intend(journal.Intent{Call: call.Index, Changes: p.keep(p.plan.Changes)}); err != nil {
 			return nil, err
@@ -130,16 +133,16 @@ func (p *passage) admit(ctx context.Context, effect Effect) error {
 	if err != nil {
 		return err
 	}
-	if p.group, p.plans = group, t.plans; !t.foreign {
+	if p.group = group; !t.foreign {
 		p.call.Arguments = withRealPaths(p.caller.Workspace, p.call.Arguments)
 	}
 	if p.valid, err = t.bind(p.call.Arguments); err != nil {
 		return err
 	}
-	if err := p.permit(); err != nil || effect == ReadOnly {
+	if err := p.permit(); err != nil || effect == ReadOnly || p.valid.onlyReads {
 		return err
 	}
-	if p.plans {
+	if p.plans = t.plans; p.plans {
 		locked := p.verdict.Writes
 		if len(locked) == 0 { // Plans that cannot name their files beforehand take turns in a directory.
 			locked = []string{p.env.Workspace.Dir}

@@ -36,6 +36,9 @@ func (e Env) Call(ctx context.Context, call model.Call) (journal.Receipt, error)
 	return e.passage.callInner(ctx, Call{Call: call})
 }
 
+// Inner reports whether the call is made by another, so that no model may ever see its result.
+func (e Env) Inner() bool { return e.passage.outer != nil }
+
 // CallByRule is [Env.Call] for a command that a project's file names. It never leaves the sandbox.
 func (e Env) CallByRule(ctx context.Context, call model.Call) (journal.Receipt, error) {
 	return e.passage.callInner(ctx, Call{Call: call, ByRule: true, Asked: &journal.Wait{Needs: e.passage.verdict.Needs}, Answer: &journal.Answer{Decision: journal.Once}})

@@ -76,6 +76,12 @@ type Args interface {
 	Targets() []permission.Target
 }
 
+// Mixed are the [Args] of a tool that changes things in some calls, and in others only reads.
+type Mixed interface {
+	// OnlyReads has the gate treat the call as [ReadOnly], though it does not run beside others.
+	OnlyReads() bool
+}
+
 // A Result is the outcome of a call that ran. The gate bounds its size.
 type Result struct {
 	Text string
@@ -146,6 +152,8 @@ type Tool struct {
 type validCall struct {
 	targets []permission.Target
 	run     func(context.Context, Env) (Result, error)
+	// onlyReads is what its arguments say, if they are [Mixed].
+	onlyReads bool
 }
 
 // New defines a tool. An error from run is a failed result, which the model
@@ -164,7 +172,8 @@ func New[A Args](name, description string, effect Effect, run func(context.Conte
 		if err := decode(registry, schema, arguments, &args); err != nil {
 			return validCall{}, badArguments(spec(), err)
 		}
-		return validCall{args.Targets(), func(ctx context.Context, env Env) (Result, error) { return run(ctx, env, args) }}, nil
+		mixed, isMixed := any(args).(Mixed)
+		return validCall{args.Targets(), func(ctx context.Context, env Env) (Result, error) { return run(ctx, env, args) }, isMixed && mixed.OnlyReads()}, nil
 	}}
 }
 
@@ -177,7 +186,7 @@ func NewForeign(spec model.ToolSpec, check func(json.RawMessage) error, run func
 		if err := check(arguments); err != nil {
 			return validCall{}, badArguments(spec, err)
 		}
-		return validCall{[]permission.Target{permission.Tool.Of(spec.Name)}, func(ctx context.Context, env Env) (Result, error) { return run(ctx, env, arguments) }}, nil
+		return validCall{[]permission.Target{permission.Tool.Of(spec.Name)}, func(ctx context.Context, env Env) (Result, error) { return run(ctx, env, arguments) }, false}, nil
 	}}
 }
 

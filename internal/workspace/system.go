@@ -85,18 +85,23 @@ func toolchains(home string) []string {
 	}
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
 		dir = filepath.Clean(dir)
-		paths = append(paths, dir)
-		switch prefix := filepath.Dir(dir); {
-		case prefix == filepath.Clean(home), !slices.Contains([]string{"bin", "shims"}, filepath.Base(dir)):
-		case prefix == filepath.Join(home, ".local"): // Its share holds every application's data.
-			paths = append(paths, filepath.Join(prefix, "lib"))
-		case resolved(filepath.Join(prefix, "go.env")) != nil: // Go needs its whole tree.
-			paths = append(paths, resolved(prefix)...)
-		default:
-			paths = append(paths, under(prefix, toolchainParts)...)
-		}
+		paths = append(append(paths, dir), Beside(dir, home)...)
 	}
 	return paths
+}
+
+// Beside lists what the programs in a directory may have been installed with. Most will not exist.
+func Beside(dir, home string) []string {
+	switch prefix := filepath.Dir(dir); {
+	case prefix == filepath.Clean(home), !slices.Contains([]string{"bin", "shims"}, filepath.Base(dir)):
+		return nil
+	case prefix == filepath.Join(home, ".local"): // Its share holds every application's data.
+		return []string{filepath.Join(prefix, "lib")}
+	case resolved(filepath.Join(prefix, "go.env")) != nil: // Go needs its whole tree.
+		return resolved(prefix)
+	default:
+		return under(prefix, toolchainParts)
+	}
 }
 
 // restricted lists what in a tree is not readable by all.

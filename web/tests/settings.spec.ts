@@ -73,6 +73,7 @@ test('every key of the config has a control', async ({ page, keel, model }) => {
 		agents: { one: { primer } },
 		providers: { fake: { models: { m: { input: 1 } } } },
 		mcp: { local: { command }, remote: { url: model.url } },
+		lsp: { local: { command, extensions: ['.x'] } },
 		channels: { local: { type: 'slack', disabled: true }, remote: { type: 'lark', disabled: true } },
 	});
 	// Each page, and a control on it that comes last.
@@ -88,6 +89,7 @@ test('every key of the config has a control', async ({ page, keel, model }) => {
 		'primer?agent=one': 'agents.one.primer.history.0.user',
 		'mcp/local': 'mcp.local.timeout',
 		'mcp/remote': 'mcp.remote.oauth.scopes',
+		lsp: 'lsp.local.timeout',
 		'channels/local': 'channels.local.timeout',
 		'channels/remote': 'channels.remote.timeout',
 	};
@@ -107,6 +109,21 @@ test('every key of the config has a control', async ({ page, keel, model }) => {
 	expect(keys).toContain('providers.*.models.*.cache_read');
 	const general = found.map((key) => key.replace(/\.(fake|m|one|local|remote|0)(?=\.)/g, '.*'));
 	expect(keys.filter((key) => !general.includes(key))).toEqual([]);
+});
+
+test('a language server is switched off, and another added and removed', async ({ page, keel }) => {
+	await page.goto('/settings/lsp');
+	await field(page, 'Use gopls').click();
+	await press(page, 'Add a server');
+	await submit(page, 'Add', { Name: 'ruby', Command: 'solargraph stdio', 'File extensions': '.rb, .rake' });
+	await saved(keel).toMatchObject({
+		lsp: { gopls: { disabled: true }, ruby: { command: ['solargraph', 'stdio'], extensions: ['.rb', '.rake'] } },
+	});
+	await press(page, 'ruby');
+	await accessible(page);
+	await press(item(page, 'ruby'), 'Remove');
+	await press(page.getByRole('alertdialog').or(dialog(page)), 'Remove');
+	await saved(keel).not.toHaveProperty('lsp.ruby');
 });
 
 test('a refusal shows beside its control, and a broken file above the page', async ({ page, keel, tolerate }) => {

@@ -68,7 +68,7 @@ func (s *Shell) bash(ctx context.Context, env tool.Env, args bashArgs) (tool.Res
 	if ctx.Err() != nil {
 		return tool.Result{}, context.Cause(ctx)
 	}
-	session, err := s.session(env.Session)
+	session, err := s.session(env)
 	if err != nil {
 		return tool.Result{}, err
 	}

@@ -27,7 +27,7 @@ type jobArgs struct {
 func (jobArgs) Targets() []permission.Target { return nil }
 
 func (s *Shell) job(ctx context.Context, env tool.Env, args jobArgs) (tool.Result, error) {
-	session, err := s.session(env.Session)
+	session, err := s.session(env)
 	if err != nil {
 		return tool.Result{}, err
 	}

@@ -21,6 +21,8 @@ const (
 // A session lends each command a helper to itself, so that ending one command's
 // tree never touches another's. The helper comes back once that tree is empty.
 type session struct {
+	project, dir string
+
 	ctx     context.Context // Ends when the session is closed.
 	cancel  context.CancelCauseFunc
 	running sync.WaitGroup
@@ -33,8 +35,8 @@ type session struct {
 	jobs     []*job // Those in the background, until their end has been read.
 }
 
-func newSession() *session {
-	s := &session{idleTime: idleTime}
+func newSession(project, dir string) *session {
+	s := &session{project: project, dir: dir, idleTime: idleTime}
 	s.ctx, s.cancel = context.WithCancelCause(context.Background())
 	return s
 }

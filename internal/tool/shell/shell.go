@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"keel/internal/tool"
+	"keel/internal/workspace"
 )
 
 // errClosed ends the commands of a forgotten session or a closed [Shell].
@@ -43,6 +44,28 @@ func (s *Shell) Forget(session string) {
 	}
 }
 
+// Release forgets the sessions of a project.
+func (s *Shell) Release(project string) {
+	s.forgetAll(func(each *session) bool { return each.project == project })
+}
+
+// Vacate forgets the sessions in a directory that is to be removed.
+func (s *Shell) Vacate(dir string) {
+	s.forgetAll(func(each *session) bool { return workspace.Contains(dir, each.dir) })
+}
+
+func (s *Shell) forgetAll(which func(*session) bool) {
+	var closing sync.WaitGroup
+	s.mu.Lock()
+	for id, session := range s.sessions {
+		if which(session) {
+			closing.Go(func() { s.Forget(id) })
+		}
+	}
+	s.mu.Unlock()
+	closing.Wait()
+}
+
 // Close forgets every session, and refuses further commands.
 func (s *Shell) Close() {
 	s.mu.Lock()
@@ -56,14 +79,15 @@ func (s *Shell) Close() {
 	closing.Wait()
 }
 
-func (s *Shell) session(id string) (*session, error) {
+func (s *Shell) session(env tool.Env) (*session, error) {
+	id := env.Session
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.sessions == nil {
 		return nil, errClosed
 	}
 	if s.sessions[id] == nil {
-		s.sessions[id] = newSession()
+		s.sessions[id] = newSession(env.Created.Project, env.Workspace.Dir)
 	}
 	return s.sessions[id], nil
 }

@@ -26,6 +26,7 @@
 		agent: [t('Agent'), 'agents'],
 		skills: [t('Skills'), 'skills'],
 		mcp: ['MCP', 'mcp'],
+		lsp: [t('Language servers'), 'lsp'],
 	});
 	const [title, page] = $derived(subjects[check.name] ?? [check.name]);
 	const remedy = $derived(state.tone !== 'good' && settingsPages().find(({ name }) => name === page));

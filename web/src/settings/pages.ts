@@ -1,5 +1,6 @@
 import BookOpen from '@lucide/svelte/icons/book-open';
 import Bot from '@lucide/svelte/icons/bot';
+import Braces from '@lucide/svelte/icons/braces';
 import ChartColumn from '@lucide/svelte/icons/chart-column';
 import Cpu from '@lucide/svelte/icons/cpu';
 import Folder from '@lucide/svelte/icons/folder';
@@ -35,6 +36,7 @@ export const settingsPages = (): SettingsPage[] => [
 	{ name: 'primer', title: t('Primer'), icon: ScrollText, load: () => import('./primer/Primer.svelte') },
 	{ name: 'skills', title: t('Skills'), icon: Sparkles, load: () => import('./skills/Skills.svelte') },
 	{ name: 'mcp', title: t('MCP servers'), icon: Plug, load: () => import('./mcp/Servers.svelte') },
+	{ name: 'lsp', title: t('Language servers'), icon: Braces, load: () => import('./LanguageServers.svelte') },
 	{
 		name: 'permissions',
 		title: t('Permissions'),

@@ -67,6 +67,7 @@ const pages = [
 	'primer',
 	'skills',
 	'mcp',
+	'lsp',
 	'permissions',
 	'secrets',
 	'projects',

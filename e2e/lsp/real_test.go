@@ -1,0 +1,165 @@
+//go:build linux
+
+package lsp
+
+import (
+	"encoding/json"
+	"flag"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+var withReal = flag.Bool("real", false, "use the real language servers on PATH, as make lsp does")
+
+func startReal(t *testing.T, files ...string) *rig {
+	t.Helper()
+	if !*withReal {
+		t.Skip("run make lsp")
+	}
+	return start(t, "", files...)
+}
+
+// timed logs how long a step took, and what it gave.
+func (r *rig) timed(what string, step func() string) string {
+	r.Helper()
+	began := time.Now()
+	result := step()
+	r.Logf("%s: %v\n%.400s", what, time.Since(began).Round(time.Millisecond), result)
+	return result
+}
+
+// tree returns the mode and the content of all that is in the folder.
+func (r *rig) tree() map[string]string {
+	all := map[string]string{}
+	r.must(filepath.WalkDir(r.Dir, func(path string, entry fs.DirEntry, err error) error {
+		if info, err := entry.Info(); err == nil {
+			content, _ := os.ReadFile(path) // A folder has none.
+			all[path] = info.Mode().String() + string(content)
+		}
+		return err
+	}))
+	return all
+}
+
+// A refactoring renames a symbol, and then breaks and mends its declaration.
+type refactoring struct {
+	file, symbol, name string
+	// uses are in the references, and foreign is a file that has the symbol after non-ASCII text.
+	uses    []string
+	foreign string
+	// sound is in file once it is renamed. With broken in its place, there are errors.
+	sound, broken string
+	errors        []string
+	// test is a command, which prints passed.
+	test, passed string
+}
+
+func (r *rig) refactor(f refactoring) {
+	r.register()
+	original, foreign := r.tree(), r.Read(f.foreign)
+	for _, what := range []string{"cold references", "warm references"} {
+		r.has(r.timed(what, func() string { return r.lsp("references", f.file, f.symbol) }), f.uses...)
+	}
+	r.has(r.timed("definition", func() string { return r.lsp("definition", f.foreign, f.symbol) }), f.file+":")
+	r.has(r.timed("type", func() string { return r.lsp("type", f.file, f.symbol) }), f.symbol+"(")
+	r.has(r.timed("search", func() string { return r.lsp("symbols", ".", f.symbol) }), f.file+":")
+
+	renamed := r.timed("rename", func() string { return r.settled(r.do("lsp", renaming(f.foreign, f.symbol, f.name)), f.file) })
+	r.has(renamed, "Renamed", f.file, f.foreign)
+	r.lacks(renamed, "New errors")
+	r.is(r.Read(f.foreign), strings.ReplaceAll(foreign, f.symbol, f.name))
+
+	r.has(r.timed("breaking edit", func() string { return r.edit(f.file, f.sound, f.broken) }), append(f.errors, "New errors")...)
+	r.lacks(r.timed("mending edit", func() string { return r.edit(f.file, f.broken, f.sound) }), "New errors")
+	r.lacks(r.timed("diagnostics", func() string { return r.lsp("diagnostics", f.foreign, "") }), f.foreign, "not reported")
+	if f.test != "" {
+		r.has(r.timed("tests", func() string { return r.do("bash", object{"command": f.test}) }), f.passed)
+	}
+
+	for i := len(r.runs) - 1; i >= 0; i-- {
+		r.api.Do("POST /api/runs/"+r.runs[i]+"/undo", nil) // Most changed nothing.
+	}
+	if diff := cmp.Diff(original, r.tree()); diff != "" {
+		r.Errorf("after undo:\n%.3000s", diff)
+	}
+	r.has(r.lsp("references", f.file, f.symbol), f.uses...)
+}
+
+func TestRealGopls(t *testing.T) {
+	r := startReal(t, "greeting/greeting.go", "\ufeffpackage greeting; import \"github.com/google/uuid\"; var 问候, Id = \"😀 é\", uuid.MustParse(\"\")\r\n")
+	listed, err := exec.Command("go", "mod", "download", "-json", "github.com/google/uuid@v1.6.0").Output()
+	var module struct{ Dir string }
+	r.must(err)
+	r.must(json.Unmarshal(listed, &module))
+	r.must(os.CopyFS(r.Dir, os.DirFS(module.Dir)))
+	r.refactor(refactoring{
+		file: "uuid.go", symbol: "MustParse", name: "ParseOrPanic", foreign: "greeting/greeting.go",
+		uses:  []string{"uuid_test.go:", "greeting/greeting.go:1: package greeting"},
+		sound: "func ParseOrPanic(s string) UUID {", broken: "func ParseOrPanic(s int) UUID {",
+		errors: []string{"uuid.go:", "greeting/greeting.go:1: cannot use"},
+		test:   "go test -vet=off -run 'Parse|Coding' ./...", passed: "ok  \tgithub.com/google/uuid",
+	})
+	r.has(r.lsp("references", "uuid.go", "String"), "ambiguous", "UUID.String", "Version.String")
+	r.has(r.lsp("implementations", "uuid.go", "UUID.String"), "fmt/print.go:")
+	r.has(r.lsp("definition", "uuid.go", "fmt.Errorf"), "func Errorf(")
+	r.has(r.do("lsp", renaming("uuid.go", "fmt.Errorf", "Oops")), "nothing was renamed")
+}
+
+func TestRealTypeScript(t *testing.T) {
+	r := startReal(t,
+		"tsconfig.json", `{"compilerOptions": {"target": "es2020", "module": "commonjs", "types": []}, "include": ["src"]}`,
+		"src/greeting.ts", "\ufeff/* 😀 é */ import {isPlainObject} from \"./internal\"\r\nexport const 问候 = \"😀\" + isPlainObject({})\r\n",
+		"test.js", `const {produce} = require(process.env.TMPDIR + "/out/immer"), {问候} = require(process.env.TMPDIR + "/out/greeting")
+console.log(produce({n: 1}, draft => { draft.n++ }).n, 问候)`)
+	r.must(os.CopyFS(r.Dir+"/src", os.DirFS("node_modules/immer/src")))
+	r.Write("src/env.d.ts", "declare const process: {env: {NODE_ENV: string}}\n")
+	r.must(os.CopyFS(r.Dir+"/node_modules/typescript", os.DirFS("node_modules/typescript")))
+	r.refactor(refactoring{
+		file: "src/utils/common.ts", symbol: "isPlainObject", name: "isBare", foreign: "src/greeting.ts",
+		uses:  []string{"src/utils/common.ts:", `src/greeting.ts:2: export const 问候 = "😀" + isPlainObject({})`},
+		sound: "function isBare(value: any)", broken: "function isBare(value: any, strict: Missing)",
+		errors: []string{"Cannot find name 'Missing'", "src/greeting.ts:2: Expected 2 arguments"},
+		test:   `node node_modules/typescript/bin/tsc --outDir "$TMPDIR/out" && node test.js`, passed: "2 😀true",
+	})
+	r.has(r.lsp("references", "src/core/immerClass.ts", "Immer.createDraft"), "src/immer.ts:")
+}
+
+func TestRealPyright(t *testing.T) {
+	startReal(t, "pyproject.toml", "", "shapes.py", "def area(side):\n    return side * side\n", "main.py", "import shapes\n问候 = ('😀', shapes.area(2))\n").refactor(refactoring{
+		file: "shapes.py", symbol: "area", name: "surface", foreign: "main.py", uses: []string{"main.py:2: "},
+		sound: "surface(side)", broken: "surface(edge, other)", errors: []string{`shapes.py:2: "side" is not defined`, "main.py:2: Argument missing"},
+	})
+}
+
+func TestRealClangd(t *testing.T) {
+	if _, err := exec.LookPath("clangd"); err != nil {
+		t.Skip(err)
+	}
+	startReal(t, "compile_flags.txt", "", "main.c", "int area(int side) { return side * side; }\nint main(void) { return /* 😀 é */ area(2); }\n").refactor(refactoring{
+		file: "main.c", symbol: "area", name: "surface", foreign: "main.c", uses: []string{"main.c:2: "},
+		sound: "surface(int side)", broken: "surface(int edge)", errors: []string{"main.c:1: Use of undeclared identifier 'side'"},
+	})
+}
+
+// The first edit starts the server, from where go install and npm put it.
+func TestRealServersOffPATH(t *testing.T) {
+	r := startReal(t, "go.mod", "module m\n", "a.go", "package m\n\nvar A = 1\nvar Old int = \"\"\n", "tsconfig.json", "{}", "a.ts", "export const a = 1\n")
+	gopls, err := exec.LookPath("gopls")
+	r.must(err)
+	r.must(os.CopyFS(r.User+"/go/bin", os.DirFS(filepath.Dir(gopls))))
+	r.must(os.CopyFS(r.Dir+"/node_modules", os.DirFS("node_modules")))
+	r.api.Kill()
+	r.Env[0] = "PATH=" + strings.Join(filepath.SplitList(os.Getenv("PATH"))[2:], ":") // make puts the servers first.
+	r.api = r.Serve()
+	result := r.timed("cold edit of Go, until its errors", func() string { return r.edit("a.go", "= 1", "= missing") })
+	r.has(result, "a.go:3: undefined: missing")
+	r.lacks(result, "a.go:4")
+	r.has(r.timed("cold edit of TypeScript, until its errors", func() string { return r.edit("a.ts", "= 1", "= missing") }), "a.ts:1: Cannot find name")
+}

@@ -1,0 +1,128 @@
+//go:build linux
+
+package lsp
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"keel/e2e/harness"
+)
+
+const (
+	library = "\ufeff“😀” def Größe\r\ndef File.Close\r\ndef Pipe.Close\r\n"
+	user    = "\ufeff你好 😀 Größe 𝒳 Größe\r\nClose\n"
+)
+
+func TestSymbolsAreAddressedByName(t *testing.T) {
+	r := start(t, toy()+"[permissions]\nmode = \"read-only\"", "a.toy", library, "sub dir/b.toy", strings.ReplaceAll(user, "𝒳", ""), "many.toy", "def Many\n"+strings.Repeat("Many\n", 150))
+	r.is(r.lsp("references", "a.toy", "Größe"), "sub dir/b.toy:1: 你好 😀 Größe Größe")
+	r.is(r.lsp("definition", "sub dir/b.toy", "Größe"), "a.toy:1: “😀” def Größe")
+	r.is(r.lsp("type", "a.toy", "Pipe.Close"), "def Close\nA word.")
+	r.is(r.lsp("implementations", "sub dir/b.toy", "Close"), "a.toy:2: def File.Close\na.toy:3: def Pipe.Close")
+	r.has(r.lsp("references", "a.toy", "Close"), "ambiguous", "a.toy:2: File.Close", "a.toy:3: Pipe.Close")
+	r.is(r.do("lsp", object{"action": "references", "path": "a.toy", "symbol": "Close", "line": 3}), "sub dir/b.toy:2: Close")
+	r.is(r.lsp("symbols", "a.toy", ""), "a.toy:1: function Größe\na.toy:2: function File.Close\na.toy:3: function Pipe.Close")
+	r.is(r.lsp("symbols", ".", "Grö"), "a.toy:1: function Größe")
+	r.is(r.lsp("diagnostics", ".", ""), "toy found no errors or warnings.")
+	r.has(r.lsp("references", "many.toy", "Many"), "many.toy:101: Many\n[50 more are not shown.]")
+	r.has(r.lsp("references", "a.toy", "Grö"), "neither declares nor uses")
+	r.has(r.do("lsp", renaming("a.toy", "Größe", "Size")), "read-only")
+	r.is(r.Read("a.toy"), library)
+}
+
+func TestRenameIsApprovedAppliedAndUndone(t *testing.T) {
+	r := start(t, toy()+"[permissions]\nmode = \"ask\"", "a.toy", library, "b.toy", user)
+	run := r.send("lsp", renaming("b.toy", "Größe", "Maß"))
+	approval := r.approval(run)
+	r.has(approval.Diff, "def Maß", "😀 Maß 𝒳 Maß")
+	r.is(r.Read("b.toy"), user)
+	r.api.Do("POST /api/approvals/"+approval.ID, object{"decision": "session"})
+	r.has(r.api.Await(run).Answer, "places: 3, files: 2")
+	r.is(r.Read("a.toy")+r.Read("b.toy"), strings.ReplaceAll(library+user, "Größe", "Maß"))
+	harness.Call[object](r.api, "POST /api/runs/"+run+"/undo", nil)
+	r.is(r.Read("a.toy")+r.Read("b.toy"), library+user)
+	r.has(r.lsp("references", "a.toy", "Größe"), "b.toy:1: ")
+	r.awaitCount(fakeFlag, 1) // A grant to write is no reason for another.
+}
+
+func TestRulesOfTheUserHoldForServers(t *testing.T) {
+	r := start(t, toy()+`[permissions]
+deny = ["read:secret.toy", "write:kept.toy"]`, "a.toy", "def Leak def One\n", "kept.toy", "One\n", "secret.toy", "def Hunter2 One\n", "../private", "hunter3")
+	leak := r.lsp("references", "a.toy", "Leak")
+	r.has(leak, "secret.toy:1: [cannot be read", "private:1: [cannot be read")
+	r.lacks(leak+r.lsp("symbols", ".", "Hunter")+r.lsp("symbols", "secret.toy", ""), "Hunter2", "hunter3")
+	r.has(r.do("lsp", renaming("a.toy", "One", "Two")), "nothing was renamed", "kept.toy")
+	r.is(r.Read("a.toy")+r.Read("kept.toy"), "def Leak def One\nOne\n")
+	r.Write("new.toy", "One\n")
+	r.is(r.lsp("references", "a.toy", "One"), "kept.toy:1: One\nnew.toy:1: One")
+}
+
+func TestBadInputGetsAClearResult(t *testing.T) {
+	r := start(t, toy()+`[lsp.gopls]
+command = ["no-such-gopls"]
+[lsp.clangd]
+disabled = true`, "a.go", "package a\n", "a.c", "int a;\n", "a.txt", "A\n", "binary.toy", "def A\x00", "huge.toy", strings.Repeat("A\n", 3<<20), "go.mod", "", "a.toy", "def A")
+	r.must(os.Truncate(r.Dir+"/huge.toy", 1<<30))
+	for path, want := range map[string]string{
+		"a.go": "go install golang.org/x/tools/gopls", "a.c": "switched off", "a.txt": "[lsp.NAME]", "binary.toy": "is binary", "huge.toy": "too large",
+		"absent.toy": "no such file", ".": "is a folder",
+	} {
+		r.has(r.lsp("references", path, "A"), want)
+	}
+	r.has(r.lsp("references", "a.toy", ""), "needs a symbol")
+	r.has(r.lsp("rename", "a.toy", "A"), "needs new_name")
+	r.lacks(r.edit("a.go", "package a", "package"), "\n")
+	r.lacks(r.edit("a.toy", "def A", "B"), "\n") // It has no marker, and is in no project.
+	r.awaitCount(fakeFlag, 0)
+	r.has(r.Keel.Run("doctor").Stdout, "no-such-gopls, was not found", "toy (")
+}
+
+func TestNewErrorsComeWithTheirEdit(t *testing.T) {
+	for _, way := range []string{"published", "pulled"} {
+		t.Run(way, func(t *testing.T) {
+			r := start(t, toy(way), "toy.mod", "", "a.toy", "def One\nOld\n", "b.toy", "Older\nOne\n")
+			result := r.edit("a.toy", "def One\n", "\n\ndef Two\nNew Old\n")
+			r.has(result, "New errors", "a.toy:4: undefined: New\na.toy:4: undefined: Old\nb.toy:2: undefined: One")
+			r.lacks(result, "a.toy:5", "Older")
+			r.lacks(r.edit("a.toy", "New Old", "def One"), "New errors")
+
+			r.do("bash", object{"command": "echo def Made > c.toy; rm b.toy"})
+			r.Write("d.toy", "def Typed One\n")
+			r.lacks(r.edit("a.toy", "def Two", "Made Typed"), "New errors")
+			r.is(r.lsp("references", "a.toy", "One"), "d.toy:1: def Typed One")
+			script := `await tools.write({path: "e.toy", content: "Gone"}); await tools.write({path: "f.toy", content: "def Gone Lost"}); return 1`
+			result = r.settled(r.do("codemode", object{"code": script}), "a.toy")
+			r.has(result, "f.toy:1: undefined: Lost")
+			r.lacks(result, "undefined: Gone")
+		})
+	}
+}
+
+func TestLateErrorsComeWithALaterResult(t *testing.T) {
+	r := start(t, toy(), "hold", "", "a.toy", "def One\nOld\n")
+	r.register()
+	r.has(r.do("read", object{"path": "a.toy"}, "edit", object{"path": "a.toy", "old": "Old", "new": "Old New"}), "still checking")
+	r.must(os.Remove(r.Dir + "/hold"))
+	var result string
+	harness.Eventually(t, "the errors come", func() bool {
+		result = r.do("bash", object{"command": "echo done"})
+		return strings.Contains(result, "New errors")
+	})
+	r.is(result, "done\nNew errors from an earlier edit:\na.toy:2: undefined: New")
+	r.lacks(r.do("bash", object{"command": "echo done"}), "New errors")
+}
+
+func TestMaxReferencesCountsWhatAChangeAlters(t *testing.T) {
+	r := start(t, toy()+"[lsp.gopls]\ncommand = [\"no-such-gopls\"]", ".keel/rules.toml", "max_references = 2\n",
+		"a.toy", "def Wide x\ndef Narrow y\n", "b.toy", "Wide Wide Wide Narrow Narrow\n", "notes.txt", "x", "a.go", "package a")
+	r.has(r.edit("a.toy", "Narrow y", "Narrow z"), "Replaced")
+	r.has(r.edit("a.toy", "def Wide", "def Added\ndef Wide"), "Replaced")
+	r.has(r.edit("notes.txt", "x", "y"), "Replaced")
+	r.has(r.edit("a.toy", "Wide x", "Wide xx"), "Wide has 3 references, and the limit is 2")
+	r.has(r.edit("a.toy", "def Wide x\n", ""), "Wide has 3 references")
+	r.has(r.do("lsp", renaming("a.toy", "Wide", "Broad")), "Wide has 3 references")
+	r.has(r.edit("a.go", "package a", "package b"), "could not be counted", "go install")
+	r.is(r.Read("a.toy")+r.Read("a.go"), "def Added\ndef Wide x\ndef Narrow z\npackage a")
+}

@@ -1,0 +1,262 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"keel/internal/tool"
+	"keel/internal/workspace"
+)
+
+const (
+	// An edit waits this long for its errors, or less if its server has yet to start.
+	warmWait, coldWait = 4 * time.Second, 1500 * time.Millisecond
+	maxNews            = 20
+	// maxTouched is how many of an edit's symbols lead to other files to check.
+	maxTouched = 10
+)
+
+// An account is what one server owes one session. Its slot's lock guards it.
+type account struct {
+	// edits have yet to be checked. Several of one file are joined.
+	edits map[string]tool.Change
+	// done is closed when checking ends, and nil while none goes on.
+	done chan struct{}
+	// wait is how long the session's next result is to wait for that.
+	wait time.Duration
+	// known are the errors that were there before, or have been told, and news the rest.
+	known, news []problem
+	// failure is why a check failed. The session is told once, until one succeeds.
+	failure error
+	warned  bool
+}
+
+// Watcher returns the part in the gate that adds new errors to results.
+func (p *Pool) Watcher() tool.Watcher {
+	return tool.Watcher{Around: func(ctx context.Context, env tool.Env, call tool.Pending, run func() tool.Result) tool.Result {
+		result := run()
+		if call.Command != "" {
+			p.noteCommand(env.Workspace.Dir)
+		}
+		if !result.Failed {
+			p.noteEdits(env, call.Plan)
+		}
+		if !call.ByRule {
+			result.Text = tool.Lines(result.Text, p.news(ctx, env))
+		}
+		return result
+	}}
+}
+
+func (p *Pool) noteCommand(dir string) {
+	for _, s := range p.list() {
+		s.mu.Lock()
+		s.commanded = s.commanded || s.view.Dir == dir
+		s.mu.Unlock()
+	}
+}
+
+// noteEdits has changes checked, in the background. A stray file in a folder that is no body of code starts no server.
+func (p *Pool) noteEdits(env tool.Env, changes []tool.Change) {
+	bySlot := map[*slot][]tool.Change{}
+	waits := map[*slot]time.Duration{}
+	for _, c := range changes {
+		at, err := p.placeOf(env, c.Path)
+		if err != nil || c.After == nil || !workspace.Contains(at.root, c.Path) || checkChange(env, c) != nil {
+			continue
+		}
+		wait := warmWait
+		if !slices.ContainsFunc(p.list(), at.same) {
+			if wait = coldWait; !at.marked && env.Workspace.Root == "" {
+				continue
+			}
+		}
+		if s, err := p.acquire(at); err == nil {
+			if bySlot[s] = append(bySlot[s], c); len(bySlot[s]) > 1 {
+				p.release(s)
+			} else {
+				waits[s] = wait
+			}
+		}
+	}
+	for s, changes := range bySlot {
+		a := s.enter(env.Session, changes, waits[s])
+		go func() {
+			defer p.release(s)
+			s.settle(a)
+		}()
+	}
+}
+
+// enter adds changes to a session's account. It returns that for the caller to settle, unless somebody is at it.
+func (s *slot) enter(session string, changes []tool.Change, wait time.Duration) *account {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.accounts[session] == nil {
+		s.accounts[session] = &account{edits: map[string]tool.Change{}}
+	}
+	a := s.accounts[session]
+	for _, c := range changes {
+		if earlier, ok := a.edits[c.Path]; ok {
+			c.Before = earlier.Before
+		}
+		a.edits[c.Path] = c
+	}
+	if a.done != nil { // The server is slow, and the last edit has waited for it already.
+		a.wait = max(a.wait, coldWait)
+		return nil
+	}
+	a.done, a.wait = make(chan struct{}), wait
+	return a
+}
+
+// settle checks an account's edits until it has none.
+func (s *slot) settle(a *account) {
+	for a != nil {
+		s.mu.Lock()
+		edits, untold := slices.Collect(maps.Values(a.edits)), a.news
+		if clear(a.edits); len(edits) == 0 {
+			close(a.done)
+			a.done = nil
+			s.mu.Unlock()
+			return
+		}
+		s.mu.Unlock()
+
+		err := s.use(s.ctx, func(ctx context.Context, server *server) error { return s.check(ctx, server, a, edits, untold) })
+		s.mu.Lock()
+		a.failure, a.warned = err, a.warned && err != nil
+		s.mu.Unlock()
+	}
+}
+
+// check shows a server the files as they were and as they are, and credits the account with the
+// difference. So an edit never has to wait for a server before it is made.
+func (s *slot) check(ctx context.Context, server *server, a *account, edits []tool.Change, untold []problem) error {
+	paths, err := server.rewind(ctx, edits, untold)
+	if err != nil {
+		return err
+	}
+	before, _, err := server.diagnose(ctx, paths)
+	if err != nil {
+		return err
+	}
+	for _, c := range edits {
+		if server.put(c.Path, newText(c.After)); c.Before == nil {
+			before = slices.DeleteFunc(before, func(p problem) bool { return p.path == c.Path })
+		}
+	}
+	after, _, err := server.diagnose(ctx, paths)
+	if err != nil {
+		return err
+	}
+
+	hear := func(now []problem) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		a.news = without(now, a.known)
+	}
+	s.mu.Lock()
+	a.known = without(before, untold)
+	s.mu.Unlock()
+	server.mu.Lock()
+	defer server.mu.Unlock()
+	if server.pull == nil { // It may have more to say.
+		after, server.listener = server.allPublished(), hear
+	}
+	hear(after)
+	return nil
+}
+
+// rewind puts back what edited files held, and returns all the files to check: those, the ones that use
+// what was changed, and the ones with errors that have yet to be told. A new file has no past, and stays.
+func (s *server) rewind(ctx context.Context, edits []tool.Change, untold []problem) (paths []string, err error) {
+	var others []string
+	for _, p := range untold {
+		others = append(others, p.path)
+	}
+	for _, c := range edits {
+		if paths = append(paths, c.Path); c.Before == nil {
+			s.put(c.Path, newText(c.After))
+		} else {
+			s.put(c.Path, newText(c.Before))
+		}
+	}
+	for _, c := range edits {
+		if c.Before == nil || s.wholeProject || len(others) > maxOpen {
+			continue
+		}
+		references, err := s.referencesTo(ctx, c, maxTouched)
+		if isFatal(ctx, err) {
+			return nil, err
+		}
+		for _, use := range slices.Concat(slices.Collect(maps.Values(references))...) {
+			if !slices.Contains(others, use.path) {
+				others = append(others, use.path)
+			}
+		}
+	}
+	for _, path := range others[:min(len(others), maxOpen)] {
+		if !slices.Contains(paths, path) && s.handles(path) {
+			if _, err := s.open(path); err == nil {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths, nil
+}
+
+// news returns the new errors that a session has not been told. After an edit it waits a little for them.
+func (p *Pool) news(ctx context.Context, env tool.Env) (text string) {
+	if env.Inner() { // A script may drop a result. Its own will have them.
+		return ""
+	}
+	began := time.Now()
+	for _, s := range p.list() {
+		s.mu.Lock()
+		a := s.accounts[env.Session]
+		if a == nil {
+			s.mu.Unlock()
+			continue
+		}
+		done, wait := a.done, a.wait
+		a.wait = 0
+		s.mu.Unlock()
+		if done != nil && wait > 0 {
+			select {
+			case <-done:
+			case <-ctx.Done():
+			case <-time.After(wait - time.Since(began)):
+			}
+		}
+		text = tool.Lines(text, s.tell(env.Workspace, a, wait > 0))
+	}
+	return text
+}
+
+// tell empties an account of its news. edited says that the result is that of an edit.
+func (s *slot) tell(ws workspace.Workspace, a *account, edited bool) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case s.ctx.Err() != nil || a.done != nil && !edited:
+		return ""
+	case a.done != nil:
+		return fmt.Sprintf("[%s is still checking this. New errors will come with a later result; the lsp tool's diagnostics waits for them.]", s.name)
+	case a.failure != nil && !a.warned:
+		a.warned = true
+		return fmt.Sprintf("[Your edits are not being checked for errors: %v]", a.failure)
+	}
+	lines := showProblems(ws, a.news)
+	a.known, a.news = append(a.known, a.news...), nil
+	switch {
+	case len(lines) == 0:
+		return ""
+	case edited:
+		return "New errors:\n" + bounded(lines, maxNews)
+	}
+	return "New errors from an earlier edit:\n" + bounded(lines, maxNews)
+}
