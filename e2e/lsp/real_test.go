@@ -5,6 +5,7 @@ package lsp
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -90,18 +91,27 @@ func (r *rig) refactor(f refactoring) {
 		r.Errorf("after undo:\n%.3000s", diff)
 	}
 	r.has(r.lsp("references", f.file, f.symbol), f.uses...)
+
+	r.Write(".keel/rules.toml", "max_references = 1\n")
+	sound, broken := strings.Replace(f.sound, f.name, f.symbol, 1), strings.Replace(f.broken, f.name, f.symbol, 1)
+	r.has(r.timed("edit against max_references", func() string { return r.edit(f.file, sound, broken) }), "Refused", f.symbol+" has ")
+	r.must(os.RemoveAll(r.Dir + "/.keel"))
+}
+
+// download finds a module that Keel depends on.
+func (r *rig) download() (module struct{ Dir, Zip, Sum, GoModSum string }) {
+	listed, err := exec.Command("go", "mod", "download", "-json", "github.com/google/uuid@v1.6.0").Output()
+	r.must(err)
+	r.must(json.Unmarshal(listed, &module))
+	return module
 }
 
 func TestRealGopls(t *testing.T) {
 	r := startReal(t, "greeting/greeting.go", "\ufeffpackage greeting; import \"github.com/google/uuid\"; var 问候, Id = \"😀 é\", uuid.MustParse(\"\")\r\n")
-	listed, err := exec.Command("go", "mod", "download", "-json", "github.com/google/uuid@v1.6.0").Output()
-	var module struct{ Dir string }
-	r.must(err)
-	r.must(json.Unmarshal(listed, &module))
-	r.must(os.CopyFS(r.Dir, os.DirFS(module.Dir)))
+	r.must(os.CopyFS(r.Dir, os.DirFS(r.download().Dir)))
 	r.refactor(refactoring{
 		file: "uuid.go", symbol: "MustParse", name: "ParseOrPanic", foreign: "greeting/greeting.go",
-		uses:  []string{"uuid_test.go:", "greeting/greeting.go:1: package greeting"},
+		uses:  []string{"null_test.go:53: ", "greeting/greeting.go:1: package greeting"},
 		sound: "func ParseOrPanic(s string) UUID {", broken: "func ParseOrPanic(s int) UUID {",
 		errors: []string{"uuid.go:", "greeting/greeting.go:1: cannot use"},
 		test:   "go test -vet=off -run 'Parse|Coding' ./...", passed: "ok  \tgithub.com/google/uuid",
@@ -132,7 +142,7 @@ console.log(produce({n: 1}, draft => { draft.n++ }).n, 问候)`)
 }
 
 func TestRealPyright(t *testing.T) {
-	startReal(t, "pyproject.toml", "", "shapes.py", "def area(side):\n    return side * side\n", "main.py", "import shapes\n问候 = ('😀', shapes.area(2))\n").refactor(refactoring{
+	startReal(t, "pyproject.toml", "", "shapes.py", "def area(side):\n    return side * side\n", "main.py", "import shapes\n问候 = ('😀', shapes.area(2), shapes.area(3))\n").refactor(refactoring{
 		file: "shapes.py", symbol: "area", name: "surface", foreign: "main.py", uses: []string{"main.py:2: "},
 		sound: "surface(side)", broken: "surface(edge, other)", errors: []string{`shapes.py:2: "side" is not defined`, "main.py:2: Argument missing"},
 	})
@@ -142,10 +152,32 @@ func TestRealClangd(t *testing.T) {
 	if _, err := exec.LookPath("clangd"); err != nil {
 		t.Skip(err)
 	}
-	startReal(t, "compile_flags.txt", "", "main.c", "int area(int side) { return side * side; }\nint main(void) { return /* 😀 é */ area(2); }\n").refactor(refactoring{
-		file: "main.c", symbol: "area", name: "surface", foreign: "main.c", uses: []string{"main.c:2: "},
-		sound: "surface(int side)", broken: "surface(int edge)", errors: []string{"main.c:1: Use of undeclared identifier 'side'"},
+	r := startReal(t, "shapes.h", "int area(int side);\n", "shapes.c", "#include \"shapes.h\"\nint area(int side) { return side * side; }\n",
+		"main.c", "#include \"shapes.h\"\nint main(void) { return /* 😀 é */ area(2) + area(3); }\n")
+	r.Write("compile_commands.json", strings.ReplaceAll(`[{"directory": "DIR", "file": "main.c", "command": "cc -c main.c"},
+		{"directory": "DIR", "file": "shapes.c", "command": "cc -c shapes.c"}]`, "DIR", r.Dir))
+	r.refactor(refactoring{
+		file: "shapes.c", symbol: "area", name: "surface", foreign: "main.c", uses: []string{"main.c:2: "},
+		sound: "surface(int side)", broken: "surface(int edge)", errors: []string{"shapes.c:2: Use of undeclared identifier 'side'"},
 	})
+}
+
+// A server has no network. It gets a module from the user's cache, or else once a command has fetched that.
+func TestRealModules(t *testing.T) {
+	for _, cached := range []bool{true, false} {
+		t.Run(fmt.Sprint("cached=", cached), func(t *testing.T) {
+			r := startReal(t, "go.mod", "module m\n\ngo 1.22\n\nrequire github.com/google/uuid v1.6.0\n", "a.go", "package m\n\nimport \"github.com/google/uuid\"\n\nvar A = uuid.New()\n")
+			m := r.download()
+			r.Write("go.sum", fmt.Sprintf("github.com/google/uuid v1.6.0 %s\ngithub.com/google/uuid v1.6.0/go.mod %s\n", m.Sum, m.GoModSum))
+			proxy := map[bool]string{true: r.User + "/go/pkg/mod/cache/download", false: r.Dir + "/.proxy"}[cached]
+			r.must(os.CopyFS(proxy+"/github.com/google/uuid/@v", os.DirFS(filepath.Dir(m.Zip))))
+			if !cached {
+				r.has(r.lsp("diagnostics", "a.go", ""), "could not import")
+				r.has(r.do("bash", object{"command": "GOPROXY=file://$PWD/.proxy go mod download && echo fetched"}), "fetched")
+			}
+			r.has(r.lsp("definition", "a.go", "uuid.New"), "version4.go:", "func New() UUID")
+		})
+	}
 }
 
 // The first edit starts the server, from where go install and npm put it.

@@ -19,6 +19,12 @@ type dialect struct {
 	missing string
 	// announces says that its answers are incomplete until it has said that it is quiescent.
 	announces bool
+	// hasty says that it answers before it has found the project's files, which it has done by its first diagnostics.
+	hasty bool
+	// lazy says that it answers from the headers that an open file had when it was last sent.
+	lazy bool
+	// database is the file, in the root or its folder build, without which it knows only of open files.
+	database string
 }
 
 func dialectOf(name string) dialect {
@@ -36,13 +42,21 @@ func dialectOf(name string) dialect {
 			options: object{"disableAutomaticTypingAcquisition": true, "tsserver": object{"useSyntaxServer": "never"}},
 		}
 	case "pyright":
-		return dialect{install: "npm install -g pyright"}
+		return dialect{install: "npm install -g pyright", hasty: true}
 	case "rust-analyzer":
 		return dialect{install: "rustup component add rust-analyzer rust-src", options: object{"checkOnSave": false}, announces: true}
 	case "clangd":
-		return dialect{install: "apt install clangd"}
+		return dialect{install: "apt install clangd", hasty: true, lazy: true, database: "compile_commands.json"}
 	}
 	return dialect{}
+}
+
+// caveat returns a warning, if the server cannot know of all the uses of a symbol.
+func (s *server) caveat() string {
+	if s.database == "" || exists(filepath.Join(s.root, s.database)) || exists(filepath.Join(s.root, "build", s.database)) {
+		return ""
+	}
+	return "[Without " + s.database + ", " + s.name + " misses uses in other files. Check with grep.]"
 }
 
 // idOf returns the protocol's name for a file's language.

@@ -120,6 +120,7 @@ func (q query) plan(old string, edits map[string][]textEdit) (result tool.Result
 		return result, fmt.Errorf("%s found nothing to rename", q.name)
 	}
 	result.Text = fmt.Sprintf("Renamed %s to %s (places: %d, files: %d):\n%s", old, q.NewName, places, len(lines), bounded(lines, maxLines))
+	result.Text = tool.Lines(result.Text, q.caveat())
 	return result, nil
 }
 

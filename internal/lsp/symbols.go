@@ -74,6 +74,12 @@ func (s *server) symbols(ctx context.Context, path string) (all []symbol, err er
 	if err != nil {
 		return nil, err
 	}
+	if s.hasty {
+		if _, _, err := s.diagnose(ctx, []string{path}); err != nil {
+			return nil, err
+		}
+		s.hasty = false
+	}
 	var tree []rawSymbol
 	if err := s.ask(ctx, "textDocument/documentSymbol", object{"textDocument": object{"uri": uriOf(path)}}, &tree); err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -129,6 +130,11 @@ func (p *Pool) share(ctx context.Context, env tool.Env, a args, target string) (
 }
 
 func (q query) run(ctx context.Context) (result tool.Result, err error) {
+	if q.lazy {
+		if _, _, err := q.diagnose(ctx, slices.Sorted(maps.Keys(q.documents))); err != nil {
+			return result, err
+		}
+	}
 	var at spot
 	if !q.surveys() {
 		if at, err = q.locate(ctx, q.target, strings.TrimSpace(q.Symbol), q.Line); err != nil {
@@ -150,6 +156,9 @@ func (q query) run(ctx context.Context) (result tool.Result, err error) {
 		result.Text = showSpots(q.ws, spots)
 	}
 	result.Text = cmp.Or(result.Text, fmt.Sprintf("%s found no %s.", q.name, q.Action))
+	if q.Action == "references" {
+		result.Text = tool.Lines(result.Text, q.caveat())
+	}
 	return result, err
 }
 

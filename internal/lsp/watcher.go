@@ -61,8 +61,7 @@ func (p *Pool) noteCommand(dir string) {
 
 // noteEdits has changes checked, in the background. A stray file in a folder that is no body of code starts no server.
 func (p *Pool) noteEdits(env tool.Env, changes []tool.Change) {
-	bySlot := map[*slot][]tool.Change{}
-	waits := map[*slot]time.Duration{}
+	var due []func() // They start once all are entered, so that changes made as one are checked as one.
 	for _, c := range changes {
 		at, err := p.placeOf(env, c.Path)
 		if err != nil || c.After == nil || !workspace.Contains(at.root, c.Path) || checkChange(env, c) != nil {
@@ -74,38 +73,36 @@ func (p *Pool) noteEdits(env tool.Env, changes []tool.Change) {
 				continue
 			}
 		}
-		if s, err := p.acquire(at); err == nil {
-			if bySlot[s] = append(bySlot[s], c); len(bySlot[s]) > 1 {
-				p.release(s)
-			} else {
-				waits[s] = wait
-			}
+		s, err := p.acquire(at)
+		if err != nil {
+			continue
+		}
+		if a := s.enter(env.Session, c, wait); a == nil {
+			p.release(s)
+		} else {
+			due = append(due, func() {
+				defer p.release(s)
+				s.settle(a)
+			})
 		}
 	}
-	for s, changes := range bySlot {
-		a := s.enter(env.Session, changes, waits[s])
-		go func() {
-			defer p.release(s)
-			s.settle(a)
-		}()
+	for _, check := range due {
+		go check()
 	}
 }
 
-// enter adds changes to a session's account. It returns that for the caller to settle, unless somebody is at it.
-func (s *slot) enter(session string, changes []tool.Change, wait time.Duration) *account {
+// enter adds a change to a session's account. It returns that for the caller to settle, unless somebody is to already.
+func (s *slot) enter(session string, c tool.Change, wait time.Duration) *account {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.accounts[session] == nil {
 		s.accounts[session] = &account{edits: map[string]tool.Change{}}
 	}
 	a := s.accounts[session]
-	for _, c := range changes {
-		if earlier, ok := a.edits[c.Path]; ok {
-			c.Before = earlier.Before
-		}
-		a.edits[c.Path] = c
+	if earlier, ok := a.edits[c.Path]; ok {
+		c.Before = earlier.Before
 	}
-	if a.done != nil { // The server is slow, and the last edit has waited for it already.
+	if a.edits[c.Path] = c; a.done != nil { // A server that is still at an earlier edit is not waited for long.
 		a.wait = max(a.wait, coldWait)
 		return nil
 	}
@@ -115,7 +112,7 @@ func (s *slot) enter(session string, changes []tool.Change, wait time.Duration) 
 
 // settle checks an account's edits until it has none.
 func (s *slot) settle(a *account) {
-	for a != nil {
+	for {
 		s.mu.Lock()
 		edits, untold := slices.Collect(maps.Values(a.edits)), a.news
 		if clear(a.edits); len(edits) == 0 {
