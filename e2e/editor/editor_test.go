@@ -139,7 +139,9 @@ func (e *editor) each(show func(sdk.SessionUpdate) string) string {
 	return all.String()
 }
 
-func (e *editor) all() string { return e.each(func(u sdk.SessionUpdate) string { return encoded(u) + "\n" }) }
+func (e *editor) all() string {
+	return e.each(func(u sdk.SessionUpdate) string { return encoded(u) + "\n" })
+}
 
 func (e *editor) said() string {
 	return e.each(func(u sdk.SessionUpdate) string {

@@ -16,6 +16,30 @@ type hunk struct {
 	before, after string
 }
 
+// counts are the lines that a hunk has yet to show on either side.
+type counts struct{ before, after int64 }
+
+// add reports whether a line is one that a hunk can have.
+func (h *hunk) add(line string, unended bool, left *counts) bool {
+	if strings.IndexAny(line, " +-") != 0 {
+		return false
+	}
+	mark, text := line[0], line[1:]
+	if !unended {
+		text += "\n"
+	}
+	if mark == ' ' && h.before == h.after { // The change is further down.
+		h.line++
+	}
+	if mark != '+' {
+		h.before, left.before = h.before+text, left.before-1
+	}
+	if mark != '-' {
+		h.after, left.after = h.after+text, left.after-1
+	}
+	return true
+}
+
 // diffs returns a unified diff as the editor takes it, and the first line that it changes. The editor
 // gets no whole files, since only a diff has its secrets redacted. One that was cut is shown as text.
 func (r *relay) diffs(unified string) (content []sdk.ToolCallContent, line *int64) {
@@ -36,27 +60,15 @@ func (r *relay) diffs(unified string) (content []sdk.ToolCallContent, line *int6
 // hunksOf reports whether it has accounted for every line. It counts them, since a file's own may look like headings.
 func hunksOf(unified string) (hunks []hunk, whole bool) {
 	var file hunk
-	var removed, added int64 // The lines that the hunk has yet to show on either side.
+	var left counts
 	lines := strings.Split(strings.TrimSuffix(unified, "\n"), "\n")
 	for i, line := range lines {
 		switch fields := strings.Fields(line); {
 		case unified == "", strings.HasPrefix(line, `\`):
-		case removed > 0 || added > 0:
-			if line == "" || !strings.Contains(" +-", line[:1]) {
+		case left.before > 0 || left.after > 0:
+			unended := i+1 < len(lines) && strings.HasPrefix(lines[i+1], `\`)
+			if !hunks[len(hunks)-1].add(line, unended, &left) {
 				return nil, false
-			}
-			h, text := &hunks[len(hunks)-1], line[1:]
-			if i+1 == len(lines) || !strings.HasPrefix(lines[i+1], `\`) { // That says that this line has no end.
-				text += "\n"
-			}
-			if line[0] == ' ' && h.before == h.after {
-				h.line++
-			}
-			if line[0] != '+' {
-				h.before, removed = h.before+text, removed-1
-			}
-			if line[0] != '-' {
-				h.after, added = h.after+text, added-1
 			}
 		case strings.HasPrefix(line, "--- "):
 			file = hunk{path: line[4:], created: line == "--- /dev/null"}
@@ -65,14 +77,14 @@ func hunksOf(unified string) (hunks []hunk, whole bool) {
 				file.path = line[4:]
 			}
 		case len(fields) == 4 && fields[0] == "@@":
-			_, removed = span(fields[1])
-			file.line, added = span(fields[2])
+			_, left.before = span(fields[1])
+			file.line, left.after = span(fields[2])
 			hunks = append(hunks, file)
 		default:
 			return nil, false
 		}
 	}
-	return hunks, removed == 0 && added == 0
+	return hunks, left == counts{}
 }
 
 // span reads "-3,7" or "+3".

@@ -30,7 +30,7 @@ func (a *agent) Prompt(ctx context.Context, r sdk.PromptRequest) (sdk.PromptResp
 		reason, err = t.await(ctx, run)
 	}
 	if ctx.Err() != nil { // The protocol wants this, whatever else came of it.
-		return sdk.PromptResponse{StopReason: sdk.StopReasonCancelled}, nil //nolint:nilerr // As said.
+		return sdk.PromptResponse{StopReason: sdk.StopReasonCancelled}, nil
 	}
 	return sdk.PromptResponse{StopReason: reason}, failure(err)
 }

@@ -153,9 +153,13 @@ test('commands, skills and files are completed', async ({ page, keel, model, tol
 	await page.keyboard.press('Enter');
 	await expect(button(turn(page, 1), 'Retry')).toBeVisible();
 	expect(model.requests[0].body).toContain('Use seventeen syllables.');
+	expect(model.requests[0].body).toContain('is the file docs/road map.md');
 
-	await say(page, '/etc/hosts is wrong');
+	await box(page).pressSequentially('@"road m');
+	await expect(page.getByRole('option')).toHaveText(['docs/road map.md']);
+	await say(page, '/etc/hosts is wrong, says @../ too');
 	await expect(turn(page, 2)).toContainText('Heard: /etc/hosts is wrong');
+	await expect(turn(page, 2).getByText('@../ was left out, because it leads outside')).toBeVisible();
 	const first = sessionOf(page);
 	await page.route('**/commands', (route) => route.fetch().then(() => route.abort()), { times: 1 });
 	await box(page).fill('/haiku once');
