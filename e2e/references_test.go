@@ -120,3 +120,15 @@ func TestSeveralEditsApplyAsOne(t *testing.T) {
 	equal(t, "the files", k.Read("a")+"|"+k.Read("b"), "1 2| ")
 	equal(t, "the subject", calls(last(s.Turns(session)))[0].Subject, "a, b")
 }
+
+func TestInARoomAnAgentsNameIsNoReference(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, echo)
+	k.Write("critic", "A NAMESAKE")
+	k.Write("plan.md", "the plan itself")
+	k.Run("agent", "add", "critic")
+	k.Run("project", "add")
+	k.Run("ask", "--session", strings.TrimSpace(k.Run("room", "new", "keel", "critic").Stdout), "@critic weigh @plan.md")
+	contains(t, "the member", said(last(k.Model.Requests())), "the plan itself")
+	lacks(t, "the member", said(last(k.Model.Requests())), "A NAMESAKE")
+}

@@ -177,6 +177,16 @@ func TestQuotesAndVoiceReachTheModel(t *testing.T) {
 	})
 }
 
+func TestTheOwnersReferencesAreResolved(t *testing.T) {
+	everywhere(t, obedient, func(w *world) {
+		w.keel.Write(filepath.Join(w.keel.Home, "workspace", "notes.md"), "what the notes say")
+		w.start()
+		w.tell("compare @notes.md with @../config.toml")
+		w.holds("the message", w.heard("compare").LastUser(), "what the notes say")
+		w.await(w.owner, "leads outside")
+	})
+}
+
 // guarantee: only-presented-files-leave
 func TestOnlyPresentedFilesAreSent(t *testing.T) {
 	script := fakemodel.Steps(
