@@ -132,3 +132,19 @@ func TestInARoomAnAgentsNameIsNoReference(t *testing.T) {
 	contains(t, "the member", said(last(k.Model.Requests())), "the plan itself")
 	lacks(t, "the member", said(last(k.Model.Requests())), "A NAMESAKE")
 }
+
+func TestACommandsChangeInAProjectIsTheSessionsOwn(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, obedient)
+	k.Write("f", "one\n")
+	k.Run("project", "add")
+	s := k.Serve()
+	session := s.Session()
+	s.Ask(session, "see @f")
+	appendAndEdit := func(old string) string {
+		return s.Ask(session, doing("bash", object{"command": "echo more >> f"}, "edit", object{"path": "f", "old": old, "new": "1"})).Answer
+	}
+	contains(t, "after its own command", appendAndEdit("one"), "Replaced")
+	k.Write("f", "by hand\n")
+	contains(t, "after the user's change and its own", appendAndEdit("by hand"), "Read it again")
+}
