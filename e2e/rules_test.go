@@ -37,6 +37,7 @@ func TestAProtectedPathIsRefusedUntilTheUserLiftsItsRule(t *testing.T) {
 		s := k.Serve()
 		session := harness.Call[journal.Session](s, "POST /api/sessions", object{"dir": k.Dir, "mode": mode, "confirm_full": true}).ID
 		contains(t, "a write", s.Ask(session, put("db/1.sql", "new")).Answer, `rule "protect db/"`, "They have shipped.", "override_rule")
+		contains(t, "the tools from then on", strings.Join(last(k.Model.Requests()).Tools, " "), "override_rule")
 		contains(t, "a new file by a pattern", s.Ask(session, put("a/b/x.lock", "new")).Answer, `rule "protect **/*.lock"`)
 		contains(t, "the rules themselves", s.Ask(session, put(rulesFile, "")).Answer, "Refused")
 		contains(t, "through a link", s.Ask(session, shell("ln -s db alias")+" then "+put("alias/1.sql", "new")).Answer, "Refused")

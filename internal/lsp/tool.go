@@ -41,7 +41,7 @@ func (a args) surveys() bool { return a.Action == "symbols" || a.Action == "diag
 
 // Group returns the lsp tool.
 func (p *Pool) Group() tool.Group {
-	return tool.Fixed("lsp", "code: definitions, references, types, rename, errors", tool.NewPlanner("lsp",
+	return tool.Fixed("lsp", "definitions, references, rename, errors", tool.NewPlanner("lsp",
 		"Ask a language server about a symbol by its name, rename it in all files, or list symbols or errors. Returns path:line: text.", tool.Other, p.call))
 }
 

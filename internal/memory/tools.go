@@ -23,7 +23,7 @@ func (s *Shelf) Ability() agent.Ability {
 		return tool.New("recall", "Look in memory. It matches words, so try others, or the other language.", tool.ReadOnly, s.lookUp)
 	})
 	kit := sync.OnceValue(func() tool.Kit {
-		return tool.Kit{Groups: []tool.Group{tool.Fixed("memory", "remember, recall or forget things about the user; keep a turn off the record",
+		return tool.Kit{Groups: []tool.Group{tool.Fixed("memory", "remember, recall, forget; keep a turn off the record",
 			tool.New("remember", "Save one lasting thing about the user or their work, when they ask or it will clearly matter again.", tool.Idempotent, s.remember),
 			recall(),
 			tool.New("forget", "Delete a memory, when the user asks.", tool.Other, s.forgetForModel),

@@ -45,7 +45,7 @@ func (d *Desk) Kit() func(journal.Created) tool.Kit {
 			"Calling it again replaces this conversation's draft.", tool.Other, d.draftPlan)}
 	})
 	kit := tool.Kit{Groups: []tool.Group{{
-		Name: groupName, Description: "draft long work as checked steps, to run in the background",
+		Name: groupName, Description: "draft long background work as checked steps",
 		Has:   func(name string) bool { return name == toolName },
 		Tools: func(context.Context) ([]tool.Tool, error) { return tools(), nil },
 	}}}

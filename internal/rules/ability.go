@@ -10,6 +10,8 @@ import (
 	"keel/internal/tool"
 )
 
+const group = "rules"
+
 type overrideArgs struct {
 	Rule   string `json:"rule" minLength:"1" maxLength:"500" doc:"As the refusal named it"`
 	Reason string `json:"reason,omitempty" maxLength:"2000" doc:"For the user"`
@@ -28,7 +30,7 @@ func override(_ context.Context, env tool.Env, a overrideArgs) (tool.Result, err
 	return tool.Result{Text: "The user has lifted that rule until this turn ends. Repeat your call."}, nil
 }
 
-// Group returns the tool by which a model asks to break a rule. It is listed nowhere: a refusal names it.
+// Group returns the tool by which a model asks to break a rule. It is listed nowhere: a refusal loads it.
 func Group() tool.Group {
-	return tool.Fixed("rules", "", tool.New("override_rule", "Ask the user to lift one of the project's rules for this turn, after it has refused a call.", tool.ReadOnly, override))
+	return tool.Fixed(group, "", tool.New("override_rule", "Ask the user to lift one of the project's rules for this turn, after it has refused a call.", tool.ReadOnly, override))
 }

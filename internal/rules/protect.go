@@ -25,8 +25,10 @@ type breach struct{ rule, why string }
 
 func (b breach) Error() string {
 	return fmt.Sprintf("Refused by the project's rule %q in %s, so nothing was done: %s\nFind another way if there is one. "+
-		"If the task cannot do without, call override_rule (of the tool group rules) with that rule, which asks the user, and then repeat this call.", b.rule, Path, b.why)
+		"If the task cannot do without, call override_rule with that rule, which asks the user, and then repeat this call.", b.rule, Path, b.why)
 }
+
+func (breach) Remedy() string { return group }
 
 // protections yields each protected pattern that has not been lifted, with its reason.
 func (r Rules) protections(lifted []string) (patterns, reasons []string) {

@@ -120,7 +120,8 @@ func (r Rules) watch(env tool.Env, lifted []string, run func() tool.Result) tool
 		result.Text = tool.Lines(result.Text, fmt.Sprintf("[This changed what the project's rules protect: %s. The user is told. Do not build on it.]", list))
 		result.Notice, result.Failed = tool.Lines(result.Notice, lang.T("A command changed what the project's rules protect: %s.", list)), true
 	case !ws.ReadOnly && slices.ContainsFunc([]string{"Read-only file system", "read-only file system", "resource busy"}, func(sign string) bool { return strings.Contains(result.Text, sign) }):
-		result.Text = tool.Lines(result.Text, fmt.Sprintf("[The project's rules in %s protect %q. To ask the user to lift one, call override_rule (of the tool group rules) with %q and its pattern.]", Path, patterns, protecting))
+		result.Loads = group
+		result.Text = tool.Lines(result.Text, fmt.Sprintf("[The project's rules in %s protect %q. To ask the user to lift one, call override_rule with %q and its pattern.]", Path, patterns, protecting))
 	}
 	return result
 }

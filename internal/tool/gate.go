@@ -69,6 +69,9 @@ func (g *Gate) pass(ctx context.Context, caller Caller, call Call, outer *passag
 	if err := p.admit(ctx, effect); err != nil {
 		why, saved := bound(caller.Workspace, g.Vault.Redact(err.Error()))
 		refusal := call.Settle(why)
+		if remedy, ok := errors.AsType[Remediable](err); ok {
+			refusal.Loaded = remedy.Remedy()
+		}
 		refusal.Saved = saved
 		return refusal, nil
 	}

@@ -72,7 +72,7 @@ func (k Kit) Offer(ctx context.Context, loaded []string) (specs []model.ToolSpec
 	for _, t := range k.Core {
 		specs = append(specs, t.Spec())
 	}
-	if len(k.Groups) > 0 {
+	if slices.ContainsFunc(k.Groups, func(g Group) bool { return g.Description != "" }) {
 		spec := loader.Spec()
 		for _, g := range k.Groups {
 			if g.Description != "" {

@@ -20,6 +20,12 @@ type Watcher struct {
 	Recover func(Env) []journal.Change
 }
 
+// A Remediable refusal loads the group of tools by which the model can do something about it.
+type Remediable interface {
+	error
+	Remedy() (group string)
+}
+
 // A Pending call has not run yet.
 type Pending struct {
 	model.Call

@@ -39,7 +39,7 @@ func (args) Targets() []permission.Target { return nil }
 func Group() tool.Group {
 	const description = "Run the body of an async JavaScript function. `await tools.NAME(args)` calls any of your tools, and gives its text or throws. " +
 		"Use loops and Promise.all. You get only what it returns or logs. It has no other I/O, no imports and no timers."
-	return tool.Fixed(name, "call many tools from one script, and read only its result", tool.New(name, description, tool.Other, run))
+	return tool.Fixed(name, "script many calls, read only the result", tool.New(name, description, tool.Other, run))
 }
 
 func run(ctx context.Context, env tool.Env, a args) (tool.Result, error) {
