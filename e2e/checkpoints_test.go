@@ -236,3 +236,26 @@ func TestCheckpointsGoWithTheirTurnSessionOrProject(t *testing.T) {
 	s.Do("DELETE /api/projects/"+strings.Split(copies[0], "/")[1], nil)
 	equal(t, "once the project is forgotten", k.Traces("third-words"), nil)
 }
+
+func TestCommandsThatRunSideBySideInOneTurnAreUndoneTogether(t *testing.T) {
+	t.Parallel()
+	k, s, open := checkpointed(t, `echo old > shared`)
+	before := allIn(t, k.Dir)
+	run := s.Ask(open(), doing("codemode", object{"code": `await Promise.all([
+		tools.bash({command: "echo 1 >> shared; touch one; until [ -e three ]; do sleep 0.02; done; echo 4 >> shared"}),
+		tools.bash({command: "until [ -e one ]; do sleep 0.02; done; echo 2 >> shared"}).then(() => tools.write({path: "three", content: "3"})),
+	])`}))
+	equal(t, "the shared file", k.Read("shared"), "old\n1\n2\n4\n")
+	harness.Call[object](s, "POST /api/runs/"+run.ID+"/undo", nil)
+	equal(t, "the directory", allIn(t, k.Dir), before)
+}
+
+func TestACommandRunsThoughItsCheckpointCannotBeStored(t *testing.T) {
+	t.Parallel()
+	k, s, open := checkpointed(t, `echo old > f`)
+	k.Write(k.Home+"/checkpoints", "in the way")
+	session := open()
+	s.Ask(session, doing("bash", object{"command": "echo new > f"}, "bash", object{"command": "echo more >> f"}))
+	equal(t, "the file", k.Read("f"), "new\nmore\n")
+	equal(t, "the notices", strings.Count(fmt.Sprint(last(s.Turns(session)).Steps), "no checkpoint could be taken"), 1)
+}

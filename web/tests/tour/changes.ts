@@ -33,8 +33,8 @@ export const views: View[] = [
 			const { items }: { items: { id: string; title: string }[] } = await keel.api('GET /api/sessions?limit=200');
 			const { panel } = await openPanel(page, keel, {}, items.find((session) => session.title === title)?.id);
 			await panel.getByRole('tab', { name: 'Changes' }).click();
-			await panel.getByTitle('README.md', { exact: true }).click();
-			await panel.getByTitle('tariff.py', { exact: true }).click();
+			await panel.getByRole('button', { name: 'File changed README.md' }).click();
+			await panel.getByRole('button', { name: 'File changed tariff.py' }).click();
 			await panel.getByText('DAY = 0.34').waitFor();
 		},
 	},
