@@ -85,7 +85,8 @@ func TestUndoPutsBackWhatCommandsChanged(t *testing.T) {
 		for f in doomed old tool tree/deep/leaf private/key was-dir/f was-file nested/f '~' $'bad\xff' $'a b\nc'; do echo "$f" > "$f"; done
 		chmod 600 doomed; git init -q; git init -q nested; git add text`)
 	before, session := allIn(t, k.Dir), open()
-	run := s.Ask(session, doing("edit", object{"path": "text", "old": "one", "new": "1"}, "bash", object{"command": `set -e
+	run := s.Ask(session, doing("edit", object{"path": "text", "old": "one", "new": "1"}, "bash", object{
+		"command": `set -e
 		echo three >> text; printf '\0\2' > binary; ln -sf tool link; mv old new; chmod +x tool; echo more >> nested/f
 		rm -r doomed tree hollow private was-dir was-file ./~ bad* a\ *
 		mkdir -p made/empty made/full was-file/in; touch made/full/f was-file/in/f passing; ln -s made was-dir`,
@@ -147,6 +148,10 @@ func TestCheckpointsLeaveOutWhatIsIgnoredDeniedOrHuge(t *testing.T) {
 
 	run = s.Ask(session, commanding(`mv .env settings`))
 	refused(t, s.Do("POST /api/runs/"+run.ID+"/undo", nil), http.StatusConflict, "settings", "an ignored file under a new name")
+
+	k.Write(".env", "again")
+	run = s.Ask(session, commanding(`rm .env; sleep 0.02; sed -i s/log/new/ a.log`))
+	equal(t, "a rewrite is no move", harness.Call[journal.Undone](s, "POST /api/runs/"+run.ID+"/undo", nil).Restored, []string{"a.log"})
 
 	byHand(t, k, `for i in $(seq 40); do truncate -s 30M part$i; done`)
 	s.Ask(session, commanding(`echo ran > proof`))

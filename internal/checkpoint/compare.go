@@ -1,6 +1,8 @@
 package checkpoint
 
 import (
+	"time"
+
 	"keel/internal/journal"
 )
 
@@ -22,11 +24,11 @@ type comparison struct {
 	lost bool
 }
 
-// compare returns the differences between two checkpoints.
-func compare(before, after *node) []delta {
+// compare returns the differences between two checkpoints, the first of which was taken at a time.
+func compare(before, after *node, since time.Time) []delta {
 	var c comparison
 	if c.dir("", before, after, 0); c.lost {
-		c.suspectMoves(before)
+		c.suspectMoves(before, since)
 	}
 	return c.deltas
 }
@@ -71,9 +73,9 @@ func (c *comparison) entry(path string, before, after entry, newDirs int) {
 	}
 }
 
-// suspectMoves casts doubt on files that were not written where they are, but moved there, from nowhere that is known.
+// suspectMoves casts doubt on files that are new here, yet were written earlier, and are no copy of any that is known.
 // One may be what was lost, such as an ignored .env, and then undo would delete its only copy.
-func (c *comparison) suspectMoves(before *node) {
+func (c *comparison) suspectMoves(before *node, since time.Time) {
 	known := map[string]bool{}
 	var learn func(*node)
 	learn = func(n *node) {
@@ -84,7 +86,7 @@ func (c *comparison) suspectMoves(before *node) {
 	}
 	learn(before)
 	for i, d := range c.deltas {
-		if d.after.Hash != "" && !known[d.after.Hash] && d.after.moved {
+		if d.after.Hash != "" && !known[d.after.Hash] && d.after.Stamp.Modified < since.UnixNano() {
 			c.deltas[i].doubt = journal.Moved
 		}
 	}

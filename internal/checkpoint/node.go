@@ -28,8 +28,6 @@ type entry struct {
 	Hash    string   `json:"h,omitempty"`
 	Stamp   stamp    `json:"s,omitzero"`
 	node    *node
-	// moved says that the last thing to happen to it was not a write.
-	moved bool
 }
 
 type omission int

@@ -153,7 +153,7 @@ func (s *scanner) file(root *os.Root, e *entry) (done bool) {
 	if now == e.Stamp && e.Hash != "" || s.put == nil {
 		return true
 	}
-	*e = entry{Name: e.Name, Mode: info.Mode().Perm(), Stamp: now.trusted(s.began), moved: now.Changed != now.Modified}
+	*e = entry{Name: e.Name, Mode: info.Mode().Perm(), Stamp: now.trusted(s.began)}
 	if !info.Mode().IsRegular() {
 		e.Mode = fs.ModeSymlink
 	}

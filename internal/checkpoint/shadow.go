@@ -37,6 +37,8 @@ type shadow struct {
 	// top is the latest checkpoint, and live the size of its files. It is nil before the first.
 	top  *node
 	live int64
+	// taken is when this process began it.
+	taken time.Time
 	// logged is the size of the log, and synced how much of the pack is on disk.
 	logged, synced int64
 
@@ -59,6 +61,7 @@ type record struct {
 	Call    string            `json:",omitempty"`
 	Crowded bool              `json:",omitempty"`
 	Closed  []workspace.Place `json:",omitempty"`
+	Taken   time.Time         `json:",omitzero"`
 	// Ended is when the process that wrote the lines above was last known to be alive.
 	Ended time.Time `json:",omitzero"`
 }
@@ -171,7 +174,10 @@ func (s *shadow) append(r record) error {
 }
 
 // mark records that a call begins at the latest checkpoint. Once it returns, that survives a crash.
-func (s *shadow) mark(r record) error { return cmp.Or(s.append(r), s.log.Sync()) }
+func (s *shadow) mark(r record) error {
+	r.Taken = s.taken
+	return cmp.Or(s.append(r), s.log.Sync())
+}
 
 // pulse keeps the log's time current until it is stopped. After a crash, that tells what a command cannot have done.
 func (s *shadow) pulse() (stop func()) {
@@ -196,6 +202,7 @@ func (s *shadow) update(ctx context.Context, ws workspace.Workspace) error {
 			return err
 		}
 	}
+	began := time.Now()
 	top, size, err := scan(ctx, ws, s.top, s.put)
 	if err != nil {
 		return err
@@ -208,7 +215,7 @@ func (s *shadow) update(ctx context.Context, ws workspace.Workspace) error {
 		err = s.append(*r)
 	}
 	if err == nil {
-		s.top, s.live, s.synced = top, size, s.packed
+		s.top, s.live, s.synced, s.taken = top, size, s.packed, began
 	}
 	return err
 }
@@ -259,6 +266,7 @@ func (s *shadow) get(hash string) ([]byte, error) {
 type interruption struct {
 	// before is nil if the call took no checkpoint.
 	before  *node
+	taken   time.Time
 	closed  []workspace.Place
 	crowded bool
 	// at is the latest time at which it can have been running.
@@ -271,7 +279,7 @@ func (s *shadow) interruption(key string) (cut interruption, _ error) {
 	_, err := s.replay(func(r record) {
 		switch {
 		case cut.before == nil && strings.HasPrefix(r.Call, outer):
-			cut, party = interruption{before: link(listings, ""), closed: r.Closed, crowded: r.Crowded}, r.Party
+			cut, party = interruption{before: link(listings, ""), taken: r.Taken, closed: r.Closed, crowded: r.Crowded}, r.Party
 		case cut.before == nil:
 			r.addTo(listings)
 		case !cut.at.IsZero():

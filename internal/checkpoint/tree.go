@@ -51,6 +51,7 @@ func (t *tree) begin(ctx context.Context, env tool.Env) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if time.Now().Before(t.retry) {
+		t.lose(t.failure)
 		return t.failure
 	}
 	began, name := time.Now(), partyOf(env)
@@ -92,8 +93,15 @@ func (t *tree) ready(ws workspace.Workspace) (err error) {
 // fail gives the disk its space back at once, since the command may need it.
 func (t *tree) fail(err error, began time.Time) {
 	t.failure, t.retry = err, time.Now().Add(backoff*time.Since(began))
-	if len(t.parties) == 0 {
+	if t.lose(err); len(t.parties) == 0 {
 		t.discard()
+	}
+}
+
+// lose gives up on the calls that are running, to which the next checkpoint would put down another's changes.
+func (t *tree) lose(err error) {
+	for _, p := range t.parties {
+		p.lost = err
 	}
 }
 
@@ -120,11 +128,11 @@ func (t *tree) news(turn journal.RunID) bool {
 
 // advance takes a checkpoint, and gives what has changed since the last to the parties.
 func (t *tree) advance(ctx context.Context, ws workspace.Workspace) error {
-	before := t.shadow.top
+	before, taken := t.shadow.top, t.shadow.taken
 	if err := t.shadow.update(ctx, ws); err != nil || len(t.parties) == 0 {
 		return err
 	}
-	for _, d := range compare(before, t.shadow.top) {
+	for _, d := range compare(before, t.shadow.top, taken) {
 		abs := filepath.Join(t.dir, d.path)
 		if planned, ok := t.expected[abs]; ok && !d.isDir() {
 			delete(t.expected, abs)
@@ -176,9 +184,6 @@ func (t *tree) end(ctx context.Context, env tool.Env, blobs *blob.Store) (change
 		clear(t.expected)
 	}
 	if err != nil {
-		for _, other := range t.parties { // The next checkpoint would give them this call's changes.
-			other.lost = err
-		}
 		t.fail(err, began)
 		return nil, uncovered(err)
 	} else if p.lost != nil {
@@ -197,9 +202,9 @@ func (t *tree) expect(ctx context.Context, by string, plan []tool.Change) {
 			err = t.shadow.mark(record{Party: by})
 		}
 		if err != nil {
-			p.lost = err
+			t.lose(err)
 		}
-		break
+		break // One checkpoint serves them all.
 	}
 	for _, change := range plan {
 		t.expected[change.Path] = change.After
@@ -236,7 +241,7 @@ func (t *tree) recover(env tool.Env, blobs *blob.Store) ([]journal.Change, error
 	if err := t.advance(context.Background(), ws); err != nil {
 		return nil, err
 	}
-	deltas := compare(cut.before, t.shadow.top)
+	deltas := compare(cut.before, t.shadow.top, cut.taken)
 	for i, d := range deltas {
 		if cut.crowded {
 			deltas[i].doubt = journal.Crowd

@@ -49,8 +49,10 @@ type Demand struct {
 }
 
 func (p *passage) pending() Pending {
-	return Pending{Call: p.call.Call, Command: p.verdict.Command, Plans: p.plans, Plan: p.plan.Changes, ByRule: p.call.ByRule,
-		Foreign: slices.Contains(p.valid.targets, permission.Tool.Of(p.call.Name))}
+	return Pending{
+		Call: p.call.Call, Command: p.verdict.Command, Plans: p.plans, Plan: p.plan.Changes, ByRule: p.call.ByRule,
+		Foreign: slices.Contains(p.valid.targets, permission.Tool.Of(p.call.Name)),
+	}
 }
 
 // check adds what the watchers demand to what the call needs.

@@ -24,7 +24,7 @@
 		return firstPages(pages, (cursor) =>
 			body(api.GET('/api/runs/{id}/changes', { params: { path: { id: run }, query: { cursor, limit: 100 } } })),
 		);
-	});
+	}, 'settings'); // Conflicts are explained in the user's language.
 </script>
 
 <div class="files">
