@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"maps"
 	"net/textproto"
 	"net/url"
 	"os"
@@ -155,12 +156,8 @@ func (f *fake) notified(method string, p params) {
 var wordPattern = regexp.MustCompile(`(def (?:(\pL+)\.)?)?(\p{Lu}[\pL\d]*)`)
 
 func (f *fake) words(keep func(word) bool) (all []word) {
-	texts := map[string]string{}
-	for _, source := range []map[string]string{f.disk, f.open} {
-		for uri, text := range source {
-			texts[uri] = text
-		}
-	}
+	texts := maps.Clone(f.disk)
+	maps.Copy(texts, f.open)
 	for uri, text := range texts {
 		for n, line := range strings.Split(text, "\n") {
 			at := func(offset int) point { return point{n, len(utf16.Encode([]rune(line[:offset])))} }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -84,8 +85,8 @@ func (r *rig) refactor(f refactoring) {
 		r.has(r.timed("tests", func() string { return r.do("bash", object{"command": f.test}) }), f.passed)
 	}
 
-	for i := len(r.runs) - 1; i >= 0; i-- {
-		r.api.Do("POST /api/runs/"+r.runs[i]+"/undo", nil) // Most changed nothing.
+	for _, run := range slices.Backward(r.runs) {
+		r.api.Do("POST /api/runs/"+run+"/undo", nil) // Most changed nothing.
 	}
 	if diff := cmp.Diff(original, r.tree()); diff != "" {
 		r.Errorf("after undo:\n%.3000s", diff)
@@ -116,6 +117,9 @@ func TestRealGopls(t *testing.T) {
 		errors: []string{"uuid.go:", "greeting/greeting.go:1: cannot use"},
 		test:   "go test -vet=off -run 'Parse|Coding' ./...", passed: "ok  \tgithub.com/google/uuid",
 	})
+	// A file for another system has a build of its own, and each build publishes by itself.
+	r.has(r.settled(r.do("write", object{"path": "a_windows.go", "content": "package uuid\nvar A = absent\n"}), "uuid.go"), "a_windows.go:2: undefined: absent")
+	r.has(r.settled(r.do("write", object{"path": "n/n.go", "content": "package n\nvar A = absent\n"}), "uuid.go"), "n/n.go:2: undefined: absent")
 	r.has(r.lsp("references", "uuid.go", "String"), "ambiguous", "UUID.String", "Version.String")
 	r.has(r.lsp("implementations", "uuid.go", "UUID.String"), "fmt/print.go:")
 	r.has(r.lsp("definition", "uuid.go", "fmt.Errorf"), "func Errorf(")

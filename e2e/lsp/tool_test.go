@@ -3,6 +3,7 @@
 package lsp
 
 import (
+	"encoding/json"
 	"os"
 	"strings"
 	"testing"
@@ -112,6 +113,19 @@ func TestLateErrorsComeWithALaterResult(t *testing.T) {
 	})
 	r.is(result, "done\nNew errors from an earlier edit:\na.toy:2: undefined: New")
 	r.lacks(r.do("bash", object{"command": "echo done"}), "New errors")
+}
+
+func TestAWorktreeHasAServerOfItsOwn(t *testing.T) {
+	r := start(t, toy(), "sub/toy.mod", "", "sub/deep/a.toy", "def One\n", "sub/b.toy", "One\n")
+	r.do("bash", object{"command": "git init -q && git add . && git -c user.name=t -c user.email=t@example.test commit -qm first"})
+	r.register()
+	task, _ := json.Marshal([]any{"lsp", renaming("sub/deep/a.toy", "One", "Two")})
+	r.has(r.do("subagent", object{"task": string(task), "worktree": true}), "places: 2, files: 2")
+	r.is(r.lsp("references", "sub/deep/a.toy", "One"), "sub/b.toy:1: One")
+	r.awaitCount(fakeFlag, 2)
+	tree := harness.Call[struct{ Items []struct{ ID string } }](r.api, "GET /api/worktrees", nil).Items[0]
+	r.has(r.Keel.Run("worktree", "merge", tree.ID).Stdout, "Merged")
+	r.is(r.lsp("references", "sub/deep/a.toy", "Two"), "sub/b.toy:1: Two")
 }
 
 func TestMaxReferencesCountsWhatAChangeAlters(t *testing.T) {

@@ -91,6 +91,13 @@ func (s *server) lacksPackages() bool {
 
 // diagnose returns the problems of some open files, and of any others that the server reports on. It may not have been heard from.
 func (s *server) diagnose(ctx context.Context, paths []string) (problems []problem, heard bool, err error) {
+	if s.narrates && slices.ContainsFunc(paths, func(path string) bool { return s.documents[path].first }) {
+		// gopls loads a package that is new to it only after it has checked, so it takes a second round.
+		if _, _, err := s.awaitPublished(ctx, paths); err != nil {
+			return nil, false, err
+		}
+		s.advance()
+	}
 	if s.pull == nil {
 		return s.awaitPublished(ctx, paths)
 	}
@@ -112,16 +119,19 @@ func (s *server) awaitPublished(ctx context.Context, paths []string) (problems [
 	}
 	began := time.Now()
 	err = s.await(ctx, func() bool {
-		patience := min(publishPatience, time.Duration(s.Timeout)*time.Second/3)
+		patience := min(publishPatience, s.timeout()/3)
 		if s.mute {
 			patience = min(patience, mutePatience)
 		}
 		problems, heard = s.allPublished(), !slices.ContainsFunc(paths, func(path string) bool { return !s.documents[path].answered })
-		if time.Since(began) < patience {
+		switch {
+		case s.narrates:
+			return heard && !s.working()
+		case time.Since(began) < patience:
 			return heard && time.Since(s.lastPublished) > burst
 		}
-		s.mute = !heard && !s.versioned && !s.wholeProject
-		return heard || !s.wholeProject // That one is still loading.
+		s.mute = !heard && !s.versioned
+		return true
 	})
 	return problems, heard, err
 }

@@ -15,6 +15,8 @@ type dialect struct {
 	options object
 	// wholeProject says that it reports the errors of files that are not open.
 	wholeProject bool
+	// narrates says that its progress is that of its checks, which publish more than once. Its answers wait by themselves.
+	narrates bool
 	// missing is in its error for a package that is not there. It does not notice when that arrives.
 	missing string
 	// announces says that its answers are incomplete until it has said that it is quiescent.
@@ -31,9 +33,9 @@ func dialectOf(name string) dialect {
 	switch name {
 	case "gopls":
 		return dialect{
-			install: "go install golang.org/x/tools/gopls@latest", wholeProject: true, missing: "could not import",
+			install: "go install golang.org/x/tools/gopls@latest", wholeProject: true, narrates: true, missing: "could not import",
 			// With a delay, an edit's errors in other packages come that much after those in its own.
-			options: object{"diagnosticsDelay": "0s", "symbolScope": "workspace", "staticcheck": false},
+			options: object{"diagnosticsDelay": "0s", "symbolScope": "workspace", "staticcheck": false, "verboseWorkDoneProgress": true},
 		}
 	case "typescript":
 		return dialect{

@@ -30,7 +30,9 @@ type document struct {
 	// version and epoch are the server's from when it was last sent, and answered says that it has had diagnostics since.
 	version, epoch int
 	answered       bool
-	used           time.Time
+	// first says that it has been sent only once.
+	first bool
+	used  time.Time
 }
 
 // A stamp changes when its file does.
@@ -41,11 +43,11 @@ type stamp struct{ size, modified int64 }
 func sources(ctx context.Context, ws workspace.Workspace, dir string) iter.Seq2[string, fs.DirEntry] {
 	return func(yield func(string, fs.DirEntry) bool) {
 		hidden, seen := ws.Hidden(), 0
-		_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error { // What cannot be listed is left out.
+		_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error { // What cannot be listed is left out.
 			switch seen++; {
 			case ctx.Err() != nil || seen > maxEntries:
 				return fs.SkipAll
-			case err != nil || path == dir:
+			case path == dir:
 			case entry.IsDir() && (slices.Contains(hidden, path) || isByproduct(path)):
 				return fs.SkipDir
 			case entry.Type().IsRegular() && !slices.Contains(hidden, path) && !yield(path, entry):
@@ -157,7 +159,7 @@ func (s *server) send(path string, t *text) {
 	s.version++
 	s.mu.Lock()
 	_, isOpen := s.documents[path]
-	s.documents[path], s.listener = &document{text: t, version: s.version, epoch: s.epoch, used: time.Now()}, nil
+	s.documents[path], s.listener = &document{text: t, version: s.version, epoch: s.epoch, first: !isOpen, used: time.Now()}, nil
 	s.mu.Unlock()
 	id := object{"uri": uriOf(path), "version": s.version}
 	if isOpen { // Unless it is forced, clangd says nothing of a text that it has had.

@@ -62,6 +62,8 @@ func (l language) handles(path string) bool {
 	return slices.ContainsFunc(l.Extensions, func(e string) bool { return strings.EqualFold(e, filepath.Ext(path)) })
 }
 
+func (l language) timeout() time.Duration { return time.Duration(l.Timeout) * time.Second }
+
 func (l language) idleTime() time.Duration {
 	return time.Duration(l.IdleMinutes * float64(time.Minute))
 }

@@ -72,7 +72,7 @@ func (p *Pool) use(ctx context.Context, at place, work func(context.Context, *se
 		return err
 	}
 	defer p.release(s)
-	return s.use(ctx, work)
+	return s.use(ctx, s.timeout(), work)
 }
 
 func (at place) same(s *slot) bool { return reflect.DeepEqual(at, s.place) }
@@ -167,17 +167,20 @@ func (s *slot) retire() {
 	}
 }
 
-func (s *slot) use(ctx context.Context, work func(context.Context, *server) error) error {
+// use waits for the turn, and then gives the start and the work a limit of time.
+func (s *slot) use(ctx context.Context, limit time.Duration, work func(context.Context, *server) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(s.ctx, func() { cancel(context.Cause(s.ctx)) })()
 	select {
 	case s.turn <- struct{}{}:
 		defer func() { <-s.turn }()
+	case <-time.After(limit):
+		return fmt.Errorf("%s is still loading the project, or checking an edit. Use grep, or try again later", s.name)
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
-	ctx, expire := context.WithTimeoutCause(ctx, time.Duration(s.Timeout)*time.Second, errTimeout)
+	ctx, expire := context.WithTimeoutCause(ctx, limit, errTimeout)
 	defer expire()
 
 	err := s.revive(ctx)
@@ -191,7 +194,7 @@ func (s *slot) use(ctx context.Context, work func(context.Context, *server) erro
 	case s.ctx.Err() != nil:
 		return context.Cause(s.ctx)
 	case errors.Is(err, errTimeout):
-		return s.fail(fmt.Errorf("it did not answer within %d s, and was stopped. A large project may need a longer timeout in [lsp.%s]", s.Timeout, s.name))
+		return s.fail(fmt.Errorf("it did not answer within %.0f s, and was stopped. A large project may need a longer timeout in [lsp.%s]", limit.Seconds(), s.name))
 	case errors.Is(err, errBroken):
 		return s.fail(nil)
 	}

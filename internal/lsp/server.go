@@ -199,16 +199,23 @@ func (s *server) await(ctx context.Context, holds func() bool) error {
 	}
 }
 
-// awaitIndex waits while the server loads or indexes, since its answers would leave things out.
-func (s *server) awaitIndex(ctx context.Context) error {
-	return s.await(ctx, func() bool {
-		for _, reported := range s.progress {
-			if time.Since(reported) < stalled {
-				return false
-			}
+// working reports whether the server is loading, indexing or checking. The caller has the lock.
+func (s *server) working() bool {
+	for _, reported := range s.progress {
+		if time.Since(reported) < stalled {
+			return true
 		}
-		return !s.loading
-	})
+	}
+	return s.loading
+}
+
+// report notes the progress of a piece of work. gopls shows a lasting error as one.
+func (s *server) report(token, kind, title string) {
+	if _, begun := s.progress[token]; kind == "end" || strings.HasPrefix(title, "Error") {
+		delete(s.progress, token)
+	} else if begun || kind != "report" {
+		s.progress[token] = time.Now()
+	}
 }
 
 // handle answers what the server sends by itself. It changes no file and runs nothing for it.
@@ -217,7 +224,7 @@ func (s *server) handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.R
 		publication
 		Items     []any
 		Token     json.RawMessage
-		Value     struct{ Kind string }
+		Value     struct{ Kind, Title string }
 		Quiescent bool
 	}
 	if request.Params != nil {
@@ -229,9 +236,7 @@ func (s *server) handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.R
 	case "textDocument/publishDiagnostics":
 		s.publish(params.publication)
 	case "window/workDoneProgress/create", "$/progress":
-		if s.progress[string(params.Token)] = time.Now(); params.Value.Kind == "end" {
-			delete(s.progress, string(params.Token))
-		}
+		s.report(string(params.Token), params.Value.Kind, params.Value.Title)
 	case "experimental/serverStatus":
 		s.loading = !params.Quiescent
 	case "workspace/configuration":

@@ -108,9 +108,9 @@ func (s spot) compare(other spot) int {
 	return cmp.Or(cmp.Compare(s.path, other.path), cmp.Compare(s.Line, other.Line), cmp.Compare(s.Character, other.Character))
 }
 
-// ask is [server.call] for a question about the code.
+// ask is [server.call] for a question about the code. It waits while the server indexes, since the answer would leave things out.
 func (s *server) ask(ctx context.Context, method string, params object, result any) error {
-	if err := s.awaitIndex(ctx); err != nil {
+	if err := s.await(ctx, func() bool { return s.narrates || !s.working() }); err != nil {
 		return err
 	}
 	return s.call(ctx, method, params, result)

@@ -15,6 +15,8 @@ const (
 	// An edit waits this long for its errors, or less if its server has yet to start.
 	warmWait, coldWait = 4 * time.Second, 1500 * time.Millisecond
 	maxNews            = 20
+	// leisure is how many timeouts a check may take. Nobody waits for it, and the first may compile every dependency.
+	leisure = 5
 	// maxTouched is how many of an edit's symbols lead to other files to check.
 	maxTouched = 10
 )
@@ -123,7 +125,7 @@ func (s *slot) settle(a *account) {
 		}
 		s.mu.Unlock()
 
-		err := s.use(s.ctx, func(ctx context.Context, server *server) error { return s.check(ctx, server, a, edits, untold) })
+		err := s.use(s.ctx, leisure*s.timeout(), func(ctx context.Context, server *server) error { return s.check(ctx, server, a, edits, untold) })
 		s.mu.Lock()
 		a.failure, a.warned = err, a.warned && err != nil
 		s.mu.Unlock()

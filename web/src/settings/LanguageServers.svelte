@@ -50,8 +50,18 @@
 					{#if !server.usual}<IconButton small icon={Trash} label={t('Remove')} onclick={() => remove(name)} />{/if}
 					<Enable {name} disabled={server.at('disabled')} />
 				{/snippet}
-				<TextField stacked setting={server.at('command').as(joinCommand, splitCommand)} label={t('Command')} />
-				<TextField stacked setting={server.at('extensions').as(joinWords, splitWords)} label={t('File extensions')} />
+				<TextField
+					stacked
+					setting={server.at('command').as(joinCommand, splitCommand)}
+					label={t('Command')}
+					help={t('It must speak on its standard input and output.')}
+				/>
+				<TextField
+					stacked
+					setting={server.at('extensions').as(joinWords, splitWords)}
+					label={t('File extensions')}
+					help={t('The files that it is asked about.')}
+				/>
 				<TextField
 					stacked
 					setting={server.at('markers').as(joinWords, splitWords)}

@@ -77,6 +77,7 @@ export const views: View[] = [
 	view('setup', '/?first-run'),
 	view('setup-key', '/?first-run', 'OpenRouter'),
 	...pages.map((name) => view(`settings-${name}`, `/settings/${name}`)),
+	view('settings-language-server', '/settings/lsp', 'typescript'),
 	view('settings-provider', '/settings/models/fake'),
 	view('settings-new-provider', '/settings/models?add', 'Another server'),
 	view('settings-agent', '/settings/agents/keel'),
