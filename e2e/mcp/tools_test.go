@@ -137,3 +137,16 @@ func TestNoProfileRefusesOddTools(t *testing.T) {
 		}
 	}
 }
+
+func TestUndoCoversWhatAServersToolChangedInAProject(t *testing.T) {
+	t.Parallel()
+	r := start(t, "")
+	r.dir = r.keel.Dir
+	r.configure(local("notes", "plain"))
+	harness.Call[object](r.api, "POST /api/projects", object{"path": r.dir})
+	r.session = r.api.Session()
+	r.call("mcp__notes__crash", nil)
+	equal(t, "what it wrote", r.noted(), "started plain\ncrashing\n")
+	contains(t, "/undo", r.slash("/undo").Body, "turn 1: notes")
+	equal(t, "once undone", r.noted(), "started plain\n")
+}
