@@ -7,20 +7,21 @@ import { call } from './model';
 test('a worktree is read, merged, and after a conflict discarded', async ({ page, keel }) => {
 	const { id, path } = await twoWorktrees(keel);
 	await page.goto(`/projects/${id}/worktrees`);
-	const [first, second] = ['worker 1', 'worker 2'].map((name) => page.getByRole('region', { name }));
-	await first!.getByRole('button', { name: 'Not merged: menu.txt' }).click();
-	await expect(first!.locator('ins')).toHaveText('Leek <b>soup</b>');
+	const first = page.getByRole('region', { name: 'worker 1' });
+	const second = page.getByRole('region', { name: 'worker 2' });
+	await first.getByRole('button', { name: 'Not merged: menu.txt' }).click();
+	await expect(first.locator('ins')).toHaveText('Leek <b>soup</b>');
 	await accessible(page);
-	await first!.getByRole('button', { name: 'Merge', exact: true }).click();
+	await first.getByRole('button', { name: 'Merge', exact: true }).click();
 	await expect(turn(page, 2).locator('ins').first()).toHaveText('Leek <b>soup</b>');
 	expect(readFileSync(`${path}/menu.txt`, 'utf8')).toBe('Leek <b>soup</b>\nBread\n');
 
 	await page.goBack();
-	await expect(first!).toHaveCount(0);
-	await second!.getByRole('button', { name: 'Merge', exact: true }).click();
+	await expect(first).toHaveCount(0);
+	await second.getByRole('button', { name: 'Merge', exact: true }).click();
 	await expect(turn(page, 3)).toContainText('Nothing was merged');
 	await page.goBack();
-	await second!.getByRole('button', { name: 'Discard' }).click();
+	await second.getByRole('button', { name: 'Discard' }).click();
 	await page.getByRole('dialog').getByRole('button', { name: 'Discard' }).click();
 	await expect(page.getByText('No worktrees')).toBeVisible();
 });
