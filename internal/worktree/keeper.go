@@ -3,9 +3,7 @@ package worktree
 import (
 	"cmp"
 	"context"
-	"errors"
 	"log/slog"
-	"os"
 	"sync/atomic"
 	"time"
 
@@ -69,15 +67,24 @@ func (g *Grove) sweep(ctx context.Context, session string) error {
 	defer g.tending.Unlock()
 	records, err := store.All(ctx, g.DB, g.scan, selectRecords+`WHERE `+pastTheirTurn+` AND ($1 = '' OR origin = (SELECT dir FROM sessions WHERE id = $1))`, session)
 	for _, r := range records {
-		if used, failure := g.inUse(ctx, r); used || failure != nil {
-			err = cmp.Or(err, failure)
-		} else if w, failure := g.work(ctx, r); failure != nil || w.any() {
-			err = cmp.Or(err, failure)
-		} else {
-			err = cmp.Or(err, g.remove(r))
-		}
+		err = cmp.Or(err, g.clear(ctx, r))
 	}
 	return err
+}
+
+// clear removes a worktree, unless it is in use or holds work.
+func (g *Grove) clear(ctx context.Context, r record) error {
+	if used, err := g.inUse(ctx, r); used || err != nil {
+		return err
+	}
+	if w, err := g.work(ctx, r); err != nil || w.any() {
+		return err
+	}
+	g.Closed(r.Dir)
+	if w, err := g.work(ctx, r); err != nil || w.any() { // A background job may have written until it was ended.
+		return err
+	}
+	return g.remove(r)
 }
 
 // inUse reports whether a session works in a worktree, or one that people can talk to is at home there.
@@ -92,8 +99,7 @@ func (g *Grove) inUse(ctx context.Context, r record) (bool, error) {
 
 func (g *Grove) remove(r record) error {
 	defer g.Changed()
-	g.Closed(r.Dir)
-	if err := errors.Join(os.RemoveAll(r.Dir), os.RemoveAll(r.admin())); err != nil {
+	if err := r.uproot(); err != nil {
 		return err
 	}
 	return g.DB.Write(func(tx *store.Tx) error {
@@ -117,10 +123,10 @@ func (g *Grove) Discard(ctx context.Context, id string) error {
 		return cmp.Or(err, unread)
 	case busy:
 		return fault.Conflict.Mark(lang.Errorf("Work is going on in that worktree; stop it first."))
-	case used:
-		defer g.Changed()
-		g.Closed(r.Dir)
-		return g.plant(ctx, r)
 	}
-	return g.remove(r)
+	if g.Closed(r.Dir); !used {
+		return g.remove(r)
+	}
+	defer g.Changed()
+	return g.plant(context.WithoutCancel(ctx), r)
 }

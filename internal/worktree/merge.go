@@ -12,20 +12,27 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"keel/internal/tool"
 	"keel/internal/tool/files"
 	"keel/internal/workspace"
 )
 
-// mostMerged limits the files of one merge, all of which are in memory at once.
-const mostMerged = 2000
+// The limits of one merge, all of whose files are in memory at once.
+const (
+	mostMerged = 2000
+	mostBytes  = 256 << 20
+)
 
 // A merge is the plan for bringing a worktree's work into its origin.
 type merge struct {
 	checkout
 	ws   workspace.Workspace
 	name string
+	// temp has the files in question as they were and as the worktree has them, and loaded counts the bytes read from there.
+	temp   string
+	loaded int64
 
 	changes []tool.Change
 	// executable says for each file whose mode is to change what it becomes.
@@ -51,35 +58,83 @@ func (g *Grove) plan(ctx context.Context, ws workspace.Workspace, r record, mark
 		return tool.Result{}, fmt.Errorf("%q has changed %d files, and one merge takes %d. If they are generated, have git ignore them there", r.Name, len(w.deltas), mostMerged)
 	}
 	m := merge{checkout: g.checkout(r), ws: ws, name: r.Name, executable: map[string]bool{}}
-	for _, name := range w.leftOut {
-		m.stuck = append(m.stuck, fmt.Sprintf("%s is over %d MB, or a repository of its own", name, workspace.MaxChange>>20))
-	}
-	for _, d := range w.deltas {
-		if err := m.add(ctx, d); err != nil {
-			m.stuck = append(m.stuck, fmt.Sprintf("%s: %v", d.path, err))
-		}
+	if err := m.addAll(ctx, w); err != nil {
+		return tool.Result{}, err
 	}
 	if len(m.stuck) > 0 || len(m.marked) > 0 && !markers {
 		return tool.Result{Text: m.refusal(g, r), Failed: true}, nil
 	}
 	return tool.Result{Text: m.summary(), Changes: slices.Concat(m.changes, m.marked), Applied: func() {
 		m.setModes()
+		m.dropEmptied()
 		g.settle(context.WithoutCancel(ctx), r, w.tree)
 	}}, nil
+}
+
+// addAll works out what becomes of each file.
+func (m *merge) addAll(ctx context.Context, w work) (err error) {
+	for _, name := range w.leftOut {
+		m.stuck = append(m.stuck, fmt.Sprintf("%s is over %d MB, a repository of its own, or named as git does not allow", name, workspace.MaxChange>>20))
+	}
+	var before, after []string
+	for _, d := range w.deltas {
+		if d.plain() && d.oldMode != absent {
+			before = append(before, d.path)
+		}
+		if d.plain() && d.newMode != absent {
+			after = append(after, d.path)
+		}
+	}
+	if m.temp, err = os.MkdirTemp("", "keel-merge"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(m.temp)
+	if err := cmp.Or(m.export(ctx, m.base, before, filepath.Join(m.temp, "before")), m.export(ctx, w.tree, after, filepath.Join(m.temp, "after"))); err != nil {
+		return err
+	}
+	for _, d := range w.deltas {
+		if err := m.add(ctx, d); m.loaded > mostBytes {
+			return fmt.Errorf("%q has changed over %d MB of files, which is more than one merge takes. If they are generated, have git ignore them there", m.name, mostBytes>>20)
+		} else if err != nil {
+			m.stuck = append(m.stuck, fmt.Sprintf("%s: %v", d.path, err))
+		}
+	}
+	return nil
+}
+
+// load returns one side of a file that was exported. It is nil for no file.
+func (m *merge) load(side, name, mode string) ([]byte, error) {
+	if mode == absent {
+		return nil, nil
+	}
+	path := filepath.Join(m.temp, side, name)
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	} else if info.Size() > workspace.MaxChange {
+		return nil, fmt.Errorf("it is over %d MB", workspace.MaxChange>>20)
+	}
+	m.loaded += info.Size()
+	return os.ReadFile(path)
 }
 
 // add works out what becomes of one file.
 func (m *merge) add(ctx context.Context, d delta) error {
 	abs := filepath.Join(m.ws.Dir, filepath.FromSlash(d.path))
-	regular := []string{absent, plainFile, executable}
-	if !slices.Contains(regular, d.oldMode) || !slices.Contains(regular, d.newMode) || m.ws.Follow(abs) != abs {
+	if info, err := os.Lstat(abs); d.plain() && (errors.Is(err, syscall.ENOTDIR) || err == nil && info.IsDir()) {
+		return errors.New("a file and a folder would have one name. Remove the one in your files, if it is to go, and merge again")
+	} else if !d.plain() || m.ws.Follow(abs) != abs {
 		return errors.New("it is a link or a submodule, or lies behind one")
 	}
-	base, err := m.content(ctx, d.path, d.oldMode, d.oldBlob)
-	theirs, unread := m.content(ctx, d.path, d.newMode, d.newBlob)
+	base, err := m.load("before", d.path, d.oldMode)
+	theirs, unread := m.load("after", d.path, d.newMode)
 	ours, unloaded := m.ws.Load(abs)
 	if err := cmp.Or(err, unread, unloaded, files.CheckNotGits(m.ws, abs)); err != nil {
 		return err
+	}
+	binary := slices.ContainsFunc([][]byte{base, ours, theirs}, func(data []byte) bool { return bytes.IndexByte(data, 0) >= 0 })
+	if from, to := ending(base), ending(ours); !binary && from != to && from != "" && to != "" && ending(theirs) != to {
+		base, theirs = withEnding(base, to), withEnding(theirs, to) // Git converts what it checks out, but your file may never have been.
 	}
 	change, conflict := tool.Change{Path: abs, Before: ours, After: theirs, NewDirs: workspace.MissingDirs(abs)}, false
 	if theirs != nil && (d.oldMode == executable) != (d.newMode == executable) {
@@ -89,7 +144,7 @@ func (m *merge) add(ctx context.Context, d delta) error {
 	case same(ours, theirs) && !modeChanges:
 		return nil
 	case same(ours, base) || same(ours, theirs):
-	case slices.ContainsFunc([][]byte{base, ours, theirs}, func(data []byte) bool { return bytes.IndexByte(data, 0) >= 0 }):
+	case binary:
 		return errors.New("it is binary, and both sides changed it")
 	default:
 		if change.After, conflict, err = m.threeWay(ctx, base, ours, theirs); err != nil {
@@ -106,16 +161,29 @@ func (m *merge) add(ctx context.Context, d delta) error {
 
 func same(a, b []byte) bool { return bytes.Equal(a, b) && (a == nil) == (b == nil) }
 
+// ending returns what all lines of a text end with, or nothing if they differ.
+func ending(text []byte) string {
+	switch lines, crlf := bytes.Count(text, []byte("\n")), bytes.Count(text, []byte("\r\n")); {
+	case lines > 0 && crlf == lines:
+		return "\r\n"
+	case lines > 0 && crlf == 0:
+		return "\n"
+	}
+	return ""
+}
+
+func withEnding(text []byte, ending string) []byte {
+	if len(text) == 0 { // No file is not an empty one.
+		return text
+	}
+	return []byte(strings.NewReplacer("\r\n", ending, "\n", ending).Replace(string(text)))
+}
+
 // threeWay merges a file's lines. To remove a file that the other side changed conflicts too.
 func (m *merge) threeWay(ctx context.Context, base, ours, theirs []byte) (merged []byte, conflict bool, err error) {
-	temp, err := os.MkdirTemp("", "keel-merge")
-	if err != nil {
-		return nil, false, err
-	}
-	defer os.RemoveAll(temp)
 	args := []string{"merge-file", "--stdout", "--diff3", "-L", "yours", "-L", "before", "-L", m.name}
 	for i, content := range [][]byte{ours, base, theirs} {
-		args = append(args, filepath.Join(temp, fmt.Sprint(i)))
+		args = append(args, filepath.Join(m.temp, fmt.Sprint(i)))
 		err = errors.Join(err, os.WriteFile(args[len(args)-1], content, 0o600))
 	}
 	if err == nil {
@@ -131,7 +199,7 @@ func (m *merge) threeWay(ctx context.Context, base, ours, theirs []byte) (merged
 func (m *merge) refusal(g *Grove, r record) string {
 	text := fmt.Sprintf("Nothing was merged, and %q keeps all of its work, in %s.", r.Name, r.Dir)
 	if len(m.stuck) > 0 {
-		text += "\nThese cannot be merged. Have them taken out of that worktree, or leave them to the user:\n- " + strings.Join(m.stuck, "\n- ")
+		text += "\nThese cannot be merged as they are. Have them taken out of that worktree, or leave them to the user:\n- " + strings.Join(m.stuck, "\n- ")
 	}
 	if len(m.marked) == 0 {
 		return text
@@ -172,6 +240,16 @@ func (m *merge) setModes() {
 			_ = file.Chmod(mode) // Some file systems have no modes.
 		}
 		file.Close()
+	}
+}
+
+// dropEmptied removes the folders that the merge has left empty, as git would.
+func (m *merge) dropEmptied() {
+	for _, c := range m.changes {
+		dir := filepath.Dir(c.Path)
+		for c.After == nil && dir != m.ws.Dir && m.ws.Unlink(dir) == nil {
+			dir = filepath.Dir(dir)
+		}
 	}
 }
 

@@ -36,16 +36,15 @@ type Worktree struct {
 	Problem   string    `json:"problem,omitempty" doc:"Why git cannot look at it."`
 	Diff      string    `json:"diff,omitempty" doc:"That work, shortened when long. No list has it."`
 	CreatedAt time.Time `json:"created_at"`
+	// all has every file, as the diff may.
+	all []string
 }
 
 func (g *Grove) describe(ctx context.Context, r record, diff bool) (Worktree, error) {
 	view := Worktree{ID: r.id, Name: r.Name, Dir: r.Dir, Origin: r.Origin, ProjectID: r.project, Files: []string{}, CreatedAt: r.created}
 	w, err := g.work(ctx, r)
-	for _, d := range w.deltas {
-		view.Files = append(view.Files, d.path)
-	}
-	view.Files = append(view.Files, w.leftOut...)
-	view.Count, view.Files = len(view.Files), view.Files[:min(len(view.Files), shownFiles)]
+	view.Files = append(view.Files, w.names()...)
+	view.all, view.Count, view.Files = view.Files, len(view.Files), view.Files[:min(len(view.Files), shownFiles)]
 	if diff && len(w.deltas) > 0 {
 		view.Diff, err = g.checkout(r).line(ctx, "diff", "--no-prefix", "--no-color", r.base, w.tree)
 		view.Diff = tool.Shorten(strings.ToValidUTF8(g.Engine.Vault.Redact(view.Diff), "\uFFFD"), shownDiff, "\n…\n")

@@ -89,7 +89,7 @@ func (g *Grove) show(ctx context.Context, env tool.Env, a showArgs) (tool.Result
 		return tool.Result{}, err
 	}
 	w, err := g.describe(ctx, r, true)
-	for _, name := range w.Files {
+	for _, name := range w.all {
 		if _, closed := env.Workspace.Resolve(name, workspace.Read); closed != nil {
 			w.Diff = "No diff is shown: " + closed.Error()
 		}

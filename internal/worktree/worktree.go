@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -71,8 +72,11 @@ func (g *Grove) get(ctx context.Context, id string) (record, error) {
 // admin is git's own directory for a worktree, which has its HEAD and its index.
 func (r record) admin() string { return filepath.Join(r.Repository, "worktrees", r.id) }
 
+// aside is where a worktree is while it is being made or removed. Half of one would seem to have deleted the rest.
+func (r record) aside() string { return filepath.Join(filepath.Dir(r.Dir), "partial", r.id) }
+
 func (g *Grove) checkout(r record) checkout {
-	return checkout{origin: r.Origin, gitDir: r.Repository, dir: r.Dir, index: filepath.Join(r.admin(), "index"), data: string(g.Home)}
+	return checkout{origin: r.Origin, gitDir: r.Repository, dir: r.Dir, index: filepath.Join(r.admin(), "index"), base: r.base, data: string(g.Home)}
 }
 
 // origin returns a session's own checkout, and the repository that all its worktrees share.
@@ -109,8 +113,7 @@ func (g *Grove) standing(ctx context.Context, ws workspace.Workspace) (commit, r
 	if err != nil {
 		return "", "", err
 	}
-	closed := ws.Hidden()[1:] // Keel's data may hold the checkout.
-	s, err := c.snap(ctx, func(abs string) bool { return !workspace.InAny(closed, abs) })
+	s, err := c.snap(ctx, ws.Hidden()[1:]) // The first is Keel's data, which may hold the checkout.
 	if err == nil {
 		commit, err = c.commit(ctx, s.tree, "HEAD")
 	}
@@ -126,7 +129,7 @@ func (g *Grove) Make(ctx context.Context, env tool.Env, names ...string) (made [
 	for i := 0; i < len(names) && err == nil; i++ {
 		r := record{id: blob.Hash(fmt.Appendf(nil, "%s %d", env.Key, i))[:12], base: base, project: env.Created.Project, asker: env.Turn}
 		r.Origin, r.Repository = env.Workspace.Dir, repository
-		if r, err = g.enter(ctx, r, names[i]); err == nil && !exists(filepath.Join(r.admin(), "index")) {
+		if r, err = g.enter(ctx, r, names[i]); err == nil && !exists(r.Dir) {
 			err = g.plant(ctx, r)
 		}
 		made = append(made, r.Worktree)
@@ -155,29 +158,67 @@ func (g *Grove) enter(ctx context.Context, r record, name string) (record, error
 	return g.get(ctx, r.id)
 }
 
-// plant makes a worktree's files, over whatever a crash left of an earlier try. Its index comes last.
+// plant makes a worktree's files afresh. They appear all at once, or not at all.
 func (g *Grove) plant(ctx context.Context, r record) error {
-	err := errors.Join(os.RemoveAll(r.Dir), os.RemoveAll(r.admin()), os.MkdirAll(filepath.Dir(r.Dir), 0o700))
+	origin, c := checkout{origin: r.Origin, data: string(g.Home)}, g.checkout(r)
+	err := r.uproot()
 	if err == nil {
-		_, err = checkout{origin: r.Origin, data: string(g.Home)}.run(ctx, nil, "worktree", "add", "--detach", "--no-checkout", r.Dir, r.base)
+		_, err = origin.run(ctx, nil, "worktree", "add", "--detach", "--no-checkout", r.aside(), r.base)
+	}
+	if c.dir = r.aside(); err == nil {
+		_, err = c.run(ctx, nil, "read-tree", "--reset", "-u", r.base)
 	}
 	if err == nil {
-		_, err = g.checkout(r).run(ctx, nil, "read-tree", "--reset", "-u", r.base)
+		_, err = origin.run(context.WithoutCancel(ctx), nil, "worktree", "move", r.aside(), r.Dir)
 	}
 	return err
 }
 
+// uproot removes a worktree's files, git's note of it, and whatever a crash left of either.
+func (r record) uproot() error {
+	err := errors.Join(wipe(r.aside()), os.MkdirAll(filepath.Dir(r.aside()), 0o700))
+	if err == nil && exists(r.Dir) {
+		err = os.Rename(r.Dir, r.aside())
+	}
+	if err != nil {
+		return err
+	}
+	return errors.Join(wipe(r.aside()), os.RemoveAll(r.admin()))
+}
+
+// wipe removes a tree even if it has read-only folders, as build tools leave them.
+func wipe(dir string) error {
+	if os.RemoveAll(dir) == nil {
+		return nil
+	}
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error { // The second try says what is still wrong.
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(dir)
+}
+
 // rebase makes a commit all that a worktree's origin has had of it. Its files change only if they are to follow.
-func (g *Grove) rebase(ctx context.Context, r record, commit string, follow bool) error {
+func (g *Grove) rebase(ctx context.Context, r record, commit string, follow bool) (err error) {
+	ctx = context.WithoutCancel(ctx) // A git that is killed leaves its lock, and half of the files.
 	c, args := g.checkout(r), []string{"read-tree", "--reset", commit}
 	if follow {
 		args = append(args, "-u")
 	}
-	if _, err := c.run(ctx, nil, args...); err != nil {
+	var unpinned error
+	if r.base = commit; exists(r.Dir) && exists(r.admin()) {
+		if _, err = c.run(ctx, nil, args...); err == nil {
+			_, unpinned = c.run(ctx, nil, "update-ref", "--no-deref", "worktrees/"+r.id+"/HEAD", commit) // That keeps it from git's collector.
+		}
+	} else if follow {
+		err = g.plant(ctx, r)
+	}
+	if err != nil {
 		return err
 	}
-	_, err := c.run(ctx, nil, "update-ref", "--no-deref", "worktrees/"+r.id+"/HEAD", commit) // That keeps it from git's collector.
-	return cmp.Or(err, g.DB.Write(func(tx *store.Tx) error {
+	return cmp.Or(unpinned, g.DB.Write(func(tx *store.Tx) error {
 		tx.Exec(`UPDATE worktrees SET base = $2 WHERE id = $1`, r.id, commit)
 		return nil
 	}))
@@ -197,7 +238,7 @@ func (g *Grove) Freshen(ctx context.Context, ws workspace.Workspace, dir string)
 		return err
 	}
 	commit, _, err := g.standing(ctx, ws)
-	if err != nil || commit == r.base {
+	if err != nil || commit == r.base && exists(r.Dir) {
 		return err
 	}
 	return g.rebase(ctx, r, commit, true)
@@ -211,12 +252,19 @@ type work struct {
 
 func (w work) any() bool { return len(w.deltas)+len(w.leftOut) > 0 }
 
+func (w work) names() (names []string) {
+	for _, d := range w.deltas {
+		names = append(names, d.path)
+	}
+	return append(names, w.leftOut...)
+}
+
 func (g *Grove) work(ctx context.Context, r record) (w work, err error) {
 	if !exists(r.Dir) {
 		return w, nil
 	}
 	c := g.checkout(r)
-	if w.snapshot, err = c.snap(ctx, anything); err == nil {
+	if w.snapshot, err = c.snap(ctx, nil); err == nil {
 		w.deltas, err = c.deltas(ctx, r.base, w.tree)
 	}
 	return w, err

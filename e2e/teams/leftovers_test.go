@@ -1,0 +1,117 @@
+//go:build linux
+
+package teams
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+// apart has a subagent run a command in a worktree, which is named "worker" unless one is.
+func (w *world) apart(command string) string {
+	w.Helper()
+	return w.order("subagent", object{"task": shell(command), "worktree": true})
+}
+
+func (w *world) merge() string {
+	w.Helper()
+	return w.order("merge_worktree", object{"name": "worker"})
+}
+
+func (w *world) commit(files map[string]string) {
+	for name, text := range files {
+		w.keel.Write(name, text)
+	}
+	w.git("add", ".")
+	w.git("commit", "-qm", "more")
+}
+
+// guarantee: worktrees-isolate
+func TestWorkThatGitWouldOverlookIsKept(t *testing.T) {
+	w := repository(t)
+	w.git("update-index", "--add", "--cacheinfo", "160000,"+strings.Repeat("1", 40)+",sub")
+	w.git("commit", "-qm", "a submodule")
+	w.keel.Write("sub/theirs.txt", "x")
+	w.git("config", "core.ignoreStat", "true")
+	w.apart("echo work > sub/new.txt; echo more >> list.txt; truncate -s 1G huge; mkdir .GIT; echo x > .GIT/x")
+	w.holds(w.order("show_worktree", object{}), "list.txt", "sub", "huge", ".GIT/x")
+	w.holds(w.merge(), "Nothing was merged", "sub is ")
+}
+
+// guarantee: worktrees-isolate
+func TestHalfAWorktreeIsNotTakenForWork(t *testing.T) {
+	w := repository(t)
+	w.apart("rm -f built; mkdir -p built/cache; touch built/cache/x; chmod a-w built/cache")
+	w.awaitWorktrees()
+
+	w.commit(map[string]string{"z/lost": "git cannot check this out"})
+	blob := strings.TrimSpace(w.git("rev-parse", "HEAD:z/lost"))
+	hour := time.Now().Add(-time.Hour) // So that git trusts its index, and does not store the file again.
+	_ = os.Chtimes(filepath.Join(w.keel.Dir, "z/lost"), hour, hour)
+	w.git("update-index", "--refresh")
+	if err := os.Remove(filepath.Join(w.keel.Dir, ".git/objects", blob[:2], blob[2:])); err != nil {
+		t.Fatal(err)
+	}
+	w.holds(w.apart("true"), "nothing was started", "git read-tree")
+	w.awaitWorktrees()
+}
+
+// guarantee: worktrees-isolate
+func TestAWorktreeThatGitHasForgottenStillMerges(t *testing.T) {
+	w := repository(t)
+	w.git("add", "--force", "built")
+	w.apart("echo new > old.txt")
+	if err := os.RemoveAll(filepath.Join(w.keel.Dir, ".git/worktrees")); err != nil {
+		t.Fatal(err)
+	}
+	w.holds(w.merge(), `Merged "worker": old.txt`)
+	w.equal("the files", w.keel.Read("old.txt")+w.keel.Read("built"), "new\nx")
+	w.awaitWorktrees()
+}
+
+func TestAMergeKeepsYourLineEndingsAndRunsNothingOfTheRepository(t *testing.T) {
+	w := repository(t)
+	w.commit(map[string]string{"crlf.txt": "a\nb\n", ".gitattributes": "* filter=f diff=f merge=f\n", "gone/deep/x": "x"})
+	w.keel.Write("crlf.txt", "a\r\nb\r\n")
+	ran := "touch " + w.keel.Dir + "/ran; cat"
+	for key, value := range map[string]string{"core.autocrlf": "true", "core.safecrlf": "true", "core.fsmonitor": ran, "filter.f.clean": ran, "filter.f.smudge": ran, "filter.f.required": "true", "diff.f.textconv": ran, "merge.f.driver": ran} {
+		w.git("config", key, value)
+	}
+	for _, hook := range []string{"post-checkout", "reference-transaction", "post-index-change"} {
+		w.keel.Write(".git/hooks/"+hook, "#!/bin/sh\n"+ran)
+		_ = os.Chmod(filepath.Join(w.keel.Dir, ".git/hooks", hook), 0o755)
+	}
+	const odd = "-a \"b\"\n*:é"
+	w.apart("sed -i s/1/one/ list.txt; sed -i s/b/two/ crlf.txt; rm -r gone; echo x > './" + odd + "'")
+	w.holds(w.order("show_worktree", object{"name": "worker"}), "+one")
+	w.holds(w.merge(), "Merged")
+	w.equal("the files", []string{w.keel.Read("list.txt")[:6], w.keel.Read("crlf.txt"), w.keel.Read(odd)}, []string{"one\n2\n", "a\r\ntwo\r\n", "x\r\n"})
+	for _, name := range []string{"ran", "gone"} {
+		if _, err := os.Stat(filepath.Join(w.keel.Dir, name)); err == nil {
+			t.Errorf("there is %s", name)
+		}
+	}
+}
+
+func TestAFileThatBecameAFolderIsSeen(t *testing.T) {
+	w := repository(t)
+	w.commit(map[string]string{"a/x": "x", "b/x": "x", "c": "c"})
+	_ = os.Remove(filepath.Join(w.keel.Dir, "c"))
+	w.keel.Write("c/yours", "x")
+	w.holds(w.apart("ls c; rm -r old.txt a b; mkdir old.txt; echo x > old.txt/x; echo x > a; ln -s c b"), "completed\nyours")
+	w.holds(w.merge(), "Nothing was merged", "old.txt/x: a file and a folder", "a: a file and a folder", "b: it is a link")
+}
+
+func TestAWorktreeHasTheProjectsRulesAndInstructions(t *testing.T) {
+	w := repository(t)
+	w.commit(map[string]string{".gitignore": ".keel/rules.toml\n", "AGENTS.md": "Indent with tabs.", ".agents/skills/tidy/SKILL.md": "---\nname: tidy\ndescription: Tidies up.\n---\nSweep the floor.\n"})
+	w.order("spawn_worker", object{"name": "a", "worktree": true})
+	w.keel.Write(".keel/rules.toml", "[[protect]]\npaths = ['old.txt']\n")
+	worker := w.worker("a").SessionID
+	w.holds(w.Ask(worker, calling("write", object{"path": "old.txt", "content": "x"})).Answer, "Refused")
+	w.Ask(worker, "see @draft.txt")
+	w.holds(string(w.heard("see ").Body), "Indent with tabs.", "Tidies up.", `draft\n`)
+}
