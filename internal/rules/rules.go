@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/encoding/unicode"
@@ -60,10 +61,17 @@ type Rules struct {
 }
 
 // Of reads the rules of a workspace: the nearest at or above its directory, within its project.
+// A worktree has those of its origin, since its own copy may be old, or missing.
 func Of(ws workspace.Workspace) (r Rules) {
+	if ws.Origin != "" {
+		if r = Of(workspace.Workspace{Dir: ws.Origin, Data: ws.Data}); r.Root != "" {
+			r.Root = ws.Dir
+		}
+		return r
+	}
 	for _, dir := range ws.Lineage() {
 		file := filepath.Join(dir, filepath.FromSlash(Path))
-		if _, err := os.Lstat(file); errors.Is(err, fs.ErrNotExist) || workspace.Contains(ws.Data, file) && !workspace.Contains(ws.Data, dir) {
+		if _, err := os.Lstat(file); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || workspace.Contains(ws.Data, file) && !workspace.Contains(ws.Data, dir) {
 			continue
 		}
 		text, err := read(ws, file)
