@@ -71,8 +71,10 @@ func TestABadScriptEndsWithItsCause(t *testing.T) {
 	for code, want := range map[string]string{
 		`for (;;) {}`: "may loop for ever",
 		`const all = []; for (;;) all.push("x".repeat(1 << 20) + all.length)`: "out of memory",
-		`const f = () => f(); f()`:    "stack overflow",
-		"const a = 1;\nnope()":        "'nope' is not defined (line 2)",
+		`const f = () => f(); f()`:                                  "stack overflow",
+		"const a = 1;\nnope()":                                      "'nope' is not defined (line 2)",
+		`tools.read({path: "none"})`:                                "did not await these calls",
+		`for (let i = 0; i < 5e4; i++) console.log("x".repeat(99))`: "The rest of the log is left out",
 		`return (`:                    "SyntaxError",
 		`await new Promise(() => {})`: "nothing will settle",
 		`await import("os")`:          "could not load module",
@@ -135,4 +137,18 @@ func TestAScriptThatWasInterruptedIsNotRunAgain(t *testing.T) {
 	equal(t, "what the command did", k.Read("count"), "x\n")
 	harness.Call[object](s, "POST /api/runs/"+run+"/undo", nil)
 	equal(t, "after an undo", k.Read("a.txt"), "")
+}
+
+func TestAScriptReadsAFileWhole(t *testing.T) {
+	t.Parallel()
+	k, s, session := inFolder(t, "auto")
+	long := strings.Repeat("a line of a long file\n", 20000)
+	k.Write("long.txt", long+"old")
+	k.Write("empty.txt", "")
+	k.Write("latin.txt", "caf\xe9")
+	answer := s.Ask(session, scripted(`
+		await tools.write({path: "long.txt", content: (await tools.read({path: "long.txt"})).replace("old", "new")});
+		return [await tools.read({path: "empty.txt"}), await tools.read({path: "latin.txt"}).catch(String)]`)).Answer
+	contains(t, "the result", answer, `["",`, "cannot have it whole")
+	equal(t, "whether the file is complete", k.Read("long.txt") == long+"new", true)
 }

@@ -140,3 +140,36 @@ func TestATurnEndsOnlyOnceTheProjectsChecksPassOrTheModelGivesUp(t *testing.T) {
 	contains(t, "a turn that is not", string(run.Status)+" "+run.Error+run.Answer, "failed The project's checks fail", "all that I can do")
 	equal(t, "requests that the model refused", len(k.Model.Refusals()), 0)
 }
+
+func TestAFormatterStopsNeitherTheNextEditNorAnUndo(t *testing.T) {
+	t.Parallel()
+	edit := doing("edit", object{"path": "a.md", "old": "b", "new": "c"})
+	for _, inProject := range []bool{false, true} {
+		k := harness.New(t, stepwise)
+		k.Write(rulesFile, "[[after]]\npaths = ['*.md']\nrun = 'sed -i s/a/A/ \"$@\"'\n")
+		k.Write("a.md", "first")
+		s := k.Serve()
+		if inProject {
+			harness.Call[object](s, "POST /api/projects", object{"path": k.Dir})
+		}
+		session := harness.Call[journal.Session](s, "POST /api/sessions", object{"dir": k.Dir}).ID
+		for _, turn := range []string{put("a.md", "a b") + " then " + edit, scripted(`await tools.write({path: "a.md", content: "a c"})`)} {
+			run := s.Ask(session, turn)
+			equal(t, "the file", k.Read("a.md"), "A c")
+			harness.Call[object](s, "POST /api/runs/"+run.ID+"/undo", nil)
+			equal(t, "after an undo", k.Read("a.md"), "first")
+			s.Ask(session, doing("read", object{"path": "a.md"}))
+		}
+	}
+}
+
+func TestOddNamesNeitherSlipPastTheRulesNorPoseAsThem(t *testing.T) {
+	t.Parallel()
+	k, s, session := inFolder(t, "auto")
+	k.Write(rulesFile, "[[protect]]\npaths = ['app/[id]']\n")
+	k.Write("app/[id]/page", "x")
+	contains(t, "a name with brackets", s.Ask(session, shell("echo y > 'app/[id]/page'")).Answer, "project's rules")
+	k.Write("other/.keel", "a file")
+	other := harness.Call[journal.Session](s, "POST /api/sessions", object{"dir": k.Dir + "/other"}).ID
+	contains(t, "beside a file named .keel", s.Ask(other, put("a.txt", "x")).Answer, "Wrote")
+}

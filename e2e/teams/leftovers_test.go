@@ -115,3 +115,14 @@ func TestAWorktreeHasTheProjectsRulesAndInstructions(t *testing.T) {
 	w.Ask(worker, "see @draft.txt")
 	w.holds(string(w.heard("see ").Body), "Indent with tabs.", "Tidies up.", `draft\n`)
 }
+
+func TestAFormatterIsGivenOnlyTheFilesThatAMergeLeaves(t *testing.T) {
+	w := repository(t)
+	w.apart("rm old.txt; echo a > new.txt")
+	w.keel.Write(".keel/rules.toml", "[[after]]\npaths = ['*.txt']\nrun = 'sed -i s/a/A/ \"$@\"'\n")
+	run := w.Ask(w.leader, calling("merge_worktree", object{"name": "worker"}))
+	w.lacks(run.Answer, "failed")
+	w.equal("the new file", w.keel.Read("new.txt"), "A\n")
+	w.Do("POST /api/runs/"+run.ID+"/undo", nil)
+	w.equal("the files after an undo", w.keel.Read("new.txt")+w.keel.Read("old.txt"), "old\n")
+}

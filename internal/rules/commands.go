@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -46,6 +47,25 @@ func (r Rules) bind(commands []Command, ws workspace.Workspace, call tool.Pendin
 	return chosen
 }
 
+// bindAfter is [Rules.bind] for those that follow a call. One that takes files is given none that is gone by then.
+func (r Rules) bindAfter(ws workspace.Workspace, call tool.Pending) (chosen []bound) {
+	left := call
+	left.Plan = slices.DeleteFunc(slices.Clone(call.Plan), func(c tool.Change) bool { return c.After == nil })
+	for _, c := range r.After {
+		if c.takesFiles() {
+			chosen = append(chosen, r.bind([]Command{c}, ws, left)...)
+		} else {
+			chosen = append(chosen, r.bind([]Command{c}, ws, call)...)
+		}
+	}
+	return chosen
+}
+
+// takesFiles reports whether its line uses its arguments.
+func (c Command) takesFiles() bool {
+	return slices.ContainsFunc([]string{"$@", "$*", "$1", "${@", "${*", "${1"}, func(use string) bool { return strings.Contains(c.Run, use) })
+}
+
 // from makes a line run where the rules are.
 func (r Rules) from(ws workspace.Workspace, line string) string {
 	if r.Root == ws.Dir {
@@ -64,22 +84,42 @@ func (b bound) call() model.Call {
 	return model.Call{ID: "rule", Name: "bash", Arguments: string(arguments)}
 }
 
-// runAll runs commands until one fails, and returns what the model is to be told of that.
-func runAll(ctx context.Context, env tool.Env, commands []bound) (failure, notice string) {
+// An outcome is what came of some commands.
+type outcome struct {
+	// failure is what the model is to be told, if one failed, and notice what the user is.
+	failure, notice string
+	// recorded says that a checkpoint found what they changed.
+	recorded bool
+}
+
+// runAll runs commands until one fails.
+func runAll(ctx context.Context, env tool.Env, commands []bound) (o outcome) {
 	for _, c := range commands {
 		receipt, err := env.CallByRule(ctx, c.call())
-		switch {
+		switch o.recorded = o.recorded || len(receipt.Changes) > 0; {
 		case err != nil:
 			receipt.Text = err.Error()
 		case !receipt.Failed:
 			continue
 		}
 		if receipt.Exit == nil {
-			notice = lang.T("The project's command %.200q could not be run to its end.", c.Run)
+			o.notice = lang.T("The project's command %.200q could not be run to its end.", c.Run)
 		}
-		return fmt.Sprintf("The project's command %q failed:\n%s", c.Run, receipt.Text), notice
+		o.failure = fmt.Sprintf("The project's command %q failed:\n%s", c.Run, receipt.Text)
+		break
 	}
-	return "", ""
+	return o
+}
+
+// reworked returns what has become of some files since they were changed. Without
+// that, a formatter's work would stand in the way of the next edit, and of an undo.
+func reworked(ws workspace.Workspace, made []tool.Change) (changes []tool.Change) {
+	for _, c := range made {
+		if now, _ := ws.Load(c.Path); now != nil && !bytes.Equal(now, c.After) { // One that cannot be read is left as a conflict.
+			changes = append(changes, tool.Change{Path: c.Path, Before: c.After, After: now})
+		}
+	}
+	return changes
 }
 
 // Closing returns the calls that must succeed at the end of a turn that may have changed something.

@@ -58,6 +58,9 @@ func (r Rules) guarded(ws workspace.Workspace, lifted []string) (paths []string)
 	patterns, _ := r.protections(lifted)
 	for _, pattern := range patterns {
 		pattern = strings.TrimSuffix(tidy(pattern), "/**")
+		if _, err := os.Lstat(filepath.Join(r.Root, pattern)); err == nil { // A name such as [id] is no pattern.
+			paths = append(paths, ws.Follow(filepath.Join(r.Root, pattern)))
+		}
 		_ = doublestar.GlobWalk(os.DirFS(r.Root), pattern, func(name string, entry fs.DirEntry) error { // What cannot be listed cannot be guarded.
 			if paths = append(paths, ws.Follow(filepath.Join(r.Root, name))); entry.IsDir() && name != pattern {
 				return doublestar.SkipDir

@@ -58,7 +58,7 @@ func (w Warden) check(ctx context.Context, env tool.Env, call tool.Pending) (dem
 			return demand, err
 		}
 	}
-	for _, c := range r.bind(slices.Concat(r.Before, r.After), env.Workspace, call) {
+	for _, c := range slices.Concat(r.bind(r.Before, env.Workspace, call), r.bindAfter(env.Workspace, call)) {
 		demand.Targets = append(demand.Targets, permission.Run.Of(c.line))
 	}
 	return demand, nil
@@ -92,15 +92,19 @@ func (w Warden) around(ctx context.Context, env tool.Env, call tool.Pending, run
 	if call.ByRule {
 		return run()
 	}
-	if failure, notice := runAll(ctx, env, r.bind(r.Before, env.Workspace, call)); failure != "" {
-		return tool.Result{Text: "This call was not run. " + failure, Notice: notice, Failed: true}
+	if o := runAll(ctx, env, r.bind(r.Before, env.Workspace, call)); o.failure != "" {
+		return tool.Result{Text: "This call was not run. " + o.failure, Notice: o.notice, Failed: true}
 	}
-	result := run()
-	if result.Failed {
+	result, after := run(), r.bindAfter(env.Workspace, call)
+	if result.Failed || len(after) == 0 {
 		return result
 	}
-	if failure, notice := runAll(ctx, env, r.bind(r.After, env.Workspace, call)); failure != "" {
-		result.Text, result.Notice, result.Failed = tool.Lines(result.Text, "That was done, and stands. "+failure), tool.Lines(result.Notice, notice), true
+	o := runAll(ctx, env, after)
+	if !o.recorded {
+		result.Changes = slices.Concat(result.Changes, reworked(env.Workspace, result.Changes))
+	}
+	if o.failure != "" {
+		result.Text, result.Notice, result.Failed = tool.Lines(result.Text, "That was done, and stands. "+o.failure), tool.Lines(result.Notice, o.notice), true
 	}
 	return result
 }

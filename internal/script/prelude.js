@@ -6,6 +6,7 @@
 	const awaited = new Map();
 	let news = { calls: [], log: '' };
 	let calls = 0;
+	let logged = 0;
 
 	const call = (name, args = {}) =>
 		new Promise((resolve, reject) => {
@@ -15,7 +16,10 @@
 	globalThis.tools = new Proxy({}, { get: (_, name) => (name === 'then' || name === 'toJSON' ? undefined : (args) => call(String(name), args)) });
 
 	const log = (...values) => {
-		if (news.log.length < longestLog) news.log += values.map(show).join(' ') + '\n';
+		if (logged >= longestLog) return;
+		const line = values.map(show).join(' ').slice(0, longestLog - logged) + '\n';
+		logged += line.length;
+		news.log += line + (logged >= longestLog ? '[The rest of the log is left out.]\n' : '');
 	};
 	globalThis.console = { log, info: log, warn: log, error: log, debug: log };
 

@@ -124,10 +124,9 @@ type passage struct {
 	// unlock lets others change the files that it plans to.
 	unlock func()
 
-	// outer is the call that makes it, if any does. innerBefore counts those that it had made when its own work began.
-	outer       *passage
-	inside      inside
-	innerBefore int
+	// outer is the call that makes it, if any does.
+	outer  *passage
+	inside inside
 }
 
 // admit finds a call's tool, validates the call, and works out all that it needs.
@@ -160,8 +159,9 @@ func (p *passage) admit(ctx context.Context, effect Effect) error {
 
 // perform does the call's work.
 func (p *passage) perform(ctx context.Context) Result {
-	if p.innerBefore = len(p.inside.receipts); p.plans {
-		defer p.unlock()
+	defer p.unlock()
+	defer p.worked()
+	if p.plans {
 		return p.applyPlan()
 	}
 	for _, name := range p.verdict.Secrets {

@@ -16,6 +16,8 @@ const (
 	maxInnerCalls = 1000
 	// keptInner is how much of an inner call's arguments, and of its result, the journal has. Its caller gets all.
 	keptInner = 2 << 10
+	// MaxInnerResult limits the text that one gives its caller, which has to hold it.
+	MaxInnerResult = 8 << 20
 )
 
 // ErrMustWait says that an inner call did not run, or has no result yet, because it would have to
@@ -26,8 +28,12 @@ var ErrMustWait = errors.New("it would have to wait")
 type inside struct {
 	mu sync.Mutex
 	// calls counts those that have begun.
-	calls    int
-	receipts []journal.Receipt
+	calls int
+	// order has their numbers, and 0 for the call itself, as their work ended. Undo needs it, and
+	// receipts come in another: a rule's command is done before the call that it follows is.
+	order   []int
+	changes map[int][]journal.Change
+	notice  string
 }
 
 // Call makes an inner call, which passes the gate as any other, with a judgement, an intent and a receipt
@@ -37,20 +43,35 @@ func (e Env) Call(ctx context.Context, call model.Call) (journal.Receipt, error)
 }
 
 // Inner reports whether the call is made by another, so that no model may ever see its result.
-func (e Env) Inner() bool { return e.passage.outer != nil }
+func (e Env) Inner() bool { return e.passage != nil && e.passage.outer != nil }
 
 // CallByRule is [Env.Call] for a command that a project's file names. It never leaves the sandbox.
 func (e Env) CallByRule(ctx context.Context, call model.Call) (journal.Receipt, error) {
 	return e.passage.callInner(ctx, Call{Call: call, ByRule: true, Asked: &journal.Wait{Needs: e.passage.verdict.Needs}, Answer: &journal.Answer{Decision: journal.Once}})
 }
 
-func (p *passage) callInner(ctx context.Context, call Call) (journal.Receipt, error) {
-	top := p
-	for top.outer != nil {
-		top = top.outer
+// top returns the call of the model's own that this one is part of.
+func (p *passage) top() *passage {
+	for p.outer != nil {
+		p = p.outer
 	}
+	return p
+}
+
+// worked notes that the call's own work has ended.
+func (p *passage) worked() {
+	all := &p.top().inside
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	all.order = append(all.order, p.call.Inner)
+}
+
+func (p *passage) callInner(ctx context.Context, call Call) (journal.Receipt, error) {
+	top := p.top()
 	top.inside.mu.Lock()
-	top.inside.calls++
+	if top.inside.calls++; top.inside.changes == nil {
+		top.inside.changes = map[int][]journal.Change{}
+	}
 	call.Step, call.Index, call.Inner = top.call.Step, top.call.Index, top.inside.calls
 	top.inside.mu.Unlock()
 	if call.Inner > maxInnerCalls {
@@ -80,24 +101,21 @@ func (p *passage) callInner(ctx context.Context, call Call) (journal.Receipt, er
 	event.Receipt = &kept
 	top.inside.mu.Lock()
 	defer top.inside.mu.Unlock()
-	top.inside.receipts = append(top.inside.receipts, kept)
+	top.inside.changes[call.Inner], top.inside.notice = kept.Changes, Lines(top.inside.notice, kept.Notice)
 	top.caller.Record(event)
 	return receipt, nil
 }
 
 // adopt makes what its inner calls did part of a call's receipt. Those of a watcher may have come before or after its own changes.
 func (p *passage) adopt(receipt *journal.Receipt) {
-	var changes []journal.Change
-	for i, inner := range p.inside.receipts {
-		if i == p.innerBefore {
-			changes, receipt.Changes = append(changes, receipt.Changes...), nil
-		}
-		changes = append(changes, inner.Changes...)
-		if inner.Notice != "" {
-			receipt.Notice = Lines(receipt.Notice, inner.Notice)
-		}
+	if p.inside.calls == 0 {
+		return
 	}
-	receipt.Changes = append(changes, receipt.Changes...)
+	p.inside.changes[0], receipt.Changes = receipt.Changes, nil
+	for _, number := range p.inside.order {
+		receipt.Changes = append(receipt.Changes, p.inside.changes[number]...)
+	}
+	receipt.Notice = Lines(receipt.Notice, p.inside.notice)
 }
 
 // confine keeps a call that a project's file names in the sandbox, or refuses it.

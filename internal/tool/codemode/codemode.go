@@ -22,8 +22,6 @@ const (
 	defaultTimeout = 300 // Seconds.
 	// callsAtOnce is how many of a script's calls run side by side. The rest wait their turn.
 	callsAtOnce = 8
-	// longestResult limits what one call gives a script, which has to hold it.
-	longestResult = script.Memory / 8
 	// listedCalls is how many the model is told of, when a script ends early.
 	listedCalls = 50
 )
@@ -52,7 +50,9 @@ func run(ctx context.Context, env tool.Env, a args) (tool.Result, error) {
 		r.note(<-r.ended)
 	}
 	text := tool.Lines(r.log.String(), r.returned)
-	if err == nil {
+	if err == nil && len(r.unheeded) > 0 {
+		return tool.Result{Text: tool.Lines(text, "The script did not await these calls, which failed:", strings.Join(r.unheeded, "\n")), Failed: true}, nil
+	} else if err == nil {
 		return tool.Result{Text: cmp.Or(text, "[The script returned nothing.]")}, nil
 	}
 	advice := ""
@@ -71,8 +71,8 @@ type runner struct {
 
 	log      strings.Builder
 	returned string
-	// made has a line for each call that has ended.
-	made []string
+	// made has a line for each call that has ended, and unheeded for each that failed after the script had returned.
+	made, unheeded []string
 }
 
 // An ending is what came of a call. With an error it was not made.
@@ -90,7 +90,7 @@ func (r *runner) drive(ctx context.Context, code string) error {
 	}
 	defer s.Close()
 	for hasReturned := false; err == nil; {
-		if r.log.Len() < longestResult {
+		if r.log.Len() < tool.MaxInnerResult { // A script can get round its own limit.
 			r.log.WriteString(progress.Log)
 		}
 		if progress.Thrown != "" {
@@ -106,6 +106,9 @@ func (r *runner) drive(ctx context.Context, code string) error {
 		e := <-r.ended
 		if r.note(e); e.err != nil {
 			return fmt.Errorf("%s was not run, as %w", line(e.call), e.err)
+		}
+		if hasReturned && e.receipt.Failed {
+			r.unheeded = append(r.unheeded, r.made[len(r.made)-1])
 		}
 		progress, err = s.Settle(outcomeOf(e))
 	}
@@ -146,8 +149,8 @@ func outcomeOf(e ending) script.Outcome {
 	switch {
 	case len(e.receipt.Quotes) > 0: // A script could copy them into a journal, from where no deleting of their source removes them.
 		o.Text, o.Failed = "what "+e.call.Name+" finds cannot be given to a script; call it by itself", true
-	case len(o.Text) > longestResult:
-		o.Text, o.Failed = fmt.Sprintf("the call was made, but its result is over %d MB", longestResult>>20), true
+	case len(o.Text) > tool.MaxInnerResult:
+		o.Text, o.Failed = fmt.Sprintf("the call was made, but its result is over %d MB", tool.MaxInnerResult>>20), true
 	}
 	return o
 }

@@ -46,6 +46,13 @@ func read(ctx context.Context, env tool.Env, args readArgs) (tool.Result, error)
 		return tool.Result{}, fmt.Errorf("%s is a binary file (%s), and read shows only text and PNG, JPEG, GIF or WebP images. Inspect or convert it with bash", args.Path, http.DetectContentType(head))
 	}
 
+	if env.Inner() && args == (readArgs{Path: args.Path}) {
+		text, err := whole(args.Path, textOf(ctx, head, content))
+		if err != nil {
+			return tool.Result{}, err
+		}
+		return tool.Result{Text: text, Seen: content.seen(env.Workspace)}, nil
+	}
 	text := bufio.NewReaderSize(textOf(ctx, head, content), budget+1)
 	from := position{max(args.Offset, 1), max(args.Column, 1)}
 	if err := seek(text, from); err != nil {
@@ -56,6 +63,15 @@ func read(ctx context.Context, env tool.Env, args readArgs) (tool.Result, error)
 		return tool.Result{}, err
 	}
 	return tool.Result{Text: cmp.Or(shown, "[The file is empty.]"), Seen: content.seen(env.Workspace)}, nil
+}
+
+// whole returns a text just as it is. A script may write back what it has read, and would take a page for all of it.
+func whole(path string, text io.Reader) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(text, tool.MaxInnerResult+1))
+	if len(data) > tool.MaxInnerResult || !utf8.Valid(data) {
+		err = fmt.Errorf("%s is over %d MB or is not UTF-8, so a script cannot have it whole. Give offset or limit for a page of it", path, tool.MaxInnerResult>>20)
+	}
+	return string(data), err
 }
 
 // Read returns what the tool would for so many lines of a file, or with a limit of 0 for its first page.
