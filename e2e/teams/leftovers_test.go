@@ -8,6 +8,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"keel/e2e/harness"
+	"keel/internal/journal"
 )
 
 // apart has a subagent run a command in a worktree, which is named "worker" unless one is.
@@ -114,6 +117,10 @@ func TestAWorktreeHasTheProjectsRulesAndInstructions(t *testing.T) {
 	w.holds(w.Ask(worker, calling("write", object{"path": "old.txt", "content": "x"})).Answer, "Refused")
 	w.Ask(worker, "see @draft.txt")
 	w.holds(string(w.heard("see ").Body), "Indent with tabs.", "Tidies up.", `draft\n`)
+	w.holds(w.Do("GET /api/skills?session_id="+worker, nil).Body, "Tidies up.")
+	w.holds(w.Ask(worker, calling("schedule", object{"name": "later", "prompt": "x", "at": "+1h"})).Answer, "which will not last")
+	next := harness.Call[object](w.Server, "POST /api/sessions/"+worker+"/commands", object{"line": "/new"})["session_id"].(string)
+	w.equal("where a new session works", harness.Call[journal.Session](w.Server, "GET /api/sessions/"+next, nil).Dir, w.keel.Dir)
 }
 
 func TestAFormatterIsGivenOnlyTheFilesThatAMergeLeaves(t *testing.T) {
@@ -125,4 +132,18 @@ func TestAFormatterIsGivenOnlyTheFilesThatAMergeLeaves(t *testing.T) {
 	w.equal("the new file", w.keel.Read("new.txt"), "A\n")
 	w.Do("POST /api/runs/"+run.ID+"/undo", nil)
 	w.equal("the files after an undo", w.keel.Read("new.txt")+w.keel.Read("old.txt"), "old\n")
+}
+
+func TestAMergeFollowsTheMode(t *testing.T) {
+	w := repository(t)
+	w.apart("echo new > old.txt")
+	harness.Call[object](w.Server, "PATCH /api/sessions/"+w.leader, object{"mode": "read-only"})
+	w.holds(w.merge(), "read-only")
+	harness.Call[object](w.Server, "PATCH /api/sessions/"+w.leader, object{"mode": "ask"})
+	run := w.Send(w.leader, calling("merge_worktree", object{"name": "worker"}))
+	w.holds(w.awaitWait().Diff, "+new")
+	w.Do("POST /api/runs/"+run+"/stop", nil)
+	w.Await(run)
+	w.equal("the file", w.keel.Read("old.txt"), "old\n")
+	w.equal("the work", w.worktrees()[0].Files, []string{"old.txt"})
 }

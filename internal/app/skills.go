@@ -30,7 +30,11 @@ func addSkills(p *parts) {
 func (p *parts) locate(ctx context.Context, where command.Where) (journal.Created, error) {
 	if where.Session != "" {
 		session, err := p.engine.Journal.Session(ctx, where.Session)
-		return journal.Created{Dir: session.Dir, Project: session.ProjectID, Agent: session.Agent, Family: session.Family}, err
+		created := journal.Created{Dir: session.Dir, Project: session.ProjectID, Agent: session.Agent, Family: session.Family}
+		if err == nil && workspace.Contains(p.home.Worktree(""), session.Dir) { // No other is loaded for this.
+			created.Worktree, err = p.engine.Worktree(ctx, where.Session)
+		}
+		return created, err
 	}
 	created, err := p.projects.Place(ctx, where.Project, where.Dir)
 	created.Agent = cmp.Or(where.Agent, permission.DefaultAgent)
@@ -40,7 +44,7 @@ func (p *parts) locate(ctx context.Context, where command.Where) (journal.Create
 // narrowWorkspace returns a session's workspace with what the rules of its agent and
 // project close, and nothing that they open.
 func (p *parts) narrowWorkspace(session journal.Created) (workspace.Workspace, error) {
-	policy, err := p.engine.Rules.Policy(p.ended, permission.Scope{Agent: session.Agent, Project: session.Project, Dir: session.Dir}, permission.ReadOnly)
+	policy, err := p.engine.Rules.Policy(p.ended, permission.Scope{Agent: session.Agent, Project: session.Project, Dir: session.Origin()}, permission.ReadOnly)
 	session.Guest = false // One that gets this far has been granted the skills.
 	ws := permission.Policy{Mode: policy.Mode, Deny: policy.Deny}.Apply(p.agents.Workspace(session))
 	ws.Files = "" // Those are one family's, and this may serve several.

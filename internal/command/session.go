@@ -75,6 +75,12 @@ func (s sessions) replace(ctx context.Context, id, text string, first func() err
 
 // succeed goes on in a new session, and says so if its mode or its retention is not the old one's.
 func (s sessions) succeed(ctx context.Context, old journal.Session, created journal.Created, text string) (Outcome, error) {
+	worktree, err := s.Worktree(ctx, old.ID)
+	if err != nil {
+		return Outcome{}, err
+	} else if created.Dir == worktree.Dir { // That is its worker's alone.
+		created.Dir = cmp.Or(worktree.Origin, created.Dir)
+	}
 	id, err := s.Create(ctx, engine.Spec{Created: created})
 	if err != nil {
 		return Outcome{}, err

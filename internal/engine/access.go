@@ -76,6 +76,15 @@ func (e *Engine) Scope(ctx context.Context, id string) (scope permission.Scope, 
 	return scope, err
 }
 
+// Worktree returns the one that a session works in, if it does.
+func (e *Engine) Worktree(ctx context.Context, id string) (worktree journal.Worktree, err error) {
+	err = e.with(ctx, id, func(s *session) error {
+		worktree = s.state.created.Worktree
+		return nil
+	})
+	return worktree, err
+}
+
 // Files returns what a session can read now, and the files that it has written.
 func (e *Engine) Files(ctx context.Context, id string) (ws workspace.Workspace, err error) {
 	err = e.with(ctx, id, func(s *session) error {

@@ -6,6 +6,7 @@ package mandate
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -64,6 +65,9 @@ func (o *Office) Of(ctx context.Context, id string) (Mandate, Address, error) {
 	session, err := o.Engine.Journal.Session(ctx, id)
 	if err != nil {
 		return Mandate{}, "", err
+	}
+	if worktree, err := o.Engine.Worktree(ctx, id); err != nil || worktree.Dir != "" {
+		return Mandate{}, "", cmp.Or(err, errors.New("this session is in a worktree, which will not last, so it can leave no work for later. Say in your report what should be set up"))
 	}
 	m := Mandate{Agent: session.Agent, Model: session.Model}
 	if session.Dir == o.Projects.Root(session.ProjectID) {
