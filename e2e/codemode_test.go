@@ -152,3 +152,15 @@ func TestAScriptReadsAFileWhole(t *testing.T) {
 	contains(t, "the result", answer, `["",`, "cannot have it whole")
 	equal(t, "whether the file is complete", k.Read("long.txt") == long+"new", true)
 }
+
+func TestCommandsThatAScriptRunsSideBySideAreUndone(t *testing.T) {
+	t.Parallel()
+	k, s, _ := serve(t, obedient)
+	harness.Call[object](s, "POST /api/projects", object{"path": k.Dir})
+	session := harness.Call[journal.Session](s, "POST /api/sessions", object{"dir": k.Dir}).ID
+	k.Write("list", "first\n")
+	run := s.Ask(session, scripted(`await Promise.all([...Array(40).keys()].map((i) => tools.bash({command: "echo " + i + " >> list"})))`))
+	equal(t, "its lines", strings.Count(k.Read("list"), "\n"), 41)
+	harness.Call[object](s, "POST /api/runs/"+run.ID+"/undo", nil)
+	equal(t, "after an undo", k.Read("list"), "first\n")
+}

@@ -63,18 +63,26 @@ func (c Call) worktrees() (names []string) {
 	return slices.Compact(names)
 }
 
-// changes returns those of all children in the parent's own files. Where several wrote one file side by side, their
-// changes are put in the order in which they were made, since undo follows it.
-func (c Call) changes() (all []journal.Change) {
+// changes returns those of all children in the parent's own files.
+func (c Call) changes() []journal.Change {
 	var lists [][]journal.Change
 	for i, child := range c.Children {
 		if c.Delegated.Tasks[i].Worktree.Dir == "" {
 			lists = append(lists, child.Changes)
 		}
 	}
+	if c.Delegated.Chain {
+		return slices.Concat(lists...)
+	}
+	return interleave(lists)
+}
+
+// interleave joins the changes of some that worked side by side. Where several
+// wrote one file, they are put in the order in which they were made, since undo follows it.
+func interleave(lists [][]journal.Change) (all []journal.Change) {
 	comesNext := func(own []journal.Change) bool {
 		leadsToIt := func(other journal.Change) bool { return other.Path == own[0].Path && other.After == own[0].Before }
-		return c.Delegated.Chain || !slices.ContainsFunc(lists, func(list []journal.Change) bool {
+		return !slices.ContainsFunc(lists, func(list []journal.Change) bool {
 			return &list[0] != &own[0] && slices.ContainsFunc(list, leadsToIt)
 		})
 	}

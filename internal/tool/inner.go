@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"keel/internal/journal"
@@ -34,11 +35,23 @@ type inside struct {
 	order   []int
 	changes map[int][]journal.Change
 	notice  string
+	// running counts its own that have not ended, and overlapped says that there have been several at once.
+	running    int
+	overlapped bool
+}
+
+func (in *inside) count(more int) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.running += more
+	in.overlapped = in.overlapped || in.running > 1
 }
 
 // Call makes an inner call, which passes the gate as any other, with a judgement, an intent and a receipt
 // of its own. It is safe for concurrent use. With an error nothing was done, and no more should be tried.
 func (e Env) Call(ctx context.Context, call model.Call) (journal.Receipt, error) {
+	e.passage.inside.count(1)
+	defer e.passage.inside.count(-1)
 	return e.passage.callInner(ctx, Call{Call: call})
 }
 
@@ -111,9 +124,13 @@ func (p *passage) adopt(receipt *journal.Receipt) {
 	if p.inside.calls == 0 {
 		return
 	}
-	p.inside.changes[0], receipt.Changes = receipt.Changes, nil
+	p.inside.changes[0] = receipt.Changes
+	var lists [][]journal.Change
 	for _, number := range p.inside.order {
-		receipt.Changes = append(receipt.Changes, p.inside.changes[number]...)
+		lists = append(lists, p.inside.changes[number])
+	}
+	if receipt.Changes = slices.Concat(lists...); p.inside.overlapped { // A checkpoint may credit one command with another's work.
+		receipt.Changes = interleave(lists)
 	}
 	receipt.Notice = Lines(receipt.Notice, p.inside.notice)
 }
