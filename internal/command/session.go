@@ -64,23 +64,19 @@ func (s sessions) delete(ctx context.Context, id, confirmation string) (Outcome,
 // replace does something to a session, and goes on in a new one in its place.
 func (s sessions) replace(ctx context.Context, id, text string, first func() error) (Outcome, error) {
 	old, err := s.Journal.Session(ctx, id)
-	if err == nil {
+	worktree, unread := s.Worktree(ctx, id)
+	if err = cmp.Or(err, unread); err == nil {
 		err = first()
 	}
 	if err != nil {
 		return Outcome{}, err
 	}
+	old.Dir = cmp.Or(worktree.Origin, old.Dir) // A worktree is its worker's alone.
 	return s.succeed(ctx, old, Successor(old), text)
 }
 
 // succeed goes on in a new session, and says so if its mode or its retention is not the old one's.
 func (s sessions) succeed(ctx context.Context, old journal.Session, created journal.Created, text string) (Outcome, error) {
-	worktree, err := s.Worktree(ctx, old.ID)
-	if err != nil {
-		return Outcome{}, err
-	} else if created.Dir == worktree.Dir { // That is its worker's alone.
-		created.Dir = cmp.Or(worktree.Origin, created.Dir)
-	}
 	id, err := s.Create(ctx, engine.Spec{Created: created})
 	if err != nil {
 		return Outcome{}, err
