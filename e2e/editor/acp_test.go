@@ -168,6 +168,17 @@ func TestWhatAPromptMayHold(t *testing.T) {
 	contains(t, e.begin(session, "Hear", sdk.AudioBlock("AAE=", "audio/wav"))(), "and nothing else")
 }
 
+func TestALinkKeepsItsNameAndItsLines(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, obedient)
+	k.Write(`a "b"`, "first\nsecond\n")
+	e := start(t, k, plain)
+	equal(t, e.begin(e.open(k.Dir), "Say", sdk.ResourceLinkBlock("a", "file://"+k.Dir+"/a%20%22b%22#L1"), sdk.TextBlock("3 times"))(), "end_turn")
+	sent := k.Model.Requests()[0].LastUser()
+	contains(t, sent, "first", ":1-1 3 times")
+	equal(t, strings.Contains(sent, "second"), false)
+}
+
 func TestSettingsAndCommands(t *testing.T) {
 	t.Parallel()
 	k := harness.New(t, obedient)

@@ -153,13 +153,16 @@ func (f *fake) notified(method string, p params) {
 	f.send(publications...)
 }
 
+// Its lines end as TypeScript's do.
+var lineEnd = regexp.MustCompile("[\n\u2028\u2029]")
+
 var wordPattern = regexp.MustCompile(`(def (?:(\pL+)\.)?)?(\p{Lu}[\pL\d]*)`)
 
 func (f *fake) words(keep func(word) bool) (all []word) {
 	texts := maps.Clone(f.disk)
 	maps.Copy(texts, f.open)
 	for uri, text := range texts {
-		for n, line := range strings.Split(text, "\n") {
+		for n, line := range lineEnd.Split(text, -1) {
 			at := func(offset int) point { return point{n, len(utf16.Encode([]rune(line[:offset])))} }
 			for _, m := range wordPattern.FindAllStringSubmatchIndex(line, -1) {
 				if w := (word{uri, line[m[6]:m[7]], line[max(m[4], 0):max(m[5], 0)], m[2] >= 0, at(m[6]), at(m[7])}); keep(w) {

@@ -48,6 +48,39 @@ func TestRenameIsApprovedAppliedAndUndone(t *testing.T) {
 	r.awaitCount(fakeFlag, 1) // A grant to write is no reason for another.
 }
 
+func TestAnotherTypesMethodIsNotTakenForTheOneNamed(t *testing.T) {
+	r := start(t, toy(), "a.toy", "def File.Close\ndef Pipe\n", "b.toy", "Close\n")
+	r.is(r.lsp("references", "b.toy", "File.Close"), "b.toy:1: Close")
+	for _, path := range []string{"a.toy", "b.toy"} {
+		r.is(r.do("lsp", renaming(path, "Pipe.Close", "Shut")), path+` neither declares nor uses "Pipe.Close", but only File.Close`)
+	}
+	r.is(r.Read("b.toy"), "Close\n")
+}
+
+func TestARenameNeedsAValidAndFreeName(t *testing.T) {
+	const declared = "def One\ndef Two\ndef File.Close\n"
+	r := start(t, strings.Replace(toy(), "[lsp.toy]", "[lsp.typescript]", 1), "a.toy", declared, "b.toy", "One\n")
+	r.has(r.do("lsp", renaming("b.toy", "One", "Two")), "a.toy:2 already declares Two")
+	for _, name := range []string{"1st", "A-b", "#"} {
+		r.has(r.do("lsp", renaming("b.toy", "One", name)), "not a valid name")
+	}
+	r.is(r.Read("a.toy"), declared)
+	r.has(r.do("lsp", renaming("b.toy", "One", "Close")), "Renamed")
+}
+
+func TestALineSeparatorMovesNoPosition(t *testing.T) {
+	r := start(t, toy(), "a.toy", "\u2028\ndef One\n", "b.toy", "x\u2029y\nOne\nz\n", "c.toy", "\u2028One\n")
+	r.is(r.lsp("references", "a.toy", "One"), "b.toy:2: One\nc.toy:1: One")
+	r.has(r.do("lsp", renaming("b.toy", "One", "Two")), "places: 3")
+	r.is(r.Read("b.toy"), "x\u2029y\nTwo\nz\n")
+}
+
+func TestFilesThatWereNotCheckedAreNotCalledSound(t *testing.T) {
+	r := start(t, toy(), "a.toy", "def One\n", "sub/binary.toy", "Lost\x00")
+	r.has(r.lsp("diagnostics", "sub", ""), "is binary")
+	r.has(r.lsp("diagnostics", ".", ""), "checked only 1 of 2 files")
+}
+
 func TestRulesOfTheUserHoldForServers(t *testing.T) {
 	r := start(t, toy()+`[permissions]
 deny = ["read:secret.toy", "write:kept.toy"]`, "a.toy", "def Leak def One\n", "kept.toy", "One\n", "secret.toy", "def Hunter2 One\n", "../private", "hunter3")
@@ -113,6 +146,26 @@ func TestLateErrorsComeWithALaterResult(t *testing.T) {
 	})
 	r.is(result, "done\nNew errors from an earlier edit:\na.toy:2: undefined: New")
 	r.lacks(r.do("bash", object{"command": "echo done"}), "New errors")
+}
+
+func TestLateErrorsThatWereMendedAreNotTold(t *testing.T) {
+	r := start(t, toy(), "toy.mod", "", "hold", "", "a.toy", "def One\n")
+	r.has(r.do("write", object{"path": "b.toy", "content": "Mended Kept"}), "still checking")
+	r.must(os.Remove(r.Dir + "/hold"))
+	first := r.session
+	r.session = r.api.Session()
+	r.lsp("symbols", "a.toy", "") // It has the server only after the check.
+	r.session = first
+	r.is(r.do("bash", object{"command": "echo def Mended >> a.toy; echo done"}), "done\nNew errors from an earlier edit:\nb.toy:1: undefined: Kept")
+}
+
+func TestDiagnosticsWaitsForEveryEdit(t *testing.T) {
+	r := start(t, toy(), "toy.mod", "", "hold", "", "a.toy", "def One\n")
+	r.do("write", object{"path": "b.toy", "content": "First"}, "write", object{"path": "c.toy", "content": "Second"})
+	run := r.send("lsp", object{"action": "diagnostics", "path": "a.toy"})
+	r.AwaitRequests(4)
+	r.must(os.Remove(r.Dir + "/hold"))
+	r.has(r.api.Await(run).Answer, "undefined: First", "undefined: Second")
 }
 
 func TestAWorktreeHasAServerOfItsOwn(t *testing.T) {

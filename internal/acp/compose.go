@@ -25,8 +25,10 @@ import (
 // any other. A text that the editor embeds, perhaps unsaved, follows the user's words and is not one of them.
 func compose(ctx context.Context, c *client.Client, dir string, blocks []sdk.ContentBlock) (m api.NewMessage, err error) {
 	var embedded string
-	for _, block := range blocks {
+	for i, block := range blocks {
 		switch {
+		case block.Text != nil && i > 0 && blocks[i-1].Text == nil: // It must not run on from a name or a line's number.
+			m.Text = spaced(m.Text, block.Text.Text)
 		case block.Text != nil:
 			m.Text += block.Text.Text
 		case block.Image != nil:
@@ -52,12 +54,12 @@ func compose(ctx context.Context, c *client.Client, dir string, blocks []sdk.Con
 	return m, nil
 }
 
-// spaced adds a word to a text, and keeps it apart from the one before.
-func spaced(text, word string) string {
-	if text != strings.TrimRightFunc(text, unicode.IsSpace) || text == "" {
-		return text + word
+// spaced joins two texts, with a space unless there is one already.
+func spaced(text, more string) string {
+	if text == "" || text != strings.TrimRightFunc(text, unicode.IsSpace) || more != strings.TrimLeftFunc(more, unicode.IsSpace) {
+		return text + more
 	}
-	return text + " " + word
+	return text + " " + more
 }
 
 // reference spells a file's URI as a user would, with the lines that a fragment such as #L10:20 names. Any other URI stays as it is.
@@ -70,7 +72,11 @@ func reference(dir, uri string) string {
 	if drive := strings.TrimPrefix(name, `\`); filepath.VolumeName(drive) != "" {
 		name = drive
 	}
-	word := `@"` + workspace.Workspace{Dir: dir}.Show(name) + `"`
+	name = workspace.Workspace{Dir: dir}.Show(name)
+	word := `@"` + name + `"`
+	if strings.Contains(name, `"`) {
+		word = "@“" + name + "”"
+	}
 	if lines := strings.FieldsFunc(u.Fragment, func(r rune) bool { return r < '0' || r > '9' }); strings.HasPrefix(u.Fragment, "L") && len(lines) > 0 {
 		word += fmt.Sprintf(":%s-%s", lines[0], lines[len(lines)-1])
 	}

@@ -53,6 +53,9 @@ func dialectOf(name string) dialect {
 	return dialect{}
 }
 
+// custom reports whether the server is the user's own, of whose language Keel knows nothing.
+func (d dialect) custom() bool { return d.install == "" }
+
 // caveat returns a warning, if the server cannot know of all the uses of a symbol.
 func (s *server) caveat() string {
 	if s.database == "" || exists(filepath.Join(s.root, s.database)) || exists(filepath.Join(s.root, "build", s.database)) {

@@ -163,10 +163,10 @@ func (s *server) send(path string, t *text) {
 	s.mu.Unlock()
 	id := object{"uri": uriOf(path), "version": s.version}
 	if isOpen { // Unless it is forced, clangd says nothing of a text that it has had.
-		s.notify("textDocument/didChange", object{"textDocument": id, "contentChanges": []object{{"text": t.body}}, "forceRebuild": true})
+		s.notify("textDocument/didChange", object{"textDocument": id, "contentChanges": []object{{"text": t.sent()}}, "forceRebuild": true})
 		return
 	}
-	id["languageId"], id["text"] = s.idOf(path), t.body
+	id["languageId"], id["text"] = s.idOf(path), t.sent()
 	s.notify("textDocument/didOpen", object{"textDocument": id})
 }
 

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"keel/internal/tool"
 	"keel/internal/tool/files"
@@ -24,11 +25,14 @@ type textEdit struct {
 // rename plans the change of a symbol's name, in all files or in none.
 func (q query) rename(ctx context.Context, at spot) (tool.Result, error) {
 	// At a use of an import, some servers would only give it a local alias.
-	definitions, err := q.follow(ctx, "definition", at)
+	definitions, err := q.followAligned(ctx, "definition", at)
 	if isFatal(ctx, err) {
 		return tool.Result{}, err
 	}
 	old := lastName(plainName(strings.TrimSpace(q.Symbol)))
+	if err := q.checkName(ctx, old, append(definitions, at)[0]); err != nil {
+		return tool.Result{}, err
+	}
 	if len(definitions) > 0 && definitions[0].path != at.path {
 		d, err := q.openToChange(definitions[0].path)
 		if err != nil {
@@ -53,6 +57,23 @@ func (q query) rename(ctx context.Context, at spot) (tool.Result, error) {
 		}
 	}
 	return q.plan(old, edits)
+}
+
+// checkName refuses a new name that is none, or is taken. Some servers would write anything.
+func (q query) checkName(ctx context.Context, old string, definition spot) error {
+	bare := strings.TrimLeft(strings.TrimPrefix(q.NewName, "r#"), "#'") // A raw name, a private one or a lifetime.
+	if !q.custom() && (bare == "" || unicode.IsDigit(rune(bare[0])) || strings.TrimFunc(bare, inName) != "") {
+		return fmt.Errorf("nothing was renamed, since %q is not a valid name", q.NewName)
+	}
+	declared, all, err := q.declaration(ctx, definition)
+	if err != nil || declared.local || lastName(declared.name) != old {
+		return err
+	}
+	taken := join(ownerOf(declared.name), q.NewName)
+	if i := slices.IndexFunc(all, func(each symbol) bool { return each.name == taken }); i >= 0 {
+		return fmt.Errorf("nothing was renamed, since %s:%d already declares %s. Choose another name", q.ws.Show(all[i].path), all[i].Line+1, taken)
+	}
+	return nil
 }
 
 func (q query) openToChange(path string) (*document, error) {

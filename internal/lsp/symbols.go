@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"keel/internal/workspace"
 )
 
 // maxUses is how many uses of a word are followed, to learn whether they mean the same thing.
@@ -33,7 +35,7 @@ func (r rawSymbol) kind() string {
 	return names[r.Kind]
 }
 
-// A symbol is something that a file declares.
+// A symbol is something that a file declares or uses.
 type symbol struct {
 	// name has those of the symbols around it too, with dots between.
 	name, kind string
@@ -42,6 +44,8 @@ type symbol struct {
 	whole span
 	// local says that it is declared within a function or a value.
 	local bool
+	// definition is what it stands for, if it is only a use.
+	definition spot
 }
 
 // plainName turns each server's way to write a name, such as (*List[T]).Len, List::len or impl Sized for List<T>, into List.Len.
@@ -65,6 +69,9 @@ func plainName(name string) string {
 }
 
 func lastName(name string) string { return name[strings.LastIndex(name, ".")+1:] }
+
+// ownerOf returns all of a name but the last.
+func ownerOf(name string) string { return name[:max(0, strings.LastIndex(name, "."))] }
 
 func join(outer, name string) string { return strings.TrimPrefix(outer+"."+plainName(name), ".") }
 
@@ -124,6 +131,25 @@ func (l *locations) UnmarshalJSON(data []byte) error {
 		data = slices.Concat([]byte("["), data, []byte("]"))
 	}
 	return json.Unmarshal(data, (*[]location)(l))
+}
+
+// followAligned is [server.follow] for spots that are to be shown. A server may count
+// the lines of a file with separators in its own way, until it is sent that.
+func (s *server) followAligned(ctx context.Context, relation string, from spot) ([]spot, error) {
+	spots, err := s.follow(ctx, relation, from)
+	known := len(s.documents)
+	for i, to := range spots {
+		if s.documents[to.path] != nil || i > 0 && spots[i-1].path == to.path || !s.handles(to.path) {
+			continue
+		}
+		if t, err := load(s.view, to.path); err == nil && strings.ContainsAny(t.body, separators) {
+			s.put(to.path, t)
+		}
+	}
+	if len(s.documents) > known {
+		return s.follow(ctx, relation, from)
+	}
+	return spots, err
 }
 
 // follow returns, in order, the definitions, the references or the implementations of what is at a spot.
@@ -194,13 +220,51 @@ func (s *server) meanings(ctx context.Context, path, name string, line int) (use
 			return nil, err
 		}
 		if len(definitions) > 0 && !seen[definitions[0]] {
-			seen[definitions[0]], uses = true, append(uses, use)
+			use.definition = definitions[0]
+			seen[use.definition], uses = true, append(uses, use)
 		}
 	}
 	if len(uses) == 0 && len(offsets) > 0 { // It may be built in.
 		uses = append(uses, symbol{name: word, spot: spot{path, d.position(offsets[0] + qualifier)}})
 	}
+	if qualifier == 0 && word != name && line == 0 {
+		return s.ownedAs(ctx, name, uses)
+	}
 	return uses, nil
+}
+
+// ownedAs drops the uses of a bare word that are known to be of another type than a name says.
+func (s *server) ownedAs(ctx context.Context, name string, uses []symbol) (kept []symbol, err error) {
+	var others []string
+	for _, use := range uses {
+		declared, _, err := s.declaration(ctx, use.definition)
+		if err != nil {
+			return nil, err
+		}
+		if owner := ownerOf(declared.name); owner == "" || lastName(owner) == lastName(ownerOf(name)) {
+			kept = append(kept, use)
+		} else {
+			others = append(others, declared.name)
+		}
+	}
+	if len(kept) == 0 && len(others) > 0 {
+		return nil, fmt.Errorf("%s neither declares nor uses %.200q, but only %.500s", s.view.Show(uses[0].path), name, strings.Join(others, ", "))
+	}
+	return kept, nil
+}
+
+// declaration returns the symbol whose name is at a spot, and all those of its file. Outside the project it finds none.
+func (s *server) declaration(ctx context.Context, at spot) (found symbol, all []symbol, err error) {
+	if !s.handles(at.path) || !workspace.Contains(s.root, at.path) {
+		return found, nil, nil
+	}
+	if all, err = s.symbols(ctx, at.path); isFatal(ctx, err) {
+		return found, nil, err
+	}
+	if i := slices.IndexFunc(all, func(each symbol) bool { return each.spot == at }); i >= 0 {
+		found = all[i]
+	}
+	return found, all, nil
 }
 
 func (s *server) choose(path, name string, line int, candidates []symbol) (spot, error) {

@@ -19,6 +19,8 @@ const (
 	// maxFile is the largest that a server is sent.
 	maxFile = 4 << 20
 	bom     = "\ufeff"
+	// separators end a line for TypeScript, and for nobody else.
+	separators = "\u2028\u2029"
 )
 
 // A position is as the protocol has it: both count from 0, and Character counts UTF-16 code units.
@@ -113,6 +115,15 @@ func load(ws workspace.Workspace, path string) (*text, error) {
 	return newText(content), nil
 }
 
+// sent returns the body with a space for each of the separators, which moves no position.
+func (t *text) sent() string {
+	body := t.body
+	for _, separator := range separators {
+		body = strings.ReplaceAll(body, string(separator), " ")
+	}
+	return body
+}
+
 // line returns one without its ending, or "" if there is no such line.
 func (t *text) line(n int) string {
 	if n < 0 || n >= len(t.starts) {
@@ -142,9 +153,12 @@ func (t *text) position(offset int) position {
 	return position{line, len(utf16.Encode([]rune(t.body[t.starts[line]:offset])))}
 }
 
+func inName(r rune) bool {
+	return r == '_' || r == '$' || unicode.In(r, unicode.L, unicode.N, unicode.M)
+}
+
 // words returns the offsets, in a part of body, at which a word stands by itself.
 func (t *text) words(word string, from, to int) (found []int) {
-	inName := func(r rune) bool { return r == '_' || r == '$' || unicode.In(r, unicode.L, unicode.N, unicode.M) }
 	for ; word != "" && from < to; from += len(word) {
 		i := strings.Index(t.body[from:to], word)
 		if i < 0 {

@@ -83,7 +83,7 @@ func (p *Pool) call(ctx context.Context, env tool.Env, a args) (result tool.Resu
 		result = tool.Result{Text: tool.Lines(result.Text, part.Text), Changes: part.Changes, Failed: result.Failed && err != nil}
 	}
 	if a.OnlyReads() { // No watcher sees such a call.
-		result.Text = tool.Lines(result.Text, p.news(ctx, env))
+		result.Text = tool.Lines(result.Text, p.news(ctx, env, a.Action == "diagnostics"))
 	}
 	return result, nil
 }
@@ -152,7 +152,7 @@ func (q query) run(ctx context.Context) (result tool.Result, err error) {
 		result.Text, err = q.typeOf(ctx, at)
 	default:
 		var spots []spot
-		spots, err = q.follow(ctx, strings.Replace(q.Action, "implementations", "implementation", 1), at)
+		spots, err = q.followAligned(ctx, strings.Replace(q.Action, "implementations", "implementation", 1), at)
 		result.Text = showSpots(q.ws, spots)
 	}
 	result.Text = cmp.Or(result.Text, fmt.Sprintf("%s found no %s.", q.name, q.Action))
@@ -221,19 +221,25 @@ func (m *markup) UnmarshalJSON(data []byte) (err error) {
 }
 
 func (q query) diagnostics(ctx context.Context) (string, error) {
+	most := maxOpen
+	if q.wholeProject {
+		most = 1
+	}
 	var opened []string
 	var note string
-	switch {
-	case q.wholeProject:
-		q.files = q.files[:1]
-	case len(q.files) > maxOpen:
-		note = fmt.Sprintf("[%s checked only %d of %d files. Name a smaller folder.]", q.name, maxOpen, len(q.files))
-		q.files = q.files[:maxOpen]
-	}
+	var refusal error
 	for _, path := range q.files {
-		if _, err := q.open(path); err == nil {
-			opened = append(opened, path)
+		if _, err := q.open(path); err != nil {
+			refusal = err
+		} else if opened = append(opened, path); len(opened) == most {
+			break
 		}
+	}
+	switch {
+	case len(opened) == 0:
+		return "", refusal
+	case len(opened) < len(q.files) && !q.wholeProject:
+		note = fmt.Sprintf("[%s checked only %d of %d files. Name a smaller folder, or a file.]", q.name, len(opened), len(q.files))
 	}
 	problems, heard, err := q.diagnose(ctx, opened)
 	lines := showProblems(q.ws, slices.DeleteFunc(problems, func(p problem) bool { return !workspace.Contains(q.target, p.path) }))

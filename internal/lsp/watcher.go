@@ -47,7 +47,7 @@ func (p *Pool) Watcher() tool.Watcher {
 			p.noteEdits(env, call.Plan)
 		}
 		if !call.ByRule {
-			result.Text = tool.Lines(result.Text, p.news(ctx, env))
+			result.Text = tool.Lines(result.Text, p.news(ctx, env, false))
 		}
 		return result
 	}}
@@ -208,8 +208,9 @@ func (s *server) rewind(ctx context.Context, edits []tool.Change, untold []probl
 	return paths, nil
 }
 
-// news returns the new errors that a session has not been told. After an edit it waits a little for them.
-func (p *Pool) news(ctx context.Context, env tool.Env) (text string) {
+// news returns the new errors that a session has not been told. After an edit it waits a little
+// for them, and if they were asked for, as long as for any answer.
+func (p *Pool) news(ctx context.Context, env tool.Env, asked bool) (text string) {
 	if env.Inner() { // A script may drop a result. Its own will have them.
 		return ""
 	}
@@ -221,30 +222,45 @@ func (p *Pool) news(ctx context.Context, env tool.Env) (text string) {
 			s.mu.Unlock()
 			continue
 		}
-		done, wait := a.done, a.wait
+		done, wait, edited, untold := a.done, a.wait, a.wait > 0, a.news
 		a.wait = 0
 		s.mu.Unlock()
-		if done != nil && wait > 0 {
+		if asked {
+			wait = s.timeout()
+		}
+		switch {
+		case done == nil && !edited && len(untold) > 0:
+			s.confirm(ctx, a, untold)
+		case done != nil && wait > 0:
 			select {
 			case <-done:
 			case <-ctx.Done():
 			case <-time.After(wait - time.Since(began)):
 			}
 		}
-		text = tool.Lines(text, s.tell(env.Workspace, a, wait > 0))
+		text = tool.Lines(text, s.tell(env.Workspace, a, edited, wait > 0))
 	}
 	return text
 }
 
-// tell empties an account of its news. edited says that the result is that of an edit.
-func (s *slot) tell(ws workspace.Workspace, a *account, edited bool) string {
+// confirm checks late errors again, since a command or an undo may have mended them.
+func (s *slot) confirm(ctx context.Context, a *account, untold []problem) {
+	ctx, cancel := context.WithTimeout(ctx, warmWait)
+	defer cancel()
+	_ = s.use(ctx, s.timeout(), func(ctx context.Context, server *server) error { // Failing that, they are told as they were.
+		return s.check(ctx, server, a, nil, untold)
+	})
+}
+
+// tell empties an account of its news. edited says that the result is that of an edit, and waited that it has waited for the check.
+func (s *slot) tell(ws workspace.Workspace, a *account, edited, waited bool) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
-	case s.ctx.Err() != nil || a.done != nil && !edited:
+	case s.ctx.Err() != nil || a.done != nil && !waited:
 		return ""
 	case a.done != nil:
-		return fmt.Sprintf("[%s is still checking this. New errors will come with a later result; the lsp tool's diagnostics waits for them.]", s.name)
+		return fmt.Sprintf("[%s is still checking your edits. Before you finish, build, or call lsp with the action diagnostics, which waits for new errors.]", s.name)
 	case a.failure != nil && !a.warned:
 		a.warned = true
 		return fmt.Sprintf("[Your edits are not being checked for errors: %v]", a.failure)
