@@ -16,6 +16,7 @@ import (
 	"keel/e2e/harness"
 	"keel/internal/api"
 	"keel/internal/journal"
+	"keel/internal/stamp"
 	"keel/internal/store"
 	"keel/internal/undo"
 )
@@ -157,6 +158,10 @@ func TestCheckpointsLeaveOutWhatIsIgnoredDeniedOrHuge(t *testing.T) {
 	s.Ask(session, commanding(`echo ran > proof`))
 	contains(t, "in a tree that is too large", fmt.Sprint(last(s.Turns(session)).Steps), "no checkpoint could be taken", "over 1024 MB")
 	equal(t, "the command's work", k.Read("proof"), "ran\n")
+
+	k.Write(".gitignore", "part*\n")
+	_, summary = changedBy(s, s.Ask(session, commanding(`rm proof`)).ID)
+	equal(t, "as soon as the advice is taken", summary, []string{"proof deleted text +0 -1"})
 }
 
 func TestACommandThatChangesManyFilesStaysSmall(t *testing.T) {
@@ -263,4 +268,101 @@ func TestACommandRunsThoughItsCheckpointCannotBeStored(t *testing.T) {
 	s.Ask(session, doing("bash", object{"command": "echo new > f"}, "bash", object{"command": "echo more >> f"}))
 	equal(t, "the file", k.Read("f"), "new\nmore\n")
 	equal(t, "the notices", strings.Count(fmt.Sprint(last(s.Turns(session)).Steps), "no checkpoint could be taken"), 1)
+}
+
+func TestUndoCoversWhatGitTracksThoughAPatternIgnoresIt(t *testing.T) {
+	t.Parallel()
+	for _, setup := range []string{
+		"git init -q", "git init -q --object-format=sha256", "git init -q; git config index.version 4",
+		"git init -q; echo > soon; git add -N soon", "git init -q --separate-git-dir ../repository",
+	} {
+		t.Run(setup, func(t *testing.T) {
+			t.Parallel()
+			k, s, open := checkpointed(t, setup+`
+				printf '*.lock\ndist\n' > .gitignore; mkdir -p dist/deep dist/other
+				for f in a.lock c.lock dist/deep/kept; do echo old > $f; done; git add -f a.lock dist
+				for f in b.lock dist/loose dist/deep/loose dist/other/loose; do echo ignored-words > $f; done`)
+			session := open()
+			run := s.Ask(session, commanding(`for f in *.lock dist/loose dist/*/*; do echo new >> $f; done`))
+			equal(t, "undone", harness.Call[journal.Undone](s, "POST /api/runs/"+run.ID+"/undo", nil).Restored, []string{"a.lock", "dist/deep/kept"})
+			equal(t, "copies", k.Traces("ignored-words"), nil)
+
+			byHand(t, k, `git add -f c.lock`)
+			_, summary := changedBy(s, s.Ask(session, commanding(`rm c.lock`)).ID)
+			equal(t, "a file that is tracked later", summary, []string{"c.lock deleted text +0 -2"})
+		})
+	}
+}
+
+func TestUndoKeepsTheOnlyCopyOfAFileThatWasMovedIn(t *testing.T) {
+	t.Parallel()
+	k, s, open := checkpointed(t, `echo inbox > .gitignore; mkdir inbox; echo only > inbox/notes; echo far > ../far; echo old > known; echo packed > inbox/p; tar -C inbox -cf inbox/p.tar p; sleep 0.05`)
+	if !stamp.BornBefore(k.Dir+"/known", time.Now()) {
+		t.Skip("this file system does not say when a file was made")
+	}
+	run := s.Send(open(), onHost(fmt.Sprintf(`mv inbox/notes %s/far .; echo more >> notes; mv known renamed; echo new >> renamed; tar -xf inbox/p.tar`, filepath.Dir(k.Dir))))
+	decide(s, waiting(t, s, run), "once")
+	equal(t, "undone", harness.Call[journal.Undone](s, "POST /api/runs/"+run+"/undo", object{"partly": true}),
+		journal.Undone{Restored: []string{"known", "p", "renamed"}, Kept: []string{"far", "notes"}})
+}
+
+func TestUndoRemovesNothingThroughALink(t *testing.T) {
+	t.Parallel()
+	k, s, open := checkpointed(t, `mkdir -p ../elsewhere/sub`)
+	run := s.Ask(open(), commanding(`mkdir -p made/sub; touch made/sub/f`))
+	byHand(t, k, `rm -r made; ln -s ../elsewhere made`)
+	harness.Call[object](s, "POST /api/runs/"+run.ID+"/undo", nil)
+	byHand(t, k, `test -d ../elsewhere/sub`)
+}
+
+func TestUndoPutsBackNoDamagedVersion(t *testing.T) {
+	t.Parallel()
+	k, s, open := checkpointed(t, `echo first-words > f`)
+	run := s.Ask(open(), commanding(`echo new > f`))
+	for _, name := range k.Traces("first-words") {
+		k.Write(filepath.Join(k.Home, name), "rotten")
+	}
+	contains(t, "the refusal", s.Do("POST /api/runs/"+run.ID+"/undo", nil).Body, "damaged")
+	equal(t, "the file", k.Read("f"), "new\n")
+}
+
+func TestAWriteIsRefusedWhatAnotherSessionChangedDuringACommand(t *testing.T) {
+	t.Parallel()
+	k, s, open := checkpointed(t, `echo '*.flag' > .gitignore; echo old > f`)
+	slow := open()
+	s.Ask(slow, doing("read", object{"path": "f"}))
+	run := s.Send(slow, commanding(`touch begun.flag; until [ -e go.flag ]; do sleep 0.02; done`))
+	appears(t, k.Dir+"/begun.flag")
+	s.Ask(open(), commanding(`echo theirs > f; touch go.flag`))
+	s.Await(run)
+	contains(t, "the write", s.Ask(slow, doing("write", object{"path": "f", "content": "mine"})).Answer, "Read it again")
+}
+
+func TestUndoCoversWhatAJobChangesWhileItIsAwaited(t *testing.T) {
+	t.Parallel()
+	k, s, open := checkpointed(t, `echo '*.flag' > .gitignore; echo old > f`)
+	session := open()
+	s.Ask(session, doing("bash", object{"command": `until [ -e go.flag ]; do sleep 0.02; done; echo new > f`, "background": true}))
+	marks := func() int {
+		logs, _ := filepath.Glob(k.Home + "/checkpoints/*/*/log")
+		return strings.Count(k.Read(logs[0]), `"Call"`)
+	}
+	run := s.Send(session, doing("job", object{"id": "1", "wait": 60}))
+	harness.Eventually(t, "the wait has its checkpoint", func() bool { return marks() == 2 })
+	k.Write("go.flag", "")
+	s.Await(run)
+	harness.Call[object](s, "POST /api/runs/"+run+"/undo", nil)
+	equal(t, "the file", k.Read("f"), "old\n")
+}
+
+func TestCommandsRunThoughTheirCheckpointsFillTheDisk(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, obedient)
+	s := k.ServeWith(onSmallDisk(t, k, "serve", "--listen", "127.0.0.1:0"))
+	project := harness.Call[object](s, "POST /api/projects", object{"path": k.Dir})["id"]
+	session := harness.Call[journal.Session](s, "POST /api/sessions", object{"project_id": project}).ID
+	for _, command := range []string{`head -c 8M /dev/urandom > large; echo after`, `echo before`} {
+		contains(t, "the answer", s.Ask(session, commanding(command)).Answer, last(strings.Fields(command)))
+		contains(t, "the turn", fmt.Sprint(last(s.Turns(session)).Steps), "no checkpoint could be taken", "no space left")
+	}
 }

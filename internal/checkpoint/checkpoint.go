@@ -1,6 +1,6 @@
 // Package checkpoint finds out what a command changed in a project, so that undo can put it back.
 // It keeps a copy of each directory's files in Keel's own data, and compares the directory with that
-// before and after a call. It runs no program, and reads nothing of a repository but its lists of ignored files.
+// before and after a call. It runs no program, and reads nothing of a repository but its lists of ignored and tracked files.
 // A checkpoint that cannot be taken never fails a call: the user is told what undo will not cover.
 package checkpoint
 

@@ -1,9 +1,11 @@
 package checkpoint
 
 import (
+	"path/filepath"
 	"time"
 
 	"keel/internal/journal"
+	"keel/internal/stamp"
 )
 
 // A delta is how one path differs between two checkpoints.
@@ -24,12 +26,11 @@ type comparison struct {
 	lost bool
 }
 
-// compare returns the differences between two checkpoints, the first of which was taken at a time.
-func compare(before, after *node, since time.Time) []delta {
+// compare returns the differences between two checkpoints of a directory, the first of which was taken at a time.
+func compare(dir string, before, after *node, since time.Time) []delta {
 	var c comparison
-	if c.dir("", before, after, 0); c.lost {
-		c.suspectMoves(before, since)
-	}
+	c.dir("", before, after, 0)
+	c.suspectMoves(dir, before, since)
 	return c.deltas
 }
 
@@ -73,20 +74,31 @@ func (c *comparison) entry(path string, before, after entry, newDirs int) {
 	}
 }
 
-// suspectMoves casts doubt on files that are new here, yet were written earlier, and are no copy of any that is known.
-// One may be what was lost, such as an ignored .env, and then undo would delete its only copy.
-func (c *comparison) suspectMoves(before *node, since time.Time) {
-	known := map[string]bool{}
+// suspectMoves casts doubt on files that are older than the call, yet are neither a known file nor a copy of one.
+// One may have come from an ignored directory or from outside, and then undo would delete its only copy.
+func (c *comparison) suspectMoves(dir string, before *node, since time.Time) {
+	var hashes map[string]bool
+	var inodes map[uint64]bool
 	var learn func(*node)
 	learn = func(n *node) {
 		for _, e := range n.list() {
-			known[e.Hash] = true
-			learn(e.node)
+			if learn(e.node); e.Hash != "" {
+				hashes[e.Hash], inodes[e.Stamp.Inode] = true, true
+			}
 		}
 	}
-	learn(before)
 	for i, d := range c.deltas {
-		if d.after.Hash != "" && !known[d.after.Hash] && d.after.Stamp.Modified < since.UnixNano() {
+		// An archive's files have old times of writing too, so those count only if something is missing.
+		writtenEarlier := c.lost && d.after.Stamp.Modified < since.UnixNano()
+		inPlace := d.after.Stamp.Inode == d.before.Stamp.Inode
+		if d.after.Hash == "" || !writtenEarlier && (inPlace || !stamp.BornBefore(filepath.Join(dir, d.path), since)) {
+			continue
+		}
+		if hashes == nil { // Few commands get this far, and the others are spared a walk of the tree.
+			hashes, inodes = map[string]bool{}, map[uint64]bool{}
+			learn(before)
+		}
+		if !hashes[d.after.Hash] && (writtenEarlier || !inodes[d.after.Stamp.Inode]) {
 			c.deltas[i].doubt = journal.Moved
 		}
 	}

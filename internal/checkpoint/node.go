@@ -5,18 +5,39 @@ import (
 	"io/fs"
 	"slices"
 	"strconv"
-	"time"
 
 	"keel/internal/ignore"
+	"keel/internal/stamp"
 )
 
 // A node is a directory at a checkpoint. It never changes, and checkpoints share those that are the same.
 type node struct {
 	// entries are in order of their names.
 	entries []entry
-	// While the directory has this stamp and these rules, it has these names. Neither is stored.
-	stamp stamp
+	// While the directory has this stamp and this filter, it has these names. Only the entries are stored.
+	stamp stamp.Mark
+	filter
+	// exceptions are the ignored directories that are entered for the sake of files that git tracks.
+	exceptions []name
+}
+
+// A filter says which of a directory's entries are covered.
+type filter struct {
 	rules ignore.Rules
+	index *index
+	// onlyTracked says that the directory is itself ignored.
+	onlyTracked bool
+}
+
+func (f filter) equal(other filter) bool {
+	return f.index == other.index && f.onlyTracked == other.onlyTracked && slices.Equal(f.rules, other.rules)
+}
+
+func (n *node) lastIndex() *index {
+	if n == nil {
+		return nil
+	}
+	return n.index
 }
 
 // An entry is a file, a link or a directory. The zero entry is nothing.
@@ -24,9 +45,9 @@ type entry struct {
 	Name name        `json:"n"`
 	Mode fs.FileMode `json:"m,omitempty"`
 	// Omitted says why there is no copy of it. It is listed even so, or it would seem new once there can be one.
-	Omitted omission `json:"o,omitempty"`
-	Hash    string   `json:"h,omitempty"`
-	Stamp   stamp    `json:"s,omitzero"`
+	Omitted omission   `json:"o,omitempty"`
+	Hash    string     `json:"h,omitempty"`
+	Stamp   stamp.Mark `json:"s,omitzero"`
 	node    *node
 }
 
@@ -76,25 +97,4 @@ func (n *name) UnmarshalText(text []byte) error {
 	unquoted, err := strconv.Unquote(`"` + string(text) + `"`)
 	*n = name(unquoted)
 	return err
-}
-
-// A stamp changes whenever a file does, so that one with the same stamp need not be read again.
-type stamp struct {
-	Size     int64  `json:"s"`
-	Modified int64  `json:"m"`
-	Changed  int64  `json:"c"`
-	Inode    uint64 `json:"i"`
-}
-
-// trusted returns a stamp to keep. A file that changed within a tick of the file system's
-// clock could change again unnoticed, so its stamp is made to match none.
-func (s stamp) trusted(seen time.Time) stamp {
-	tick := 20 * time.Millisecond
-	if s.Changed%int64(10*time.Millisecond) == 0 { // It counts in whole seconds, or hundredths.
-		tick = 2 * time.Second
-	}
-	if seen.Sub(time.Unix(0, s.Changed)) < tick {
-		s.Changed = -1
-	}
-	return s
 }

@@ -16,6 +16,7 @@ import (
 
 	"keel/internal/ignore"
 	"keel/internal/lang"
+	"keel/internal/stamp"
 	"keel/internal/workspace"
 )
 
@@ -57,7 +58,11 @@ func scan(ctx context.Context, ws workspace.Workspace, last *node, put func([]by
 		return nil, 0, err
 	}
 	defer root.Close()
-	top, err := s.dir(root, ignore.Prefix(ws.Dir), ignore.Inherited(ws, ws.Dir), last)
+	outer := filter{rules: ignore.Inherited(ws, ws.Dir)}
+	if !ignore.Holds(ws.Dir, ".git") {
+		outer.index = indexAround(ws.Dir, last.lastIndex(), s.began)
+	}
+	top, err := s.dir(root, ignore.Prefix(ws.Dir), outer, last)
 	if s.ctx.Err() != nil {
 		err = context.Cause(s.ctx)
 	}
@@ -65,7 +70,7 @@ func scan(ctx context.Context, ws workspace.Workspace, last *node, put func([]by
 }
 
 // dir returns a directory's node, which is the last one if nothing in it has changed.
-func (s *scanner) dir(root *os.Root, path string, outer ignore.Rules, last *node) (*node, error) {
+func (s *scanner) dir(root *os.Root, path string, outer filter, last *node) (*node, error) {
 	now, err := s.list(root, path, outer, last)
 	if err != nil {
 		return nil, err
@@ -81,7 +86,9 @@ func (s *scanner) dir(root *os.Root, path string, outer ignore.Rules, last *node
 		case slices.Contains(hidden, e.Name):
 			*e = entry{Name: e.Name, Omitted: closed}
 		case !s.file(root, e):
-			enter := func() { s.enter(root, path, now.rules, e) }
+			inner := now.filter
+			inner.onlyTracked = slices.Contains(now.exceptions, e.Name)
+			enter := func() { s.enter(root, path, inner, e) }
 			select {
 			case s.helpers <- struct{}{}:
 				below.Go(func() { enter(); <-s.helpers })
@@ -92,22 +99,22 @@ func (s *scanner) dir(root *os.Root, path string, outer ignore.Rules, last *node
 	}
 	below.Wait()
 	now.entries = slices.DeleteFunc(now.entries, func(e entry) bool { return !e.exists() })
-	if last != nil && now.stamp == last.stamp && slices.Equal(now.rules, last.rules) && slices.Equal(now.entries, last.entries) {
+	if last != nil && now.stamp == last.stamp && now.equal(last.filter) && slices.Equal(now.entries, last.entries) {
 		return last, nil
 	}
 	return now, nil
 }
 
 // list returns a node with the directory's present names, each with what was last known of it.
-func (s *scanner) list(root *os.Root, path string, outer ignore.Rules, last *node) (*node, error) {
+func (s *scanner) list(root *os.Root, path string, outer filter, last *node) (*node, error) {
 	info, err := root.Stat(".")
 	if err != nil {
 		return nil, err
 	}
-	now := &node{stamp: stampOf(info).trusted(s.began)}
-	if last != nil && last.stamp == stampOf(info) {
-		if now.rules, err = outer.Enter(root, path, func(n string) bool { return last.find(name(n)).exists() }); err == nil && slices.Equal(now.rules, last.rules) {
-			now.entries = slices.Clone(last.entries)
+	now := &node{stamp: stamp.MarkOf(info).Trusted(s.began)}
+	if last != nil && last.stamp == stamp.MarkOf(info) {
+		if now.filter, err = s.filter(root, path, outer, last, func(n string) bool { return last.find(name(n)).exists() }); err == nil && now.equal(last.filter) {
+			now.entries, now.exceptions = slices.Clone(last.entries), last.exceptions
 			return now, nil
 		}
 	}
@@ -116,20 +123,33 @@ func (s *scanner) list(root *os.Root, path string, outer ignore.Rules, last *nod
 		return nil, err
 	}
 	// As to git, a list of ignored files that cannot be read is none.
-	now.rules, _ = outer.Enter(root, path, func(n string) bool {
+	now.filter, _ = s.filter(root, path, outer, last, func(n string) bool {
 		return slices.ContainsFunc(listed, func(e fs.DirEntry) bool { return e.Name() == n })
 	})
 	for _, found := range listed {
 		e := last.find(name(found.Name()))
-		if found.Name() == ".git" || now.rules.Match(path, found) {
+		matched := now.onlyTracked || now.rules.Match(path, found)
+		if found.Name() == ".git" || matched && !now.index.tracks(path+found.Name(), found.IsDir()) {
 			e = entry{Omitted: ignored}
 		} else if e.Omitted == ignored {
 			e = entry{}
+		}
+		if matched && found.IsDir() && e.Omitted != ignored {
+			now.exceptions = append(now.exceptions, name(found.Name()))
 		}
 		e.Name = name(found.Name())
 		now.entries = append(now.entries, e)
 	}
 	return now, nil
+}
+
+// filter returns the one inside a directory. has says whether that holds a name.
+func (s *scanner) filter(root *os.Root, path string, outer filter, last *node, has func(string) bool) (inner filter, err error) {
+	if inner = outer; has(".git") {
+		inner = filter{index: indexOf(path, last.lastIndex(), s.began)}
+	}
+	inner.rules, err = outer.rules.Enter(root, path, has)
+	return inner, err
 }
 
 // file brings an entry up to date, and reports whether that is all: a directory has yet to be entered.
@@ -146,14 +166,14 @@ func (s *scanner) file(root *os.Root, e *entry) (done bool) {
 		*e = entry{Name: e.Name, Omitted: ignored}
 		return true
 	}
-	now := stampOf(info)
+	now := stamp.MarkOf(info)
 	if now.Size <= maxFile && s.bytes.Add(now.Size) > maxBytes {
 		s.fail(lang.Errorf("The directory holds over %d MB. List what is not source in .gitignore.", maxBytes>>20))
 	}
 	if now == e.Stamp && e.Hash != "" || s.put == nil {
 		return true
 	}
-	*e = entry{Name: e.Name, Mode: info.Mode().Perm(), Stamp: now.trusted(s.began)}
+	*e = entry{Name: e.Name, Mode: info.Mode().Perm(), Stamp: now.Trusted(s.began)}
 	if !info.Mode().IsRegular() {
 		e.Mode = fs.ModeSymlink
 	}
@@ -165,11 +185,11 @@ func (s *scanner) file(root *os.Root, e *entry) (done bool) {
 	return true
 }
 
-func (s *scanner) enter(root *os.Root, path string, rules ignore.Rules, e *entry) {
+func (s *scanner) enter(root *os.Root, path string, outer filter, e *entry) {
 	dir, err := workspace.OpenDirIn(root, string(e.Name))
 	if err == nil {
 		defer dir.Close()
-		e.node, err = s.dir(dir, path+string(e.Name)+"/", rules, e.node)
+		e.node, err = s.dir(dir, path+string(e.Name)+"/", outer, e.node)
 	}
 	if err != nil {
 		*e = e.unread(err)

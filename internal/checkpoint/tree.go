@@ -9,6 +9,7 @@ import (
 
 	"keel/internal/blob"
 	"keel/internal/journal"
+	"keel/internal/stamp"
 	"keel/internal/tool"
 	"keel/internal/workspace"
 )
@@ -30,10 +31,11 @@ type tree struct {
 	parties map[string]*party
 	// expected has what plans are writing, by path. Nil is no file.
 	expected map[string][]byte
-	// failure stands until retry, and told is the last turn that heard of it.
-	failure error
-	retry   time.Time
-	told    journal.RunID
+	// failure stands until retry, or until .gitignore has another stamp than ignoring. told is the last turn that heard of it.
+	failure  error
+	retry    time.Time
+	ignoring stamp.Mark
+	told     journal.RunID
 }
 
 // A party has calls running. They cannot be told apart, so the next to end gets what all have changed.
@@ -50,7 +52,7 @@ type party struct {
 func (t *tree) begin(ctx context.Context, env tool.Env) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if time.Now().Before(t.retry) {
+	if time.Now().Before(t.retry) && t.ignoring == t.ignoreStamp() {
 		t.lose(t.failure)
 		return t.failure
 	}
@@ -92,10 +94,17 @@ func (t *tree) ready(ws workspace.Workspace) (err error) {
 
 // fail gives the disk its space back at once, since the command may need it.
 func (t *tree) fail(err error, began time.Time) {
-	t.failure, t.retry = err, time.Now().Add(backoff*time.Since(began))
+	t.failure, t.retry, t.ignoring = err, time.Now().Add(backoff*time.Since(began)), t.ignoreStamp()
 	if t.lose(err); len(t.parties) == 0 {
 		t.discard()
 	}
+}
+
+func (t *tree) ignoreStamp() (s stamp.Mark) {
+	if info, err := os.Lstat(filepath.Join(t.dir, ".gitignore")); err == nil {
+		s = stamp.MarkOf(info)
+	}
+	return s
 }
 
 // lose gives up on the calls that are running, to which the next checkpoint would put down another's changes.
@@ -132,7 +141,7 @@ func (t *tree) advance(ctx context.Context, ws workspace.Workspace) error {
 	if err := t.shadow.update(ctx, ws); err != nil || len(t.parties) == 0 {
 		return err
 	}
-	for _, d := range compare(before, t.shadow.top, taken) {
+	for _, d := range compare(t.dir, before, t.shadow.top, taken) {
 		abs := filepath.Join(t.dir, d.path)
 		if planned, ok := t.expected[abs]; ok && !d.isDir() {
 			delete(t.expected, abs)
@@ -241,7 +250,7 @@ func (t *tree) recover(env tool.Env, blobs *blob.Store) ([]journal.Change, error
 	if err := t.advance(context.Background(), ws); err != nil {
 		return nil, err
 	}
-	deltas := compare(cut.before, t.shadow.top, cut.taken)
+	deltas := compare(t.dir, cut.before, t.shadow.top, cut.taken)
 	for i, d := range deltas {
 		if cut.crowded {
 			deltas[i].doubt = journal.Crowd
@@ -257,7 +266,7 @@ func (t *tree) recover(env tool.Env, blobs *blob.Store) ([]journal.Change, error
 func touched(path string) time.Time {
 	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
 		if info, err := os.Lstat(path); err == nil {
-			return time.Unix(0, stampOf(info).Changed)
+			return time.Unix(0, stamp.MarkOf(info).Changed)
 		}
 	}
 	return time.Now()

@@ -35,10 +35,10 @@ func (s *sight) apply(body journal.Body) {
 }
 
 // follow takes in the session's own changes. One that began from something that
-// the session had not seen, as a command's may, leaves the file to be read again.
+// the session had not seen, as a command's may, or that may be another session's, leaves the file to be read again.
 func (s *sight) follow(changes []journal.Change) {
 	for _, c := range changes {
-		if seen := s.of(c.Path); seen == "" || seen == c.Before || c.Before == "" {
+		if seen := s.of(c.Path); c.Doubt != journal.Crowd && (seen == "" || seen == c.Before || c.Before == "") {
 			s.add(journal.Seen{Path: c.Path, Hash: c.After})
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -19,7 +20,7 @@ import (
 
 const (
 	// writers is how many files are put back at once, so that they share the disk's syncs.
-	writers = 16
+	writers = 64
 	// maxKept is how many of the files that were left alone an event names.
 	maxKept = 100
 )
@@ -97,12 +98,31 @@ func (p *Plan) putAllBack(steps []*file, whole bool) error {
 		}
 	}
 	for _, dir := range slices.Backward(slices.Sorted(maps.Keys(going(made)))) {
-		_ = syscall.Rmdir(dir) // Unlike os.Remove, it takes nothing but an empty directory.
+		if p.ws.Follow(dir) == dir { // A link that has come since leads to somebody else's.
+			_ = syscall.Rmdir(dir) // Unlike os.Remove, it takes nothing but an empty directory.
+		}
 	}
 	if err := p.putBack(steps, 1, func(v version) bool { return v.mode.IsDir() }); err != nil {
 		return err
 	}
-	return p.putBack(steps, writers, func(v version) bool { return v.exists && !v.mode.IsDir() })
+	if err := p.putBack(steps, writers, func(v version) bool { return v.exists && !v.mode.IsDir() }); err != nil {
+		return err
+	}
+	return syncDirs(steps)
+}
+
+// syncDirs syncs the directories of some files, each once.
+func syncDirs(files []*file) error {
+	var group errgroup.Group
+	group.SetLimit(writers)
+	met := map[string]bool{}
+	for _, f := range files {
+		for dir, n := filepath.Dir(f.abs), f.newDirs; n >= 0 && !met[dir]; dir, n = filepath.Dir(dir), n-1 {
+			met[dir] = true
+			group.Go(func() error { return workspace.SyncDir(dir) })
+		}
+	}
+	return group.Wait()
 }
 
 // putBack does so for the files whose first version is of one kind.

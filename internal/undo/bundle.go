@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"io"
 
+	"keel/internal/blob"
 	"keel/internal/journal"
+	"keel/internal/lang"
 )
 
 // A bundle is one blob for any number of changes: their versions, then this as JSON, then the length of that.
@@ -94,6 +96,9 @@ func (p *Plan) read(v version) (content []byte, err error) {
 	err = p.open(v, func(r *io.SectionReader) error {
 		content = make([]byte, r.Size())
 		_, err := io.ReadFull(r, content)
+		if err == nil && blob.Hash(content) != v.hash {
+			return lang.Errorf("Keel's copy of that version is damaged.")
+		}
 		return err
 	})
 	return content, err

@@ -37,7 +37,7 @@ func (c conflict) explain() string {
 	case conflict(journal.Crash):
 		return lang.T("It changed while Keel was not running, so the change may not be this turn's.")
 	case conflict(journal.Moved):
-		return lang.T("It may be an ignored file under a new name, which undo would delete.")
+		return lang.T("It may be an ignored file under a new name, or one moved in from elsewhere, and undo would delete the only copy.")
 	}
 	return ""
 }

@@ -2,14 +2,17 @@ package workspace
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 )
 
 // Restore puts a file, a link or a directory at a path, in place of any file or link that is there,
 // whatever the rules are by now. With no permissions in its mode, a file keeps those that it has.
+// A crash leaves the old or the new, and the new is sure to last after [SyncDir].
 func (w Workspace) Restore(abs string, content []byte, mode fs.FileMode) error {
 	return w.beside(abs, makeDirIn, func(dir *os.Root, name, spare string) (err error) {
 		switch {
@@ -38,6 +41,18 @@ func (w Workspace) Unlink(abs string) error {
 	return w.beside(abs, OpenDirIn, func(dir *os.Root, name, _ string) error { return dir.Remove(name) })
 }
 
+// SyncDir puts on disk what [Workspace.Restore] and [Workspace.Unlink] have done in a directory, unless it is gone.
+func SyncDir(abs string) error {
+	dir, err := os.OpenRoot(abs + "/.") // The dot refuses a pipe.
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer dir.Close()
+	return syncDir(dir)
+}
+
 // beside is [Workspace.inside] for a path whose last name may be a link. It enters by a spare name in the same directory.
 func (w Workspace) beside(abs string, enter func(*os.Root, string) (*os.Root, error), use func(dir *os.Root, name, spare string) error) error {
 	spare := filepath.Join(filepath.Dir(abs), ".keel-"+rand.Text())
@@ -46,10 +61,7 @@ func (w Workspace) beside(abs string, enter func(*os.Root, string) (*os.Root, er
 	}
 	w.Opened = []Place{{spare, Write}}
 	err := w.inside(spare, Write, enter, func(dir *os.Root, spare string) error {
-		if err := use(dir, filepath.Base(abs), spare); err != nil {
-			return err
-		}
-		return syncDir(dir)
+		return use(dir, filepath.Base(abs), spare)
 	})
 	if err != nil {
 		return fmt.Errorf("%s: %w", w.Show(abs), cause(err))

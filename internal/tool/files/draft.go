@@ -36,6 +36,8 @@ func (d *draft) change(path string, rewrite func(before []byte) (after []byte, s
 		return nil
 	case d.stale(shown, c.Before): // That is also the likeliest reason for a failure.
 		err = errStale
+	case len(after) > workspace.MaxChange: // Undo could not put it back.
+		err = fmt.Errorf("that would take it over %d MB. Use bash", workspace.MaxChange>>20)
 	}
 	if err != nil {
 		return fmt.Errorf("%s was not changed: %w", shown, err)

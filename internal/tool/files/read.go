@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -35,7 +34,7 @@ func read(ctx context.Context, env tool.Env, args readArgs) (tool.Result, error)
 		return tool.Result{}, err
 	}
 	defer file.Close()
-	content := &hashing{file: file, sum: sha256.New()}
+	content := newHashing(file)
 	head, err := sniff(content, make([]byte, sniffSize))
 	switch {
 	case err != nil:
@@ -53,6 +52,7 @@ func read(ctx context.Context, env tool.Env, args readArgs) (tool.Result, error)
 		}
 		return tool.Result{Text: text, Seen: content.seen(env.Workspace)}, nil
 	}
+	content.recall()
 	text := bufio.NewReaderSize(textOf(ctx, head, content), budget+1)
 	from := position{max(args.Offset, 1), max(args.Column, 1)}
 	if err := seek(text, from); err != nil {
