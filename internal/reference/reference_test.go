@@ -60,3 +60,12 @@ func TestAMessageIsBounded(t *testing.T) {
 		t.Errorf("got %d bytes of %v, and the notice %q", len(got.ForModel), got.Seen, got.Notice)
 	}
 }
+
+func TestLinesMayBeNamedAsInALink(t *testing.T) {
+	ws := workspacetest.New(t, map[string]string{"a": "one\ntwo\nthree\nfour\n"})
+	for text, want := range map[string]string{"@a#L2": "Lines 2-2", "@a#L2-3": "Lines 2-3", "@a#L2-L3.": "Lines 2-3"} {
+		if got := resolve(ws, journal.Created{}, journal.Input{Text: text}).ForModel; !strings.Contains(got, want) || strings.Contains(got, "four") {
+			t.Errorf("%s gave %q", text, got)
+		}
+	}
+}

@@ -69,7 +69,7 @@ func mentionIn(rest string) mention {
 func mayEnd(after string) bool {
 	r, _ := utf8.DecodeRuneInString(after)
 	switch {
-	case after == "" || unicode.IsSpace(r):
+	case after == "" || unicode.IsSpace(r) || strings.HasPrefix(after, "#L"):
 		return true
 	case r == '.':
 		return mayEnd(strings.TrimLeft(after, "."))
@@ -86,15 +86,18 @@ func inWord(b byte) bool {
 // lines are those of a file from first to last, counted from 1. The zero value is all.
 type lines struct{ first, last int }
 
-// linesAfter reads the ":10" or ":10-20" that follows a name.
+// linesAfter reads the ":10" or ":10-20" that follows a name, or the "#L10-L20" of a code host's link.
 func (m mention) linesAfter(end int) lines {
 	text, ok := strings.CutPrefix(strings.TrimLeft(m.rest[end:], `"”`), ":")
+	if !ok {
+		text, ok = strings.CutPrefix(text, "#L")
+	}
 	first, text := number(text)
 	if !ok || first == 0 {
 		return lines{}
 	}
 	if text, ok = strings.CutPrefix(text, "-"); ok {
-		if last, _ := number(text); last > 0 {
+		if last, _ := number(strings.TrimPrefix(text, "L")); last > 0 {
 			return lines{min(first, last), max(first, last)}
 		}
 	}
