@@ -18,6 +18,7 @@ test('a chat uses tools, shows live output and diffs, and is undone and exported
 	await expect(first).toContainText('Tidy my <b>notes</b>');
 	await expect(first).toContainText('half2way');
 	await expect(first.locator('ins')).toHaveText('three');
+	await expect(first).toContainText(/Replaced .* in notes.txt/);
 	await page.reload();
 	await expect(first).toContainText('half2way');
 	await accessible(page);

@@ -29,14 +29,14 @@
 		{:else if fields.length > 0}
 			<Fields {fields} />
 		{/if}
-		{#if printing}
-			<Source text={tail(plain(printing))} />
-		{:else if call.result}
-			<div class="box"><Source text={plain(call.result)} wrap={call.status !== 'done'} /></div>
-		{:else if call.status !== 'done'}
-			<p class="soft">{t('No result yet.')}</p>
-		{/if}
 	{/each}
+	{#if printing}
+		<Source text={tail(plain(printing))} />
+	{:else if call.result}
+		<div class="box"><Source text={plain(call.result)} wrap={call.status !== 'done'} /></div>
+	{:else if call.status !== 'done'}
+		<p class="soft">{t('No result yet.')}</p>
+	{/if}
 	<Attachments images={call.images ?? []} />
 	{#if call.verdict}<p class="soft">{call.verdict}</p>{/if}
 </div>
