@@ -294,6 +294,19 @@ func TestUndoCoversWhatGitTracksThoughAPatternIgnoresIt(t *testing.T) {
 	}
 }
 
+func TestUndoCoversWhatACommandChangesAndThenHasIgnored(t *testing.T) {
+	t.Parallel()
+	k, s, open := checkpointed(t, `git init -q; echo dist > .gitignore; mkdir dist src; echo a | tee dist/built dist/loose src/a; git add -f dist/built`)
+	session, before := open(), allIn(t, k.Dir+"/dist")
+	run := s.Ask(session, commanding(`git rm -rfq dist; echo src >> .gitignore; echo b | tee src/a src/new`))
+	_, summary := changedBy(s, run.ID)
+	equal(t, "the changes", summary, []string{".gitignore changed text +1 -0", "dist/built deleted text +0 -1", "src/a changed text +1 -1"})
+	_, summary = changedBy(s, s.Ask(session, commanding(`echo c > src/a; echo b > src/b`)).ID)
+	equal(t, "those of the next command", summary, nil)
+	harness.Call[object](s, "POST /api/runs/"+run.ID+"/undo", object{"partly": true})
+	equal(t, "the directory", allIn(t, k.Dir+"/dist"), before)
+}
+
 func TestUndoKeepsTheOnlyCopyOfAFileThatWasMovedIn(t *testing.T) {
 	t.Parallel()
 	k, s, open := checkpointed(t, `echo inbox > .gitignore; mkdir inbox; echo only > inbox/notes; echo far > ../far; echo old > known; echo packed > inbox/p; tar -C inbox -cf inbox/p.tar p; sleep 0.05`)
@@ -342,12 +355,13 @@ func TestUndoCoversWhatAJobChangesWhileItIsAwaited(t *testing.T) {
 	t.Parallel()
 	k, s, open := checkpointed(t, `echo '*.flag' > .gitignore; echo old > f`)
 	session := open()
-	s.Ask(session, doing("bash", object{"command": `until [ -e go.flag ]; do sleep 0.02; done; echo new > f`, "background": true}))
+	started := s.Ask(session, doing("bash", object{"command": `until [ -e go.flag ]; do sleep 0.02; done; echo new > f`, "background": true})).Answer
+	id, _, _ := strings.Cut(strings.TrimPrefix(started, "Started background job "), ".")
 	marks := func() int {
 		logs, _ := filepath.Glob(k.Home + "/checkpoints/*/*/log")
 		return strings.Count(k.Read(logs[0]), `"Call"`)
 	}
-	run := s.Send(session, doing("job", object{"id": "1", "wait": 60}))
+	run := s.Send(session, doing("job", object{"id": id, "wait": 60}))
 	harness.Eventually(t, "the wait has its checkpoint", func() bool { return marks() == 2 })
 	k.Write("go.flag", "")
 	s.Await(run)

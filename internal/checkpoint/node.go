@@ -17,7 +17,7 @@ type node struct {
 	// While the directory has this stamp and this filter, it has these names. Only the entries are stored.
 	stamp stamp.Mark
 	filter
-	// exceptions are the ignored directories that are entered for the sake of files that git tracks.
+	// exceptions are the ignored directories that are entered for the sake of some files, such as those that git tracks.
 	exceptions []name
 }
 

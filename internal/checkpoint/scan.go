@@ -37,16 +37,18 @@ type scanner struct {
 	// hidden has, for a directory's path, the names in it that are closed to the session.
 	hidden map[string][]name
 	began  time.Time
+	// during says that a call has run since the last checkpoint.
+	during bool
 	// helpers has a place for each goroutine that may work besides the first.
 	helpers        chan struct{}
 	entries, bytes atomic.Int64
 }
 
 // scan returns a workspace's directory as it is now, and the size of its files.
-func scan(ctx context.Context, ws workspace.Workspace, last *node, put func([]byte) (string, error)) (*node, int64, error) {
+func scan(ctx context.Context, ws workspace.Workspace, last *node, during bool, put func([]byte) (string, error)) (*node, int64, error) {
 	ctx, stop := context.WithTimeoutCause(ctx, patience, lang.Errorf("It took over %d seconds. List what is not source in .gitignore.", patience/time.Second))
 	defer stop()
-	s := &scanner{put: put, hidden: map[string][]name{}, began: time.Now(), helpers: make(chan struct{}, min(2*runtime.GOMAXPROCS(0), 8))}
+	s := &scanner{put: put, during: during, hidden: map[string][]name{}, began: time.Now(), helpers: make(chan struct{}, min(2*runtime.GOMAXPROCS(0), 8))}
 	s.ctx, s.fail = context.WithCancelCause(ctx)
 	defer s.fail(nil)
 	for _, path := range ws.Hidden() {
@@ -129,9 +131,12 @@ func (s *scanner) list(root *os.Root, path string, outer filter, last *node) (*n
 	for _, found := range listed {
 		e := last.find(name(found.Name()))
 		matched := now.onlyTracked || now.rules.Match(path, found)
-		if found.Name() == ".git" || matched && !now.index.tracks(path+found.Name(), found.IsDir()) {
+		switch left := found.Name() == ".git" || matched && !now.index.tracks(path+found.Name(), found.IsDir()); {
+		case left && s.during && e.exists() && e.Omitted == 0:
+			now.stamp = stamp.Mark{} // What a call has had ignored is covered to its end, and then listed afresh.
+		case left:
 			e = entry{Omitted: ignored}
-		} else if e.Omitted == ignored {
+		case e.Omitted == ignored:
 			e = entry{}
 		}
 		if matched && found.IsDir() && e.Omitted != ignored {

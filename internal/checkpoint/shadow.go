@@ -196,14 +196,14 @@ func (s *shadow) pulse() (stop func()) {
 }
 
 // update takes a checkpoint.
-func (s *shadow) update(ctx context.Context, ws workspace.Workspace) error {
+func (s *shadow) update(ctx context.Context, ws workspace.Workspace, during bool) error {
 	if s.top == nil { // To count is much quicker than to copy, should it be too large.
-		if _, _, err := scan(ctx, ws, nil, nil); err != nil {
+		if _, _, err := scan(ctx, ws, nil, false, nil); err != nil {
 			return err
 		}
 	}
 	began := time.Now()
-	top, size, err := scan(ctx, ws, s.top, s.put)
+	top, size, err := scan(ctx, ws, s.top, during, s.put)
 	if err != nil {
 		return err
 	}

@@ -138,7 +138,7 @@ func (t *tree) news(turn journal.RunID) bool {
 // advance takes a checkpoint, and gives what has changed since the last to the parties.
 func (t *tree) advance(ctx context.Context, ws workspace.Workspace) error {
 	before, taken := t.shadow.top, t.shadow.taken
-	if err := t.shadow.update(ctx, ws); err != nil || len(t.parties) == 0 {
+	if err := t.shadow.update(ctx, ws, len(t.parties) > 0); err != nil || len(t.parties) == 0 {
 		return err
 	}
 	for _, d := range compare(t.dir, before, t.shadow.top, taken) {
