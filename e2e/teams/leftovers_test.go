@@ -147,3 +147,27 @@ func TestAMergeFollowsTheMode(t *testing.T) {
 	w.equal("the file", w.keel.Read("old.txt"), "old\n")
 	w.equal("the work", w.worktrees()[0].Files, []string{"old.txt"})
 }
+
+func TestUndoingAMergePutsBackPermissions(t *testing.T) {
+	w := repository(t)
+	want := map[string]os.FileMode{"gone.sh": 0o750, "private": 0o600, "tamed.sh": 0o755, "armed": 0o640, "edited": 0o644}
+	for name, mode := range want {
+		w.keel.Write(name, name)
+		w.equal("chmod", os.Chmod(filepath.Join(w.keel.Dir, name), mode), nil)
+	}
+	w.commit(nil)
+	modes := func() map[string]os.FileMode {
+		all := map[string]os.FileMode{}
+		for name := range want {
+			if info, err := os.Stat(filepath.Join(w.keel.Dir, name)); err == nil {
+				all[name] = info.Mode()
+			}
+		}
+		return all
+	}
+	w.apart("rm gone.sh private; chmod -x tamed.sh; echo more >> edited; chmod +x armed edited")
+	w.holds(w.merge(), "Merged")
+	w.equal("merged", modes(), map[string]os.FileMode{"tamed.sh": 0o644, "armed": 0o750, "edited": 0o755})
+	w.holds(w.keel.Run("undo").Stdout, "armed, edited, gone.sh, private, tamed.sh")
+	w.equal("undone", modes(), want)
+}

@@ -46,7 +46,7 @@ func (s *shadow) publish(ws workspace.Workspace, blobs *blob.Store, deltas []del
 		}
 	}
 	if len(rest) > 0 {
-		bundle := journal.Change{Bundled: len(rest)}
+		bundle := journal.Change{Bundled: len(rest), Found: true}
 		_ = os.MkdirAll(s.home, 0o700) // It may have been purged meanwhile.
 		bundle.After, err = blobs.PutFrom(s.home, func(w io.Writer) error { return undo.WriteBundle(w, rest, s.get) })
 		changes = append(changes, bundle)
@@ -81,7 +81,7 @@ func merge(deltas []delta) (merged []delta) {
 func (d delta) change(ws workspace.Workspace) journal.Change {
 	c := journal.Change{
 		Path: ws.Show(filepath.Join(ws.Dir, d.path)), Created: !d.before.exists(), Deleted: !d.after.exists(), NewDirs: d.newDirs,
-		Before: d.before.Hash, After: d.after.Hash, Was: d.before.Mode, Is: d.after.Mode, Doubt: d.doubt,
+		Before: d.before.Hash, After: d.after.Hash, Was: d.before.Mode, Is: d.after.Mode, Found: true, Doubt: d.doubt,
 	}
 	if d.isDir() {
 		c.Path += "/"

@@ -19,9 +19,10 @@ type Change struct {
 	NewDirs int    `json:"new_dirs,omitempty" doc:"How many directories were made for it."`
 	Before  string `json:"before,omitempty" doc:"The hash of what it held."`
 	After   string `json:"after,omitempty" doc:"The hash of what was written."`
-	// A plan leaves a file's mode alone, and has neither.
-	Was     fs.FileMode `json:"was,omitempty" doc:"Its type and permissions before a command, as Go's fs.FileMode."`
+	// A plan that leaves a file's mode alone has neither.
+	Was     fs.FileMode `json:"was,omitempty" doc:"Its type and permissions before the call, as Go's fs.FileMode."`
 	Is      fs.FileMode `json:"is,omitempty" doc:"Those after it."`
+	Found   bool        `json:"found,omitempty" doc:"A checkpoint found it, and no plan said so beforehand."`
 	Doubt   Doubt       `json:"doubt,omitempty" enum:"crowd,crash,moved" doc:"Why putting it back may destroy what was not the call's."`
 	Bundled int         `json:"bundled,omitempty" doc:"It has no path, and stands for so many changes, which are stored together under after."`
 }
@@ -38,9 +39,6 @@ const (
 	// Moved says that a new file may be one of which there is no copy, under a new name.
 	Moved Doubt = "moved"
 )
-
-// Found reports whether a checkpoint found it, and no plan said so beforehand.
-func (c Change) Found() bool { return c.Was|c.Is != 0 || c.Bundled > 0 }
 
 // Paths returns the paths of some changes in order, and counts those that are bundled.
 func Paths(changes []Change) (paths []string, more int) {

@@ -100,7 +100,7 @@ func Diff(vault *secret.Vault, changes ...Change) (diff string) {
 // keep stores both versions of each file, which is what lets a change be undone.
 func (p *passage) keep(changes []Change) (kept []journal.Change) {
 	for _, c := range changes {
-		change := journal.Change{Path: p.env.Workspace.Show(c.Path), Created: c.Before == nil, Deleted: c.After == nil, NewDirs: c.NewDirs}
+		change := journal.Change{Path: p.env.Workspace.Show(c.Path), Created: c.Before == nil, Deleted: c.After == nil, NewDirs: c.NewDirs, Was: c.Was, Is: c.Is}
 		if !change.Deleted {
 			change.After = p.keepVersion(c.After)
 		}

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"reflect"
 	"strings"
@@ -133,6 +134,8 @@ type Change struct {
 	Before, After []byte
 	// NewDirs counts the directories that are made for it.
 	NewDirs int
+	// Was and Is are its permissions, for undo. They are set only if the plan removes the file, or changes them in Applied.
+	Was, Is fs.FileMode
 }
 
 // A Tool is something that a model can call.

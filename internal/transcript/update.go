@@ -259,7 +259,7 @@ func describeCompaction(c journal.Compacted) Update {
 func describeReceipt(r journal.Receipt) Update {
 	p := Progress{Index: r.Call, Status: CallDone, Result: shorten(cmp.Or(r.Shown, r.Text), shownResult), Images: r.Images, TookMS: r.Took.Milliseconds()}
 	for _, change := range r.Changes {
-		if !change.Found() {
+		if !change.Found {
 			p.Changes = append(p.Changes, change)
 		}
 	}

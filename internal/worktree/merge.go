@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"os"
 	"os/exec"
@@ -151,7 +152,7 @@ func (m *merge) add(ctx context.Context, d delta) error {
 			return err
 		}
 	}
-	if conflict {
+	if m.noteModes(&change); conflict {
 		m.marked = append(m.marked, change)
 	} else {
 		m.changes = append(m.changes, change)
@@ -226,6 +227,27 @@ func (m *merge) summary() string {
 	return text
 }
 
+// noteModes records the permissions that a change takes from a file, so that undo can give them back.
+func (m *merge) noteModes(c *tool.Change) {
+	executable, changes := m.executable[c.Path]
+	switch info, err := os.Lstat(c.Path); {
+	case err != nil:
+	case c.After == nil:
+		c.Was = info.Mode().Perm()
+	case changes:
+		c.Was, c.Is = info.Mode().Perm(), permissions(info, executable)
+	}
+}
+
+// permissions returns a file's, with leave to run it for all who can read it, or for nobody.
+func permissions(info fs.FileInfo, executable bool) fs.FileMode {
+	mode := info.Mode().Perm() &^ 0o111
+	if executable {
+		mode |= mode & 0o444 >> 2
+	}
+	return mode
+}
+
 func (m *merge) setModes() {
 	for abs, executable := range m.executable {
 		file, err := m.ws.Open(abs)
@@ -233,11 +255,7 @@ func (m *merge) setModes() {
 			continue // It has gone again.
 		}
 		if info, err := file.Stat(); err == nil {
-			mode := info.Mode().Perm() &^ 0o111
-			if executable {
-				mode |= mode & 0o444 >> 2
-			}
-			_ = file.Chmod(mode) // Some file systems have no modes.
+			_ = file.Chmod(permissions(info, executable)) // Some file systems have no modes.
 		}
 		file.Close()
 	}
