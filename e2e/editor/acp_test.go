@@ -250,3 +250,23 @@ func TestFailuresAndTheEditorsDeath(t *testing.T) {
 	contains(t, e.stderr.String(), "not json")
 	contains(t, k.Run("session", "export", string(session)).Stdout, "begun and finished")
 }
+
+func TestEveryKindOfChangeComesAsADiff(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, obedient)
+	k.Write("a", "one\n")
+	k.Write("gone", "old\n")
+	harness.Call[object](k.Serve(), "POST /api/projects", object{"path": k.Dir})
+	e := start(t, k, plain)
+	session := e.open(k.Dir)
+	e.begin(session, `write {"path": "written", "content": "new\n"}`)()
+	e.begin(session, `codemode {"code": "await tools.write({path: 'scripted', content: 'js'})"}`)()
+	e.begin(session, `bash {"command": "echo two >a; rm gone; mkdir d; echo sh >d/made"}`)()
+	contains(t, e.all(),
+		`{"newText":"new\n","path":"`+k.Dir+`/written"`,
+		`{"newText":"js","path":"`+k.Dir+`/scripted"`,
+		`{"newText":"two\n","oldText":"one\n","path":"`+k.Dir+`/a"`,
+		`{"newText":"","oldText":"old\n","path":"`+k.Dir+`/gone"`,
+		`{"newText":"sh\n","path":"`+k.Dir+`/d/made"`)
+	equal(t, strings.Contains(e.all(), k.Dir+`/d"`), false)
+}

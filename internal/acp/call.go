@@ -10,6 +10,7 @@ import (
 
 	sdk "github.com/coder/acp-go-sdk"
 
+	"keel/internal/journal"
 	"keel/internal/markdown"
 	"keel/internal/transcript"
 	"keel/internal/workspace"
@@ -110,6 +111,11 @@ func (r *relay) describe(t *turn, call *transcript.Call) (content []sdk.ToolCall
 		}
 	}
 	return content, locations
+}
+
+// unshown reports whether a change is not to a plain file, or may be somebody else's.
+func unshown(c journal.Change) bool {
+	return c.Bundled > 0 || c.Quoted || !(c.Was | c.Is).IsRegular() || c.Doubt == journal.Crowd || c.Doubt == journal.Crash
 }
 
 func (r *relay) absolute(path string) string {

@@ -2,6 +2,7 @@ package acp
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -121,6 +122,9 @@ func (r *relay) apply(t *turn, u transcript.Update) {
 		t.text, t.thought = stream{}, stream{}
 	}
 	if index, ok := u.Call(); ok && t.Call(index) != nil {
+		if len(u.Changes) > 0 { // The call itself has only those that it planned, and none of a command's.
+			t.Call(index).Changes = slices.DeleteFunc(u.Changes, unshown)
+		}
 		if r.showCall(t, t.Call(index)); t.Call(index).Accepted() != nil {
 			r.showPlan(t)
 		}
