@@ -199,3 +199,48 @@ func TestRealServersOffPATH(t *testing.T) {
 	r.lacks(result, "a.go:4")
 	r.has(r.timed("cold edit of TypeScript, until its errors", func() string { return r.edit("a.ts", "= 1", "= missing") }), "a.ts:1: Cannot find name")
 }
+
+func startRust(t *testing.T, files ...string) *rig {
+	t.Helper()
+	r := startReal(t, files...)
+	if err := exec.Command("rust-analyzer", "--version").Run(); err != nil { // rustup has the name even without the program.
+		t.Skip(err)
+	}
+	sysroot, _ := exec.Command("rustc", "--print", "sysroot").Output()
+	if _, err := os.Stat(strings.TrimSpace(string(sysroot)) + "/lib/rustlib/src"); err != nil {
+		t.Skip("no rust-src: ", err)
+	}
+	if home, err := exec.Command("rustup", "show", "home").Output(); err == nil { // The test's user has another.
+		r.api.Kill()
+		r.Env = append(r.Env, "RUSTUP_HOME="+strings.TrimSpace(string(home)))
+		r.api = r.Serve()
+	}
+	return r
+}
+
+func crate(name string) string {
+	return fmt.Sprintf("[package]\nname = %q\nversion = \"0.1.0\"\nedition = \"2021\"\n", name)
+}
+
+func TestRealRustAnalyzer(t *testing.T) {
+	r := startRust(t, "Cargo.toml", crate("m"), "Cargo.lock", "version = 4\n\n[[package]]\nname = \"m\"\nversion = \"0.1.0\"\n",
+		"src/lib.rs", "pub mod b;\npub trait Shape { fn area(&self) -> i32; }\npub struct Square { pub side: i32 }\n"+
+			"impl Shape for Square { fn area(&self) -> i32 { one(self.side) } }\nimpl Square { pub fn edge(&self) -> i32 { self.side } }\npub fn one(a: i32) -> i32 { a }\n",
+		"src/b.rs", "use crate::*;\r\npub fn f() -> i32 { let _问候 = \"😀 é\"; println!(\"{}\", one(1)); one(Square { side: 2 }.area()) }\r\n")
+	r.refactor(refactoring{
+		file: "src/lib.rs", symbol: "one", name: "single", foreign: "src/b.rs", uses: []string{"src/b.rs:2: ", "src/lib.rs:4: "},
+		sound: "fn single(a: i32)", broken: "fn single(a: i32, _: i32)", errors: []string{"src/b.rs:2: expected 2 arguments"},
+	})
+	r.has(r.lsp("definition", "src/b.rs", "println"), "macro_rules! println")
+	r.has(r.lsp("implementations", "src/lib.rs", "Shape"), "src/lib.rs:4: ")
+	r.has(r.lsp("references", "src/lib.rs", "Square::area"), "src/b.rs:2: ")
+	r.has(r.do("lsp", renaming("src/lib.rs", "Square::edge", "side")), "Renamed") // A method may have the name of a field.
+}
+
+// It says that a dependency is missing, until a command has put that where no change is looked for.
+func TestRealRustWithAMissingCrate(t *testing.T) {
+	r := startRust(t, "Cargo.toml", crate("m")+"[dependencies]\na = { path = \".a\" }\n", "src/lib.rs", "pub fn two() { a::one() }\n")
+	r.has(r.lsp("diagnostics", "src/lib.rs", ""), "has not loaded all of the project")
+	r.has(r.do("bash", object{"command": "cargo new --lib --name a .a && echo 'pub fn one() {}' >.a/src/lib.rs && echo made"}), "made")
+	r.is(r.lsp("definition", "src/lib.rs", "a::one"), ".a/src/lib.rs:1: pub fn one() {}")
+}

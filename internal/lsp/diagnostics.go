@@ -86,7 +86,7 @@ func (s *server) allPublished() []problem {
 func (s *server) lacksPackages() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.missing != "" && slices.ContainsFunc(s.allPublished(), func(p problem) bool { return strings.Contains(p.message, s.missing) })
+	return s.misses(s.complaint) || slices.ContainsFunc(s.allPublished(), func(p problem) bool { return s.misses(p.message) })
 }
 
 // diagnose returns the problems of some open files, and of any others that the server reports on. It may not have been heard from.

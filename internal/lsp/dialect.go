@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"strings"
 )
@@ -46,7 +47,13 @@ func dialectOf(name string) dialect {
 	case "pyright":
 		return dialect{install: "npm install -g pyright", hasty: true}
 	case "rust-analyzer":
-		return dialect{install: "rustup component add rust-analyzer rust-src", options: object{"checkOnSave": false}, announces: true}
+		return dialect{
+			install: "rustup component add rust-analyzer rust-src", announces: true,
+			// The standard library's manifest needs crates, and without them no macro of its own expands, so uses in println! are missed.
+			// Cargo refuses that manifest if only rust-analyzer's own unstable features are allowed, and the sources are then read without it.
+			options: object{"checkOnSave": false, "cargo": object{"extraEnv": object{"CARGO_UNSTABLE_ALLOW_FEATURES": "unstable-options lockfile-path script json-target-spec"}}},
+			missing: "Failed to ", // To read the dependencies, or to run their build scripts.
+		}
 	case "clangd":
 		return dialect{install: "apt install clangd", hasty: true, lazy: true, database: "compile_commands.json"}
 	}
@@ -56,8 +63,18 @@ func dialectOf(name string) dialect {
 // custom reports whether the server is the user's own, of whose language Keel knows nothing.
 func (d dialect) custom() bool { return d.install == "" }
 
+// misses reports whether a message says that a package is not there.
+func (d dialect) misses(message string) bool {
+	return d.missing != "" && strings.Contains(message, d.missing)
+}
+
 // caveat returns a warning, if the server cannot know of all the uses of a symbol.
 func (s *server) caveat() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.complaint != "" {
+		return fmt.Sprintf("[%s has not loaded all of the project, and may miss uses and errors. Build it and ask again, or check with grep. It says: %.300s]", s.name, s.complaint)
+	}
 	if s.database == "" || exists(filepath.Join(s.root, s.database)) || exists(filepath.Join(s.root, "build", s.database)) {
 		return ""
 	}

@@ -70,7 +70,10 @@ func (q query) checkName(ctx context.Context, old string, definition spot) error
 		return err
 	}
 	taken := join(ownerOf(declared.name), q.NewName)
-	if i := slices.IndexFunc(all, func(each symbol) bool { return each.name == taken }); i >= 0 {
+	clashes := func(each symbol) bool { // In Rust, a method may have the name of a field.
+		return each.name == taken && (each.kind == "field") == (declared.kind == "field")
+	}
+	if i := slices.IndexFunc(all, clashes); i >= 0 {
 		return fmt.Errorf("nothing was renamed, since %s:%d already declares %s. Choose another name", q.ws.Show(all[i].path), all[i].Line+1, taken)
 	}
 	return nil

@@ -61,6 +61,8 @@ type server struct {
 	// progress has the last report of each piece of work that it has begun.
 	progress map[string]time.Time
 	loading  bool
+	// complaint is why it has loaded only a part of the project, if it says so.
+	complaint string
 }
 
 func start(at place) (_ *server, err error) {
@@ -226,6 +228,7 @@ func (s *server) handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.R
 		Token     json.RawMessage
 		Value     struct{ Kind, Title string }
 		Quiescent bool
+		Message   string
 	}
 	if request.Params != nil {
 		_ = json.Unmarshal(*request.Params, &params) // Other methods have other things under these names.
@@ -239,6 +242,7 @@ func (s *server) handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.R
 		s.report(string(params.Token), params.Value.Kind, params.Value.Title)
 	case "experimental/serverStatus":
 		s.loading = !params.Quiescent
+		s.complaint, _, _ = strings.Cut(params.Message, "\n")
 	case "workspace/configuration":
 		return make([]any, len(params.Items)), nil
 	case "workspace/workspaceFolders":

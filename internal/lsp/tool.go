@@ -156,7 +156,7 @@ func (q query) run(ctx context.Context) (result tool.Result, err error) {
 		result.Text = showSpots(q.ws, spots)
 	}
 	result.Text = cmp.Or(result.Text, fmt.Sprintf("%s found no %s.", q.name, q.Action))
-	if q.Action == "references" {
+	if q.Action == "references" || q.announces {
 		result.Text = tool.Lines(result.Text, q.caveat())
 	}
 	return result, err
