@@ -70,11 +70,11 @@ func TestABadScriptEndsWithItsCause(t *testing.T) {
 	runs := map[string]string{}
 	for code, want := range map[string]string{
 		`for (;;) {}`: "may loop for ever",
-		`const all = []; for (;;) all.push("x".repeat(1 << 20) + all.length)`: "out of memory",
-		`const f = () => f(); f()`:                                  "stack overflow",
-		"const a = 1;\nnope()":                                      "'nope' is not defined (line 2)",
-		`tools.read({path: "none"})`:                                "did not await these calls",
-		`for (let i = 0; i < 5e4; i++) console.log("x".repeat(99))`: "The rest of the log is left out",
+		`const all = []; for (;;) all.push(new ArrayBuffer(1 << 20))`: "out of memory",
+		`const f = () => f(); f()`:                                    "stack overflow",
+		"const a = 1;\nnope()":                                        "'nope' is not defined (line 2)",
+		`tools.read({path: "none"})`:                                  "did not await these calls",
+		`for (let i = 0; i < 5e4; i++) console.log("x".repeat(99))`:   "The rest of the log is left out",
 		`return (`:                    "SyntaxError",
 		`await new Promise(() => {})`: "nothing will settle",
 		`await import("os")`:          "could not load module",

@@ -42,9 +42,10 @@ type soak struct {
 // soakScript leaves each message's name in a file, by a command that is not safe to repeat.
 func soakScript(r *fakemodel.Request) fakemodel.Reply {
 	name := words(r)
+	session, _, _ := strings.Cut(name, "_m")
 	reply := steps(
 		call("glob", object{"pattern": "effects"}).Call("bash", object{"command": "echo " + name + " >> effects; sleep 0.01"}),
-		call("write", object{"path": "latest", "content": name}).Call("read", object{"path": "latest"}),
+		call("write", object{"path": session, "content": name}).Call("read", object{"path": session}),
 		say("re: "+name),
 	)(r)
 	reply.Pace = time.Millisecond

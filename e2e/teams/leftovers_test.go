@@ -119,8 +119,10 @@ func TestAWorktreeHasTheProjectsRulesAndInstructions(t *testing.T) {
 	w.holds(string(w.heard("see ").Body), "Indent with tabs.", "Tidies up.", `draft\n`)
 	w.holds(w.Do("GET /api/skills?session_id="+worker, nil).Body, "Tidies up.")
 	w.holds(w.Ask(worker, calling("schedule", object{"name": "later", "prompt": "x", "at": "+1h"})).Answer, "which will not last")
-	next := harness.Call[object](w.Server, "POST /api/sessions/"+worker+"/commands", object{"line": "/new"})["session_id"].(string)
-	w.equal("where a new session works", harness.Call[journal.Session](w.Server, "GET /api/sessions/"+next, nil).Dir, w.keel.Dir)
+	for _, line := range []string{"/new", "/agent keel"} {
+		next := harness.Call[object](w.Server, "POST /api/sessions/"+worker+"/commands", object{"line": line})["session_id"].(string)
+		w.equal("where a new session works", harness.Call[journal.Session](w.Server, "GET /api/sessions/"+next, nil).Dir, w.keel.Dir)
+	}
 }
 
 func TestAFormatterIsGivenOnlyTheFilesThatAMergeLeaves(t *testing.T) {

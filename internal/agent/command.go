@@ -18,7 +18,10 @@ func (r *Roster) Command(e *engine.Engine) command.Command {
 			if err != nil || name == "" {
 				return command.Outcome{Text: r.listing(old.Agent)}, err
 			}
-			created := command.Successor(old)
+			created, err := command.Successor(ctx, e, old)
+			if err != nil {
+				return command.Outcome{}, err
+			}
 			created.Agent = name
 			if id, err = e.Create(ctx, engine.Spec{Created: created}); err != nil {
 				return command.Outcome{}, err

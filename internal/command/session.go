@@ -40,8 +40,10 @@ type sessions struct {
 
 // Successor describes a new session that takes the place of an old one. It keeps
 // the channel, and above all the guests, whom no command may rid of their limits.
-func Successor(old journal.Session) journal.Created {
-	return journal.Created{Purpose: journal.Conversation, Dir: old.Dir, Project: old.ProjectID, Agent: old.Agent, Channel: old.Channel, Guest: old.Guest}
+func Successor(ctx context.Context, e *engine.Engine, old journal.Session) (journal.Created, error) {
+	worktree, err := e.Worktree(ctx, old.ID)
+	dir := cmp.Or(worktree.Origin, old.Dir) // A worktree is its worker's alone.
+	return journal.Created{Purpose: journal.Conversation, Dir: dir, Project: old.ProjectID, Agent: old.Agent, Channel: old.Channel, Guest: old.Guest}, err
 }
 
 func (s sessions) fresh(ctx context.Context, id, _ string) (Outcome, error) {
@@ -64,15 +66,14 @@ func (s sessions) delete(ctx context.Context, id, confirmation string) (Outcome,
 // replace does something to a session, and goes on in a new one in its place.
 func (s sessions) replace(ctx context.Context, id, text string, first func() error) (Outcome, error) {
 	old, err := s.Journal.Session(ctx, id)
-	worktree, unread := s.Worktree(ctx, id)
+	created, unread := Successor(ctx, s.Engine, old)
 	if err = cmp.Or(err, unread); err == nil {
 		err = first()
 	}
 	if err != nil {
 		return Outcome{}, err
 	}
-	old.Dir = cmp.Or(worktree.Origin, old.Dir) // A worktree is its worker's alone.
-	return s.succeed(ctx, old, Successor(old), text)
+	return s.succeed(ctx, old, created, text)
 }
 
 // succeed goes on in a new session, and says so if its mode or its retention is not the old one's.
@@ -104,10 +105,10 @@ func (s sessions) cwd(ctx context.Context, id, dir string) (Outcome, error) {
 		dir = filepath.Join(old.Dir, dir)
 	}
 	place, err := s.projects.Place(ctx, "", dir)
-	if err != nil {
+	created, unread := Successor(ctx, s.Engine, old)
+	if err = cmp.Or(err, unread); err != nil {
 		return Outcome{}, err
 	}
-	created := Successor(old)
 	created.Dir, created.Project = place.Dir, place.Project
 	return s.succeed(ctx, old, created, lang.T("This is a new session, in %s.", place.Dir))
 }
