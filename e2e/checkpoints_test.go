@@ -156,7 +156,7 @@ func TestCheckpointsLeaveOutWhatIsIgnoredDeniedOrHuge(t *testing.T) {
 
 	byHand(t, k, `for i in $(seq 40); do truncate -s 30M part$i; done`)
 	s.Ask(session, commanding(`echo ran > proof`))
-	contains(t, "in a tree that is too large", fmt.Sprint(last(s.Turns(session)).Steps), "no checkpoint could be taken", "over 1024 MB")
+	contains(t, "in a tree that is too large", fmt.Sprint(last(s.Turns(session)).Steps), "no checkpoint could be taken", "List what is not source")
 	equal(t, "the command's work", k.Read("proof"), "ran\n")
 
 	k.Write(".gitignore", "part*\n")

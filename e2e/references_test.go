@@ -107,7 +107,7 @@ func TestSeveralEditsApplyAsOne(t *testing.T) {
 	k.Write("a", "one two")
 	k.Write("b", "x x")
 	edits := func(third string) string {
-		return doing("edit", object{"path": "a", "edits": []object{{"old": "one", "new": "1"}, {"path": "b", "old": "x", "new": "", "all": true}, {"old": third, "new": "1 2"}}})
+		return doing("edit", object{"path": "a", "all": true, "edits": []object{{"old": "one", "new": "1"}, {"path": "b", "old": "x", "new": ""}, {"old": third, "new": "1 2"}}})
 	}
 	contains(t, "a failure", s.Ask(session, edits("absent")).Answer, "edit 3 of 3 failed, so none was made", "old was not found")
 	contains(t, "no new", s.Ask(session, doing("edit", object{"path": "a", "old": "one"})).Answer, "new is missing")

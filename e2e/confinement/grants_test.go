@@ -108,6 +108,7 @@ func TestAFolderOpensWithItsGrantAndNoWider(t *testing.T) {
 
 		s.bash("echo early >>" + notes)
 		s.decide("session", "bash", needing("echo granted >>"+notes, "write:"+folder))
+		s.call("read", object{"path": notes})
 		s.call("edit", object{"path": notes, "old": "granted", "new": "edited"})
 		if got := m.Read(notes); got != canary+"edited\n" {
 			t.Errorf("the file holds %q", got)

@@ -72,7 +72,7 @@ func (k Kit) Offer(ctx context.Context, loaded []string) (specs []model.ToolSpec
 	for _, t := range k.Core {
 		specs = append(specs, t.Spec())
 	}
-	if slices.ContainsFunc(k.Groups, func(g Group) bool { return g.Description != "" }) {
+	if k.listsGroups() {
 		spec := loader.Spec()
 		for _, g := range k.Groups {
 			if g.Description != "" {
@@ -90,6 +90,10 @@ func (k Kit) Offer(ctx context.Context, loaded []string) (specs []model.ToolSpec
 	return specs
 }
 
+func (k Kit) listsGroups() bool {
+	return slices.ContainsFunc(k.Groups, func(g Group) bool { return g.Description != "" })
+}
+
 func (k Kit) load(ctx context.Context, group string) ([]Tool, error) {
 	i := slices.IndexFunc(k.Groups, func(g Group) bool { return g.Name == group })
 	if i < 0 {
@@ -100,7 +104,7 @@ func (k Kit) load(ctx context.Context, group string) ([]Tool, error) {
 
 // find returns the tool with a name, and its group if it has one.
 func (k Kit) find(ctx context.Context, name string) (_ Tool, group string, err error) {
-	if name == loader.Name && len(k.Groups) > 0 {
+	if name == loader.Name && k.listsGroups() {
 		return loader, "", nil
 	}
 	tools := k.Core

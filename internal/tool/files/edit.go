@@ -38,7 +38,7 @@ func (a editArgs) list() []editEntry {
 	}
 	edits := slices.Clone(a.Edits)
 	for i := range edits {
-		edits[i].Path = cmp.Or(edits[i].Path, a.Path)
+		edits[i].Path, edits[i].All = cmp.Or(edits[i].Path, a.Path), edits[i].All || a.All
 	}
 	return edits
 }
