@@ -1,1 +1,0 @@
-import{Nn as e,Qr as a,jr as n,ni as r,ri as i}from"./index-BiiIgBlf.js";import{t}from"./Toggle-CXvpbKYk.js";function o(o,s){i(s,!0);{let r=a(()=>e(`Use {name}\0启用 {name}`,{name:s.name})),i=a(()=>!s.disabled.value);t(o,{get"aria-label"(){return n(r)},get"data-key"(){return s.disabled.key},get on(){return n(i)},set:e=>s.disabled.save(!e)})}r()}export{o as t};

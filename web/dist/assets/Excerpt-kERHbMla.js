@@ -1,1 +1,0 @@
-import{Cr as e,Gr as t,vr as n,xr as r,zr as i}from"./index-BiiIgBlf.js";var a=e(`<pre tabindex="0" class="svelte-w6my7g"> </pre>`);function o(e,o){var s=a(),c=t(s,!0);i(()=>n(c,o.text)),r(e,s)}export{o as t};

@@ -1,1 +1,0 @@
-import{Cr as e,Gr as t,ni as n,oi as r,or as i,ri as a,u,vr as s,xr as c,zr as l}from"./index-BiiIgBlf.js";var o=e(`<kbd class="svelte-ivmcdr"> </kbd>`),d=e(`<span class="svelte-ivmcdr"></span>`);function f(e,f){a(f,!0);var p=d();i(p,20,()=>u(f.keys),e=>e,(e,n)=>{var r=o(),i=t(r,!0);l(()=>s(i,n)),c(e,r)}),r(p),c(e,p),n()}export{f as t};

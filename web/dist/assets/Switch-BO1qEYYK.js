@@ -1,1 +1,0 @@
-import{Cr as e,Ln as t,Rn as n,Un as r,ni as i,qn as a,ri as o,xr as s}from"./index-BiiIgBlf.js";var c=new Set([`$$slots`,`$$events`,`$$legacy`,`checked`]),l=e(`<input/>`);function u(e,u){o(u,!0);let d=t(u,`checked`,15),f=n(u,c);var p=l();a(p,()=>({type:`checkbox`,role:`switch`,...f}),void 0,void 0,void 0,`svelte-yuiq8u`,!0),r(p,d),s(e,p),i()}export{u as t};

@@ -1,1 +1,0 @@
-import{Cr as e,Jn as t,Kr as n,Ln as r,Un as i,Ur as a,ni as o,oi as s,ri as c,vr as l,xr as u,zr as d}from"./index-BiiIgBlf.js";var f=e(`<label class="svelte-7lqt26"><input type="checkbox"/> </label>`);function p(e,p){c(p,!0);let m=r(p,`checked`,15);var h=f(),g=a(h);t(g);var _=n(g,1,!0);s(h),d(()=>l(_,p.label)),i(g,m),u(e,h),o()}export{p as t};

@@ -1,1 +1,0 @@
-import{Jr as e,Yr as a,cn as o,jr as r,qr as i}from"./index-BiiIgBlf.js";import{t}from"./paused.svelte-DvETM3bc.js";import{n}from"./Snippet-5OYI_2YC.js";function s(s,c=()=>``){let l=a(``);t(s,a=>e(l,i(a)));let u=async e=>({q:e,hits:e?(await n({q:e,agent:c(),limit:5})).items:[]});return new o(()=>u(r(l)),`sessions`,`work`)}export{s as t};

@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-TICWLB2K-hADlE_ET.js";import"./chunk-POPQ4Y6H-DZGNceI7.js";import{ur as e}from"./diagram-CJfXm2NR.js";import"./chunk-F27PBJKO-hlx_Kj02.js";var a={parser:n,get db(){return new t},renderer:r,styles:i,init:e(i=>{i.class||={},i.class.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

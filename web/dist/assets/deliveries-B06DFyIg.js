@@ -1,1 +1,0 @@
-import{Nn as e,bn as t,yn as n}from"./index-BiiIgBlf.js";var r=e=>n(n=>t.GET(`/api/deliveries`,{params:{query:{...n,...e}}})),i=({state:t,error:n})=>t===`held`?e(`The platform takes no more until somebody writes in that chat.\0在该聊天中有人发言之前，平台不再接收消息。`):n;export{i as n,r as t};

@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-Bhm0A4D1.js";import"./chunk-POPQ4Y6H-DZGNceI7.js";import"./diagram-CJfXm2NR.js";import"./chunk-F27PBJKO-hlx_Kj02.js";

@@ -1,0 +1,1 @@
+export{w as createInfoServices}from"./mermaid-parser.core-BG-1upy5.js";

@@ -1,1 +1,0 @@
-import{bn as e,cn as t,yn as n}from"./index-BiiIgBlf.js";var r=()=>new t(()=>n(t=>e.GET(`/api/projects`,{params:{query:t}})),`settings`),i=r=>new t(()=>n(t=>e.GET(`/api/skills`,{params:{query:{...t,...r()}}})),`settings`);export{i as n,r as t};

@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-IMKFNOWR-DKTk4eA_.js";import"./chunk-POPQ4Y6H-DZGNceI7.js";import{ur as e}from"./diagram-CJfXm2NR.js";import"./chunk-F27PBJKO-hlx_Kj02.js";var a={parser:n,get db(){return new t(2)},renderer:r,styles:i,init:e(i=>{i.state||={},i.state.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

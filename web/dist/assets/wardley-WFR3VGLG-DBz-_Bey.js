@@ -1,0 +1,1 @@
+export{i as createWardleyServices}from"./mermaid-parser.core-BG-1upy5.js";

@@ -1,1 +1,0 @@
-import{rn as e,t}from"./index-BiiIgBlf.js";var n=(n,r)=>t(e(n)??{id:n,name:r});export{n as t};
