@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"keel/internal/cli"
+	"keel/internal/document"
 	"keel/internal/sandbox"
 	"keel/internal/script"
 )
@@ -12,5 +13,6 @@ import (
 func main() {
 	sandbox.Main()
 	script.Main()
+	document.Main()
 	os.Exit(cli.Main())
 }

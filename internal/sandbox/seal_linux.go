@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"fmt"
 	"os"
 	"runtime"
 	"slices"
@@ -24,7 +25,7 @@ func Seal() error {
 		when(bpf.JumpNotEqual, auditArch(), verdict(unknown)),
 		load(callNumber),
 		among(verdict(allow), append(own,
-			unix.SYS_READ, unix.SYS_WRITE, unix.SYS_CLOSE, unix.SYS_EXIT, unix.SYS_EXIT_GROUP,
+			unix.SYS_READ, unix.SYS_PREAD64, unix.SYS_WRITE, unix.SYS_CLOSE, unix.SYS_EXIT, unix.SYS_EXIT_GROUP,
 			unix.SYS_MUNMAP, unix.SYS_MREMAP, unix.SYS_MPROTECT, unix.SYS_MADVISE, unix.SYS_BRK,
 			unix.SYS_FUTEX, unix.SYS_SCHED_YIELD, unix.SYS_SCHED_GETAFFINITY, unix.SYS_GETPID, unix.SYS_GETTID, unix.SYS_SET_ROBUST_LIST, unix.SYS_RSEQ,
 			unix.SYS_RT_SIGACTION, unix.SYS_RT_SIGPROCMASK, unix.SYS_RT_SIGRETURN, unix.SYS_SIGALTSTACK, unix.SYS_RESTART_SYSCALL,
@@ -35,4 +36,22 @@ func Seal() error {
 		verdict(unknown),
 	), unix.SECCOMP_FILTER_FLAG_TSYNC)
 	return err
+}
+
+// LimitMemory has the kernel refuse this process more than so many bytes beyond what it has. It must come before [Seal].
+func LimitMemory(more uint64) error {
+	sizes, err := os.ReadFile("/proc/self/statm")
+	if err != nil {
+		return err
+	}
+	var other, dataPages uint64
+	if _, err := fmt.Sscan(string(sizes), &other, &other, &other, &other, &other, &dataPages); err != nil {
+		return err
+	}
+	var limit unix.Rlimit
+	if err := unix.Getrlimit(unix.RLIMIT_DATA, &limit); err != nil {
+		return err
+	}
+	most := min(limit.Cur, dataPages*uint64(os.Getpagesize())+more)
+	return unix.Setrlimit(unix.RLIMIT_DATA, &unix.Rlimit{Cur: most, Max: most})
 }
