@@ -107,7 +107,7 @@ test('a quiet agent keeps its limits, and each run has its reason and transcript
 	await expect(runs.last()).toContainText(/tokens.*One letter came\./s);
 
 	await runs.last().getByRole('link', { name: 'Transcript' }).click();
-	await expect(turn(page, 1)).toContainText(/A check.*a letter/s);
+	await expect(turn(page, 1)).toContainText(/Keel does this itself.*a letter/s);
 	await expect(turn(page, 2)).toContainText('One letter came.');
 	await expect(page.getByText('It is in no list of chats.')).toBeVisible();
 	await expect(box(page)).toHaveCount(0);
