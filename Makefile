@@ -3,7 +3,7 @@ TARGETS := linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 
 MODULES := web/node_modules/.package-lock.json
 
-.PHONY: build web test test-go test-web chromium lint lint-go lint-web test-full race soak long confinement mcp lsp cross
+.PHONY: build web test test-go test-web chromium lint lint-go lint-web test-full race soak long confinement mcp lsp office cross
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o keel ./cmd/keel
@@ -46,7 +46,7 @@ $(MODULES): web/package-lock.json
 $(LINT): tools/go.mod
 	GOBIN=$(CURDIR)/.bin go -C tools install tool
 
-test-full: test lint race soak long confinement mcp lsp cross
+test-full: test lint race soak long confinement mcp lsp office cross
 
 race:
 	go test -race ./internal/...
@@ -73,6 +73,13 @@ lsp:
 	GOBIN=$(CURDIR)/.bin/lsp go install golang.org/x/tools/gopls@v0.23.0
 	npm ci --ignore-scripts --no-audit --no-fund --prefix e2e/lsp
 	PATH="$(CURDIR)/.bin/lsp:$(CURDIR)/e2e/lsp/node_modules/.bin:$$PATH" go test -count=1 -parallel=1 -v -run=TestReal ./e2e/lsp -real
+
+office:
+	@command -v soffice || { \
+		as=$$(test "$$(id -u)" = 0 || echo sudo); \
+		$$as apt-get update -qq && $$as apt-get install -y -qq --no-install-recommends libreoffice-writer libreoffice-calc libreoffice-impress fonts-wqy-microhei; \
+	} || { echo "These tests need LibreOffice, and a font that has Chinese."; false; }
+	go test -count=1 -parallel=2 -run=LibreOffice ./e2e/documents -office
 
 cross:
 	for target in $(TARGETS); do CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build -o /dev/null ./cmd/keel || exit; done

@@ -44,6 +44,7 @@ var measurements = []measurement{
 	{"memory", idleMemory},
 	{"grep", grepTree},
 	{"checkpoint", checkpointTree},
+	{"documents", readDocuments},
 	{"list", sessionList},
 	{"chat", chatTurn},
 	{"schedule", schedule},

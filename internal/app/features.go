@@ -58,7 +58,7 @@ type parts struct {
 var features = []func(*parts){
 	addAgents, addRooms, addProjects, addSkills, addTools, addWorktrees, addSubagents, addRules, addCheckpoints, addLanguageServers, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
 	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter,
-	addTeams,
+	addTeams, addDocuments,
 }
 
 func addTools(p *parts) {

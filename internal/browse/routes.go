@@ -43,6 +43,7 @@ type (
 func (b Browser) Routes(api *endpoint.API) {
 	endpoint.JSON(api, "GET /api/sessions/{id}/files", "List a directory that the session can read", b.list)
 	endpoint.JSON(api, "GET /api/sessions/{id}/files/search", "Search a session's directory by name or by contents", b.search)
+	endpoint.JSON(api, "GET /api/sessions/{id}/document", "Read a part of a PDF, DOCX, XLSX or PPTX file", b.document)
 }
 
 func (b Browser) workspace(ctx context.Context, whose Whose) (workspace.Workspace, error) {

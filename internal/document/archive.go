@@ -22,6 +22,8 @@ type archive struct {
 	main string
 	// err is the first failure of load. It fails the whole call, so no damaged part passes for an absent one.
 	err error
+	// changed holds the parts that an edit has rewritten.
+	changed map[string][]byte
 }
 
 func openArchive(content *io.SectionReader) (*archive, error) {
@@ -36,7 +38,7 @@ func openArchive(content *io.SectionReader) (*archive, error) {
 	a := &archive{zip: packed, parts: map[string]*zip.File{}}
 	var unpacked uint64
 	for _, file := range packed.File {
-		a.parts[strings.ToLower(strings.ReplaceAll(file.Name, `\`, "/"))] = file
+		a.parts[partKey(file.Name)] = file
 		if ext := path.Ext(file.Name); ext == ".xml" || ext == ".rels" { // The zip reader holds each to the size that it claims.
 			unpacked += min(file.UncompressedSize64, MaxUnpacked+1)
 		}
@@ -97,7 +99,15 @@ func refuseOLE(content io.Reader) error {
 	return Unsupported.errorf("an old %s", old)
 }
 
-func (a *archive) part(name string) *zip.File { return a.parts[strings.ToLower(name)] }
+// partKey is the same for all the ways in which programs spell a part's name.
+func partKey(name string) string { return strings.ToLower(strings.ReplaceAll(name, `\`, "/")) }
+
+func (a *archive) part(name string) *zip.File { return a.parts[partKey(name)] }
+
+func (a *archive) read(query Query) (Part, error) {
+	part, err := map[Kind]func(*archive, Query) (Part, error){DOCX: readDOCX, XLSX: readXLSX, PPTX: readPPTX}[a.kind](a, query)
+	return part, cmp.Or(a.err, err)
+}
 
 // open returns a part's bytes. They need no closing, in a process that is about to end.
 func (a *archive) open(name string) (io.Reader, error) {

@@ -72,7 +72,7 @@ type Query struct {
 	// Scans is how many pages of a PDF that have little or no text may come with a picture.
 	// The part ends before one more would. With 0 they come with none.
 	Scans int
-	// Pictures gives every page of a PDF one.
+	// Pictures gives every page of a PDF one. Scans, if it is set, still limits them.
 	Pictures bool
 }
 
@@ -94,6 +94,9 @@ type Part struct {
 	// Uncalculated says that the workbook asks to be calculated when it is opened, so its results may be placeholders.
 	Uncalculated bool `json:"uncalculated,omitempty"`
 }
+
+// SchemaName is its name in the API.
+func (Part) SchemaName() string { return "DocumentPart" }
 
 // A Page is one of a PDF, which has Text, or a slide, which has Blocks.
 type Page struct {
@@ -141,6 +144,9 @@ type Span struct {
 	Role string `json:"role,omitempty" enum:"inserted,deleted,footnote,image"`
 }
 
+// SchemaName is its name in the API.
+func (Span) SchemaName() string { return "DocumentSpan" }
+
 // A Sheet is one of a workbook.
 type Sheet struct {
 	Name   string `json:"name"`
@@ -162,6 +168,9 @@ type Row struct {
 	Hidden bool   `json:"hidden,omitempty"`
 	Cells  []Cell `json:"cells"`
 }
+
+// SchemaName is its name in the API.
+func (Row) SchemaName() string { return "DocumentRow" }
 
 // A Type is that of a cell's value.
 type Type string

@@ -98,14 +98,7 @@ func (b Block) markdown() string {
 	text := strings.TrimSpace(inline(b.Spans))
 	switch {
 	case b.Cells != nil:
-		for _, cell := range b.Cells {
-			content := inCell(strings.TrimSpace(inline(cell.Spans)))
-			if cell.Continues {
-				content = "↑"
-			}
-			text += "| " + content + " " + strings.Repeat("| ← ", max(cell.Columns-1, 0))
-		}
-		return text + "|"
+		return tableRow(b.Cells)
 	case b.Aside == "footnote":
 		return "[^" + b.Marker + "]: " + text
 	case b.Aside != "":
@@ -120,6 +113,18 @@ func (b Block) markdown() string {
 		return strings.Repeat("   ", b.Depth) + strings.Replace(b.Marker, bullet, "-", 1) + " " + text
 	}
 	return text
+}
+
+func tableRow(cells []TableCell) string {
+	var row strings.Builder
+	for _, cell := range cells {
+		content := inCell(strings.TrimSpace(inline(cell.Spans)))
+		if cell.Continues {
+			content = "↑"
+		}
+		row.WriteString("| " + content + " " + strings.Repeat("| ← ", max(cell.Columns-1, 0)))
+	}
+	return row.String() + "|"
 }
 
 func inline(spans []Span) string {

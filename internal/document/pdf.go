@@ -65,7 +65,9 @@ func readPDF(engine pdfium.Pdfium, content *io.SectionReader, query Query) (Part
 		if err != nil {
 			return part, Corrupt.errorf("page %d cannot be read", n)
 		}
-		if page.Number = n; page.Scanned && query.Scans > 0 {
+		page.Number = n
+		pictured := query.Pictures || page.Scanned && query.Scans > 0
+		if pictured && query.Scans > 0 {
 			if scans++; scans > query.Scans {
 				w.next = n
 				break
@@ -74,7 +76,7 @@ func readPDF(engine pdfium.Pdfium, content *io.SectionReader, query Query) (Part
 		if !w.takes(n, len(page.markdown(PDF))) {
 			break
 		}
-		if query.Pictures || page.Scanned && query.Scans > 0 {
+		if pictured {
 			if page.Picture, err = source.draw(); err != nil {
 				return part, Corrupt.errorf("page %d cannot be drawn", n)
 			}

@@ -3,6 +3,9 @@ package document
 import (
 	"errors"
 	"fmt"
+
+	"keel/internal/fault"
+	"keel/internal/lang"
 )
 
 // A Reason is why a file was refused.
@@ -41,6 +44,23 @@ func (p *Problem) Error() string {
 		return "it is " + p.Detail + ", which cannot be read. Convert it to DOCX, XLSX, PPTX or PDF, as with soffice --headless --convert-to"
 	}
 	return p.Detail
+}
+
+// ForPeople returns it as a sentence in the owner's language.
+func (p *Problem) ForPeople() error {
+	switch p.Reason {
+	case Foreign:
+		return fault.Invalid.Mark(lang.Errorf("This is not a PDF, DOCX, XLSX or PPTX file."))
+	case Corrupt:
+		return fault.Invalid.Mark(lang.Errorf("This document is damaged."))
+	case Encrypted:
+		return fault.Invalid.Mark(lang.Errorf("This document is encrypted. Save a copy without its password."))
+	case Oversized:
+		return fault.TooLarge.Mark(lang.Errorf("This document is too large to open. The limits are %d MB, %d MB unpacked, and %.0f seconds.", MaxFile>>20, MaxUnpacked>>20, Time.Seconds()))
+	case Unsupported:
+		return fault.Invalid.Mark(lang.Errorf("This document's format cannot be read. Save it as DOCX, XLSX, PPTX or PDF."))
+	}
+	return fault.NotFound.Mark(lang.Errorf("This document has no such sheet, row, page or paragraph."))
 }
 
 func (r Reason) errorf(format string, args ...any) error {

@@ -31,6 +31,7 @@ var places = sync.OnceValue(func() chan struct{} { return make(chan struct{}, at
 // A request is the first line of a child's input.
 type request struct {
 	Query Query
+	Edits *Edits
 	// PDF has the child load that engine, from Cache, before it is sealed.
 	PDF   bool
 	Cache string
@@ -42,6 +43,7 @@ type request struct {
 // A reply comes twice: an empty one once the child is sealed, and then the answer.
 type reply struct {
 	Part    Part
+	Edited  Edited
 	Problem *Problem
 }
 

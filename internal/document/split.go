@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"iter"
+	"slices"
 	"strconv"
 )
 
@@ -18,10 +20,14 @@ type splitter struct {
 	// head is all that comes before the first element. prefix is that of the list's tags, with its colon.
 	head   []byte
 	prefix string
+	// root is the name of the part's outermost element.
+	root string
 	// opens begins an element, and closes ends the list.
 	opens, closes []byte
 	// ended says that the present piece is the tail: the end of the list, and all after it.
 	ended bool
+	// searched is how much of an unfinished piece is known not to hold the next.
+	searched int
 }
 
 // split starts on the elements with some name, in the list with another.
@@ -32,8 +38,9 @@ func (a *archive) split(part, list, element string) (*splitter, error) {
 	}
 	var read bytes.Buffer
 	p := newParser(io.TeeReader(content, &read))
-	n, err := p.next(nil)
-	for root := n; err == nil && n != nil && n.name != list; {
+	root, err := p.next(nil)
+	n := root
+	for err == nil && n != nil && n.name != list {
 		if n, err = p.next(root); n != nil && n.name != list {
 			err = p.fill(n, 0)
 		}
@@ -41,11 +48,11 @@ func (a *archive) split(part, list, element string) (*splitter, error) {
 	if err != nil || n == nil {
 		return nil, err
 	}
-	s := &splitter{head: bytes.Clone(read.Next(n.open)), prefix: n.qualifier()}
+	s := &splitter{head: bytes.Clone(read.Next(n.open)), prefix: n.qualifier(), root: root.qualifier() + root.name}
 	s.opens, s.closes = []byte("<"+s.prefix+element), []byte("</"+s.prefix+list)
 	rest := io.MultiReader(&read, content)
 	if opening, empty := bytes.CutSuffix(s.head, []byte("/>")); empty {
-		s.head, rest = append(opening, '>'), io.MultiReader(bytes.NewReader(s.closes), bytes.NewReader([]byte(">")), rest)
+		s.head, rest = slices.Concat(opening, []byte(">")), io.MultiReader(bytes.NewReader(s.closes), bytes.NewReader([]byte(">")), rest)
 	}
 	s.Scanner = bufio.NewScanner(rest)
 	s.Buffer(make([]byte, 256<<10), maxPiece)
@@ -67,16 +74,17 @@ func (s *splitter) cut(data []byte, atEOF bool) (int, []byte, error) {
 		}
 		return len(data), data, nil
 	}
-	for at := 1; at < len(data); at++ {
+	for at := max(s.searched, 1); at < len(data); at++ {
 		found := bytes.Index(data[at:], s.opens)
 		if at += found; found < 0 || at+len(s.opens) == len(data) {
 			break
 		}
 		if next := data[at+len(s.opens)]; next <= ' ' || next == '>' || next == '/' {
+			s.searched = 0
 			return at, data[:at], nil
 		}
 	}
-	if !atEOF { // The end of the list is looked for only once.
+	if s.searched = len(data) - len(s.opens); !atEOF { // The end of the list is looked for only once.
 		return 0, nil, nil
 	}
 	if at := bytes.Index(data, s.closes); at > 0 {
@@ -95,6 +103,24 @@ func (s *splitter) err() error {
 		return Oversized.errorf("one row or text in it is over %d MB", maxPiece>>20)
 	}
 	return s.Err()
+}
+
+// rows yields the number of each in turn, or else an error, and stops at the tail.
+func (s *splitter) rows() iter.Seq2[int, error] {
+	return func(yield func(int, error) bool) {
+		var err error
+		for number := 0; s.Scan() && !s.ended; {
+			if !s.element() {
+				continue
+			}
+			if number, err = s.rowNumber(number); !yield(number, err) {
+				return
+			}
+		}
+		if err = s.err(); err != nil {
+			yield(0, err)
+		}
+	}
 }
 
 // rowNumber returns that of the present row, which need not say so if it follows the last.

@@ -95,14 +95,10 @@ func (b *workbook) read(index int, w *window) error {
 		return err
 	}
 	g, table := grid{workbook: b, shared: map[string]placed{}}, tableSize{columns: map[int]bool{}}
-	for number := 0; rows.Scan() && !rows.ended; {
-		if !rows.element() {
-			continue
-		}
-		if number, err = rows.rowNumber(number); err != nil {
+	for number, err := range rows.rows() {
+		if err != nil {
 			return err
-		}
-		if !rows.has("v", "is", "f") {
+		} else if !rows.has("v", "is", "f") {
 			continue
 		}
 		sheet.Total = number
@@ -117,9 +113,6 @@ func (b *workbook) read(index int, w *window) error {
 		if row := g.row(n, number, wanted); len(row.Cells) > 0 && w.takes(number, table.growth(row)) {
 			sheet.Rows = append(sheet.Rows, row)
 		}
-	}
-	if err := rows.err(); err != nil {
-		return err
 	}
 	frame, err := rows.frame()
 	b.decorate(sheet, frame, b.relations(b.names[index]), w)
@@ -269,11 +262,11 @@ func (b *workbook) text(index string) string {
 
 // richText leaves out the readings that Japanese text may carry.
 func richText(n *node) string {
-	text := n.at("t").content()
+	texts := []string{n.at("t").content()}
 	for run := range n.all("r") {
-		text += run.at("t").content()
+		texts = append(texts, run.at("t").content())
 	}
-	return unescape(text)
+	return unescape(strings.Join(texts, ""))
 }
 
 // escapes are how a sheet writes the characters that XML cannot hold.

@@ -2,6 +2,7 @@ package endpoint
 
 import (
 	"net/http"
+	"reflect"
 	"strconv"
 	"sync"
 
@@ -59,6 +60,7 @@ func (api *API) serve(route, descriptionPath string, parts ...func(huma.API)) {
 		config := huma.DefaultConfig("Keel", api.version)
 		config.OpenAPIPath, config.DocsPath, config.SchemasPath = descriptionPath, "", ""
 		config.CreateHooks, config.Transformers = nil, []huma.Transformer{plain}
+		config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 		mux := http.NewServeMux()
 		own := humago.New(mux, config)
 		own.UseMiddleware(refuseOversized)
@@ -68,6 +70,14 @@ func (api *API) serve(route, descriptionPath string, parts ...func(huma.API)) {
 		return mux
 	})
 	api.mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) { handler().ServeHTTP(w, r) })
+}
+
+// schemaName lets a type take another name in the API, where all packages share one set of names.
+func schemaName(t reflect.Type, hint string) string {
+	if named, ok := reflect.TypeAssert[interface{ SchemaName() string }](reflect.Zero(t)); ok && t.Kind() == reflect.Struct {
+		return named.SchemaName()
+	}
+	return huma.DefaultSchemaNamer(t, hint)
 }
 
 // refuseOversized answers a body that declares itself too large without reading it.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"keel/internal/document"
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/markdown"
@@ -149,6 +150,11 @@ func (f *findings) show(ctx context.Context, name, path string, wanted lines) er
 		part, limit = fmt.Sprintf("Lines %d-%d", wanted.first, wanted.last), wanted.last-wanted.first+1
 	}
 	page, err := files.Read(ctx, f.ws, path, wanted.first, limit)
+	if problem, ok := errors.AsType[*document.Problem](err); ok {
+		f.tell(lang.T("The model got only the path of @%s. %s", name, problem.ForPeople()))
+		f.mention(name, "the file "+path, "It was not read: "+problem.Error()+".")
+		return nil
+	}
 	if err == nil && f.quote(name, "the file "+path, part, page.Text) {
 		f.seen = append(f.seen, page.Seen)
 	}

@@ -70,6 +70,9 @@ func (p *passage) describePlan() (diff, digest string) {
 	for i, c := range shown {
 		shown[i].Path = p.env.Workspace.Show(c.Path)
 		digest += shown[i].origin() + "\x00" + blob.Hash(c.Before) + blob.Hash(c.After)
+		if c.Gist != nil {
+			shown[i].Before, shown[i].After = c.Gist.Before, c.Gist.After
+		}
 	}
 	return Diff(p.Vault, shown...), blob.Hash([]byte(digest))
 }

@@ -136,6 +136,8 @@ type Change struct {
 	NewDirs int
 	// Was and Is are its permissions, for undo. They are set only if the plan removes the file, or changes them in Applied.
 	Was, Is fs.FileMode
+	// Gist, if a plan sets it, is shown for approval in place of bytes that are not text. Only its Before and After count.
+	Gist *Change
 }
 
 // A Tool is something that a model can call.

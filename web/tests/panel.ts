@@ -55,3 +55,11 @@ export const png = Buffer.from(
 	'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg==',
 	'base64',
 );
+
+/** Files that LibreOffice wrote, by name. */
+export const officeFiles = Object.fromEntries(
+	['report.docx', 'sales.xlsx', 'talk.pptx'].map((name) => [
+		name,
+		readFileSync(new URL(`../../e2e/documents/testdata/${name}`, import.meta.url)),
+	]),
+);

@@ -8,10 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"strings"
 	"unicode/utf8"
 
+	"keel/internal/document"
 	"keel/internal/permission"
 	"keel/internal/tool"
 	"keel/internal/workspace"
@@ -19,9 +19,10 @@ import (
 
 type readArgs struct {
 	Path   string `json:"path"`
-	Offset int    `json:"offset,omitempty" minimum:"0" doc:"First line, from 1"`
-	Limit  int    `json:"limit,omitempty" minimum:"0" doc:"Number of lines"`
+	Offset int    `json:"offset,omitempty" minimum:"0" doc:"First line, row, page or slide, from 1"`
+	Limit  int    `json:"limit,omitempty" minimum:"0" doc:"How many"`
 	Column int    `json:"column,omitempty" minimum:"0" doc:"First byte, within a very long line"`
+	Sheet  string `json:"sheet,omitempty"`
 }
 
 func (a readArgs) Targets() []permission.Target { return reads(a.Path) }
@@ -41,8 +42,10 @@ func read(ctx context.Context, env tool.Env, args readArgs) (tool.Result, error)
 		return tool.Result{}, err
 	case isImage(head):
 		return readImage(args.Path, io.MultiReader(bytes.NewReader(head), file))
+	case document.Maybe(head):
+		return readDocument(ctx, env, args, content, head)
 	case isBinary(head):
-		return tool.Result{}, fmt.Errorf("%s is a binary file (%s), and read shows only text and PNG, JPEG, GIF or WebP images. Inspect or convert it with bash", args.Path, http.DetectContentType(head))
+		return tool.Result{}, unreadable(args.Path, head)
 	}
 
 	if env.Inner() && args == (readArgs{Path: args.Path}) {
@@ -79,10 +82,10 @@ func Read(ctx context.Context, ws workspace.Workspace, path string, offset, limi
 	return read(ctx, tool.Env{Workspace: ws}, readArgs{Path: path, Offset: offset, Limit: limit})
 }
 
-// IsText reports whether a file is one that [Read] gives as text.
+// IsText reports whether a file is one that [Read] gives as text, or may be a document.
 func IsText(file io.Reader) (bool, error) {
 	head, err := sniff(file, make([]byte, sniffSize))
-	return !isImage(head) && !isBinary(head), err
+	return !isImage(head) && !isBinary(head) || document.Maybe(head), err
 }
 
 // A position is a line of text and a byte in it, both counted from 1.

@@ -14,7 +14,7 @@ import (
 func TestRead(t *testing.T) {
 	env := envWith(t, map[string]string{
 		"plain": "a\n你\nc\n", "bom": "\ufeffa\r\n你\r\nc\r\n", "wide": utf16LE("a\r\n你\r\nc\r\n"), "big-endian": "\xfe\xff\x00a\x00\n\x4f\x60\x00\n\x00c\x00\n",
-		"empty": "", "latin": "caf\xe9", "binary": "\x7fELF\x00", "paper": "%PDF-1.7\n", "dir/x": "",
+		"empty": "", "latin": "caf\xe9", "binary": "\x7fELF\x00", "packed": "\x1f\x8b\x08\x00", "dir/x": "",
 	})
 	for _, path := range []string{"plain", "bom", "wide", "big-endian"} {
 		for args, want := range map[readArgs]string{
@@ -31,7 +31,7 @@ func TestRead(t *testing.T) {
 		}
 	}
 	for path, want := range map[string]string{
-		"empty": "is empty", "latin": "caf?\n[Bytes that are not UTF-8", "binary": "binary file", "paper": "application/pdf",
+		"empty": "is empty", "latin": "caf?\n[Bytes that are not UTF-8", "binary": "binary file", "packed": "application/x-gzip",
 		"dir": "is a directory. List it with glob", "absent": "no such file", "~/notes.txt": "outside the workspace",
 	} {
 		expect(t, said(read(t.Context(), env, readArgs{Path: path})), want)

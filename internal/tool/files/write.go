@@ -22,7 +22,7 @@ func write(_ context.Context, env tool.Env, args writeArgs) (tool.Result, error)
 	}
 	d := draft{env: env}
 	err := d.change(args.Path, func(before []byte) ([]byte, string, error) {
-		doc, _ := parse(before) // What is not text has no spelling to keep, like an empty document.
+		doc, _ := parse(before) // What is not text has no spelling to keep, like an empty file.
 		after, err := doc.overwrite(args.Content)
 		if string(after) != args.Content {
 			return after, fmt.Sprintf("Wrote %d bytes, keeping the file's encoding and line endings, to", len(after)), err

@@ -18,6 +18,7 @@
 	import Lazy from '../ui/Lazy.svelte';
 	import Waiting from '../ui/Waiting.svelte';
 	import { download, limits, open, type Opened } from './file';
+	import { office } from './kinds';
 	import Media from './Media.svelte';
 	import TextFile from './TextFile.svelte';
 
@@ -98,6 +99,8 @@
 		{@render instead(t('This is a binary file'), t('Download it, and open it in a program that knows its format.'))}
 	{:else if file.kind === 'pdf'}
 		{#key file}<Lazy load={() => import('./Pdf.svelte')} {file} {unreadable} />{/key}
+	{:else if office.includes(file.kind)}
+		<Lazy load={() => import('./Office.svelte')} {session} {path} version={file.url} {instead} />
 	{:else}
 		<Media kind={file.kind} src={file.url} name={nameOf(path)} {unreadable} />
 	{/if}

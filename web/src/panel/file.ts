@@ -1,7 +1,7 @@
 import { request } from '../api/client';
 import { nameOf } from '../content/address';
 import { encodingOf, type Encoding } from './decode';
-import { kindOf, type Kind } from './kinds';
+import { kindOf, office, type Kind } from './kinds';
 
 const megabyte = 1 << 20;
 /** The most that the server sends in one response. */
@@ -32,7 +32,7 @@ export async function open(address: string, path: string, known?: Opened): Promi
 
 	const size = Number(probe.headers.get('Content-Range')?.split('/')[1] ?? 0);
 	const kind = kindOf(path);
-	if (['image', 'audio', 'video', 'pdf'].includes(kind)) return { kind, size, url };
+	if (['image', 'audio', 'video', 'pdf', ...office].includes(kind)) return { kind, size, url };
 	// A name may say nothing. But to the server, a table that starts with "BMI" looks like a bitmap.
 	const sniffed = /^(image|audio|video)|pdf$/.exec(probe.headers.get('Content-Type') ?? '')?.[0] as Kind | undefined;
 	const bytes = new Uint8Array(await (await part(url, 0, mostText)).arrayBuffer());

@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import type { Keel } from '../keel';
 import { call } from '../model';
-import { openPanel, pdf } from '../panel';
+import { officeFiles, openPanel, pdf } from '../panel';
 import type { View } from '../tour';
 
 const title = 'Energy use this year';
@@ -55,6 +55,7 @@ def total(path: str) -> Counter:
     return used
 `,
 	'energy/bill.pdf': pdf('Electricity bill', 'Terms'),
+	...officeFiles,
 };
 
 export async function fill(keel: Keel) {
@@ -86,6 +87,13 @@ export const views: View[] = [
 	}),
 	view('table', async ({ preview }) => (await preview('energy/readings.csv')).getByRole('table').waitFor()),
 	view('pdf', async ({ preview }) => (await preview('energy/bill.pdf')).getByText('Electricity bill').waitFor()),
+	...Object.keys(officeFiles).map((name) =>
+		view(name.slice(-4), async ({ preview }) => {
+			const shown = await preview(name);
+			await shown.getByRole('button', { name: 'Hide the list of files' }).click();
+			await shown.getByRole('table').waitFor();
+		}),
+	),
 	view('search', async ({ panel }) => {
 		await panel.getByRole('searchbox').fill('tariff');
 		await panel.getByRole('radio', { name: 'Contents' }).check();

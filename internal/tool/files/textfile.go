@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// A document is a text file as read shows it, with what it takes to save every
+// A textFile is a text file as read shows it, with what it takes to save every
 // byte that an edit does not touch.
-type document struct {
+type textFile struct {
 	charset charset
 	// raw has the file's own line endings, and text has only LF.
 	raw, text string
@@ -19,16 +19,16 @@ type document struct {
 
 func toLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
-func parse(content []byte) (document, error) {
+func parse(content []byte) (textFile, error) {
 	if isBinary(content) {
-		return document{}, errors.New("it is a binary file")
+		return textFile{}, errors.New("it is a binary file")
 	}
-	d := document{charset: charsetOf(content)}
+	d := textFile{charset: charsetOf(content)}
 	d.raw = string(content[len(d.charset.bom):])
 	if d.charset.wide != nil {
 		d.raw, _ = d.charset.wide.NewDecoder().String(d.raw) // Damage shows on the way back.
 		if again, err := d.encode(d.raw); err != nil || !bytes.Equal(again, content) {
-			return document{}, errors.New("it is damaged UTF-16, which saving would alter")
+			return textFile{}, errors.New("it is damaged UTF-16, which saving would alter")
 		}
 	}
 	d.text, d.crlf = toLF(d.raw), find(d.raw, "\r\n", true)
@@ -38,7 +38,7 @@ func parse(content []byte) (document, error) {
 	return d, nil
 }
 
-func (d document) encode(raw string) (content []byte, err error) {
+func (d textFile) encode(raw string) (content []byte, err error) {
 	if d.charset.wide != nil {
 		raw, err = d.charset.wide.NewEncoder().String(raw)
 	}
@@ -47,7 +47,7 @@ func (d document) encode(raw string) (content []byte, err error) {
 
 // overwrite returns a file that holds only text, spelled as this one is: in its
 // charset, and with CRLF if that ends its every line and text has no CR itself.
-func (d document) overwrite(text string) ([]byte, error) {
+func (d textFile) overwrite(text string) ([]byte, error) {
 	if len(d.crlf) > 0 && len(d.crlf) == strings.Count(d.text, "\n") && !strings.Contains(text, "\r") {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
@@ -58,7 +58,7 @@ func (d document) overwrite(text string) ([]byte, error) {
 }
 
 // replace returns the file with old, at each of these offsets in text, replaced.
-func (d document) replace(starts []int, old, replacement string) ([]byte, error) {
+func (d textFile) replace(starts []int, old, replacement string) ([]byte, error) {
 	// What the two share at either end is only context, and stays as it is.
 	head, tail := shared(old, replacement)
 	lines := strings.Split(replacement[head:len(replacement)-tail], "\n")
@@ -83,14 +83,14 @@ func (d document) replace(starts []int, old, replacement string) ([]byte, error)
 }
 
 // rawOffset maps an offset in text to raw. That of an LF maps to its CR.
-func (d document) rawOffset(i int) int {
+func (d textFile) rawOffset(i int) int {
 	lost, _ := slices.BinarySearch(d.crlf, i)
 	return i + lost
 }
 
 // ending returns how the line at an offset in text ends, or for a last line
 // that has no end, how the one before it does.
-func (d document) ending(at int) string {
+func (d textFile) ending(at int) string {
 	if len(d.crlf) == 0 {
 		return "\n"
 	}
