@@ -14,7 +14,7 @@ web: $(MODULES)
 test: test-go test-web
 
 # The end-to-end tests mostly wait, so more of them run at once than there are cores.
-test-go:
+test-go: chromium
 	go test -count=1 -parallel=8 ./...
 
 test-web: $(MODULES) chromium

@@ -172,7 +172,10 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 		Purge:     purger.Purge,
 		Quiet:     os.Getenv("KEEL_QUIET") == "1",
 		Forget: func(session, family string, lastOfFamily bool) error {
-			if commands.Forget(session); !lastOfFamily {
+			for _, leave := range p.leavers {
+				leave(session)
+			}
+			if !lastOfFamily {
 				return nil
 			}
 			return os.RemoveAll(o.Home.Files(family))

@@ -51,12 +51,14 @@ type parts struct {
 	routes   []func(*endpoint.API)
 	commands *command.Registry
 	checks   []doctor.Examiner
+	// leavers end what runs for a session that is deleted.
+	leavers []func(session string)
 }
 
 // features are added in this order, which is also that of their tools and their
 // sections of the prompt. None may read a file or start anything to be added.
 var features = []func(*parts){
-	addAgents, addRooms, addProjects, addSkills, addTools, addWorktrees, addSubagents, addRules, addCheckpoints, addLanguageServers, addMCP, addInspector, addLogs, addBrowser, addChannels, addLogin,
+	addAgents, addRooms, addProjects, addSkills, addTools, addWorktrees, addSubagents, addRules, addCheckpoints, addLanguageServers, addWeb, addMCP, addInspector, addLogs, addFiles, addChannels, addLogin,
 	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter,
 	addTeams, addDocuments,
 }
@@ -75,6 +77,7 @@ func (p *parts) addGroup(group func() tool.Group) *agent.Ability {
 
 func (p *parts) addCoreTools(commands *shell.Shell) {
 	p.shell, p.projects.Releases = commands, append(p.projects.Releases, commands.Release)
+	p.leavers = append(p.leavers, commands.Forget)
 	kit := tool.Kit{Core: slices.Concat(files.Tools(), commands.Tools(), []tool.Tool{question.Tool()})}
 	p.agents.Abilities = append(p.agents.Abilities, agent.Ability{Kit: func(journal.Created) tool.Kit { return kit }})
 }

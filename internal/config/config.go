@@ -42,6 +42,8 @@ type Config struct {
 	Agents   map[string]Agent          `toml:"agents"`
 	MCP      map[string]MCPServer      `toml:"mcp"`
 	LSP      map[string]LanguageServer `toml:"lsp"`
+	Web      Web                       `toml:"web"`
+	Browser  Browser                   `toml:"browser"`
 	Channels map[string]Channel        `toml:"channels"`
 	Memory   Memory                    `toml:"memory"`
 	Budget   Budget                    `toml:"budget"`
@@ -79,6 +81,8 @@ func (c Config) validate() error {
 		c.validateAgents(),
 		c.validateMCP(),
 		c.validateLSP(),
+		c.Web.validate(),
+		c.Browser.validate(),
 		c.validateChannels(),
 		c.Primer.validate(key{"primer"}),
 		oneOf(key{"thinking"}, c.Thinking, model.ThinkingLevels...),

@@ -18,6 +18,7 @@ func Defaults(budget Budget) map[string]any {
 		Titles:      new(true),
 		Budget:      budget,
 		LSP:         Config{}.LanguageServers(),
+		Browser:     Browser{Attach: Browser{}.AttachURL(), IdleMinutes: Browser{}.Idle().Minutes()},
 		Memory:      Memory{RecallTokens: Memory{}.Budget(), Reflect: new(Memory{}.Reflects()), IdleMinutes: int(Memory{}.Idle().Minutes())},
 		Permissions: Permissions{Mode: permission.Auto, ExpireAfter: strings.TrimSuffix(defaultPatience.String(), "0m0s")},
 	})

@@ -60,7 +60,7 @@ func isReference(text string) bool {
 
 // isKey reports whether text is a credential that "secret:NAME" could stand for.
 func (k key) isKey(text string) bool {
-	if k[0] != "providers" && k[0] != "mcp" && k[0] != "channels" || isBlank(text) || Refers(text) {
+	if !slices.Contains([]string{"providers", "mcp", "channels", "web"}, k[0]) || isBlank(text) || Refers(text) {
 		return false
 	}
 	if k[0] == "channels" {

@@ -45,5 +45,10 @@ func (c Config) holdsKey() bool {
 			}
 		}
 	}
+	for _, engine := range c.Web.Engines {
+		if engine.APIKey != "" && !isReference(engine.APIKey) {
+			return true
+		}
+	}
 	return c.mcpHoldsKey()
 }

@@ -52,7 +52,7 @@ func (s *Store) RefersTo(name string) bool {
 			return true
 		}
 	}
-	return s.Config().mcpRefersTo("secret:" + name)
+	return slices.Contains(slices.Collect(maps.Values(s.Config().Web.credentials())), "secret:"+name) || s.Config().mcpRefersTo("secret:"+name)
 }
 
 // sensitive returns a provider's settings that may be a secret or hold one, as written.
@@ -88,6 +88,11 @@ func (s *Store) Sensitive(yield func(name, value string) bool) {
 			if value, _ := s.resolve(nil, written); value != "" && !yield(name+"."+setting, value) {
 				return
 			}
+		}
+	}
+	for setting, written := range s.Config().Web.credentials() {
+		if value, _ := s.resolve(nil, written); value != "" && !yield(setting, value) {
+			return
 		}
 	}
 	s.sensitiveMCP(yield)

@@ -60,6 +60,7 @@ func fill(t *testing.T, v reflect.Value, field reflect.StructField, round int) {
 		"session_header": "x-a x-b", "vision": "openai/v env/w", "helper": "openai/h env/i", "mode": "ask read-only", "allow_hosts": "a.com [::1]:2", "allow": "read:/a net:b",
 		"deny": "run:rm tool:bash", "expire_after": "1h 90m",
 		"avatar": "🦉 me.png", "extensions": ".a .b", "embeddings": "openai/e env/f", "extra_url": "http://a https://b",
+		"search": "exa brave", "attach": "http://a ws://b",
 	}
 	switch v.Kind() {
 	case reflect.Struct:
@@ -70,7 +71,11 @@ func fill(t *testing.T, v reflect.Value, field reflect.StructField, round int) {
 		item := reflect.New(v.Type().Elem()).Elem()
 		fill(t, item, field, round)
 		v.Set(reflect.MakeMap(v.Type()))
-		v.SetMapIndex(reflect.ValueOf("a.name"), item)
+		name := "a.name"
+		if KeyOf(field) == "engines" {
+			name = "brave"
+		}
+		v.SetMapIndex(reflect.ValueOf(name), item)
 	case reflect.Slice:
 		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 		fill(t, v.Index(0), field, round)

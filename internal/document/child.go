@@ -95,6 +95,10 @@ func watchMemory() {
 }
 
 func respond(engine pdfium.Pdfium, content *io.SectionReader, req request) (answer reply, err error) {
+	if req.WebPage != nil {
+		answer.Markdown, err = req.WebPage.read(content)
+		return answer, err
+	}
 	req.Query.Budget = cmp.Or(req.Query.Budget, MaxText)
 	if req.PDF {
 		answer.Part, err = readPDF(engine, content, req.Query)

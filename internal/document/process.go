@@ -38,13 +38,16 @@ type request struct {
 	Size  int64
 	// Inline says that the document follows the request. Otherwise it is descriptor 3.
 	Inline bool
+	// WebPage is set if it is one.
+	WebPage *WebPage
 }
 
 // A reply comes twice: an empty one once the child is sealed, and then the answer.
 type reply struct {
-	Part    Part
-	Edited  Edited
-	Problem *Problem
+	Part     Part
+	Edited   Edited
+	Problem  *Problem
+	Markdown string
 }
 
 func (s Source) open() (*io.SectionReader, error) {
@@ -71,7 +74,7 @@ func (r Reader) ask(ctx context.Context, source Source, req request) (reply, err
 		return reply{}, err
 	}
 	head := headOf(content)
-	if !Maybe(head) {
+	if !Maybe(head) && req.WebPage == nil {
 		return reply{}, &Problem{Reason: Foreign}
 	} else if content.Size() > MaxFile {
 		return reply{}, Oversized.errorf("the limit is %d MB", MaxFile>>20)
@@ -83,7 +86,7 @@ func (r Reader) ask(ctx context.Context, source Source, req request) (reply, err
 		return reply{}, context.Cause(ctx)
 	}
 
-	req.PDF, req.Size = isPDF(head), content.Size()
+	req.PDF, req.Size = isPDF(head) && req.WebPage == nil, content.Size()
 	if r.Home != "" {
 		req.Cache = filepath.Join(r.Home, "cache", "pdfium")
 	}

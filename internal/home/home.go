@@ -73,6 +73,9 @@ func (d Dir) Files(family string) string { return d.path(journal.FilesDir, famil
 // Worktree returns the directory of one.
 func (d Dir) Worktree(id string) string { return d.path("worktrees", id) }
 
+// Browser returns the directory of the agent's browser, which holds its profile.
+func (d Dir) Browser() string { return d.path("browser") }
+
 // Skills returns the directory of the skills that every agent has.
 func (d Dir) Skills() string { return d.path("skills") }
 

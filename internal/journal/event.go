@@ -317,6 +317,8 @@ type Receipt struct {
 	Took    time.Duration `json:"took,omitempty"`
 	// Exit is the code of a command that ended by itself.
 	Exit *int `json:"exit,omitempty"`
+	// Web is set if the text is from there, so that anybody may have written it.
+	Web Webness `json:"web,omitempty"`
 	// Seen is the file that the call read.
 	Seen Seen `json:"seen,omitzero"`
 	// Presented is the file that the call gave the user.
@@ -333,6 +335,17 @@ type Receipt struct {
 	// Notice is what the user must be told, whatever the model makes of it.
 	Notice string `json:"notice,omitempty"`
 }
+
+// A Webness says how a text came from the web.
+type Webness string
+
+// The ways.
+const (
+	// Fetched text is as a site gave it.
+	Fetched Webness = "fetched"
+	// Scripted text is what a script made of that, so it may be the model's own.
+	Scripted Webness = "scripted"
+)
 
 // Seen says what a file held when a session read it.
 type Seen struct {

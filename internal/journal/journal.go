@@ -119,6 +119,11 @@ func (j *Journal) Exchanges(ctx context.Context, session string, after int64) it
 	return j.events(ctx, session, after, math.MaxInt64, `AND type IN ('request', 'reply', 'failure', 'aside', 'aside_done')`)
 }
 
+// Hearsay yields the events that bring a session words from elsewhere, after the one that made it.
+func (j *Journal) Hearsay(ctx context.Context, session string) iter.Seq2[Event, error] {
+	return j.events(ctx, session, 0, math.MaxInt64, `AND type IN ('created', 'input', 'receipt', 'inner', 'heard')`)
+}
+
 // SeqOf reads a cursor that is a count, such as an event's Seq. The empty one is 0.
 func SeqOf(cursor string) (int64, error) {
 	n, err := strconv.ParseInt(cmp.Or(cursor, "0"), 10, 64)

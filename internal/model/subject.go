@@ -12,10 +12,12 @@ import (
 func (c Call) Subject() string {
 	const longest = 300
 	var a struct {
-		Command, Pattern, Path, Question, Name, Worker, Title, Task, Query, Text, Level, Group, Rule, Action string
+		Command, Pattern, Path, URL, Question, Name, Worker, Title, Task, Query, Text, Level, Group, Rule, Action string
 
 		Edits []struct{ Path string }
-		Card  json.RawMessage // A number, or a text that holds one.
+		// An Element is one of a page, and what is typed into it may be a password.
+		Element json.RawMessage
+		Card    json.RawMessage // A number, or a text that holds one.
 	}
 	_ = json.Unmarshal([]byte(c.Arguments), &a) // What is not a text is no subject.
 	paths := []string{a.Path}
@@ -25,7 +27,10 @@ func (c Call) Subject() string {
 		}
 	}
 	a.Path = strings.TrimPrefix(strings.Join(paths, ", "), ", ")
-	subject := cmp.Or(a.Command, a.Pattern, a.Path, a.Question, a.Name, a.Worker, a.Title, a.Task, a.Query, a.Text, a.Level, a.Group, a.Rule, a.Action)
+	subject := cmp.Or(a.Command, a.Pattern, a.Path, a.URL, a.Question, a.Name, a.Worker, a.Title, a.Task, a.Query, a.Text, a.Level, a.Group, a.Rule, a.Action)
+	if a.Element != nil && a.Action != "" {
+		subject = a.Action + " " + string(a.Element)
+	}
 	if card := strings.Trim(string(a.Card), `"@#`); subject == "" && card != "" && card != "null" {
 		subject = "#" + card
 	}

@@ -77,7 +77,9 @@ func (j *judgement) add(t Target) error {
 		return j.secret(t)
 	case Later:
 		return j.later(t)
-	case Override:
+	case Act, Send, Fill, Script:
+		return j.site(t)
+	case Override, Attach:
 		j.need(t)
 		return nil
 	case Tool:

@@ -88,7 +88,7 @@ func (t Target) Check(effect Effect) error {
 		if strings.ContainsAny(t.Value(), "*?") {
 			err = lang.Errorf("%q has a wildcard; name one file or folder, and the rule covers all that is in it", t)
 		}
-	case Net:
+	case Net, Act, Send, Fill, Script:
 		if _, err = parseAddress(t.Value()); strings.Contains(strings.Replace(strings.TrimSuffix(t.Value(), "/"), "://", "", 1), "/") {
 			err = lang.Errorf("%q has a path or a range, but a rule covers one whole host", t)
 		}

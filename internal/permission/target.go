@@ -25,6 +25,15 @@ const (
 	Host Kind = "host"
 	// Tool takes a tool's name. Any can be denied, and one from outside Keel allowed.
 	Tool Kind = "tool"
+	// Act, Send, Fill and Script are what can be done to a site: to click and type, to give it a file or an
+	// address that could hold anything, to enter a password or a card, and to run a script. A call's
+	// target is a page's address, and a rule's is a host.
+	Act    Kind = "act"
+	Send   Kind = "send"
+	Fill   Kind = "fill"
+	Script Kind = "script"
+	// Attach takes the address of the user's own browser. No rule is about it.
+	Attach Kind = "attach"
 	// Later is for a call that leaves work to be done when nobody watches. It takes
 	// [Work], a grant for that work, or a [Chat]. No rule is about it.
 	Later Kind = "later"
@@ -37,7 +46,7 @@ const (
 // Work is the target of leaving work for later, whatever it may do.
 const Work Target = "later:work"
 
-var kinds = []Kind{Read, Write, Net, Secret, Run, Host, Tool}
+var kinds = []Kind{Read, Write, Net, Secret, Run, Host, Tool, Act, Send, Fill, Script}
 
 // A Target is something that a call will touch, or that a rule is about. It is
 // written as "kind:value", such as "net:example.com".
@@ -61,7 +70,7 @@ func (t Target) Value() string {
 // checkKind reports why a target is not written as one.
 func (t Target) checkKind() error {
 	if !slices.Contains(kinds, t.Kind()) || strings.TrimSpace(t.Value()) == "" {
-		return fault.Invalid.Mark(lang.Errorf("%.200q is not read:PATH, write:PATH, net:HOST, secret:NAME, run:COMMAND, host:COMMAND or tool:NAME", t))
+		return fault.Invalid.Mark(lang.Errorf("%.200q is not read:PATH, write:PATH, net:HOST, secret:NAME, run:COMMAND, host:COMMAND, tool:NAME, or act:, send:, fill: or script: with a HOST", t))
 	}
 	return nil
 }

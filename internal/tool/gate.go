@@ -141,7 +141,10 @@ func (p *passage) admit(ctx context.Context, effect Effect) error {
 	if p.valid, err = t.bind(p.call.Arguments); err != nil {
 		return err
 	}
-	if err := p.permit(); err != nil || effect == ReadOnly || p.valid.onlyReads {
+	if err = p.permit(); err == nil && p.valid.further != nil {
+		err = p.permitFurther(ctx)
+	}
+	if err != nil || effect == ReadOnly || p.valid.onlyReads {
 		return err
 	}
 	if p.plans = t.plans; p.plans {
@@ -214,7 +217,10 @@ func (p *passage) receipt(result Result) journal.Receipt {
 			result.Text, result.Failed = err.Error(), true
 		}
 	}
-	if receipt.Text = p.Vault.Redact(result.Text); p.outer == nil {
+	if receipt.Text, receipt.Web = p.Vault.Redact(result.Text), p.webness(result); p.outer == nil {
+		if receipt.Web != "" {
+			receipt.Text = fenced(receipt.Text)
+		}
 		receipt.Text, receipt.Saved = bound(p.env.Workspace, receipt.Text)
 		p.adopt(&receipt)
 	}

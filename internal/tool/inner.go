@@ -17,6 +17,8 @@ const (
 	maxInnerCalls = 1000
 	// keptInner is how much of an inner call's arguments, and of its result, the journal has. Its caller gets all.
 	keptInner = 2 << 10
+	// keptFetched is how much of a page is remembered for the addresses in it.
+	keptFetched = 64 << 10
 	// MaxInnerResult limits the text that one gives its caller, which has to hold it.
 	MaxInnerResult = 8 << 20
 )
@@ -35,6 +37,8 @@ type inside struct {
 	order   []int
 	changes map[int][]journal.Change
 	notice  string
+	// fetched has the texts that they brought from the web.
+	fetched []string
 	// running counts its own that have not ended, and overlapped says that there have been several at once.
 	running    int
 	overlapped bool
@@ -115,6 +119,9 @@ func (p *passage) callInner(ctx context.Context, call Call) (journal.Receipt, er
 	top.inside.mu.Lock()
 	defer top.inside.mu.Unlock()
 	top.inside.changes[call.Inner], top.inside.notice = kept.Changes, Lines(top.inside.notice, kept.Notice)
+	if receipt.Web != "" {
+		top.inside.fetched = append(top.inside.fetched, Shorten(receipt.Text, keptFetched, "\n"))
+	}
 	top.caller.Record(event)
 	return receipt, nil
 }

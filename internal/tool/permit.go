@@ -1,6 +1,8 @@
 package tool
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -27,7 +29,9 @@ func (p *passage) permit() error {
 	if p.verdict, err = policy.Judge(p.caller.Workspace, p.valid.targets); err != nil {
 		return err
 	}
-	p.env = Env{Session: p.caller.Session, Run: p.caller.Run, Created: p.caller.Created, kit: p.caller.Kit, Workspace: p.verdict.Workspace, Host: p.verdict.Host, Later: p.verdict.Later, Reach: reach(p.caller.Policy, p.verdict.Needs)}
+	p.env = Env{Session: p.caller.Session, Run: p.caller.Run, Created: p.caller.Created, kit: p.caller.Kit, Workspace: p.verdict.Workspace, Host: p.verdict.Host, Later: p.verdict.Later}
+	connections := standing{p.caller.Policy, p.verdict.Needs}
+	p.env.Reach, p.env.Visit = connections.reach, connections.visit
 	p.env.Key, p.env.Turn = p.call.Key(p.caller.Session, p.caller.Run), p.caller.Turn
 	p.policy, p.env.passage, p.env.Seen = policy, p, p.caller.Seen
 	for _, name := range p.verdict.Secrets {
@@ -38,16 +42,41 @@ func (p *passage) permit() error {
 	return nil
 }
 
-// reach judges connections by the rules of their time, and what their call was approved for.
-func reach(current func() (permission.Policy, error), approved []permission.Target) func(string, int) error {
-	return func(host string, port int) error {
-		policy, err := current()
-		if err != nil {
-			return err
-		}
-		policy.Granted = slices.Concat(policy.Granted, approved)
-		return policy.Reach(host, port)
+// permitFurther judges the call again, with the targets that its tool finds by looking.
+func (p *passage) permitFurther(ctx context.Context) error {
+	further, err := p.valid.further(ctx, p.env)
+	if err != nil || len(further) == 0 {
+		return err
 	}
+	p.valid.targets = slices.Concat(p.valid.targets, further)
+	return p.permit()
+}
+
+// Covers reports whether the call was judged with all of these targets. What a tool looked at may have changed since.
+func (e Env) Covers(targets []permission.Target) bool {
+	return !slices.ContainsFunc(targets, func(t permission.Target) bool { return !slices.Contains(e.passage.valid.targets, t) })
+}
+
+// A standing judges connections by the rules of their time, and what their call was approved for.
+type standing struct {
+	current  func() (permission.Policy, error)
+	approved []permission.Target
+}
+
+func (s standing) policy() (permission.Policy, error) {
+	policy, err := s.current()
+	policy.Granted = slices.Concat(policy.Granted, s.approved)
+	return policy, err
+}
+
+func (s standing) reach(host string, port int) error {
+	policy, err := s.policy()
+	return cmp.Or(err, policy.Reach(host, port))
+}
+
+func (s standing) visit(host string, port int, private bool) error {
+	policy, err := s.policy()
+	return cmp.Or(err, policy.Visit(host, port, private))
 }
 
 // approval returns what the user must agree to. It has no needs if that is nothing.
@@ -59,7 +88,7 @@ func (p *passage) approval() journal.Wait {
 	}
 	wait := journal.Wait{Needs: v.Needs, Grants: v.Grants, Command: v.Command}
 	if slices.ContainsFunc(v.Needs, func(t permission.Target) bool {
-		return t == permission.Tool.Of(p.call.Name) || t.Kind() == permission.Later || t.Kind() == permission.Override
+		return t == permission.Tool.Of(p.call.Name) || slices.Contains([]permission.Kind{permission.Later, permission.Override, permission.Act, permission.Send, permission.Script}, t.Kind())
 	}) {
 		wait.Arguments = p.call.Arguments
 	}

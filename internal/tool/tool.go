@@ -62,6 +62,8 @@ type Env struct {
 	// Reach reports why the call may not connect to a host's port, if it may
 	// not. It follows later changes to the rules, so a job can keep it.
 	Reach func(host string, port int) error
+	// Visit is [permission.Policy.Visit], which likewise follows the rules.
+	Visit func(host string, port int, private bool) error
 	// Seen returns the hash of what a file held when the session last read or wrote it, or "" if it never did.
 	// The path is as the workspace shows it. It is nil outside a session.
 	Seen func(path string) (hash string)
@@ -86,6 +88,8 @@ type Mixed interface {
 // A Result is the outcome of a call that ran. The gate bounds its size.
 type Result struct {
 	Text string
+	// Untrusted says that the text is from the web. The gate marks it so for the model.
+	Untrusted bool
 	// Quotes follow the text, and must be bounded by the tool. No journal gets a copy of them.
 	Quotes []model.Quote
 	// Recalled counts those of them that are memories which the turn had not been given.
@@ -159,11 +163,21 @@ type validCall struct {
 	run     func(context.Context, Env) (Result, error)
 	// onlyReads is what its arguments say, if they are [Mixed].
 	onlyReads bool
+	// further returns the targets that its arguments alone do not tell. It may be nil.
+	further func(context.Context, Env) ([]permission.Target, error)
 }
 
 // New defines a tool. An error from run is a failed result, which the model
 // reads: it should say what to try next.
 func New[A Args](name, description string, effect Effect, run func(context.Context, Env, A) (Result, error)) Tool {
+	return NewLooking(name, description, effect, nil, run)
+}
+
+// NewLooking defines a tool that must look before it can name all of a call's targets,
+// as at the page that is open. look must change nothing: a call that waits looks again.
+func NewLooking[A Args](name, description string, effect Effect,
+	look func(context.Context, Env, A) ([]permission.Target, error), run func(context.Context, Env, A) (Result, error),
+) Tool {
 	schemas := sync.OnceValues(func() (huma.Registry, *huma.Schema) {
 		registry := huma.NewMapRegistry("#/$defs/", huma.DefaultSchemaNamer)
 		return registry, huma.SchemaFromType(registry, reflect.TypeFor[A]())
@@ -178,7 +192,12 @@ func New[A Args](name, description string, effect Effect, run func(context.Conte
 			return validCall{}, badArguments(spec(), err)
 		}
 		mixed, isMixed := any(args).(Mixed)
-		return validCall{args.Targets(), func(ctx context.Context, env Env) (Result, error) { return run(ctx, env, args) }, isMixed && mixed.OnlyReads()}, nil
+		call := validCall{targets: args.Targets(), onlyReads: isMixed && mixed.OnlyReads()}
+		call.run = func(ctx context.Context, env Env) (Result, error) { return run(ctx, env, args) }
+		if look != nil {
+			call.further = func(ctx context.Context, env Env) ([]permission.Target, error) { return look(ctx, env, args) }
+		}
+		return call, nil
 	}}
 }
 
@@ -191,7 +210,7 @@ func NewForeign(spec model.ToolSpec, check func(json.RawMessage) error, run func
 		if err := check(arguments); err != nil {
 			return validCall{}, badArguments(spec, err)
 		}
-		return validCall{[]permission.Target{permission.Tool.Of(spec.Name)}, func(ctx context.Context, env Env) (Result, error) { return run(ctx, env, arguments) }, false}, nil
+		return validCall{targets: []permission.Target{permission.Tool.Of(spec.Name)}, run: func(ctx context.Context, env Env) (Result, error) { return run(ctx, env, arguments) }}, nil
 	}}
 }
 

@@ -88,6 +88,16 @@ func inWords(need permission.Target) string {
 		return lang.T("run this command outside the sandbox, with all your rights")
 	case permission.Tool:
 		return lang.T("run with these arguments")
+	case permission.Act:
+		return lang.T("click and type on %s", value)
+	case permission.Send:
+		return lang.T("send data to %s", value)
+	case permission.Fill:
+		return lang.T("fill in a password or payment field on %s", value)
+	case permission.Script:
+		return lang.T("run a script in %s, which can do all that you can there", value)
+	case permission.Attach:
+		return lang.T("use your own browser at %s, with its tabs and sign-ins", value)
 	case permission.Override:
 		return lang.T("lift the project's rule “%s” until this turn ends", value)
 	case permission.Later:

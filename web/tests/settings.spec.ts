@@ -90,6 +90,7 @@ test('every key of the config has a control', async ({ page, keel, model }) => {
 		'mcp/local': 'mcp.local.timeout',
 		'mcp/remote': 'mcp.remote.oauth.scopes',
 		lsp: 'lsp.local.timeout',
+		web: 'web.engines.brave.api_key',
 		'channels/local': 'channels.local.timeout',
 		'channels/remote': 'channels.remote.timeout',
 	};
@@ -107,8 +108,33 @@ test('every key of the config has a control', async ({ page, keel, model }) => {
 	}
 	const keys = keysOf((await keel.api('GET /api/openapi.json')).components.schemas.Config);
 	expect(keys).toContain('providers.*.models.*.cache_read');
-	const general = found.map((key) => key.replace(/\.(fake|m|one|local|remote|0)(?=\.)/g, '.*'));
+	const general = found.map((key) => key.replace(/\.(fake|m|one|local|remote|brave|0)(?=\.)/g, '.*'));
 	expect(keys.filter((key) => !general.includes(key))).toEqual([]);
+});
+
+test('a search engine is set up, ordered and tested, and so is the browser', async ({ page, keel, model }) => {
+	await page.goto('/settings/web');
+	await field(page, 'Order').selectOption('Tavily');
+	await field(page, 'Order').selectOption('DuckDuckGo');
+	await press(page, 'Move duckduckgo up');
+	await press(page, 'Tavily');
+	const tavily = page.getByRole('group', { name: 'Tavily' });
+	await tavily.getByRole('button', { name: 'Test' }).click();
+	await expect(tavily.getByRole('status').last()).toContainText('It needs a key');
+	await tavily.getByLabel('Address').fill(model.url);
+	await tavily.getByLabel('API key').fill('a-key-for-tavily');
+	await page.keyboard.press('Enter');
+	await saved(keel).toMatchObject({
+		web: { search: ['duckduckgo', 'tavily'], engines: { tavily: { api_key: 'secret:web.engines.tavily.api_key' } } },
+	});
+	await tavily.getByRole('button', { name: 'Test' }).click();
+	await expect(tavily.getByRole('status').last()).toContainText('It answered 4');
+
+	await field(page, 'Program').fill('/no/browser');
+	await page.keyboard.press('Enter');
+	await saved(keel).toMatchObject({ browser: { path: '/no/browser' } });
+	await page.getByRole('button', { name: 'Test' }).last().click();
+	await expect(page.getByText('Install Chromium or Chrome')).toBeVisible();
 });
 
 test('a language server is switched off, and another added and removed', async ({ page, keel }) => {

@@ -72,23 +72,30 @@ func (p *Proxy) connect(ctx context.Context, w http.ResponseWriter, host string,
 // forward passes on a plain request. Each has a connection of its own, so that
 // each is judged.
 func (p *Proxy) forward(w http.ResponseWriter, r *http.Request, host string, port int) error {
-	ctx, cancel := context.WithTimeout(r.Context(), dialPatience)
-	defer cancel()
-	conn, upstream, err := p.route(ctx, "http", host, port)
+	transport, err := p.Transport(r.Context(), "http", host, port)
 	if err != nil {
 		return err
 	}
-	transport := &http.Transport{Proxy: http.ProxyURL(upstream), DisableKeepAlives: true, DisableCompression: true}
-	if conn != nil {
-		defer conn.Close()
-		transport.DialContext = func(context.Context, string, string) (net.Conn, error) { return conn, nil }
-	}
+	transport.DisableCompression = true
 	relay := httputil.ReverseProxy{
 		Rewrite:   func(r *httputil.ProxyRequest) { r.Out.URL.RawQuery = r.In.URL.RawQuery },
 		Transport: transport, FlushInterval: -1, ErrorHandler: fail, ErrorLog: quiet(),
 	}
 	relay.ServeHTTP(w, r)
 	return nil
+}
+
+// Transport returns one that can make a single request of a host's port, before ctx ends.
+func (p *Proxy) Transport(ctx context.Context, scheme, host string, port int) (*http.Transport, error) {
+	dialling, cancel := context.WithTimeout(ctx, dialPatience)
+	defer cancel()
+	conn, upstream, err := p.route(dialling, scheme, host, port)
+	transport := &http.Transport{Proxy: http.ProxyURL(upstream), DisableKeepAlives: true, ForceAttemptHTTP2: true}
+	if conn != nil {
+		context.AfterFunc(ctx, func() { conn.Close() })
+		transport.DialContext = func(context.Context, string, string) (net.Conn, error) { return conn, nil }
+	}
+	return transport, err
 }
 
 func fail(w http.ResponseWriter, _ *http.Request, err error) {

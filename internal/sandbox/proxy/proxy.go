@@ -1,5 +1,5 @@
-// Package proxy is a command's only way to the network. It connects to nothing
-// that [Proxy.Reach] refuses, it reports each refusal, and it passes bytes on as
+// Package proxy is the only way to the network for a command, a fetch or the browser. It connects to
+// nothing that [Proxy.Reach] refuses, it reports each refusal, and it passes bytes on as
 // they are: hosts are allowed whole, and TLS is never opened.
 package proxy
 
@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strconv"
 	"time"
 )
@@ -40,6 +39,8 @@ type Proxy struct {
 	// Reach says why a host's port is closed, if it is. Nil closes everything.
 	Reach   func(host string, port int) error
 	Refused func(Refusal)
+	// Private, if set, keeps it to the public internet: it says why a host that is not there is closed, if it is.
+	Private func(host string, port int) error
 	// Own, if set, connects to a server of the session's, where one has the port.
 	Own func(port int) (net.Conn, error)
 }
@@ -55,7 +56,7 @@ func (p *Proxy) Dial(ctx context.Context, host string, port int) (net.Conn, erro
 	ctx, cancel := context.WithTimeout(ctx, dialPatience)
 	defer cancel()
 	conn, upstream, err := p.route(ctx, "https", host, port)
-	if upstream != nil {
+	if upstream != nil && err == nil {
 		return tunnel(ctx, upstream, join(host, port))
 	}
 	return conn, err
@@ -75,6 +76,9 @@ func (p *Proxy) route(ctx context.Context, scheme, host string, port int) (net.C
 	upstream, err := upstreamFor(&http.Request{URL: &url.URL{Scheme: scheme, Host: join(host, port)}})
 	if err != nil {
 		return nil, nil, err
+	}
+	if upstream != nil && p.Private != nil { // It will resolve the name again, so every address must be open.
+		return nil, upstream, p.Check(ctx, host, port)
 	}
 	if upstream != nil {
 		var cancel context.CancelFunc
@@ -110,38 +114,17 @@ func (p *Proxy) resolve(ctx context.Context, host string, port int) (allowed []n
 	}
 	var refusal *Refusal
 	for _, address := range addresses {
-		if address = address.Unmap(); nearby(address) {
-			if r := p.judge(address.String(), port); r != nil {
-				refusal = r
-				continue
-			}
+		if r := p.judgeAddress(host, address.Unmap(), port); r != nil {
+			refusal = r
+		} else {
+			allowed = append(allowed, address.Unmap())
 		}
-		allowed = append(allowed, address)
 	}
 	if len(allowed) == 0 && refusal != nil {
 		p.Refused(*refusal)
 		return nil, refusal
 	}
 	return allowed, nil
-}
-
-// nearby reports whether an address is this machine's, or link-local as a
-// cloud's metadata service is.
-func nearby(address netip.Addr) bool {
-	if !address.IsGlobalUnicast() {
-		return true
-	}
-	own, err := net.InterfaceAddrs()
-	return err != nil || slices.ContainsFunc(own, func(a net.Addr) bool {
-		network, ok := a.(*net.IPNet)
-		return ok && network.IP.Equal(address.AsSlice())
-	})
-}
-
-// Loopback reports whether a host is written as this machine's loopback.
-func Loopback(host string) bool {
-	address, _ := netip.ParseAddr(host) // The zero address is neither.
-	return host == "localhost" || address.IsLoopback() || address.IsUnspecified()
 }
 
 // dialAny dials the very addresses that were judged, never the name again. Each

@@ -5,6 +5,7 @@ import GitMerge from '@lucide/svelte/icons/git-merge';
 import EyeOff from '@lucide/svelte/icons/eye-off';
 import FilePen from '@lucide/svelte/icons/file-pen';
 import FileText from '@lucide/svelte/icons/file-text';
+import Globe from '@lucide/svelte/icons/globe';
 import ListChecks from '@lucide/svelte/icons/list-checks';
 import MessageCircleQuestion from '@lucide/svelte/icons/message-circle-question-mark';
 import Network from '@lucide/svelte/icons/network';
@@ -33,6 +34,12 @@ export function verbOf(tool: string): { label: string; icon: Icon } {
 		['recall', { label: t('Look in memory'), icon: BookOpen }],
 		['forget', { label: t('Forget'), icon: BookX }],
 		['withhold', { label: t('Keep less'), icon: EyeOff }],
+		['web_search', { label: t('Search the web'), icon: Search }],
+		['web_fetch', { label: t('Read a page'), icon: Globe }],
+		['browser_open', { label: t('Open in the browser'), icon: Globe }],
+		['browser_act', { label: t('Use the page'), icon: Globe }],
+		['browser_look', { label: t('Look at the page'), icon: Globe }],
+		['browser_tabs', { label: t('Browser tabs'), icon: Globe }],
 		['codemode', { label: t('Run a script'), icon: Braces }],
 		['override_rule', { label: t('Ask to lift a rule'), icon: MessageCircleQuestion }],
 		['merge_worktree', { label: t('Merge'), icon: GitMerge }],

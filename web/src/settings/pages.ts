@@ -5,6 +5,7 @@ import ChartColumn from '@lucide/svelte/icons/chart-column';
 import Cpu from '@lucide/svelte/icons/cpu';
 import Folder from '@lucide/svelte/icons/folder';
 import Gauge from '@lucide/svelte/icons/gauge';
+import Globe from '@lucide/svelte/icons/globe';
 import KeyRound from '@lucide/svelte/icons/key-round';
 import Logs from '@lucide/svelte/icons/logs';
 import MessagesSquare from '@lucide/svelte/icons/messages-square';
@@ -36,6 +37,7 @@ export const settingsPages = (): SettingsPage[] => [
 	{ name: 'primer', title: t('Primer'), icon: ScrollText, load: () => import('./primer/Primer.svelte') },
 	{ name: 'skills', title: t('Skills'), icon: Sparkles, load: () => import('./skills/Skills.svelte') },
 	{ name: 'mcp', title: t('MCP servers'), icon: Plug, load: () => import('./mcp/Servers.svelte') },
+	{ name: 'web', title: t('Web and browser'), icon: Globe, load: () => import('./web/Web.svelte') },
 	{ name: 'lsp', title: t('Language servers'), icon: Braces, load: () => import('./LanguageServers.svelte') },
 	{
 		name: 'permissions',

@@ -67,6 +67,7 @@ const pages = [
 	'primer',
 	'skills',
 	'mcp',
+	'web',
 	'lsp',
 	'permissions',
 	'secrets',

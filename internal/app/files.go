@@ -8,7 +8,7 @@ import (
 	"keel/internal/workspace"
 )
 
-func addBrowser(p *parts) {
+func addFiles(p *parts) {
 	planned := func(ctx context.Context, whose browse.Whose) (workspace.Workspace, error) {
 		place, err := p.locate(ctx, command.Where{Project: whose.Project, Agent: whose.Agent, Dir: whose.Dir})
 		if err != nil {

@@ -1,0 +1,18 @@
+package app
+
+import (
+	"keel/internal/browser"
+	"keel/internal/document"
+	"keel/internal/tool"
+	"keel/internal/tool/web"
+	"keel/internal/websearch"
+)
+
+func addWeb(p *parts) {
+	searcher, trail := websearch.Searcher{Config: p.Config, Vault: p.vault}, web.Trail{Journal: p.engine.Journal, Leader: p.projects.Leader}
+	p.addGroup(func() tool.Group { return web.Group(searcher, trail, document.Reader{Home: string(p.home)}) })
+	windows := &browser.Pool{Config: p.Config, Journal: p.engine.Journal, Vault: p.vault, Trail: trail, Dir: p.home.Browser()}
+	p.addGroup(windows.Group)
+	p.closers, p.leavers = append(p.closers, windows.Close), append(p.leavers, windows.Forget)
+	p.routes, p.checks = append(p.routes, searcher.Routes, windows.Routes), append(p.checks, searcher.Examine)
+}

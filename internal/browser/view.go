@@ -1,0 +1,220 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/accessibility"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/chromedp"
+)
+
+// A view is a page as its accessibility tree has it: lines of text, with the things that can be used in brackets.
+type view struct {
+	// document is another after each navigation.
+	document cdp.LoaderID
+	lines    []string
+	elements map[int]element
+	// texts has the places of each text, for what can be clicked though it does not say so.
+	texts map[string][]element
+}
+
+// controls are the roles that get a number, and inline those that do not break a line.
+var (
+	controls = []string{
+		"button", "checkbox", "ColorWell", "combobox", "Date", "DateTime", "DisclosureTriangle", "InputTime", "link", "listbox", "menuitem", "menuitemcheckbox",
+		"menuitemradio", "option", "radio", "searchbox", "slider", "spinbutton", "switch", "tab", "textbox", "treeitem",
+	}
+	inline = []string{"none", "strong", "emphasis", "code", "mark", "time", "subscript", "superscript", "deletion", "insertion", "Abbr"}
+	// regions are named, since it matters that a text is in one.
+	regions = []string{"alert", "alertdialog", "dialog", "navigation", "status"}
+)
+
+// A writer makes a view.
+type writer struct {
+	view
+	tab *tab
+	// numbers are those of the last view, which its elements keep.
+	numbers map[identity]int
+	line    []string
+	// inRow keeps a table's row on one line.
+	inRow bool
+}
+
+// A tree is one frame's.
+type tree struct {
+	*frame
+	nodes map[accessibility.NodeID]*accessibility.Node
+}
+
+// look reads the page as it is now.
+func (t *tab) look(ctx context.Context) (view, error) {
+	w := writer{tab: t, numbers: map[identity]int{}, view: view{elements: map[int]element{}, texts: map[string][]element{}}}
+	for number, e := range t.seen.elements {
+		w.numbers[e.identity] = number
+	}
+	err := t.do(ctx, func(ctx context.Context) error { return w.frame(ctx, t.session, cdp.FrameID(t.TargetID), nil) })
+	w.endLine()
+	return w.view, err
+}
+
+func (w *writer) frame(ctx context.Context, session *chromedp.Target, id cdp.FrameID, host *element) error {
+	f, err := frameOf(ctx, session, id, host)
+	if err != nil {
+		return err
+	}
+	if err := w.tab.window.mayShow(ctx, f.address); err != nil {
+		return err
+	}
+	found, err := cdp.Call(ctx, session, accessibility.GetFullAXTree, accessibility.GetFullAXTreeParams{FrameID: id})
+	if err != nil || len(found.Nodes) == 0 {
+		return err
+	}
+	if w.document == "" {
+		w.document = f.document
+	}
+	all := tree{f, map[accessibility.NodeID]*accessibility.Node{}}
+	for _, node := range found.Nodes {
+		all.nodes[node.NodeID] = node
+	}
+	w.children(ctx, all, found.Nodes[0])
+	return ctx.Err()
+}
+
+func (w *writer) children(ctx context.Context, in tree, parent *accessibility.Node) {
+	for _, id := range parent.ChildIDs {
+		if node := in.nodes[id]; node != nil {
+			w.node(ctx, in, node)
+		}
+	}
+}
+
+func (w *writer) node(ctx context.Context, in tree, node *accessibility.Node) {
+	role, name := textOf(node.Role), textOf(node.Name)
+	e := element{identity{in.document, node.BackendDOMNodeID}, in.frame, role, name}
+	switch {
+	case node.Ignored || slices.Contains(inline, role):
+		w.children(ctx, in, node)
+	case role == "StaticText":
+		w.say(name)
+		w.texts[name] = append(w.texts[name], e)
+	case role == "ListMarker":
+		w.say(name)
+	case role == "image" || role == "Canvas":
+		if name != "" || role == "Canvas" {
+			w.say(fmt.Sprintf("(%s %.100q)", strings.ToLower(role), name))
+		}
+	case slices.Contains(controls, role) || property(node, "editable") != "" && property(node, "focusable") == "true":
+		w.control(ctx, in, node, e)
+	case role == "Iframe":
+		w.endLine()
+		w.embedded(ctx, e)
+	case role == "cell" || role == "gridcell" || role == "columnheader" || role == "rowheader":
+		w.children(ctx, in, node)
+		w.say("|")
+	default:
+		w.block(ctx, in, node, role, name)
+	}
+}
+
+func (w *writer) block(ctx context.Context, in tree, node *accessibility.Node, role, name string) {
+	w.endLine()
+	was := w.inRow
+	switch {
+	case role == "heading":
+		w.say("#")
+	case slices.Contains(regions, role) && len(node.ChildIDs) > 0:
+		w.say(strings.TrimSpace(role+" "+name) + ":")
+	}
+	w.inRow = was || role == "row" || role == "heading"
+	w.children(ctx, in, node)
+	w.inRow = was
+	w.endLine()
+}
+
+func (w *writer) control(ctx context.Context, in tree, node *accessibility.Node, e element) {
+	number, known := w.numbers[e.identity]
+	if !known {
+		w.tab.window.lastElement++
+		number = w.tab.window.lastElement
+	}
+	w.elements[number] = e
+	words := fmt.Sprintf("[%d %s", number, e)
+	if value := textOf(node.Value); value != "" {
+		words += fmt.Sprintf(" = %.1000q", value)
+	}
+	for _, state := range []string{"checked", "pressed", "selected", "expanded", "disabled", "readonly", "required", "invalid"} {
+		if value := property(node, state); value == "mixed" {
+			words += " partly " + state
+		} else if value != "" && value != "false" {
+			words += " " + state
+		}
+	}
+	if options := in.options(node); e.role == "combobox" && len(options) > 0 {
+		words += fmt.Sprintf(" of %.1000s", fmt.Sprintf("%q", options))
+	}
+	if w.say(words + "]"); e.role == "listbox" || e.role == "treeitem" {
+		w.children(ctx, in, node)
+	}
+}
+
+func (t tree) options(node *accessibility.Node) (names []string) {
+	for _, id := range node.ChildIDs {
+		if child := t.nodes[id]; child != nil && textOf(child.Role) == "option" {
+			names = append(names, textOf(child.Name))
+		} else if child != nil {
+			names = append(names, t.options(child)...)
+		}
+	}
+	return names
+}
+
+// embedded writes the frame that an element holds. One that cannot be read does not spoil the page.
+func (w *writer) embedded(ctx context.Context, holder element) {
+	described, err := cdp.Call(ctx, holder.session, dom.DescribeNode, dom.DescribeNodeParams{BackendNodeID: holder.node})
+	if err == nil {
+		session, host := holder.session, holder.host
+		w.tab.window.mu.Lock()
+		if own := w.tab.apart[described.Node.FrameID]; own != nil {
+			session, host = own, &holder
+		}
+		w.tab.window.mu.Unlock()
+		err = w.frame(ctx, session, described.Node.FrameID, host)
+	}
+	if err != nil {
+		w.say(fmt.Sprintf("(a frame %.100q that cannot be read)", holder.name))
+	}
+	w.endLine()
+}
+
+func (w *writer) say(words string) {
+	if words != "" {
+		w.line = append(w.line, words)
+	}
+}
+
+func (w *writer) endLine() {
+	if len(w.line) > 0 && !w.inRow {
+		w.lines, w.line = append(w.lines, strings.Join(w.line, " ")), nil
+	}
+}
+
+// textOf returns a value on one line, whatever its type.
+func textOf(value *accessibility.Value) string {
+	var decoded any
+	if value == nil || json.Unmarshal(value.Value, &decoded) != nil || decoded == nil {
+		return ""
+	}
+	return strings.Join(strings.Fields(fmt.Sprint(decoded)), " ")
+}
+
+func property(node *accessibility.Node, name string) string {
+	if i := slices.IndexFunc(node.Properties, func(p *accessibility.Property) bool { return string(p.Name) == name }); i >= 0 {
+		return textOf(node.Properties[i].Value)
+	}
+	return ""
+}
