@@ -60,7 +60,7 @@ func readDocuments(ctx context.Context, l *lab) (rows []row, err error) {
 func (s shelf) open(ctx context.Context, l *lab, size int) (volume, error) {
 	a, err := l.serveKeel(ctx)
 	if err == nil {
-		err = os.WriteFile(filepath.Join(a.home, a.workspace, "document"), s.make(size), 0o600)
+		err = os.WriteFile(filepath.Join(a.workspace, "document"), s.make(size), 0o600)
 	}
 	if err != nil {
 		return volume{}, err

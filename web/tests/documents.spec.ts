@@ -2,10 +2,11 @@ import { accessible, expect, test } from './keel';
 import { call } from './model';
 import { officeFiles, openPanel } from './panel';
 
-test('Office files are previewed, and their text stays text', async ({ page, keel }) => {
+test('Office files are previewed, and their text stays text', async ({ page, keel, tolerate }) => {
+	tolerate(/422.*cut\.docx/);
 	const { preview } = await openPanel(page, keel, {
 		...officeFiles,
-		'cut.docx': officeFiles['report.docx'].subarray(0, 999),
+		'cut.docx': 'PK\x03\x04',
 	});
 	const report = await preview('report.docx');
 	await expect(report.getByRole('heading', { name: '季度报告 Quarterly report' })).toBeVisible();

@@ -12,7 +12,7 @@
 	const groups = $derived(
 		blocks.reduce((groups: Block[][], block) => {
 			const last = groups.at(-1);
-			if (block.cells && !block.first && last?.[0].cells) last.push(block);
+			if (block.cells && !block.first && last?.[0]?.cells) last.push(block);
 			else groups.push([block]);
 			return groups;
 		}, []),
@@ -40,7 +40,7 @@
 
 <div class="blocks">
 	{#each groups as group, i (i)}
-		{const block = $derived(group[0])}
+		{const block = $derived(group[0] ?? {})}
 		{#if block.cells}
 			<table>
 				<tbody>

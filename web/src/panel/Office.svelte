@@ -40,7 +40,7 @@
 
 	const extent = $derived.by(() => {
 		if (!part?.total) return '';
-		const [from, to, total] = [part.from, part.next ? part.next - 1 : part.total, part.total].map(exact);
+		const [from, to, total] = [exact(part.from), exact(part.next ? part.next - 1 : part.total), exact(part.total)];
 		if (part.kind === 'xlsx') return t('Rows {from}–{to} of {total}', { from, to, total });
 		if (part.kind === 'docx') return t('Paragraphs {from}–{to} of {total}', { from, to, total });
 		return t('Slides {from}–{to} of {total}', { from, to, total });
@@ -55,7 +55,12 @@
 	{#if part.sheets}
 		<nav aria-label={t('Sheets')}>
 			{#each part.sheets as { name, hidden, read }, i (i)}
-				<Button small kind={read ? undefined : 'quiet'} aria-current={read} onclick={() => ([sheet, starts] = [name, [1]])}>
+				<Button
+					small
+					kind={read ? undefined : 'quiet'}
+					aria-current={read}
+					onclick={() => ([sheet, starts] = [name, [1]])}
+				>
 					{hidden ? t('{name} (hidden)', { name }) : name}
 				</Button>
 			{/each}

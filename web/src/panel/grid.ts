@@ -19,14 +19,18 @@ export function gridOf(sheet: Api<'Sheet'>, from: number) {
 	const width = Math.min(used, mostColumns);
 	const places = Array.from({ length: last - from + 1 }, () => Array.from({ length: width }, (): Place | null => ({})));
 	for (const { number, cells } of filled) {
-		for (const cell of cells ?? []) if (cell.column <= width) places[number - from][cell.column - 1] = { cell };
+		for (const cell of cells ?? []) places[number - from]?.fill({ cell }, cell.column - 1, cell.column);
 	}
 	for (const { left, ...range } of merged) {
-		const [top, bottom, right] = [Math.max(range.top, from), Math.min(range.bottom, last), Math.min(range.right, width)];
+		const [top, bottom, right] = [
+			Math.max(range.top, from),
+			Math.min(range.bottom, last),
+			Math.min(range.right, width),
+		];
 		const first = places[top - from]?.[left - 1];
 		if (!first) continue;
 		for (const row of places.slice(top - from, bottom - from + 1)) row.fill(null, left - 1, right);
-		places[top - from][left - 1] = { cell: first.cell, rowspan: bottom - top + 1, colspan: right - left + 1 };
+		places[top - from]?.splice(left - 1, 1, { ...first, rowspan: bottom - top + 1, colspan: right - left + 1 });
 	}
 	return { width, cut: used > width, rows: places.map((row) => row.filter((place) => place !== null)) };
 }
