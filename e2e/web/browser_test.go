@@ -34,8 +34,8 @@ func chromium(t *testing.T) string {
 	return path
 }
 
-func browsing(t *testing.T, config string, open ...*site) *rig {
-	return start(t, fmt.Sprintf("[browser]\npath = %q\n%s", chromium(t), config), open...)
+func browsing(t *testing.T, open ...*site) *rig {
+	return start(t, fmt.Sprintf("[browser]\npath = %q", chromium(t)), open...)
 }
 
 // number finds an element in a snapshot, as a model would.
@@ -104,11 +104,12 @@ func shop(t *testing.T) *site {
 
 func TestARunSignsInFillsAFormDownloadsAndPresents(t *testing.T) {
 	s := shop(t)
-	r := browsing(t, "", s)
+	r := browsing(t, s)
 	r.api.Do("PUT /api/secrets/SHOP", object{"value": password})
 	r.Write("logo.txt", "a keel")
 	login := r.do("browser_open", s.at("/order"))
 	r.has(login, "<untrusted>", "Sign in · "+s.url+"/login")
+	r.lacks(login, "refused") // As a call to its makers would be.
 	r.has(r.act(login, "type", "User", "buyer"), "What changed:", `textbox "User" = "buyer"]`)
 	r.has(r.decide("deny", "fill:"+s.url+"/login", "browser_act", r.on(login, "type", "Secret word", "guess")), "denied")
 	form := r.decide("once", "secret:SHOP", "browser_act", object{"action": "type", "element": r.number(login, "Secret word"), "secret": "SHOP", "submit": true})
@@ -146,7 +147,7 @@ func TestTabsDialogsFramesAndLogs(t *testing.T) {
 		<table><tr><th>Port<th>Chart<tr><td>Oslo<td><a href=/c>Open</a></table><div contenteditable aria-label=Editor></div>
 		<iframe srcdoc="<button onclick='this.textContent=1+1'>Near</button>"></iframe><div style="height:2000px"></div>
 		<iframe style="margin-left:300px" src="`+strings.Replace(other.url, "127.0.0.1", "localhost", 1)+`/pay"></iframe>`)
-	r := browsing(t, "", s, other)
+	r := browsing(t, s, other)
 	r.has(r.do("browser_look", object{}), "no page is open")
 	page := r.do("browser_open", s.at("/"))
 	r.has(page, "Port | Chart |\nOslo | [")
@@ -199,7 +200,7 @@ func lure(t *testing.T, closed *site) *site {
 func TestTheBrowserStaysOffPrivateAddresses(t *testing.T) {
 	closed := serve(t, "/form", `<label>Search <input></label>`)
 	s := lure(t, closed)
-	r := browsing(t, "", s)
+	r := browsing(t, s)
 	r.has(r.do("browser_open", closed.at("/")), "refused", "private or local")
 	r.has(r.do("browser_open", object{"url": "file:///etc/hostname"}), "only http and https")
 	r.has(r.act(r.do("browser_open", s.at("/lure")), "click", "Go", ""), "refused: "+closed.host)
@@ -241,7 +242,7 @@ func TestTheUsersOwnBrowserIsJoinedOnRequestAndLeftAsItWas(t *testing.T) {
 
 func TestBrowsersKeepApartAndNoneOutlivesItsUse(t *testing.T) {
 	s := serve(t, "/spin", `<button onclick="for(;;);">Spin</button>`)
-	r := browsing(t, "", s)
+	r := browsing(t, s)
 	gone := func(when string) {
 		harness.Eventually(t, "no browser is left "+when, func() bool { return r.processes() == 0 })
 	}

@@ -121,7 +121,7 @@ func TestAFetchStaysOffPrivateAddresses(t *testing.T) {
 	t.Parallel()
 	open, closed := serve(t), serve(t)
 	open.Handle("/away", http.RedirectHandler(closed.url+"/inner", http.StatusFound))
-	port := closed.host[strings.Index(closed.host, ":"):]
+	port := strings.TrimPrefix(closed.host, "127.0.0.1")
 	r := start(t, "", open)
 	for _, mode := range []string{"read-only", "full", "auto"} {
 		r.setMode(mode)

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -100,17 +101,23 @@ var privateWords = sync.OnceValue(func() *regexp.Regexp {
 
 // isPrivate reports whether it is a field for a password, a code or a payment.
 func (e element) isPrivate(ctx context.Context) (bool, error) {
+	words, err := e.attributes(ctx, "type", "autocomplete", "name", "id", "placeholder")
+	return privateWords().MatchString(e.name + " " + words), err
+}
+
+// attributes returns the values of those that it has.
+func (e element) attributes(ctx context.Context, names ...string) (string, error) {
 	described, err := cdp.Call(ctx, e.session, dom.DescribeNode, dom.DescribeNodeParams{BackendNodeID: e.node})
 	if err != nil {
-		return false, errGone
+		return "", errGone
 	}
-	words := []string{e.name}
+	var words []string
 	for pairs := described.Node.Attributes; len(pairs) > 1; pairs = pairs[2:] {
-		if strings.Contains(" type autocomplete name id placeholder ", " "+pairs[0]+" ") {
+		if slices.Contains(names, pairs[0]) {
 			words = append(words, pairs[1])
 		}
 	}
-	return privateWords().MatchString(strings.Join(words, " ")), nil
+	return strings.Join(words, " "), nil
 }
 
 //go:embed element.js

@@ -19,6 +19,8 @@ import (
 	"keel/internal/lang"
 )
 
+const nowhere = "http://127.0.0.1:1/"
+
 // A launcher gives a window its browser.
 type launcher func(context.Context, *window) error
 
@@ -38,7 +40,10 @@ func (p *Pool) launch(ctx context.Context, w *window) error {
 	settings := p.Config.Config().Browser
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
 		chromedp.UserDataDir(profile), chromedp.WindowSize(1280, 900), chromedp.NoInheritEnv, chromedp.Env(environment(p.Dir)...),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disk-cache-size", "52428800"),
+		chromedp.Flag("disk-cache-size", "52428800"),
+		// It is to tell its makers nothing. What has no switch is sent to a port that it refuses to connect to.
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("component-updater", "url-source="+nowhere), chromedp.Flag("gaia-url", nowhere),
+		chromedp.Flag("disable-features", "Translate,AutofillServerCommunication,OptimizationHints,MediaRouter,NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled"),
 		// Nothing may go round the proxy: not this machine's addresses, not UDP, and not a look-up of a name.
 		chromedp.ProxyServer(proxy), chromedp.Flag("proxy-bypass-list", "<-loopback>"), chromedp.Flag("disable-quic", true),
 		chromedp.Flag("webrtc-ip-handling-policy", "disable_non_proxied_udp"), chromedp.Flag("force-webrtc-ip-handling-policy", "disable_non_proxied_udp"),

@@ -36,8 +36,8 @@ func (p *Pool) Routes(api *endpoint.API) {
 }
 
 func (p *Pool) try(ctx context.Context) (product string, _ error) {
-	nowhere := func(string, int, bool) error { return permission.ErrNotAllowed }
-	w := newWindow(tool.Env{Visit: nowhere}, filepath.Join(p.scratch(), store.NewID()))
+	closed := func(string, int, bool) error { return permission.ErrNotAllowed }
+	w := newWindow(tool.Env{Visit: closed}, filepath.Join(p.scratch(), store.NewID()))
 	defer w.close()
 	if err := p.launch(ctx, w); err != nil {
 		return "", err

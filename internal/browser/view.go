@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/chromedp/cdproto/accessibility"
@@ -142,22 +143,25 @@ func (w *writer) control(ctx context.Context, in tree, node *accessibility.Node,
 		w.tab.window.lastElement++
 		number = w.tab.window.lastElement
 	}
+	if e.name == "" { // Its markup is then the only clue.
+		e.name, _ = e.attributes(ctx, "name", "id", "type", "href")
+	}
 	w.elements[number] = e
-	words := fmt.Sprintf("[%d %s", number, e)
+	words := []string{strconv.Itoa(number), e.String()}
 	if value := textOf(node.Value); value != "" {
-		words += fmt.Sprintf(" = %.1000q", value)
+		words = append(words, fmt.Sprintf("= %.1000q", value))
 	}
 	for _, state := range []string{"checked", "pressed", "selected", "expanded", "disabled", "readonly", "required", "invalid"} {
 		if value := property(node, state); value == "mixed" {
-			words += " partly " + state
+			words = append(words, "partly "+state)
 		} else if value != "" && value != "false" {
-			words += " " + state
+			words = append(words, state)
 		}
 	}
 	if options := in.options(node); e.role == "combobox" && len(options) > 0 {
-		words += fmt.Sprintf(" of %.1000s", fmt.Sprintf("%q", options))
+		words = append(words, fmt.Sprintf("of %.1000s", fmt.Sprintf("%q", options)))
 	}
-	if w.say(words + "]"); e.role == "listbox" || e.role == "treeitem" {
+	if w.say("[" + strings.Join(words, " ") + "]"); e.role == "listbox" || e.role == "treeitem" {
 		w.children(ctx, in, node)
 	}
 }

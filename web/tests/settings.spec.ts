@@ -112,7 +112,7 @@ test('every key of the config has a control', async ({ page, keel, model }) => {
 	expect(keys.filter((key) => !general.includes(key))).toEqual([]);
 });
 
-test('a search engine is set up, ordered and tested, and so is the browser', async ({ page, keel, model }) => {
+test('a search engine is set up, ordered and tested, and so is the browser', async ({ page, keel }) => {
 	await page.goto('/settings/web');
 	await field(page, 'Order').selectOption('Tavily');
 	await field(page, 'Order').selectOption('DuckDuckGo');
@@ -121,7 +121,7 @@ test('a search engine is set up, ordered and tested, and so is the browser', asy
 	const tavily = page.getByRole('group', { name: 'Tavily' });
 	await tavily.getByRole('button', { name: 'Test' }).click();
 	await expect(tavily.getByRole('status').last()).toContainText('It needs a key');
-	await tavily.getByLabel('Address').fill(model.url);
+	await tavily.getByLabel('Address').fill(keel.url);
 	await tavily.getByLabel('API key').fill('a-key-for-tavily');
 	await page.keyboard.press('Enter');
 	await saved(keel).toMatchObject({

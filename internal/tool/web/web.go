@@ -3,7 +3,6 @@
 package web
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -91,7 +90,7 @@ func Explain(err error) error {
 	if ok && errors.Is(refusal.Why, permission.ErrPrivate) {
 		return fmt.Errorf("refused: %w. If they want it opened, give that very host with private=true, which asks them; or they can add it to permissions.allow_hosts", refusal.Why)
 	} else if ok {
-		return fmt.Errorf("refused: %w", cmp.Or(refusal.Why, err))
+		return fmt.Errorf("refused: %s: %w", refusal.Host, refusal.Why)
 	}
 	return err
 }

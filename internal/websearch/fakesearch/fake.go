@@ -100,15 +100,16 @@ func forms() map[string]form {
 
 // duckPage has an advertisement first, and links by way of DuckDuckGo itself.
 func duckPage(pages []Page) any {
-	page := `<div class="result result--ad"><a class="result__a" href="https://duckduckgo.com/y.js?ad=1">Buy</a></div>`
+	var page strings.Builder
+	page.WriteString(`<div class="result result--ad"><a class="result__a" href="https://duckduckgo.com/y.js?ad=1">Buy</a></div>`)
 	for _, p := range pages {
-		page += fmt.Sprintf(`<div class="result web-result"><h2 class="result__title"><a class="result__a" href="//duckduckgo.com/l/?uddg=%s&amp;rut=1">%s</a></h2><a class="result__snippet"><b>%s</b></a></div>`,
+		fmt.Fprintf(&page, `<div class="result web-result"><h2 class="result__title"><a class="result__a" href="//duckduckgo.com/l/?uddg=%s&amp;rut=1">%s</a></h2><a class="result__snippet"><b>%s</b></a></div>`,
 			url.QueryEscape(p.URL), html.EscapeString(p.Title), html.EscapeString(p.Snippet))
 	}
 	if len(pages) == 0 {
-		page += `<div class="no-results">No results.</div>`
+		page.WriteString(`<div class="no-results">No results.</div>`)
 	}
-	return page
+	return page.String()
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {

@@ -40,7 +40,9 @@
 	<FormDialog title={t('Add a rule')} action={t('Add')} submit={save} onclose={() => (draft = undefined)}>
 		<Entry
 			label={t('Rule')}
-			help={t('Each rule is read:PATH, write:PATH, net:HOST, secret:NAME, run:COMMAND, host:COMMAND or tool:NAME; for sites, act:, send:, fill: or script: with a host.')}
+			help={t(
+				'Each rule is read:PATH, write:PATH, net:HOST, secret:NAME, run:COMMAND, host:COMMAND or tool:NAME; for sites, act:, send:, fill: or script: with a host.',
+			)}
 			example="net:github.com"
 			bind:value={draft.target}
 		/>

@@ -51,7 +51,9 @@
 	setting={policy.at('allow')}
 	example="read:~/notes"
 	label={t('Always allow')}
-	help={t('Each rule is read:PATH, write:PATH, net:HOST, secret:NAME, run:COMMAND, host:COMMAND or tool:NAME; for sites, act:, send:, fill: or script: with a host.')}
+	help={t(
+		'Each rule is read:PATH, write:PATH, net:HOST, secret:NAME, run:COMMAND, host:COMMAND or tool:NAME; for sites, act:, send:, fill: or script: with a host.',
+	)}
 />
 <ListField
 	setting={policy.at('deny')}
