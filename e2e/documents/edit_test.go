@@ -5,6 +5,7 @@ package documents
 import (
 	"archive/zip"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -113,6 +114,22 @@ func TestOverwritingAFilledFormulaKeepsItsCopies(t *testing.T) {
 	r.expect(r.read("ledger.xlsx"), "| 9 |\n", "| Order 2 | 5 |", "=C2*D2 → 5 |", "=C3*D3 → (not calculated)")
 }
 
+func TestFormulasStayConsistent(t *testing.T) {
+	r := startEditing(t)
+	parts := r.parts(string(sample.Workbook(`<worksheet><sheetData><row r="1"><c r="A1"><v>1</v></c><c r="B1"><f t="array" ref="B1:B2">A1:A2*2</f><v>2</v></c>`+
+		`<c r="C1"><f>Rate*2</f><v>8</v></c><c r="D1"><f>LOG10(10)&amp;"A1"</f><v>1</v></c></row><row r="2"><c r="B2"><v>4</v></c><c r="C2"><f>1+1</f><v>2</v></c></row></sheetData></worksheet>`, "")))
+	parts["xl/_rels/workbook.xml.rels"] = sample.Relations("worksheet", "sheet.xml", "calcChain", "calcChain.xml")
+	files := []string{"xl/calcChain.xml", `<calcChain><c r="C2"/></calcChain>`, "[Content_Types].xml", `<Types><Override PartName="/xl/calcChain.xml" ContentType="x.calcChain+xml"/></Types>`}
+	for name, content := range parts {
+		files = append(files, name, content)
+	}
+	r.put("sums.xlsx", sample.Zip(files...))
+	r.expect(r.edit("sums.xlsx", cell("B2", "number", "1")), "one array formula")
+	r.edit("sums.xlsx", cell("A1", "number", "3"), cell("C2", "text", "_x0041_"))
+	r.expect(r.read("sums.xlsx"), `| 1 | 3 | =A1:A2*2 → (not calculated) | =Rate*2 → (not calculated) | =LOG10(10)&"A1" → 1 |`, "| 2 |  |  | _x0041_ |")
+	r.expect(fmt.Sprint(r.parts(r.Read("sums.xlsx"))), "not calcChain", `fullCalcOnLoad="1"`)
+}
+
 func TestRefusedEditsChangeNothing(t *testing.T) {
 	r := startEditing(t, "sales.xlsx", "report.docx", "report.pdf")
 	good := cell("D2", "text", "Key")
@@ -122,7 +139,7 @@ func TestRefusedEditsChangeNothing(t *testing.T) {
 		"keeps only 15 digits":             cell("B3", "number", "110101199003071234"),
 		"write it as 2026-03-01":           cell("A3", "date", "01/02/2026"),
 		"is not closed":                    cell("A3", "formula", "=SUM(B3"),
-		"is not the address of one":      cell("A1:B2", "text", "x"),
+		"is not the address of one":        cell("A1:B2", "text", "x"),
 	} {
 		r.expect(r.edit("sales.xlsx", good, edit), "sales.xlsx was not changed", want)
 	}
@@ -158,4 +175,6 @@ func TestApprovalShowsTheCellsAndHolds(t *testing.T) {
 	r.onlyChanged("sales.xlsx")
 	r.api.Do("POST /api/approvals/"+approval.ID, object{"decision": "once"})
 	r.expect(r.api.Await(run).Answer, "Made 2 change(s)")
+	harness.Call[object](r.api, "POST /api/runs/"+run+"/undo", object{})
+	r.onlyChanged("sales.xlsx")
 }

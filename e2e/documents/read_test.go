@@ -124,6 +124,9 @@ func TestPDF(t *testing.T) {
 		t.Errorf("the model got %d pictures", pictures)
 	}
 
+	r.put("form.pdf", bytes.Replace(sample.Book(1), []byte("/Type/Page/"), []byte("/Annots[<</Subtype/Widget/T(Name)/V(Lin)>><</Subtype/Text/Contents(Sign here)>>]/Type/Page/"), 1))
+	r.expect(r.read("form.pdf"), "[Field Name: Lin]\n[Comment: Sign here]")
+
 	key := strings.Repeat("ab", 32)
 	r.put("locked.pdf", sample.PDF("/ID[<01><01>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<"+key+">/U<"+key+">>>", sample.Lines("Hidden")))
 	r.expect(r.read("locked.pdf"), "locked.pdf: it is encrypted")
@@ -213,6 +216,28 @@ func TestCellsKeepTheirMeaning(t *testing.T) {
 	r.expect(r.read("empty.xlsx"), "## Data\n\n(no cells)")
 }
 
+func item(list, depth int, text string) string {
+	return fmt.Sprintf(`<p><pPr><numPr><ilvl val="%d"/><numId val="%d"/></numPr></pPr><r><t>%s</t></r></p>`, depth, list, text)
+}
+
+// numbering defines list 1, and list 2 which starts again from 5.
+func numbering(format, marker string) string {
+	return `<numbering><abstractNum abstractNumId="0"><lvl ilvl="0"><numFmt val="` + format + `"/><lvlText val="` + marker + `"/></lvl>` +
+		`<lvl ilvl="1"><numFmt val="lowerRoman"/><lvlText val="(%2)"/></lvl></abstractNum><num numId="1"><abstractNumId val="0"/></num>` +
+		`<num numId="2"><abstractNumId val="0"/><lvlOverride ilvl="0"><startOverride val="5"/></lvlOverride></num></numbering>`
+}
+
+func TestWordsOwnNotations(t *testing.T) {
+	r := start(t)
+	r.put("terms.docx", sample.Word(`<p><pPr><pStyle val="1"/></pPr><r><t>总则</t></r></p>`+item(1, 0, "A")+item(1, 1, "B")+item(1, 1, "C")+item(1, 0, "D")+item(1, 1, "E")+item(2, 0, "F")+
+		`<sdt><sdtContent><p><r><fldChar fldCharType="begin"/></r><r><instrText>HYPERLINK "https://example.com/"</instrText></r><r><fldChar fldCharType="separate"/></r>`+
+		`<r><t>site</t></r><r><fldChar fldCharType="end"/></r><r><t> and </t><drawing><docPr descr="A teapot"/><blip/></drawing><drawing><chart r:id="chart"/></drawing></r></p></sdtContent></sdt>`+
+		`<tbl><tr><tc><tcPr><vMerge val="restart"/></tcPr><p><r><t>Tall</t></r></p></tc></tr><tr><tc><tcPr><vMerge/></tcPr><p/></tc></tr></tbl>`,
+		"styles", `<styles><style styleId="1"><name val="heading 1"/></style></styles>`, "numbering", numbering("chineseCounting", "第%1条"),
+		"chart", `<chartSpace><chart><ser><tx><v>Sales</v></tx><cat><pt idx="0"><v>May</v></pt><pt idx="1"><v>June</v></pt></cat><val><pt idx="1"><v>7</v></pt></val></ser></chart></chartSpace>`))
+	r.expect(r.read("terms.docx"), "# 总则\n\n第一条 A\n   (i) B\n   (ii) C\n第二条 D\n   (i) E\n第五条 F", "[site](https://example.com/) and ![A teapot]()", "> Chart: Sales: June = 7", "| Tall |\n|-|\n| ↑ |")
+}
+
 func TestBadFilesSayWhatIsWrong(t *testing.T) {
 	r := start(t)
 	must(0, excelize.NewFile().SaveAs(r.Dir+"/locked.xlsx", excelize.Options{Password: "tea"}))(t)
@@ -240,25 +265,23 @@ func TestBadFilesSayWhatIsWrong(t *testing.T) {
 	r.expect(r.read("bad.xlsx"), "too large to open (the limit is 200 MB)")
 }
 
-// hungry is a small file whose one paragraph has so many parts that they cannot be held.
-func hungry() []byte { return sample.Word("<w:p>" + strings.Repeat("<a/>", 12<<20) + "</w:p>") }
-
 func TestMemoryIsCapped(t *testing.T) {
 	r := start(t, "sales.xlsx")
-	r.put("hungry.docx", hungry())
+	// Each item of this small file's list has a marker of a megabyte.
+	r.put("hungry.docx", sample.Word("<tbl><tr><tc>"+strings.Repeat(item(1, 0, "x"), 3000)+"</tc></tr></tbl>", "numbering", numbering("decimal", "%1"+strings.Repeat("-", 1<<20))))
 	r.expect(r.read("hungry.docx"), "it is too large to open (it needs over 1024 MB")
 	r.expect(r.read("sales.xlsx"), "Total")
 }
 
 func TestParserIsSealedAndEndsWithKeel(t *testing.T) {
 	r := start(t)
-	r.put("hungry.docx", hungry())
-	r.send("read", object{"path": "hungry.docx"})
+	r.put("slow.docx", sample.Word(strings.Repeat("<w:p/>", 5<<20)))
+	r.send("read", object{"path": "slow.docx"})
 	var child string
 	harness.Eventually(t, "a sealed parser has the file", func() bool {
 		descriptors, _ := filepath.Glob("/proc/[0-9]*/fd/3")
 		for _, descriptor := range descriptors {
-			if file, _ := os.Readlink(descriptor); file == r.Dir+"/hungry.docx" {
+			if file, _ := os.Readlink(descriptor); file == r.Dir+"/slow.docx" {
 				child = strings.TrimSuffix(descriptor, "fd/3")
 			}
 		}

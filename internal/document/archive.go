@@ -133,10 +133,16 @@ func (a *archive) load(name string) (root *node) {
 		root, err = parse(content)
 	}
 	if err == nil {
-		_, err = io.Copy(io.Discard, content) // Its checksum is tested at its end.
+		err = verify(content)
 	}
 	a.err = cmp.Or(a.err, err)
 	return root
+}
+
+// verify reads on to the end of a part, where its checksum is tested.
+func verify(content io.Reader) error {
+	_, err := io.Copy(io.Discard, content)
+	return err
 }
 
 // A relation leads from a part to another, or to an address outside.

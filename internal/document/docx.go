@@ -75,7 +75,7 @@ func (d *word) body(offer func([]Block)) error {
 			}
 		}
 	}
-	return err
+	return cmp.Or(err, verify(content))
 }
 
 // margins returns the headers or the footers, each wording once.

@@ -62,8 +62,11 @@ func readPDF(engine pdfium.Pdfium, content *io.SectionReader, query Query) (Part
 	for n := w.first(); n <= count.PageCount && w.wants(n); n++ {
 		source := pdfPage{engine, requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: n - 1}}}
 		page, err := source.read()
-		if err != nil {
-			return part, Corrupt.errorf("page %d cannot be read", n)
+		if err != nil && w.taken > 0 { // The pages before it are good.
+			w.next = n
+			break
+		} else if err != nil {
+			return part, Corrupt.errorf("page %d of %d cannot be read, though a later offset may work", n, count.PageCount)
 		}
 		page.Number = n
 		pictured := query.Pictures || page.Scanned && query.Scans > 0

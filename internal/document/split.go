@@ -24,6 +24,8 @@ type splitter struct {
 	root string
 	// opens begins an element, and closes ends the list.
 	opens, closes []byte
+	// rest is what has not been scanned.
+	rest io.Reader
 	// ended says that the present piece is the tail: the end of the list, and all after it.
 	ended bool
 	// searched is how much of an unfinished piece is known not to hold the next.
@@ -54,7 +56,7 @@ func (a *archive) split(part, list, element string) (*splitter, error) {
 	if opening, empty := bytes.CutSuffix(s.head, []byte("/>")); empty {
 		s.head, rest = slices.Concat(opening, []byte(">")), io.MultiReader(bytes.NewReader(s.closes), bytes.NewReader([]byte(">")), rest)
 	}
-	s.Scanner = bufio.NewScanner(rest)
+	s.Scanner, s.rest = bufio.NewScanner(rest), rest
 	s.Buffer(make([]byte, 256<<10), maxPiece)
 	s.Split(s.cut)
 	return s, nil

@@ -83,6 +83,9 @@ func readXLSX(a *archive, query Query) (Part, error) {
 			part.NextSheet = b.sheets[i].Name
 		}
 	}
+	if b.more != nil {
+		a.err = cmp.Or(a.err, b.more.err(), verify(b.more.rest))
+	}
 	return w.close(part, total)
 }
 
@@ -247,9 +250,6 @@ func (b *workbook) text(index string) string {
 		if b.more.element() {
 			b.texts = append(b.texts, bytes.Clone(b.more.Bytes()))
 		}
-	}
-	if b.more != nil {
-		b.err = cmp.Or(b.err, b.more.err())
 	}
 	if err != nil || i < 0 || i >= len(b.texts) {
 		b.err = cmp.Or(b.err, fmt.Errorf("a cell refers to text %.20s, which is missing", index))

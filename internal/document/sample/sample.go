@@ -66,9 +66,14 @@ func Relations(pairs ...string) string {
 	return string(text) + "</Relationships>"
 }
 
-// Word is a DOCX with a body.
-func Word(body string) []byte {
-	return Zip("_rels/.rels", Relations("officeDocument", "word/document.xml"), "word/document.xml", `<w:document xmlns:w="w"><w:body>`+body+"</w:body></w:document>")
+// Word is a DOCX with a body, and with more parts, each given as its type and its content.
+func Word(body string, more ...string) []byte {
+	parts := []string{"_rels/.rels", Relations("officeDocument", "word/document.xml"), "word/document.xml", `<w:document xmlns:w="w"><w:body>` + body + "</w:body></w:document>"}
+	var related []string
+	for pair := range slices.Chunk(more, 2) {
+		parts, related = append(parts, "word/"+pair[0]+".xml", pair[1]), append(related, pair[0], pair[0]+".xml")
+	}
+	return Zip(append(parts, "word/_rels/document.xml.rels", Relations(related...))...)
 }
 
 // Workbook is an XLSX with one sheet, named Data, and the shared strings. Style 1 is a date's.
