@@ -195,6 +195,8 @@ func TestCellsKeepTheirMeaning(t *testing.T) {
 			{3, `0 "days"`, "3 days"},
 			{42, "00000", "00042"},
 			{123456789012345, "0.00E+00", "123456789012345"},
+			{"$1,200", "General", `"$1,200"`},
+			{"2026-03-01", "General", `"2026-03-01"`},
 			{true, "General", "TRUE"},
 			{"two\nlines", "@", "two<br>lines"},
 		} {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Markdown is the part for a model to read. Little is escaped, so that what it quotes is what the file holds.
@@ -187,10 +188,11 @@ func (c Cell) markdown() string {
 	return inCell(text)
 }
 
-// misleads reports whether a text would pass for a number, a formula or nothing. A sum leaves out a number that is stored as text.
+// misleads reports whether a text would pass for a number, a date, a formula or nothing. A sum leaves out a number that is stored as text.
 func misleads(text string) bool {
 	_, err := strconv.ParseFloat(text, 64)
-	return err == nil || strings.TrimSpace(text) == "" || text[0] == '=' || text == "TRUE" || text == "FALSE"
+	figure := strings.ContainsFunc(text, unicode.IsDigit) && !strings.ContainsFunc(text, unicode.IsLetter)
+	return err == nil || figure || strings.TrimSpace(text) == "" || text[0] == '=' || text == "TRUE" || text == "FALSE"
 }
 
 // markdown has a column for each that these rows use.
