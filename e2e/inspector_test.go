@@ -218,24 +218,3 @@ func TestEachRequestExtendsTheLast(t *testing.T) {
 		previous = r
 	}
 }
-
-func TestImagesGoToTheVisionRoute(t *testing.T) {
-	t.Parallel()
-	sighted := harness.Fake(t, fakemodel.Config{Script: steps(say("a cat"))})
-	hold := make(chan struct{})
-	k := harness.New(t, steps(fakemodel.Reply{Text: "ok", Hold: hold}))
-	k.WriteConfig("model = \"fake/m\"\ntitles = false\n[routes]\nvision = \"eye/m\"\n" + harness.Provider("eye", sighted) + harness.Provider("fake", k.Model) + "vision = false\n")
-	s := k.Serve()
-	session := s.Session()
-	images := []any{harness.Call[object](s, "POST /api/blobs", noise(8))["hash"]}
-	ends(t, s.Await(s.Post(session, object{"text": "what?", "images": images})), journal.Completed, "a cat")
-	equal(t, "its images", len(sighted.Requests()[0].Messages[0].Images), 1)
-
-	run := s.Send(session, "thanks")
-	harness.Eventually(t, "the session's own model is asked", func() bool { return len(k.Model.Requests()) == 1 })
-	s.Post(session, object{"text": "and this?", "images": images, "mode": "steer"})
-	close(hold)
-	s.Await(run)
-	equal(t, "the requests that could see, after a steer", len(sighted.Requests()), 2)
-	contains(t, "the doctor", k.Run("doctor").Stdout, "eye/m answers")
-}

@@ -60,7 +60,7 @@ type parts struct {
 var features = []func(*parts){
 	addAgents, addRooms, addProjects, addSkills, addTools, addWorktrees, addSubagents, addRules, addCheckpoints, addLanguageServers, addWeb, addMCP, addInspector, addLogs, addFiles, addChannels, addLogin,
 	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter,
-	addTeams, addDocuments,
+	addTeams, addDocuments, addMedia,
 }
 
 func addTools(p *parts) {

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"slices"
 
 	"keel/internal/doctor"
 	"keel/internal/inspect"
@@ -28,7 +29,8 @@ func checkPrices(ctx context.Context, p *parts) (checks []doctor.Check) {
 		return nil
 	}
 	route, _ := p.models.Route(ctx, model.Choice{}, model.Choice{}, "", "") // The models' own check says why there is none.
-	for _, name := range append(route.Models, route.Helper, route.Vision) {
+	routes := p.Config.Config().Routes
+	for _, name := range slices.Concat(route.Models, []string{route.Helper}, routes.Vision, routes.Image, routes.Transcription, routes.Speech) {
 		if m, err := p.models.Open(name); err == nil && m.Traits().Price == (model.Price{}) {
 			checks = append(checks, doctor.Check{Name: "budget", OK: true, Warning: true, Detail: lang.T("The price of %s is not known, so no limit in dollars counts it. Give its price in config.toml, or set a limit in tokens.", name)})
 		}

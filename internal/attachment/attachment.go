@@ -1,18 +1,15 @@
-// Package attachment takes in the files that people send with a message. A
-// picture goes to the model. Any other file is put where the session can read
-// it, and the model is told its path.
+// Package attachment takes in the files that people send with a message. Each is
+// put where the session can read it, and the model is told its path. A picture
+// goes to the model too.
 package attachment
 
 import (
 	"bytes"
 	"image"
 	"mime"
-	"os"
 	"path/filepath"
 	"strings"
 	"unicode"
-
-	"github.com/natefinch/atomic"
 
 	"keel/internal/blob"
 	"keel/internal/fault"
@@ -70,10 +67,10 @@ func Attach(blobs *blob.Store, ws workspace.Workspace, input *journal.Input, u U
 	if err := CheckName(u.Name); err != nil {
 		return err
 	}
-	path := filepath.Join(ws.Files, u.Hash[:12], u.Name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	path, err := ws.Lodge(u.Hash, u.Name, data)
+	if err != nil {
 		return err
 	}
 	input.Files = append(input.Files, journal.Attachment{Hash: u.Hash, Path: path, Size: len(data)})
-	return atomic.WriteFile(path, bytes.NewReader(data))
+	return nil
 }

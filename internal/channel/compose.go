@@ -14,6 +14,7 @@ import (
 	"keel/internal/channel/markup"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/model"
 )
 
 const (
@@ -50,11 +51,11 @@ func (v *visit) compose(input *journal.Input) error {
 		} else if i == mostMedia {
 			lines = append(lines, lang.T("[Only the first %d files were taken.]", mostMedia))
 			break
-		} else if err := v.attach(ctx, input, each); err != nil {
+		} else if err := v.attach(ctx, input, each, v.Forwarded || i >= len(v.Media)); err != nil {
 			slog.Warn("cannot take in a file from a chat", "account", v.name, "error", err)
 			lines = append(lines, lang.T("[A file could not be received (%s): %v]", cmp.Or(each.Name, "?"), err))
 		} else if each.Voice {
-			lines = append(lines, lang.T("[A voice message, with no transcript.]"))
+			lines = append(lines, lang.T("[A voice message.]"))
 		}
 	}
 	if v.Unknown != "" {
@@ -68,7 +69,8 @@ func (v *visit) compose(input *journal.Input) error {
 	return v.ctx.Err() // What a shutdown cut short is done again.
 }
 
-func (v *visit) attach(ctx context.Context, input *journal.Input, media Media) error {
+// attach only marks a voice message, which its run then transcribes.
+func (v *visit) attach(ctx context.Context, input *journal.Input, media Media, foreign bool) error {
 	body, err := v.adapter.Download(ctx, media)
 	if err != nil {
 		return err
@@ -89,11 +91,18 @@ func (v *visit) attach(ctx context.Context, input *journal.Input, media Media) e
 	if err != nil {
 		return err
 	}
-	return attachment.Attach(v.Engine.Blobs, ws, input, upload)
+	if err = attachment.Attach(v.Engine.Blobs, ws, input, upload); err == nil && media.Voice && !upload.Image {
+		file := &input.Files[len(input.Files)-1]
+		file.Voice, file.Foreign = true, foreign
+	}
+	return err
 }
 
 // nameFor returns a name that a file can have: its own, or one made from its bytes.
 func nameFor(media Media, data []byte) string {
+	if sound := model.SoundOf(data); media.Voice && sound.Extension != "" {
+		return "voice" + sound.Extension
+	}
 	if name := filepath.Base(strings.ReplaceAll(media.Name, `\`, "/")); attachment.CheckName(name) == nil {
 		return name
 	}

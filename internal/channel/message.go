@@ -1,6 +1,10 @@
 package channel
 
-import "time"
+import (
+	"time"
+
+	"keel/internal/model"
+)
 
 // A Chat is a place in which Keel has one conversation at a time.
 type Chat struct {
@@ -97,3 +101,6 @@ type File struct {
 	Type string
 	Data []byte
 }
+
+// Sound returns its media type if it is a recording, and otherwise "".
+func (f *File) Sound() string { return model.SoundOf(f.Data).MediaType }

@@ -90,21 +90,3 @@ func (a Agent) validateAvatar(k key) error {
 	}
 	return nil
 }
-
-// Routes name the models for work other than the conversation.
-type Routes struct {
-	// Vision answers messages with images, when the session's model cannot see them.
-	Vision string `toml:"vision"`
-	// Helper writes titles and summaries. A cheap one will do.
-	Helper string `toml:"helper"`
-	// Embeddings lets a search go by meaning too. It is sent every message that can be searched.
-	Embeddings string `toml:"embeddings"`
-}
-
-func (c Config) validateRoutes() error {
-	return cmp.Or(
-		c.validateModel(key{"routes", "vision"}, c.Routes.Vision),
-		c.validateModel(key{"routes", "helper"}, c.Routes.Helper),
-		c.validateModel(key{"routes", "embeddings"}, c.Routes.Embeddings),
-	)
-}

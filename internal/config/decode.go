@@ -29,8 +29,12 @@ func Decode[T any](text string, value *T) error {
 	if err := toml.Unmarshal([]byte(text), &t); err != nil {
 		return lang.Errorf("this is not valid TOML; check the quotes and brackets, and save it as UTF-8 (%w)", err)
 	}
+	listed := listLoneEngines(t)
 	if err := checkShape(nil, t, reflect.TypeFor[T]()); err != nil {
 		return err
+	}
+	if listed {
+		text = edit("", nil, t)
 	}
 	return toml.Unmarshal([]byte(text), value)
 }

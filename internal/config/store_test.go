@@ -59,6 +59,7 @@ func fill(t *testing.T, v reflect.Value, field reflect.StructField, round int) {
 		"listen": ":1 [::1]:2", "preset": "glm qwen", "api": "gemini openai", "base_url": "http://a/v1 https://b",
 		"session_header": "x-a x-b", "vision": "openai/v env/w", "helper": "openai/h env/i", "mode": "ask read-only", "allow_hosts": "a.com [::1]:2", "allow": "read:/a net:b",
 		"deny": "run:rm tool:bash", "expire_after": "1h 90m",
+		"image": "openai/i env/j", "transcription": "openai/t env/u", "speech": "openai/s env/r",
 		"avatar": "🦉 me.png", "extensions": ".a .b", "embeddings": "openai/e env/f", "extra_url": "http://a https://b",
 		"search": "exa brave", "attach": "http://a ws://b",
 	}

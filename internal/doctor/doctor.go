@@ -122,10 +122,8 @@ func (d Doctor) checkModels(ctx context.Context) []Check {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	names := route.Models
-	for _, name := range []string{route.Vision, route.Helper} {
-		if name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
+	if route.Helper != "" && !slices.Contains(names, route.Helper) {
+		names = append(names, route.Helper)
 	}
 	checks := make([]Check, len(names))
 	var probes sync.WaitGroup

@@ -27,8 +27,9 @@ type answer struct {
 type Question struct {
 	Purpose            journal.Errand
 	Instructions, Text string
-	// Quotes follow the text.
+	// Quotes and Images follow the text.
 	Quotes []model.Quote
+	Images []model.Image
 	// ReadAt is the session's last event when the text was copied from it, if it was.
 	ReadAt int64
 }
@@ -40,14 +41,14 @@ func (e *Engine) Aside(ctx context.Context, id string, q Question) (reply string
 		if err := s.checkUnchanged(ctx, q.ReadAt); err != nil {
 			return err
 		}
-		if cause := s.overDailyCap(ctx); cause != "" {
-			return fault.Unavailable.Mark(errors.New(cause))
+		if err := s.CheckDailyCap(ctx); err != nil {
+			return err
 		}
 		m, err := s.cheapModel(ctx)
 		if err != nil {
 			return err
 		}
-		got, err := s.aside(ctx, 0, m, q.Purpose, q.Instructions, q.Text, q.Quotes...)
+		got, err := s.aside(ctx, 0, m, q)
 		if err = cmp.Or(err, s.commit(), ctx.Err()); err != nil {
 			return err
 		}
@@ -90,18 +91,18 @@ func (s *session) cheapModel(ctx context.Context) (model.Model, error) {
 // aside asks a model one thing on the session's account, with neither its brief
 // nor its tools. The answer is empty if it failed, and the journal says why. An
 // error is the journal's own.
-func (s *session) aside(ctx context.Context, run int, m model.Model, purpose journal.Errand, instructions, text string, quotes ...model.Quote) (answer, error) {
-	event := journal.Aside{ID: store.NewID(), Purpose: purpose, Quotes: quotes}
-	done := journal.AsideDone{ID: event.ID, Purpose: purpose}
+func (s *session) aside(ctx context.Context, run int, m model.Model, q Question) (answer, error) {
+	event := journal.Aside{ID: store.NewID(), Purpose: q.Purpose, Quotes: q.Quotes, Images: q.Images}
+	done := journal.AsideDone{ID: event.ID, Purpose: q.Purpose}
 	builder := prompt.NewBuilder(s.Blobs, &s.Sources, s.state.created.Family)
 	var body []byte
 	refolds := s.refolds
-	_, err := builder.Frame(prompt.Brief{Sections: []prompt.Section{{Name: string(purpose), Text: instructions}}}, nil)
+	_, err := builder.Frame(prompt.Brief{Sections: []prompt.Section{{Name: string(q.Purpose), Text: q.Instructions}}}, nil)
 	if err == nil {
-		event.Input, err = s.Blobs.Put([]byte(text))
+		event.Input, err = s.Blobs.Put([]byte(q.Text))
 	}
 	if err == nil {
-		body, event.Request, err = builder.Build(ctx, m, prompt.Aside(text, quotes), prompt.Options{Thinking: model.ThinkingOff})
+		body, event.Request, err = builder.Build(ctx, m, prompt.Aside(q.Text, q.Quotes, q.Images), prompt.Options{Thinking: model.ThinkingOff})
 	}
 
 	var reply model.Reply

@@ -21,6 +21,9 @@ func (s *session) ask(ctx context.Context) error {
 	if !ready {
 		return nil
 	}
+	if file, found := s.imperceptible(p); found {
+		return s.interpret(ctx, file)
+	}
 	if fits, err := s.makeRoom(ctx, p); !fits {
 		return err
 	}

@@ -2,10 +2,33 @@ package engine
 
 import (
 	"context"
+	"errors"
 
+	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/model"
+	"keel/internal/store"
 )
+
+// CheckDailyCap reports why no more may be spent today.
+func (e *Engine) CheckDailyCap(ctx context.Context) error {
+	if cause := e.overDailyCap(ctx); cause != "" {
+		return fault.Unavailable.Mark(errors.New(cause))
+	}
+	return nil
+}
+
+// Spend counts a request for a picture, speech or a transcript against a run in progress, or with no run against the day alone.
+func (e *Engine) Spend(ctx context.Context, run journal.RunID, m model.Model, usage model.Usage) error {
+	if run.Session == "" {
+		return e.Journal.Count(journal.Charge{Model: m.Name(), Channel: "api", Cost: m.Traits().Price.Of(usage)}, usage)
+	}
+	return e.with(context.WithoutCancel(ctx), run.Session, func(s *session) error {
+		s.stage(run.Number, journal.AsideDone{ID: store.NewID(), Purpose: journal.ForMedia, Usage: usage, Charge: s.charge(m, usage)})
+		return s.commit()
+	})
+}
 
 // overDailyCap returns, in plain words, why no more may be spent today, if that is so.
 func (e *Engine) overDailyCap(ctx context.Context) (cause string) {

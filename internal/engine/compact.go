@@ -86,14 +86,14 @@ func (s *session) summarise(ctx context.Context, p plan, n, room int) error {
 	size, halved := s.state.Gauge.room(m.Name(), m.Traits().Room())-model.Tokens(instructions)-100, false
 	for {
 		account, held := s.state.history.Account(n, size)
-		got, err := s.aside(ctx, r.number, m, journal.ForSummary, instructions, "<conversation>\n"+account+"</conversation>\nWrite the summary now.")
+		got, err := s.aside(ctx, r.number, m, Question{Purpose: journal.ForSummary, Instructions: instructions, Text: "<conversation>\n" + account + "</conversation>\nWrite the summary now."})
 		switch {
 		case got.tooLong && model.Tokens(account)/2 >= leastHistory:
 			size, halved = model.Tokens(account)/2, true
 		case got.text == "":
 			return err
 		default:
-			s.stage(r.number, journal.Compacted{Summarised: held, Summary: prompt.FitSummary(got.text, room)})
+			s.stage(r.number, journal.Compacted{Summarised: held, Summary: prompt.FitSummary(got.text+s.state.history.ImagesIn(held), room)})
 			n -= held - 1 // The summary is now the first.
 		}
 		if !halved || n < 2 || s.draining.Err() != nil || s.Budget().exhausted(r.spent) != "" || s.overDailyCap(ctx) != "" {

@@ -92,6 +92,8 @@ type Engine struct {
 	Recall  func(context.Context, journal.Created, journal.Input) ([]model.Quote, error)
 	// Refer, likewise, adds to an input the files that its text refers to. files returns what the session can read.
 	Refer func(ctx context.Context, session journal.Created, input journal.Input, files func() (workspace.Workspace, error)) journal.Input
+	// Transcribe, likewise, returns what a recording says, on the account of a run.
+	Transcribe func(ctx context.Context, run journal.RunID, recording []byte) (string, error)
 	// Closing, likewise, returns the calls that must succeed before a run that may have changed something ends.
 	Closing func(journal.Created) []model.Call
 

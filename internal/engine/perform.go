@@ -28,7 +28,7 @@ func (s *session) perform(ctx context.Context, calls []tool.Call) (err error) {
 	number := s.state.run.number
 	caller := tool.Caller{
 		Session: s.id, Run: number, Turn: s.turn(), Created: s.state.created, Workspace: s.Workspace(s.state.created), Kit: s.Agents.Kit(s.state.created),
-		Policy: s.policy(), Unattended: s.state.run.unattended, Seen: s.seen,
+		Policy: s.policy(), Unattended: s.state.run.unattended, Seen: s.seen, Look: s.look,
 	}
 	echo := s.echo()
 	later := make([]journal.Body, len(calls))

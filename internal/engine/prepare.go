@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"keel/internal/model"
@@ -22,7 +21,7 @@ type plan struct {
 func (s *session) prepare(ctx context.Context) (p plan, ready bool) {
 	r := &s.state.run
 	route, err := s.route(ctx, r.choice)
-	name := r.candidate(s.candidates(route))
+	name := r.candidate(route.Models)
 	switch {
 	case err != nil:
 		s.stage(r.number, fail(err.Error())...)
@@ -53,16 +52,6 @@ func (s *session) prepare(ctx context.Context) (p plan, ready bool) {
 
 func (s *session) route(ctx context.Context, request model.Choice) (model.Route, error) {
 	return s.Models.Route(ctx, request, s.state.Choice, s.state.created.Project, s.state.created.Agent)
-}
-
-// candidates puts the model for images first, if the run has some that its own cannot see.
-func (s *session) candidates(route model.Route) []string {
-	if s.state.run.hasImages && route.Vision != "" {
-		if own, err := s.Models.Open(route.Models[0]); err == nil && !own.Traits().Vision {
-			return slices.Concat([]string{route.Vision}, route.Models)
-		}
-	}
-	return route.Models
 }
 
 // offer returns the session's tools. A group may have a server to start first.

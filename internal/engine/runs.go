@@ -47,6 +47,9 @@ func (e *Engine) Submit(ctx context.Context, id string, input journal.Input) (ac
 		if e.Refer != nil {
 			input = e.Refer(ctx, s.state.created, input, s.files)
 		}
+		if input.Images, err = s.lodge(input.Images); err != nil {
+			return err
+		}
 		input.ForModel = e.Vault.Redact(input.ForModel)
 		number := s.state.run.number
 		s.state.stamp(&input)

@@ -36,7 +36,8 @@ type run struct {
 	unattended bool
 	readOnly   bool
 	source     string
-	hasImages  bool
+	// perceptible are the voice messages and images that have come since the last reply, and are not yet in words.
+	perceptible []journal.Attachment
 	// seen are the files that its input shows.
 	seen []journal.Seen
 	// compacts says that it is to summarise the conversation, with a focus, and do no more.
@@ -82,7 +83,7 @@ type run struct {
 }
 
 func newRun(number int, input journal.Input) run {
-	r := run{number: number, choice: input.Choice, unattended: input.Unattended, source: input.Source, hasImages: len(input.Images) > 0}
+	r := run{number: number, choice: input.Choice, unattended: input.Unattended, source: input.Source, perceptible: input.Perceptible()}
 	r.only, r.cap, r.cautious, r.readOnly = input.Call, input.Cap, input.Cautious, input.ReadOnly
 	r.timeout, r.seat, r.seen = input.Timeout, input.Seat, input.Seen
 	if r.compacts = input.Compact; r.compacts && input.ForModel != "" {
@@ -158,10 +159,7 @@ func (s *state) due(now time.Time) bool {
 }
 
 func (r *run) steer(input journal.Input) {
-	r.steers = append(r.steers, input)
-	if len(input.Images) > 0 && !r.hasImages { // They may need another model.
-		r.hasImages, r.model = true, ""
-	}
+	r.steers, r.perceptible = append(r.steers, input), slices.Concat(r.perceptible, input.Perceptible())
 }
 
 func (r *run) apply(body journal.Body) {
@@ -179,13 +177,9 @@ func (r *run) apply(body journal.Body) {
 		}
 		r.spent.time += body.Took
 	case journal.AsideDone:
-		if body.Purpose != journal.ForSummary { // It is the session's, and no part of the run.
-			return
-		}
-		r.spent.time += body.Took
-		if r.spent.pay(body.Usage, body.Charge.Dollars()); body.Error != "" {
-			r.failedSummaries = append(r.failedSummaries, body.Error)
-		}
+		r.applyAside(body)
+	case journal.Interpreted:
+		r.perceptible = slices.DeleteFunc(slices.Clone(r.perceptible), func(a journal.Attachment) bool { return a == body.Of })
 	case journal.Intent:
 		call := r.edit(body.Call)
 		if call.Begun = true; len(body.Changes) > 0 {
@@ -228,8 +222,24 @@ func (r *run) apply(body journal.Body) {
 	}
 }
 
+func (r *run) applyAside(done journal.AsideDone) {
+	switch done.Purpose {
+	case journal.ForSummary:
+		if r.spent.time += done.Took; done.Error != "" {
+			r.failedSummaries = append(r.failedSummaries, done.Error)
+		}
+	case journal.ForVision, journal.ForMedia: // A call's receipt has their time.
+	default: // It is the session's, and no part of the run.
+		return
+	}
+	r.spent.pay(done.Usage, done.Charge.Dollars())
+}
+
 func (r *run) applyReply(reply journal.Reply) {
-	r.failures, r.partial = nil, ""
+	r.failures, r.partial, r.perceptible = nil, "", nil
+	for _, unread := range r.steers {
+		r.perceptible = append(r.perceptible, unread.Perceptible()...)
+	}
 	for i, call := range reply.Message.Calls() {
 		r.calls = append(r.calls, tool.Call{Call: call, Step: r.spent.steps, Index: i, ByRule: reply.ByRule})
 	}

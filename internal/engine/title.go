@@ -47,7 +47,7 @@ func (s *session) findTitle(ctx context.Context) error {
 		return err
 	}
 	account, _ := s.state.history.Account(s.state.history.Len(), titleTokens)
-	reply, err := s.aside(ctx, 0, m, journal.ForTitle, titleInstructions, account)
+	reply, err := s.aside(ctx, 0, m, Question{Purpose: journal.ForTitle, Instructions: titleInstructions, Text: account})
 	if err != nil {
 		return err
 	}

@@ -45,6 +45,8 @@ type Config struct {
 	Script Script
 	// Embed gives a text its vector. Without it, there are no embeddings.
 	Embed Embedder
+	// Studio answers requests for pictures, speech and transcripts. The default is [Obliging].
+	Studio Studio
 }
 
 // A Server is a fake model. Its methods are safe for concurrent use.
@@ -61,6 +63,7 @@ type Server struct {
 	requests []*Request
 	refusals []Refusal
 	embedded []Embedding
+	orders   []Order
 }
 
 // New returns a server to be used as an [http.Handler].
@@ -75,6 +78,9 @@ func New(config Config) (*Server, error) {
 	}
 	if config.Script == nil {
 		config.Script = Echo
+	}
+	if config.Studio == nil {
+		config.Studio = Obliging
 	}
 	return &Server{config: config, profile: profile}, nil
 }
@@ -125,7 +131,7 @@ func (s *Server) Refusals() []Refusal {
 	return slices.Clone(s.refusals)
 }
 
-// ServeHTTP answers a request for a reply, for embeddings or for the list of models.
+// ServeHTTP answers a request for a reply, for media, for embeddings or for the list of models.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var err error
 	switch r.Method + " " + r.URL.Path {
@@ -133,6 +139,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		err = s.serveModels(w, r)
 	case "POST " + s.profile.base + "/embeddings":
 		err = s.serveEmbeddings(w, r)
+	case "POST " + s.profile.base + "/images/generations", "POST " + s.profile.base + "/images/edits",
+		"POST " + s.profile.base + "/audio/speech", "POST " + s.profile.base + "/audio/transcriptions":
+		err = s.serveOpenAIMedia(w, r)
 	default:
 		err = s.serveReply(w, r)
 	}
@@ -171,6 +180,9 @@ func (s *Server) serveReply(w http.ResponseWriter, r *http.Request) error {
 		return nil // The client went away in mid-request, which breaks no rule.
 	}
 	req.Body = body.Bytes()
+	if _, google := s.profile.protocol.(gemini); google && !req.Stream && asksForMedia(req.Body) {
+		return s.serveGeminiMedia(w, r, req)
+	}
 	if s.config.Instant {
 		req.skim()
 	} else if err := s.admit(req); err != nil {

@@ -102,7 +102,7 @@ func (in Inspector) load(hash string, value any) error {
 func (in Inspector) history(ctx context.Context, session string, r Request) (history prompt.History, err error) {
 	if r.aside != nil {
 		text, err := in.Blobs.Get(r.aside.Input)
-		return prompt.Aside(string(text), r.aside.Quotes), err
+		return prompt.Aside(string(text), r.aside.Quotes, r.aside.Images), err
 	}
 	for event, err := range in.Journal.Since(ctx, session, r.seq-1) {
 		if snapshot, ok := event.Body.(journal.Snapshot); ok && err == nil {

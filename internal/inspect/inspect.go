@@ -33,7 +33,7 @@ type Inspector struct {
 type Request struct {
 	ID      string         `json:"id"`
 	RunID   string         `json:"run_id,omitempty"`
-	Purpose journal.Errand `json:"purpose" enum:"conversation,summary,title,reflection,digest"`
+	Purpose journal.Errand `json:"purpose" enum:"conversation,summary,title,reflection,digest,vision"`
 	At      time.Time      `json:"at"`
 	model.Choice
 	Tokens journal.Tokens `json:"tokens" doc:"Keel's estimate, by part."`
@@ -77,8 +77,8 @@ func (r *Request) settle(later journal.Event) bool {
 		}
 		r.end(body.Usage, body.Charge, body.Took, body.Error)
 		return true
-	case journal.Aside: // A session has one of each purpose under way at most.
-		return body.Purpose == r.Purpose
+	case journal.Aside: // A session has one of each purpose under way at most, but reads run side by side.
+		return body.Purpose == r.Purpose && r.Purpose != journal.ForVision
 	}
 	if r.aside != nil {
 		return false

@@ -22,9 +22,9 @@ type Trace struct {
 	Spans   []Span      `json:"spans" nullable:"false"`
 	Omitted int         `json:"omitted,omitempty" doc:"How many later spans a very long run leaves out."`
 
-	// asked is the request that is out, calls those of the last reply, and waited
-	// when the open wait began.
-	asked  Request
+	// asked are the requests that are out, by the id of each aside and "" for the conversation's.
+	// calls are those of the last reply, and waited is when the open wait began.
+	asked  map[string]Request
 	calls  []model.Call
 	waited time.Time
 }
@@ -43,7 +43,7 @@ type Span struct {
 
 // Trace returns a run's trace.
 func (in Inspector) Trace(ctx context.Context, id journal.RunID) (Trace, error) {
-	t := Trace{RunID: id.String(), Spans: []Span{}}
+	t := Trace{RunID: id.String(), Spans: []Span{}, asked: map[string]Request{}}
 	err := in.Journal.EachOfRun(ctx, id, math.MaxInt64, func(event journal.Event) { t.apply(id.Session, event) })
 	if err == nil && t.At.IsZero() {
 		err = journal.NoRun(id.String())
@@ -60,13 +60,19 @@ func (t *Trace) apply(session string, event journal.Event) {
 		return
 	case journal.Started:
 		t.add(Span{Kind: "queue"}, t.At, event.At)
-	case journal.Request, journal.Aside:
-		t.asked, _ = requestOf(session, event)
+	case journal.Request:
+		t.asked[""], _ = requestOf(session, event)
+	case journal.Aside:
+		t.asked[body.ID], _ = requestOf(session, event)
 	case journal.Reply:
 		t.calls = body.Message.Calls()
-		t.answer(event)
-	case journal.Failure, journal.AsideDone:
-		t.answer(event)
+		t.answer("", event)
+	case journal.Failure:
+		t.answer("", event)
+	case journal.AsideDone:
+		if t.answer(body.ID, event); body.Purpose == journal.ForMedia {
+			t.Usage, t.Cost = t.Usage.Plus(body.Usage), t.Cost+body.Charge.Dollars()
+		}
 	case journal.Wait:
 		t.waited = event.At
 	case journal.Answer:
@@ -79,9 +85,9 @@ func (t *Trace) apply(session string, event journal.Event) {
 	t.TookMS = event.At.Sub(t.At).Milliseconds()
 }
 
-func (t *Trace) answer(outcome journal.Event) {
-	r := t.asked
-	if t.asked = (Request{}); r.ID == "" || !r.settle(outcome) {
+func (t *Trace) answer(id string, outcome journal.Event) {
+	r := t.asked[id]
+	if delete(t.asked, id); r.ID == "" || !r.settle(outcome) {
 		return
 	}
 	t.Usage, t.Cost = t.Usage.Plus(r.Usage), t.Cost+r.Cost

@@ -42,6 +42,8 @@ var decoders = map[string]decoder{
 	Recut{}.eventType():     decode[Recut],
 	Erased{}.eventType():    decode[Erased],
 	Blank{}.eventType():     decode[Blank],
+
+	Interpreted{}.eventType(): decode[Interpreted],
 }
 
 func decode[B Body](data []byte) (Body, error) {

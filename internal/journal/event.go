@@ -169,6 +169,9 @@ type Attachment struct {
 	Hash string `json:"hash"`
 	Path string `json:"path"`
 	Size int    `json:"size"`
+	// Voice marks a message that was spoken, and Foreign one that somebody else than its sender spoke.
+	Voice   bool `json:"voice,omitempty"`
+	Foreign bool `json:"foreign,omitempty"`
 }
 
 // Name returns the name under which it was sent.

@@ -45,7 +45,7 @@ func (e Event) Blobs() (hashes []string) {
 			return []string{body.Brief}
 		}
 	case Aside:
-		return []string{body.Input, body.Request.Brief}
+		hashes, images = []string{body.Input, body.Request.Brief}, body.Images
 	}
 	for _, image := range images {
 		hashes = append(hashes, image.Hash)
@@ -65,6 +65,11 @@ func (e Event) ownFiles() (names []string) {
 	case Input:
 		for _, file := range body.Files {
 			names = append(names, filepath.Base(filepath.Dir(file.Path)))
+		}
+		for _, image := range body.Images {
+			if image.Path != "" { // One in a history that a client brought has none.
+				names = append(names, filepath.Base(filepath.Dir(image.Path)))
+			}
 		}
 	case Receipt:
 		if body.Saved != "" {

@@ -66,6 +66,14 @@ func (c *Charge) count(tx *store.Tx, at time.Time, u model.Usage) {
 		at.Local().Format(time.DateOnly), c.Model, c.Agent, c.Channel, u.Input, u.CacheRead, u.CacheWrite, u.Output, c.Cost)
 }
 
+// Count charges for a request that belongs to no session.
+func (j *Journal) Count(c Charge, u model.Usage) error {
+	return j.db.Write(func(tx *store.Tx) error {
+		c.count(tx, time.Now(), u)
+		return nil
+	})
+}
+
 // SpentToday returns all that has been charged since midnight.
 func (j *Journal) SpentToday(ctx context.Context) (tokens int, dollars float64, err error) {
 	_, _, err = store.One(ctx, j.db, func(row store.Row) (struct{}, error) { return struct{}{}, row.Scan(&tokens, &dollars) },
@@ -83,15 +91,20 @@ const (
 	ForTitle        Errand = "title"
 	ForReflection   Errand = "reflection"
 	ForDigest       Errand = "digest"
+	// ForVision asks about images, and is part of a run.
+	ForVision Errand = "vision"
+	// ForMedia makes a picture, speech or a transcript for a run. That is no prompt, so it has only an [AsideDone].
+	ForMedia Errand = "media"
 )
 
 // Aside records a request that is no part of the conversation, before it is sent.
 type Aside struct {
 	ID      string `json:"id"`
 	Purpose Errand `json:"purpose"`
-	// Input is the hash of its one message, which the Quotes follow.
+	// Input is the hash of its one message, which the Quotes and the Images follow.
 	Input   string        `json:"input"`
 	Quotes  []model.Quote `json:"quotes,omitempty"`
+	Images  []model.Image `json:"images,omitempty"`
 	Request Request       `json:"request"`
 }
 

@@ -26,7 +26,7 @@ type Said struct {
 
 const selectSaid = `SELECT events.seq, run, at, type, version, body, runs.retention, sessions.retention, ended_seq IS NULL
 	FROM events JOIN runs ON runs.session_id = events.session_id AND number = run JOIN sessions ON id = $1
-	WHERE events.session_id = $1 AND type IN ('input', 'reply', 'heard') `
+	WHERE events.session_id = $1 AND type IN ('input', 'reply', 'heard', 'interpreted') `
 
 // Message returns the one that an event holds, if it holds one.
 func (j *Journal) Message(ctx context.Context, session string, seq int64) (_ Said, found bool, _ error) {
@@ -63,6 +63,8 @@ func scanSaid(row store.Row) (s Said, err error) {
 		case !body.Compact && !body.IsCheck():
 			s.Role, s.Text = model.RoleUser, body.Text
 		}
+	case Interpreted:
+		s.Role, s.Text = model.RoleUser, body.Spoken()
 	case Heard:
 		s.Text = body.Final
 	case Reply:

@@ -1,6 +1,11 @@
 package model
 
-import "cmp"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+)
 
 // A Choice is a preference for a model and a thinking level. An empty field
 // expresses none, and stays empty until a request is about to be made.
@@ -19,7 +24,23 @@ func (c Choice) Or(weaker Choice) Choice {
 type Route struct {
 	Models   []string
 	Thinking Thinking
-	// Vision is for images that the first of those cannot see, and Helper for
-	// titles and summaries. Either may be empty.
-	Vision, Helper string
+	// Vision are asked, in order, about images that a model cannot see. Helper is
+	// for titles and summaries. Either may be empty.
+	Vision []string
+	Helper string
+}
+
+// FirstOf tries models in order, and returns what the first to succeed gave. If none does, the error has a line for each.
+func FirstOf[T any](ctx context.Context, names []string, try func(name string) (T, error)) (none T, causes error) {
+	for _, name := range names {
+		got, err := try(name)
+		switch {
+		case err == nil:
+			return got, nil
+		case ctx.Err() != nil:
+			return none, ctx.Err()
+		}
+		causes = errors.Join(causes, fmt.Errorf("%s: %w", name, err))
+	}
+	return none, causes
 }

@@ -67,6 +67,7 @@ type Quote struct {
 type Image struct {
 	Hash      string `json:"hash"`
 	MediaType string `json:"media_type"`
+	Path      string `json:"path,omitempty" doc:"Where the session can read one that came with a message."`
 }
 
 // A Call is the model's request to run a tool.

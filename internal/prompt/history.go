@@ -62,6 +62,8 @@ func (h *History) Apply(event journal.Event) {
 		h.reply(body)
 	case journal.Receipt:
 		h.fill(body)
+	case journal.Interpreted:
+		h.pending = append(h.pending, interpreted(body))
 	case journal.Note:
 		if body.ForModel != "" {
 			h.pending = append(h.pending, fromKeel(body.ForModel))
@@ -218,6 +220,9 @@ func fromUser(input journal.Input) *model.Message {
 		message.Parts = append(message.Parts, model.TextPart("[Attached file: "+file.Path+"]"))
 	}
 	for _, image := range input.Images {
+		if image.Path != "" {
+			message.Parts = append(message.Parts, model.TextPart(attachedImage+image.Path+"]"))
+		}
 		message.Parts = append(message.Parts, model.Part{Kind: model.KindImage, Image: &image})
 	}
 	return message

@@ -103,8 +103,12 @@ func (b *Builder) Build(ctx context.Context, m model.Encoder, history History, o
 }
 
 // Aside returns a history of one message, as a request outside the conversation has.
-func Aside(text string, quotes []model.Quote) (h History) {
-	h.add(&model.Message{Role: model.RoleUser, Parts: []model.Part{{Kind: model.KindText, Text: text, Quotes: quotes}}})
+func Aside(text string, quotes []model.Quote, images []model.Image) (h History) {
+	parts := []model.Part{{Kind: model.KindText, Text: text, Quotes: quotes}}
+	for _, image := range images {
+		parts = append(parts, model.Part{Kind: model.KindImage, Image: &image})
+	}
+	h.add(&model.Message{Role: model.RoleUser, Parts: parts})
 	return h
 }
 

@@ -57,7 +57,7 @@ func New(o Options) *Index {
 // Observe notes the session of an event that may have given it something to index.
 func (x *Index) Observe(session string, event journal.Event) {
 	switch body := event.Body.(type) {
-	case journal.Input, journal.Reply, journal.Heard, journal.Retained:
+	case journal.Input, journal.Interpreted, journal.Reply, journal.Heard, journal.Retained:
 	case journal.Changed:
 		if body.Trashed != nil { // What a search has quoted from it goes, or comes back.
 			x.Sources.Changed()

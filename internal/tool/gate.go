@@ -44,6 +44,7 @@ type Caller struct {
 	Unattended bool
 	// Seen is [Env.Seen].
 	Seen func(path string) (hash string)
+	Look Look
 	// Output shows the user what the call prints.
 	Output func(string)
 	// Intend must make an intent durable: a [journal.Intent], or that of a [journal.Inner] call. Record is for the receipt of such a call.

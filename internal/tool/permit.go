@@ -34,6 +34,7 @@ func (p *passage) permit() error {
 	p.env.Reach, p.env.Visit = connections.reach, connections.visit
 	p.env.Key, p.env.Turn = p.call.Key(p.caller.Session, p.caller.Run), p.caller.Turn
 	p.policy, p.env.passage, p.env.Seen = policy, p, p.caller.Seen
+	p.env.Look = p.caller.Look
 	for _, name := range p.verdict.Secrets {
 		if err := p.Vault.Check(name); err != nil {
 			return err

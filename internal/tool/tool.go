@@ -67,10 +67,16 @@ type Env struct {
 	// Seen returns the hash of what a file held when the session last read or wrote it, or "" if it never did.
 	// The path is as the workspace shows it. It is nil outside a session.
 	Seen func(path string) (hash string)
+	// Look returns the vision route's answer to a question about images, or a description for no question. There is
+	// no answer if they are forModel, and that can see them itself. It is nil outside a session.
+	Look Look
 
 	kit     Kit
 	passage *passage
 }
+
+// A Look is [Env.Look].
+type Look func(ctx context.Context, question string, images [][]byte, forModel bool) (answer string, err error)
 
 // Args is the arguments of a call. Its fields' json, doc and validation tags
 // (those of [huma.Schema]) make the schema; omitempty marks an optional one.

@@ -217,6 +217,8 @@ func describe(body journal.Body) Update {
 			u.Steps = textStep(StepNote, lang.T("A summary of the conversation failed, and nothing was lost. %s", body.Error))
 		}
 		return u
+	case journal.Interpreted:
+		return Update{Steps: textStep(StepNote, describeInterpreted(body))}
 	case journal.Undone:
 		return Update{Undone: &body}
 	case journal.Note:
@@ -225,6 +227,16 @@ func describe(body journal.Body) Update {
 		return Update{Status: body.Status, Answer: body.Answer, Error: body.Error}
 	}
 	return Update{}
+}
+
+func describeInterpreted(i journal.Interpreted) string {
+	switch {
+	case i.Error != "":
+		return lang.T("%s could not be put into words, and is kept. %s", i.Of.Name(), i.Error)
+	case i.Of.Voice:
+		return lang.T("Transcript: %s", i.Text)
+	}
+	return ""
 }
 
 func describeReply(reply journal.Reply) Update {

@@ -1,6 +1,7 @@
 package feishu
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"net/http"
@@ -64,6 +65,9 @@ func (a *adapter) upload(ctx context.Context, file *channel.File) (kind string, 
 	case len(file.Data) <= maxImage && slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, file.Type):
 		got, err = a.call(ctx, http.MethodPost, "/im/v1/images", link.Form{Fields: map[string]string{"image_type": "message"}, Field: "image", File: file})
 		kind, content = "image", object{"image_key": got.Data.ImageKey}
+	case file.Sound() == "audio/ogg" && bytes.Contains(file.Data[:min(len(file.Data), 64)], []byte("OpusHead")):
+		got, err = a.call(ctx, http.MethodPost, "/im/v1/files", link.Form{Fields: map[string]string{"file_type": "opus", "file_name": file.Name}, Field: "file", File: file})
+		kind, content = "audio", object{"file_key": got.Data.FileKey}
 	default:
 		got, err = a.call(ctx, http.MethodPost, "/im/v1/files", link.Form{Fields: map[string]string{"file_type": "stream", "file_name": file.Name}, Field: "file", File: file})
 		kind, content = "file", object{"file_key": got.Data.FileKey}

@@ -134,7 +134,7 @@ func (a *adapter) write(ctx context.Context, method string, request object, out 
 	return a.call(ctx, method, request, result)
 }
 
-// upload sends a picture as one, unless Telegram refuses its shape.
+// upload sends a picture or a recording as one, unless Telegram refuses its shape, or its reader takes no voice messages.
 func (a *adapter) upload(ctx context.Context, request object, file *channel.File, result any) error {
 	fields := map[string]string{}
 	for name, value := range request {
@@ -143,6 +143,11 @@ func (a *adapter) upload(ctx context.Context, request object, file *channel.File
 	}
 	if (file.Type == "image/png" || file.Type == "image/jpeg") && len(file.Data) <= maxPhoto {
 		if err := a.call(ctx, "sendPhoto", link.Form{Fields: fields, Field: "photo", File: file}, result); !says(err, "photo") && !says(err, "image") {
+			return err
+		}
+	}
+	if form, playable := map[string][2]string{"audio/ogg": {"sendVoice", "voice"}, "audio/mpeg": {"sendAudio", "audio"}}[file.Sound()]; playable {
+		if err := a.call(ctx, form[0], link.Form{Fields: fields, Field: form[1], File: file}, result); !says(err, "voice") && !says(err, "audio") {
 			return err
 		}
 	}

@@ -33,6 +33,8 @@ type Client struct {
 	traits        func() model.Traits
 	contextWindow int
 	idleTimeout   time.Duration
+	// patience is that timeout if the user has set it.
+	patience time.Duration
 }
 
 var _ model.Model = (*Client)(nil)
@@ -59,6 +61,7 @@ func Open(name, modelID string, s Settings, readImage func(hash string) ([]byte,
 		keyEnv:        s.KeyEnv(name),
 		contextWindow: cmp.Or(s.Models[modelID].ContextWindow, s.ContextWindow),
 		idleTimeout:   cmp.Or(time.Duration(s.IdleTimeout)*time.Second, defaultIdleTimeout),
+		patience:      time.Duration(s.IdleTimeout) * time.Second,
 	}
 	c.traits = sync.OnceValue(func() model.Traits { return c.findTraits(s.Models[modelID]) })
 	for _, value := range s.Headers {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 	"unicode"
 
 	"keel/internal/lang"
@@ -129,8 +130,10 @@ func (c *Client) cutOff() *model.Error {
 	return failure(model.ClassTransient, lang.T("The reply from %s was cut off; try again.", c.provider))
 }
 
-func (c *Client) stalled() *model.Error {
-	return failure(model.ClassTransient, lang.T("The provider %s made no progress for %d seconds; try again, or raise %s.", c.provider, int(c.idleTimeout.Seconds()), c.setting("idle_timeout")))
+func (c *Client) stalled() *model.Error { return c.stalledFor(c.idleTimeout) }
+
+func (c *Client) stalledFor(wait time.Duration) *model.Error {
+	return failure(model.ClassTransient, lang.T("The provider %s made no progress for %d seconds; try again, or raise %s.", c.provider, int(wait.Seconds()), c.setting("idle_timeout")))
 }
 
 func (c *Client) tooLong() *model.Error {

@@ -55,9 +55,19 @@ func (c *Client) endpoint(path, query string) *url.URL {
 
 // send makes a request with one of the keys. It returns a successful response, or else a [*model.Error].
 func (c *Client) send(ctx context.Context, key int, method string, address *url.URL, session string, body []byte) (*http.Response, error) {
+	return c.sendAs(ctx, key, method, address, session, payload{data: body})
+}
+
+// A payload is a request's body, which is JSON unless it has a type.
+type payload struct {
+	data        []byte
+	contentType string
+}
+
+func (c *Client) sendAs(ctx context.Context, key int, method string, address *url.URL, session string, body payload) (*http.Response, error) {
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
-	request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(body.data))
 	if err != nil {
 		return nil, c.notAnAPI()
 	}
@@ -65,6 +75,10 @@ func (c *Client) send(ctx context.Context, key int, method string, address *url.
 	if name := c.Target.Rules.SessionHeader; name != "" {
 		request.Header = request.Header.Clone()
 		request.Header.Set(name, url.QueryEscape(session))
+	}
+	if body.contentType != "" {
+		request.Header = request.Header.Clone()
+		request.Header.Set("Content-Type", body.contentType)
 	}
 	response, err := c.http.Do(request)
 	switch {
@@ -80,21 +94,26 @@ func (c *Client) send(ctx context.Context, key int, method string, address *url.
 	return response, nil
 }
 
-// exchange makes a request with the first key that works, and decodes its JSON reply.
-func (c *Client) exchange(ctx context.Context, method, path, query string, body []byte, reply any) error {
+// sendWithAnyKey makes a request with the first key that works.
+func (c *Client) sendWithAnyKey(ctx context.Context, method, path, query string, body payload) (*http.Response, error) {
 	for {
 		key, _ := c.keys.choose()
-		response, err := c.send(ctx, key, method, c.endpoint(path, query), path, body)
-		if hasNextKey(c.keys.judge(key, err)) {
-			continue
+		response, err := c.sendAs(ctx, key, method, c.endpoint(path, query), path, body)
+		if !hasNextKey(c.keys.judge(key, err)) {
+			return response, err
 		}
-		if err != nil {
-			return err
-		}
-		defer response.Body.Close()
-		if json.NewDecoder(io.LimitReader(response.Body, maxWholeBody)).Decode(reply) != nil {
-			return c.notAnAPI()
-		}
-		return nil
 	}
+}
+
+// exchange makes a request, and decodes its JSON reply.
+func (c *Client) exchange(ctx context.Context, method, path, query string, body []byte, reply any) error {
+	response, err := c.sendWithAnyKey(ctx, method, path, query, payload{data: body})
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if json.NewDecoder(io.LimitReader(response.Body, maxWholeBody)).Decode(reply) != nil {
+		return c.notAnAPI()
+	}
+	return nil
 }

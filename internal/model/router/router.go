@@ -66,11 +66,11 @@ func NoModel() error {
 }
 
 // Open returns the model with a "provider/model" name.
-func (r Router) Open(name string) (model.Model, error) { return r.client(name) }
+func (r Router) Open(name string) (model.Model, error) { return r.Client(name) }
 
 // Probe sends a model a tiny request, in the same way as any other.
 func (r Router) Probe(ctx context.Context, name string) error {
-	client, err := r.client(name)
+	client, err := r.Client(name)
 	if err != nil {
 		return err
 	}
@@ -79,14 +79,15 @@ func (r Router) Probe(ctx context.Context, name string) error {
 
 // Embed returns a vector for each text from the model with a name.
 func (r Router) Embed(ctx context.Context, name string, texts []string) ([][]float32, error) {
-	client, err := r.client(name)
+	client, err := r.Client(name)
 	if err != nil {
 		return nil, err
 	}
 	return client.Embed(ctx, texts)
 }
 
-func (r Router) client(name string) (*provider.Client, error) {
+// Client returns the model with a name, with all that its provider can ask of it.
+func (r Router) Client(name string) (*provider.Client, error) {
 	key := clientKey{name, r.config.Version()}
 	if client, ok := r.clients.Get(key); ok {
 		return client, nil
@@ -98,6 +99,9 @@ func (r Router) client(name string) (*provider.Client, error) {
 	settings, err := r.config.Provider(service)
 	if err != nil {
 		return nil, err
+	}
+	if slices.Contains(r.config.Config().Routes.Vision, name) { // The provider's own setting is for all of its models.
+		settings.Vision = new(true)
 	}
 	client, err := provider.Open(service, id, settings, r.blobs.Get)
 	if err == nil {

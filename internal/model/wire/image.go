@@ -92,7 +92,7 @@ func (g *gallery) hang(turn Turn, rules Rules) Turn {
 func (e *Encoder) load(unread *model.Image) Content {
 	switch {
 	case !e.Target.Vision:
-		return omitted("this model is set up as text-only; if it reads images, its provider needs vision = true")
+		return omitted("this model is set up as text-only. To ask about an image file, call read with its path and a prompt")
 	case e.ReadImage == nil:
 		return omitted("it is not available")
 	}
@@ -104,7 +104,7 @@ func (e *Encoder) load(unread *model.Image) Content {
 	size, format, err := image.DecodeConfig(bytes.NewReader(data))
 	switch types := e.Target.Rules.ImageTypes; {
 	case base64.StdEncoding.EncodedLen(len(data)) > maxImageBase64 || max(size.Width, size.Height) > maxImageSide:
-		return omitted("it is over 3.75 MB or 8,000 pixels a side")
+		return omitted("it is over 3.75 MB or 8,000 pixels a side; read shows a smaller copy of its file")
 	case err != nil || !strings.Contains(types, format):
 		return omitted("this model reads only " + types)
 	}

@@ -15,7 +15,7 @@ const budget = 29_000
 // Tools returns the file tools.
 func Tools() []tool.Tool {
 	return []tool.Tool{
-		tool.New("read", "Read a text, PDF, DOCX, XLSX or PPTX file, or view an image. Long files come in pages.", tool.ReadOnly, read),
+		tool.New("read", "Read a text, PDF, DOCX, XLSX or PPTX file, or view an image. Long files come in pages.", tool.ReadOnly, readAndLook),
 		tool.NewPlanner("write", "Create or overwrite a file, making its directories.", tool.Idempotent, write),
 		tool.NewPlanner("edit", "Replace text in a file. old must match exactly, in one place. edits makes several, all or none.", tool.Other, edit),
 		tool.New("grep", "Search file contents. Returns path:line:text. Skips git-ignored files.", tool.ReadOnly, grep),

@@ -2,6 +2,7 @@ package files
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"image"
 	_ "image/gif" // Registers its decoder.
@@ -29,6 +30,24 @@ const (
 	maxSourceBytes  = 64 << 20
 	maxSourcePixels = 100_000_000
 )
+
+// readAndLook gives words in place of the images that were read, to a caller that cannot see them:
+// a text-only model, or a script that asks something.
+func readAndLook(ctx context.Context, env tool.Env, args readArgs) (tool.Result, error) {
+	result, err := read(ctx, env, args)
+	if err != nil || len(result.Images) == 0 || env.Look == nil || env.Inner() && args.Prompt == "" {
+		return result, err
+	}
+	answer, err := env.Look(ctx, args.Prompt, result.Images, !env.Inner())
+	switch {
+	case err != nil:
+		result.Images = nil
+		return result, err
+	case answer != "":
+		result.Text, result.Images = tool.Lines(result.Text, "[Another model looked for you. Read again with a prompt to ask it more.]", answer), nil
+	}
+	return result, nil
+}
 
 func isImage(head []byte) bool {
 	return slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, http.DetectContentType(head))

@@ -42,7 +42,7 @@ func (s *Server) serveAPI() {
 	s.route("POST /im/v1/messages/{id}/reactions", s.react)
 	s.route("DELETE /im/v1/messages/{id}/reactions/{reaction}", s.unreact)
 	s.route("POST /im/v1/images", s.uploader("image", 10<<20, "message"))
-	s.route("POST /im/v1/files", s.uploader("file", 30<<20, "stream", "pdf", "doc", "xls", "ppt"))
+	s.route("POST /im/v1/files", s.uploader("file", 30<<20, "stream", "opus", "pdf", "doc", "xls", "ppt"))
 }
 
 func (s *Server) presents(r *http.Request, id, secret string) bool {
@@ -120,7 +120,11 @@ func (s *Server) uploader(kind string, most int, types ...string) func(*http.Req
 			return nil, breach(234011, "Can't recognize the image format")
 		}
 		key := fmt.Sprint(kind, "_", s.Next())
-		s.uploads[key] = resource{channeltest.File{Name: name, Data: data.Bytes(), Image: image}, kind}
+		upload := resource{channeltest.File{Name: name, Data: data.Bytes(), Image: image}, kind}
+		if r.FormValue("file_type") == "opus" { // It can be sent only as audio.
+			upload.kind, upload.Voice = "audio", true
+		}
+		s.uploads[key] = upload
 		return object{kind + "_key": key}, nil
 	}
 }

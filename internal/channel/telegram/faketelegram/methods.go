@@ -105,7 +105,7 @@ func (s *Server) perform(r request) any {
 			return s.bad("query is too old and response timeout expired or query ID is invalid")
 		}
 		return true
-	case "sendChatAction", "sendMessage", "editMessageText", "sendPhoto", "sendDocument":
+	case "sendChatAction", "sendMessage", "editMessageText", "sendPhoto", "sendDocument", "sendVoice", "sendAudio":
 		return s.inChat(method, r)
 	default:
 		s.Breach("there is no method %s", method)
@@ -210,15 +210,15 @@ func (s *Server) inChat(method string, r request) any {
 
 // content returns what a send would show, and the data of its buttons by their labels.
 func content(method string, r request) (seen channeltest.Seen, data map[string]string, err error) {
-	if field, most := "photo", 10_000_000; method == "sendPhoto" || method == "sendDocument" {
-		if method == "sendDocument" {
-			field, most = "document", 50_000_000
+	if field, most := strings.ToLower(strings.TrimPrefix(method, "send")), 50_000_000; slices.Contains([]string{"photo", "document", "voice", "audio"}, field) {
+		if field == "photo" {
+			most = 10_000_000
 		}
 		file, header, err := r.FormFile(field)
 		if err != nil || header.Size == 0 || header.Size > int64(most) {
 			return seen, nil, fmt.Errorf("the %s is missing, empty or too big", field)
 		}
-		seen.File = &channeltest.File{Name: header.Filename, Image: field == "photo"}
+		seen.File = &channeltest.File{Name: header.Filename, Image: field == "photo", Voice: field == "voice"}
 		seen.File.Data, err = io.ReadAll(file)
 		return seen, nil, err
 	}

@@ -1,0 +1,33 @@
+package journal
+
+// Interpreted puts into words something that came with an input, and that the model cannot take in:
+// a voice message, or an image when it can neither see nor read one.
+type Interpreted struct {
+	Of Attachment `json:"of"`
+	// Text is empty if there is an Error.
+	Text  string `json:"text,omitempty"`
+	Error string `json:"error,omitempty"`
+}
+
+func (Interpreted) eventType() string { return "interpreted" }
+
+// Spoken returns the words, if the input's sender said them.
+func (i Interpreted) Spoken() string {
+	if !i.Of.Voice || i.Of.Foreign {
+		return ""
+	}
+	return i.Text
+}
+
+// Perceptible returns the input's voice messages and images.
+func (in Input) Perceptible() (all []Attachment) {
+	for _, file := range in.Files {
+		if file.Voice {
+			all = append(all, file)
+		}
+	}
+	for _, image := range in.Images {
+		all = append(all, Attachment{Hash: image.Hash, Path: image.Path})
+	}
+	return all
+}
