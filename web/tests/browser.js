@@ -7,6 +7,7 @@ export const browser = {
 	args: [
 		'--disable-gpu',
 		'--disable-quic',
+		'--use-fake-device-for-media-stream',
 		'--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
 	],
 };

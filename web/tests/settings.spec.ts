@@ -83,6 +83,7 @@ test('every key of the config has a control', async ({ page, keel, model }) => {
 		memory: 'memory.digest',
 		permissions: 'permissions.deny',
 		models: 'model',
+		media: 'routes.voices',
 		'models/fake': 'providers.fake.rules.cache',
 		'agents/one': 'agents.one.name',
 		primer: 'primer.history.0.user',

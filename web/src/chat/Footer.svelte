@@ -3,6 +3,7 @@
 	import BookOpen from '@lucide/svelte/icons/book-open';
 	import GitFork from '@lucide/svelte/icons/git-fork';
 	import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
+	import { config } from '../api/shared';
 	import { compact, dollars, exact } from '../lang/format';
 	import { t } from '../lang/lang.svelte';
 	import { panel } from '../panel/panel.svelte';
@@ -28,6 +29,10 @@
 <footer>
 	{#if turn.status === 'stopped'}<span class="stopped"><Badge>{t('Stopped')}</Badge></span>{/if}
 	{#if turn.answer}<CopyButton text={turn.answer} label={t('Copy the answer')} />{/if}
+	{#if turn.answer && config.value?.config.routes?.speech}<Lazy
+			load={() => import('../voice/ReadAloud.svelte')}
+			markdown={turn.answer}
+		/>{/if}
 	{#if !record}
 		<!-- Sent again, another agent's words would become the user's. -->
 		{#if !turn.input.by_agent}<IconButton

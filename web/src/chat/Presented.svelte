@@ -12,9 +12,17 @@
 <div>
 	{#each files as { hash, path, size }, index (index)}
 		{const name = $derived(nameOf(path))}
-		<a href={blobUrl(hash)} download={name} aria-label={t('Download {name}', { name })}>
-			<FileChip {name} {size}><span class="soft"><Download size={16} /></span></FileChip>
-		</a>
+		{const src = $derived(blobUrl(hash))}
+		<figure>
+			{#if /\.(png|jpe?g|gif|webp)$/i.test(name)}
+				<img {src} alt={name} loading="lazy" />
+			{:else if /\.(mp3|ogg|wav|m4a|flac)$/i.test(name)}
+				<audio {src} controls preload="metadata" aria-label={name}></audio>
+			{/if}
+			<a href={src} download={name} aria-label={t('Download {name}', { name })}>
+				<FileChip {name} {size}><span class="soft"><Download size={16} /></span></FileChip>
+			</a>
+		</figure>
 	{/each}
 </div>
 
@@ -23,6 +31,26 @@
 		display: flex;
 		flex-wrap: wrap;
 		gap: 8px;
+		align-items: end;
+	}
+
+	figure {
+		display: flex;
+		flex-direction: column;
+		gap: 8px;
+		align-items: start;
+		max-width: 100%;
+		margin: 0;
+	}
+
+	img,
+	audio {
+		max-width: 100%;
+	}
+
+	img {
+		max-height: 22rem;
+		border-radius: var(--radius-large);
 	}
 
 	a {

@@ -6,6 +6,8 @@ import EyeOff from '@lucide/svelte/icons/eye-off';
 import FilePen from '@lucide/svelte/icons/file-pen';
 import FileText from '@lucide/svelte/icons/file-text';
 import Globe from '@lucide/svelte/icons/globe';
+import Image from '@lucide/svelte/icons/image';
+import Volume2 from '@lucide/svelte/icons/volume-2';
 import ListChecks from '@lucide/svelte/icons/list-checks';
 import MessageCircleQuestion from '@lucide/svelte/icons/message-circle-question-mark';
 import Network from '@lucide/svelte/icons/network';
@@ -44,6 +46,9 @@ export function verbOf(tool: string): { label: string; icon: Icon } {
 		['override_rule', { label: t('Ask to lift a rule'), icon: MessageCircleQuestion }],
 		['merge_worktree', { label: t('Merge'), icon: GitMerge }],
 		['show_worktree', { label: t('Look at a worktree'), icon: GitMerge }],
+		['generate_image', { label: t('Make an image'), icon: Image }],
+		['speak', { label: t('Speak'), icon: Volume2 }],
+		['transcribe', { label: t('Transcribe'), icon: Volume2 }],
 		['subagent', { label: t('Delegate'), icon: Network }],
 		['spawn_worker', { label: t('Add a worker'), icon: Users }],
 		['message_worker', { label: t('Message a worker'), icon: Users }],

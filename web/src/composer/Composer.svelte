@@ -8,6 +8,7 @@
 	import TextCursor from '@lucide/svelte/icons/text-cursor';
 	import { api, body, type Api } from '../api/client';
 	import { Query } from '../api/query.svelte';
+	import { config } from '../api/shared';
 	import { offer } from '../frame/actions.svelte';
 	import { t } from '../lang/lang.svelte';
 	import { withholds } from '../retention/levels';
@@ -135,6 +136,11 @@
 				<span class="model"></span>
 			{/if}
 			<span class="send">
+				{#if config.value?.config.routes?.transcription}<Lazy
+						load={() => import('../voice/Microphone.svelte')}
+						{draft}
+						{attach}
+					/>{/if}
 				{#if stop && !draft.empty && !asking && !members}
 					<Button
 						small

@@ -25,6 +25,7 @@
 		summary: t('For a summary'),
 		title: t('For the title'),
 		reflection: t('For reflection'),
+		vision: t('To look at an image'),
 		digest: t('For the digest'),
 	});
 </script>

@@ -6,6 +6,7 @@ import Cpu from '@lucide/svelte/icons/cpu';
 import Folder from '@lucide/svelte/icons/folder';
 import Gauge from '@lucide/svelte/icons/gauge';
 import Globe from '@lucide/svelte/icons/globe';
+import Image from '@lucide/svelte/icons/image';
 import KeyRound from '@lucide/svelte/icons/key-round';
 import Logs from '@lucide/svelte/icons/logs';
 import MessagesSquare from '@lucide/svelte/icons/messages-square';
@@ -30,6 +31,7 @@ export interface SettingsPage {
 export const settingsPages = (): SettingsPage[] => [
 	{ name: 'general', title: t('General'), icon: SlidersHorizontal, load: () => import('./general/General.svelte') },
 	{ name: 'models', title: t('Models'), icon: Cpu, load: () => import('./models/Models.svelte') },
+	{ name: 'media', title: t('Images and voice'), icon: Image, load: () => import('./media/Media.svelte') },
 	{ name: 'limits', title: t('Limits'), icon: Gauge, load: () => import('./Limits.svelte') },
 	{ name: 'agents', title: t('Agents'), icon: Bot, load: () => import('./agents/Agents.svelte') },
 	{ name: 'memory', title: t('Memory and search'), icon: BookOpen, load: () => import('./Memory.svelte') },

@@ -61,6 +61,7 @@ async function pretend(page: Page) {
 const pages = [
 	'general',
 	'models',
+	'media',
 	'limits',
 	'memory',
 	'agents',

@@ -1,13 +1,14 @@
 <!-- @component The items of a list of texts, each with its buttons. -->
 <script lang="ts">
 	import X from '@lucide/svelte/icons/x';
+	import type { Snippet } from 'svelte';
 	import { t } from '../../lang/lang.svelte';
 	import IconButton from '../../ui/IconButton.svelte';
 	import { remove } from './lists';
 	import Reorder from './Reorder.svelte';
 	import type { Setting } from './setting';
 
-	let { list, ordered }: { list: Setting<string[]>; ordered?: boolean } = $props();
+	let { list, ordered, actions }: { list: Setting<string[]>; ordered?: boolean; actions?: Snippet<[string]> } = $props();
 </script>
 
 {#if list.value?.length}
@@ -15,6 +16,7 @@
 		{#each list.value as name, index (index)}
 			<li>
 				<code>{name}</code>
+				{@render actions?.(name)}
 				{#if ordered}<Reorder {list} {index} {name} />{/if}
 				<IconButton small icon={X} label={t('Remove {name}', { name })} onclick={() => remove(list, index)} />
 			</li>

@@ -74,12 +74,6 @@
 		</Section>
 		<Section title={t('Special tasks')}>
 			<ModelField
-				setting={all.at('routes').at('vision')}
-				label={t('Model for images')}
-				help={t('Steps in when the chat’s model cannot see images.')}
-				unset={t('None')}
-			/>
-			<ModelField
 				setting={all.at('routes').at('helper')}
 				label={t('Model for titles and summaries')}
 				help={t('A cheap, quick one will do.')}
