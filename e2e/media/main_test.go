@@ -29,8 +29,8 @@ type world struct {
 
 // obedient answers "call TOOL ARGUMENTS" with that call and then its result, and echoes all else.
 func obedient(r *fakemodel.Request) fakemodel.Reply {
-	first, _, _ := strings.Cut(r.LastUser(), "\n")
-	order, isOrder := strings.CutPrefix(first, "call ")
+	_, rest, isOrder := strings.Cut("\n"+r.LastUser(), "\ncall ")
+	order, _, _ := strings.Cut(rest, "\n")
 	switch name, arguments, _ := strings.Cut(order, " "); {
 	case len(r.Tools) == 0:
 		return fakemodel.Say("A summary that names no file.")

@@ -84,8 +84,8 @@ func TestTheGroupIsListedOnlyWithARoute(t *testing.T) {
 	w.equal("speech", w.server.Do("POST /api/media/speech", object{"text": "Hi."}).Header.Get("Content-Type"), "audio/mpeg")
 	w.equal("the voice", service.Orders()[0].Voice, "nova")
 
-	w.equal("setting a route", w.Run("config", "set", "routes.speech", `["fake/m", "up/m"]`).Code, 0)
-	w.equal("setting one engine", w.Run("config", "set", "routes.image", "up/m").Code, 0)
+	w.equal("setting a route", w.Keel.Run("config", "set", "routes.speech", `["fake/m", "up/m"]`).Code, 0)
+	w.equal("setting one engine", w.Keel.Run("config", "set", "routes.image", "up/m").Code, 0)
 	w.holds(w.Read(w.Home+"/config.toml"), `speech = ["fake/m", "up/m"]`, `image = ["up/m"]`, "voices")
 }
 
@@ -169,7 +169,7 @@ func TestEnginesAreTestedAndExamined(t *testing.T) {
 	service := w.provider("up", fakemodel.Config{})
 	w.provider("poor", fakemodel.Config{Studio: giving(fakemodel.Product{Fail: fakemodel.Quota})})
 	w.start("vision = \"up/m\"\nimage = \"up/m\"\ntranscription = \"up/m\"\nspeech = [\"up/m\", \"poor/m\"]")
-	w.holds(w.Run("doctor").Stdout, "vision", "transcription", "up/m answers", "up/m was not tried", "poor/m: The account")
+	w.holds(w.Keel.Run("doctor").Stdout, "vision", "transcription", "up/m answers", "up/m was not tried", "poor/m: The account")
 	w.equal("the doctor's orders", len(service.Orders()), 2)
 	for _, route := range []string{"vision", "image", "transcription", "speech"} {
 		w.equal(route, harness.Call[setup.Trial](w.server, "POST /api/media/test", object{"route": route, "engine": "up/m"}).Error, "")

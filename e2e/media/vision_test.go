@@ -40,7 +40,7 @@ func TestATextOnlyModelAsksAboutAnImageAsOftenAsItLikes(t *testing.T) {
 	w.equal("the requests before it asks", len(sighted.Requests()), 0)
 	w.holds(w.call(session, "read", `{"path": %q, "prompt": "Which colour?"}`, path), "seen: Which colour?")
 
-	w.server.Await(harness.Call[object](w.server, "POST /api/sessions/"+session+"/commands", object{"text": "/compact"})["run_id"].(string))
+	w.server.Await(harness.Call[object](w.server, "POST /api/sessions/"+session+"/commands", object{"line": "/compact"})["run_id"].(string))
 	w.server.Kill()
 	w.server = w.Serve()
 	w.holds(w.call(session, "read", `{"path": %q}`, path), "seen: Describe each image")
@@ -79,6 +79,21 @@ func TestWhatCannotBeSeenSaysWhy(t *testing.T) {
 	w.holds(w.call(session, "read", `{"path": "a.png"}`), "240x160", "routes.vision")
 	w.configure(`vision = ["poor/m", "mute/m"]`)
 	w.holds(w.call(session, "read", `{"path": "a.png"}`), "poor/m: ", "credit or quota", "mute/m: ", "empty")
+}
+
+func TestReadsSideBySideAreEachTraced(t *testing.T) {
+	w := newWorld(t)
+	w.provider("eye", fakemodel.Config{Script: eye})
+	read := func(prompt string) object { return object{"path": "a.png", "prompt": prompt} }
+	own := w.provider("own", fakemodel.Config{Script: fakemodel.Steps(fakemodel.Call("read", read("one")).Call("read", read("two")), fakemodel.Say("done"))}, "vision = false")
+	w.Write("a.png", string(fakemodel.Sketch()))
+	session := w.start(`vision = "eye/m"`)
+	run := w.server.Await(w.server.Post(session, object{"text": "look", "model": "own/m"}))
+	results := own.Requests()[1].Results()
+	w.holds(results[0].Text, "seen: one")
+	w.holds(results[1].Text, "seen: two")
+	spans := harness.Call[inspect.Trace](w.server, "GET /api/runs/"+run.ID+"/trace", nil).Spans
+	w.equal("the route's spans", len(slices.DeleteFunc(spans, func(s inspect.Span) bool { return s.Name != "eye/m" })), 2)
 }
 
 func TestAnAgentThatCannotReadIsToldWhatAnImageShows(t *testing.T) {

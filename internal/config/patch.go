@@ -87,6 +87,7 @@ func (s *Store) Apply(p Patch) error {
 		patched, err := p.merge(nil, treeOf(*c), p.Changes, keys)
 		var next Config
 		if err == nil {
+			listLoneEngines(patched.(tree))
 			next, err = configOf(patched.(tree))
 		}
 		if err == nil && !p.ConfirmFull {

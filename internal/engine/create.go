@@ -95,6 +95,9 @@ func (e *Engine) create(ctx context.Context, spec Spec) (string, error) {
 
 func (s *session) stagePast(at time.Time, run int, past Exchange) {
 	past.Input.Text = s.Vault.Redact(past.Input.Text)
+	if lodged, err := s.lodge(past.Input.Images); err == nil { // Otherwise the model still gets them, with no path.
+		past.Input.Images = lodged
+	}
 	s.state.stamp(&past.Input)
 	s.stageAt(at, run, past.Input)
 	s.stageAt(at, run, journal.Started{})

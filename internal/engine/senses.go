@@ -61,6 +61,10 @@ func (s *session) interpret(ctx context.Context, file journal.Attachment) error 
 	if told.Text = tool.Shorten(s.Vault.Redact(told.Text), MaxText, " … "); err != nil {
 		told.Error = s.Vault.Redact(err.Error())
 	}
+	if words := told.Spoken(); words != "" && s.Recall != nil {
+		memories, _ := s.Recall(ctx, s.state.created, journal.Input{Text: words}) // The run's start has said so, if they cannot be read.
+		told.Recalled = s.state.history.Unrecalled(memories)
+	}
 	if ctx.Err() == nil {
 		s.stage(run.Number, told)
 	}

@@ -67,7 +67,7 @@ func (e Event) ownFiles() (names []string) {
 			names = append(names, filepath.Base(filepath.Dir(file.Path)))
 		}
 		for _, image := range body.Images {
-			if image.Path != "" { // One in a history that a client brought has none.
+			if image.Path != "" {
 				names = append(names, filepath.Base(filepath.Dir(image.Path)))
 			}
 		}

@@ -1,5 +1,7 @@
 package journal
 
+import "keel/internal/model"
+
 // Interpreted puts into words something that came with an input, and that the model cannot take in:
 // a voice message, or an image when it can neither see nor read one.
 type Interpreted struct {
@@ -7,6 +9,8 @@ type Interpreted struct {
 	// Text is empty if there is an Error.
 	Text  string `json:"text,omitempty"`
 	Error string `json:"error,omitempty"`
+	// Recalled are the memories that spoken words bring up, besides those that the run has.
+	Recalled []model.Quote `json:"recalled,omitempty"`
 }
 
 func (Interpreted) eventType() string { return "interpreted" }

@@ -120,7 +120,8 @@ func (s *Shelf) quotesOf(ctx context.Context, run journal.RunID) (all []model.Qu
 	err = s.Engine.Journal.EachOfRun(ctx, run, math.MaxInt64, func(event journal.Event) {
 		started, _ := event.Body.(journal.Started)
 		receipt, _ := event.Body.(journal.Receipt)
-		for _, quote := range slices.Concat(started.Recalled, receipt.Quotes) {
+		spoken, _ := event.Body.(journal.Interpreted)
+		for _, quote := range slices.Concat(started.Recalled, spoken.Recalled, receipt.Quotes) {
 			if strings.HasPrefix(quote.Ref, QuoteKind+":") && !slices.Contains(all, quote) {
 				all = append(all, quote)
 			}

@@ -30,6 +30,18 @@ func (h *History) ImagesIn(messages int) string {
 	return strings.Join(lines[max(0, len(lines)-imagesRecalled):], "")
 }
 
+func (h *History) interpret(i journal.Interpreted) {
+	message := interpreted(i)
+	h.recalled = slices.Concat(h.recalled, i.Recalled)
+	message.Parts = append(message.Parts, h.recollection()...)
+	h.pending = append(h.pending, message)
+}
+
+// Unrecalled returns those of some memories that the present run has not been given.
+func (h *History) Unrecalled(memories []model.Quote) []model.Quote {
+	return slices.DeleteFunc(memories, func(q model.Quote) bool { return slices.Contains(h.recalled, q) })
+}
+
 // interpreted tells the model what a recording says or an image shows. With no bracket, none of that can pass for a note of Keel's.
 func interpreted(i journal.Interpreted) *model.Message {
 	text := strings.NewReplacer("[", "(", "]", ")").Replace(i.Text)

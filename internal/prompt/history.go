@@ -63,7 +63,7 @@ func (h *History) Apply(event journal.Event) {
 	case journal.Receipt:
 		h.fill(body)
 	case journal.Interpreted:
-		h.pending = append(h.pending, interpreted(body))
+		h.interpret(body)
 	case journal.Note:
 		if body.ForModel != "" {
 			h.pending = append(h.pending, fromKeel(body.ForModel))

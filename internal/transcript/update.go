@@ -218,7 +218,7 @@ func describe(body journal.Body) Update {
 		}
 		return u
 	case journal.Interpreted:
-		return Update{Steps: textStep(StepNote, describeInterpreted(body))}
+		return Update{Steps: textStep(StepNote, describeInterpreted(body)), Recalled: len(body.Recalled)}
 	case journal.Undone:
 		return Update{Undone: &body}
 	case journal.Note:
