@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -225,6 +226,8 @@ func TestImagesAreStoredOnceOutsideTheJournal(t *testing.T) {
 	w.server.Await(w.server.Post(w.session, object{"text": "compare", "images": []string{uploaded.Hash}}))
 
 	turn := w.lastTurn()
+	equal(t, "the bytes at its path", w.Read(turn.Input.Images[0].Path) == string(picture), true)
+	turn.Input.Images[0].Path = ""
 	for _, images := range [][]model.Image{turn.Input.Images, calls(turn)[0].Images, calls(turn)[1].Images} {
 		equal(t, "reference", images, []model.Image{uploaded})
 	}
@@ -242,11 +245,14 @@ func TestImagesAreStoredOnceOutsideTheJournal(t *testing.T) {
 	}
 }
 
+// sizeOf counts a file with several names once.
 func sizeOf(t *testing.T, dir string) (size int) {
 	t.Helper()
+	var counted []os.FileInfo
 	for _, name := range filesIn(t, dir) {
-		if info, err := os.Stat(filepath.Join(dir, name)); err == nil {
-			size += int(info.Size())
+		info, err := os.Stat(filepath.Join(dir, name))
+		if err == nil && !slices.ContainsFunc(counted, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
+			size, counted = size+int(info.Size()), append(counted, info)
 		}
 	}
 	return size

@@ -67,7 +67,7 @@ func Attach(blobs *blob.Store, ws workspace.Workspace, input *journal.Input, u U
 	if err := CheckName(u.Name); err != nil {
 		return err
 	}
-	path, err := ws.Lodge(u.Hash, u.Name, data)
+	path, err := blobs.Lodge(u.Hash, ws.Files, u.Name)
 	if err != nil {
 		return err
 	}

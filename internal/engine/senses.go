@@ -22,11 +22,8 @@ const (
 // lodge gives images a place among the session's files, where a tool can read them in any later turn.
 func (s *session) lodge(images []model.Image) (lodged []model.Image, err error) {
 	for _, image := range images {
-		data, err := s.Blobs.Get(image.Hash)
-		if err != nil {
-			return nil, err
-		}
-		if image.Path, err = s.Workspace(s.state.created).Lodge(image.Hash, "image."+strings.TrimPrefix(image.MediaType, "image/"), data); err != nil {
+		name := "image." + strings.TrimPrefix(image.MediaType, "image/")
+		if image.Path, err = s.Blobs.Lodge(image.Hash, s.Workspace(s.state.created).Files, name); err != nil {
 			return nil, err
 		}
 		lodged = append(lodged, image)

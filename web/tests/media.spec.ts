@@ -18,13 +18,14 @@ test('engines are added, ordered and tested', async ({ page, keel }) => {
 	await page.goto('/settings/media');
 	await page.getByLabel('Text to speech').selectOption('fake/m');
 	await button(page, 'Move fake/m up').click();
-	await expect.poll(async () => (await keel.api('GET /api/config')).config.routes.speech).toEqual(['fake/m', 'claude/m']);
+	await expect
+		.poll(async () => (await keel.api('GET /api/config')).config.routes.speech)
+		.toEqual(['fake/m', 'claude/m']);
 	await button(page, 'Test fake/m').click();
 	await expect(page.getByText('fake/m answered in')).toBeVisible();
 	await button(page, 'Test claude/m').click();
 	await expect(page.getByText('speaks Anthropic')).toBeVisible();
 	await accessible(page);
-	await page.screenshot({ path: '/tmp/media-s1.png' });
 });
 
 test('dictation fills the draft, and a recording that fails is kept', async ({ page, context, keel, tolerate }) => {
@@ -43,7 +44,6 @@ test('dictation fills the draft, and a recording that fails is kept', async ({ p
 	await expect(page.getByText('was not transcribed, and is kept')).toBeVisible();
 	await expect(button(page, /Remove recording-/)).toBeVisible();
 	await accessible(page);
-	await page.screenshot({ path: '/tmp/media-s2.png' });
 	await route(keel, { transcription: ['fake/m'] });
 	await button(page, 'Transcribe again').click();
 	await expect(box(page)).toHaveValue(`Note: ${heard} ${heard}`);
@@ -61,7 +61,9 @@ test('a picture is shown, speech can be played, and an answer is read aloud', as
 	await page.goto('/');
 	await say(page, 'Draw the sky');
 	await expect(turn(page, 1).getByRole('img', { name: 'sky.png' })).toHaveJSProperty('naturalWidth', 240);
-	await expect.poll(() => page.locator('audio').evaluate((audio: HTMLAudioElement) => audio.duration)).toBeGreaterThan(0);
+	await expect
+		.poll(() => page.locator('audio').evaluate((audio: HTMLAudioElement) => audio.duration))
+		.toBeGreaterThan(0);
 
 	const spoken: string[] = [];
 	page.on('request', (sent) => sent.url().endsWith('/media/speech') && spoken.push(sent.postDataJSON().text));
@@ -71,5 +73,4 @@ test('a picture is shown, speech can be played, and an answer is read aloud', as
 	expect(spoken[0]).toMatch(/^Here is the sky\.\s+It is blue\./);
 	await expect(page.getByText('cannot play')).toHaveCount(0);
 	await accessible(page);
-	await page.screenshot({ path: '/tmp/media-s3.png' });
 });

@@ -20,7 +20,9 @@
 
 {#if dictation.recording}
 	<IconButton small icon={X} label={t('Discard the recording')} onclick={dictation.cancel} />
-	<Button small kind="danger" icon={Check} aria-label={t('Finish dictating')} onclick={dictation.finish}>{clock}</Button>
+	<Button small kind="danger" icon={Check} aria-label={t('Finish dictating')} onclick={dictation.finish}>
+		{clock}
+	</Button>
 {:else if dictation.failed && !dictation.busy}
 	<IconButton small icon={X} label={t('Discard the recording')} onclick={dictation.discard} />
 	<IconButton small icon={RotateCcw} label={t('Transcribe again')} onclick={dictation.retry} />

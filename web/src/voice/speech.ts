@@ -11,7 +11,9 @@ function wordsOf(tokens: Token[]): string {
 		if (token.type === 'code' || token.type === 'html' || token.type === 'def') return '';
 		if (token.type === 'list') return token.items.map((item) => `${wordsOf(item.tokens)}\n`).join('');
 		if (token.type === 'table') {
-			return [token.header, ...token.rows].map((row) => `${row.map((cell) => wordsOf(cell.tokens)).join(', ')}\n`).join('');
+			return [token.header, ...token.rows]
+				.map((row) => `${row.map((cell) => wordsOf(cell.tokens)).join(', ')}\n`)
+				.join('');
 		}
 		const inner = 'tokens' in token && token.tokens ? wordsOf(token.tokens) : 'text' in token ? token.text : '\n';
 		return token.type === 'paragraph' || token.type === 'heading' ? `${inner}\n` : inner;
@@ -34,7 +36,9 @@ function piecesOf(text: string) {
 
 async function record(text: string, signal: AbortSignal) {
 	const headers = { 'Content-Type': 'application/json' };
-	return (await request('/api/media/speech', { method: 'POST', body: JSON.stringify({ text }), headers, signal })).blob();
+	return (
+		await request('/api/media/speech', { method: 'POST', body: JSON.stringify({ text }), headers, signal })
+	).blob();
 }
 
 async function play(audio: HTMLAudioElement, recording: Blob) {

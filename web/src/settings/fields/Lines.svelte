@@ -8,7 +8,8 @@
 	import Reorder from './Reorder.svelte';
 	import type { Setting } from './setting';
 
-	let { list, ordered, actions }: { list: Setting<string[]>; ordered?: boolean; actions?: Snippet<[string]> } = $props();
+	let { list, ordered, actions }: { list: Setting<string[]>; ordered?: boolean; actions?: Snippet<[string]> } =
+		$props();
 </script>
 
 {#if list.value?.length}

@@ -11,7 +11,9 @@
 
 <Page
 	title={t('Images and voice')}
-	help={t('Each list is tried in order, until an engine succeeds. A test makes one real request, which may cost money.')}
+	help={t(
+		'Each list is tried in order, until an engine succeeds. A test makes one real request, which may cost money.',
+	)}
 >
 	<Section title={t('Images')}>
 		<Engines
