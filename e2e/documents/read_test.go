@@ -124,6 +124,8 @@ func TestPDF(t *testing.T) {
 		t.Errorf("the model got %d pictures", pictures)
 	}
 
+	r.expect(r.call("read", object{"path": "report.pdf", "offset": 2, "prompt": "Is there a box?"}), "Pictures of pages [2]")
+
 	r.put("form.pdf", bytes.Replace(sample.Book(1), []byte("/Type/Page/"), []byte("/Annots[<</Subtype/Widget/T(Name)/V(Lin)>><</Subtype/Text/Contents(Sign here)>>]/Type/Page/"), 1))
 	r.expect(r.read("form.pdf"), "[Field Name: Lin]\n[Comment: Sign here]")
 

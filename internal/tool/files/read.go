@@ -23,7 +23,7 @@ type readArgs struct {
 	Limit  int    `json:"limit,omitempty" minimum:"0" doc:"How many"`
 	Column int    `json:"column,omitempty" minimum:"0" doc:"First byte, within a very long line"`
 	Sheet  string `json:"sheet,omitempty"`
-	Prompt string `json:"prompt,omitempty" doc:"Question about an image"`
+	Prompt string `json:"prompt,omitempty" doc:"Question about an image or how PDF pages look"`
 }
 
 func (a readArgs) Targets() []permission.Target { return reads(a.Path) }

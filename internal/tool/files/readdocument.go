@@ -26,7 +26,7 @@ func unreadable(path string, head []byte) error {
 func readDocument(ctx context.Context, env tool.Env, args readArgs, content *hashing, head []byte) (tool.Result, error) {
 	content.recall()
 	seen := content.seen(env.Workspace) // If the file changes while it is parsed, the older hash has an edit refused.
-	query := document.Query{Sheet: args.Sheet, From: args.Offset, Count: args.Limit, Budget: documentBudget, Scans: scansPerCall}
+	query := document.Query{Sheet: args.Sheet, From: args.Offset, Count: args.Limit, Budget: documentBudget, Scans: scansPerCall, Pictures: args.Prompt != ""}
 	part, err := document.Reader{Home: env.Workspace.Data}.Read(ctx, document.File(content.file), query)
 	if document.Foreign.Of(err) {
 		return tool.Result{}, fmt.Errorf("%w: %w", unreadable(args.Path, head), err)
