@@ -61,6 +61,7 @@ var features = []func(*parts){
 	addAgents, addRooms, addProjects, addSkills, addTools, addWorktrees, addSubagents, addRules, addCheckpoints, addLanguageServers, addWeb, addMCP, addInspector, addLogs, addFiles, addChannels, addLogin,
 	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter,
 	addTeams, addDocuments, addMedia,
+	addIdling,
 }
 
 func addTools(p *parts) {

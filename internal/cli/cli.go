@@ -40,7 +40,7 @@ func Main() int {
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 
 	k := locate()
-	root := k.root()
+	root := k.root(os.Args[1:])
 	began := false
 	root.PersistentPreRun = func(*cobra.Command, []string) {
 		began = true
@@ -83,7 +83,7 @@ func exitCode(err error) int {
 	return exitFailed
 }
 
-func (k *keel) root() *cobra.Command {
+func (k *keel) root(args []string) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	serve := k.serve()
 	root := &cobra.Command{
@@ -95,8 +95,15 @@ func (k *keel) root() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.Flags().AddFlagSet(serve.Flags())
-	root.AddCommand(k.chat(), k.ask(), k.acp(), serve, k.setup(), k.login(), k.models(), k.doctor(), k.session(), k.search(), k.project(), k.team(), k.card(), k.room(), k.worktree(), k.undo(), k.rules(), k.inspect(), k.usage(), k.channel(), k.memory(), k.reflect(), k.automation(), k.plan(), k.importChats())
-	root.AddCommand(slices.Concat(k.waits(), k.agentCommands(), k.skillCommands(), k.mcpCommands(), k.access())...)
+	root.AddCommand(k.chat(), k.ask(), k.acp(), serve)
+	if len(args) > 0 && args[0] != "serve" && args[0] != "ask" { // A server would hold them all for as long as it runs.
+		k.addOthers(root)
+	}
 	translateHelp(root)
 	return root
+}
+
+func (k *keel) addOthers(root *cobra.Command) {
+	root.AddCommand(k.setup(), k.login(), k.models(), k.doctor(), k.session(), k.search(), k.project(), k.team(), k.card(), k.room(), k.worktree(), k.undo(), k.rules(), k.inspect(), k.usage(), k.channel(), k.memory(), k.reflect(), k.automation(), k.plan(), k.importChats())
+	root.AddCommand(slices.Concat(k.waits(), k.agentCommands(), k.skillCommands(), k.mcpCommands(), k.access())...)
 }

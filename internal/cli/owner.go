@@ -75,8 +75,8 @@ func paceCollections(brief bool) {
 	case os.Getenv("GOGC") != "":
 	case brief:
 		debug.SetGCPercent(200)
-	default:
-		debug.SetGCPercent(65)
+	default: // Not at once, or its start would have a collection in it.
+		time.AfterFunc(100*time.Millisecond, func() { debug.SetGCPercent(65) })
 	}
 }
 

@@ -251,8 +251,14 @@ func plain(registry huma.Registry, schema *huma.Schema) *huma.Schema {
 		s = *registry.SchemaFromRef(s.Ref)
 		s.Description = schema.Description
 	}
-	if s.Format = ""; s.AdditionalProperties == false {
+	if s.Format, s.Nullable = "", false; s.AdditionalProperties == false {
 		s.AdditionalProperties = nil
+	}
+	if s.Minimum != nil && *s.Minimum == 0 {
+		s.Minimum = nil
+	}
+	if s.MinLength != nil && *s.MinLength == 1 {
+		s.MinLength = nil
 	}
 	if s.Items != nil {
 		s.Items = plain(registry, s.Items)

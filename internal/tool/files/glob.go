@@ -17,7 +17,7 @@ import (
 
 type globArgs struct {
 	Pattern string `json:"pattern" doc:"Like * or **/*.go"`
-	Path    string `json:"path,omitempty" doc:"Directory to start from"`
+	Path    string `json:"path,omitempty"`
 }
 
 func (a globArgs) Targets() []permission.Target {

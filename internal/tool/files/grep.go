@@ -20,7 +20,7 @@ import (
 
 type grepArgs struct {
 	Pattern string `json:"pattern" doc:"Regular expression; (?i) ignores case"`
-	Path    string `json:"path,omitempty" doc:"File or directory"`
+	Path    string `json:"path,omitempty"`
 }
 
 func (a grepArgs) Targets() []permission.Target { return reads(a.Path) }

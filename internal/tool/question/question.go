@@ -13,7 +13,7 @@ import (
 type args struct {
 	Question string   `json:"question" minLength:"1"`
 	Options  []string `json:"options,omitempty" nullable:"false" maxItems:"20"`
-	Multiple bool     `json:"multiple,omitempty" doc:"Several options may be chosen"`
+	Multiple bool     `json:"multiple,omitempty"`
 }
 
 func (args) Targets() []permission.Target { return nil }
