@@ -24,13 +24,13 @@ func (i Interpreted) Spoken() string {
 }
 
 // Perceptible returns the input's voice messages and images.
-func (in Input) Perceptible() (all []Attachment) {
-	for _, file := range in.Files {
+func (i Input) Perceptible() (all []Attachment) {
+	for _, file := range i.Files {
 		if file.Voice {
 			all = append(all, file)
 		}
 	}
-	for _, image := range in.Images {
+	for _, image := range i.Images {
 		all = append(all, Attachment{Hash: image.Hash, Path: image.Path})
 	}
 	return all
