@@ -75,11 +75,11 @@ lsp:
 	PATH="$(CURDIR)/.bin/lsp:$(CURDIR)/e2e/lsp/node_modules/.bin:$$PATH" go test -count=1 -parallel=1 -v -run=TestReal ./e2e/lsp -real
 
 office:
-	@command -v soffice || { \
+	@command -v soffice && command -v pdftotext && fc-list | grep -q NotoSansCJK || { \
 		as=$$(test "$$(id -u)" = 0 || echo sudo); \
-		$$as apt-get update -qq && $$as apt-get install -y -qq --no-install-recommends libreoffice-writer libreoffice-calc libreoffice-impress fonts-wqy-microhei; \
-	} || { echo "These tests need LibreOffice, and a font that has Chinese."; false; }
-	go test -count=1 -parallel=2 -run=LibreOffice ./e2e/documents -office
+		$$as apt-get update -qq && $$as apt-get install -y -qq --no-install-recommends libreoffice-writer libreoffice-calc libreoffice-impress poppler-utils fonts-liberation fonts-noto-cjk fonts-wqy-microhei; \
+	} || { echo "These tests need LibreOffice, Poppler, and fonts that have Chinese."; false; }
+	go test -count=1 -parallel=2 -run='LibreOffice|Poppler' ./e2e/documents ./e2e/export -office
 
 cross:
 	for target in $(TARGETS); do CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build -o /dev/null ./cmd/keel || exit; done

@@ -7,6 +7,6 @@ import (
 
 func addDocuments(p *parts) {
 	p.addGroup(func() tool.Group {
-		return tool.Fixed("documents", "Edit DOCX, XLSX and PPTX files", files.Office())
+		return tool.Fixed("documents", "Make or edit DOCX, XLSX, PPTX; make PDF", files.Export(), files.Office())
 	})
 }

@@ -33,15 +33,16 @@ func Receive(blobs *blob.Store, name string, data []byte) (u Upload, err error) 
 	if err := CheckName(name); err != nil {
 		return u, err
 	}
-	_, _, notImage := image.DecodeConfig(bytes.NewReader(data))
+	_, format, err := image.DecodeConfig(bytes.NewReader(data))
+	isImage := err == nil && blob.IsImageType("image/"+format) // A library may have registered other formats.
 	switch {
 	case len(data) == 0:
 		return u, fault.Invalid.Mark(lang.Errorf("%s is empty.", name))
-	case notImage != nil && blob.IsImageType(mime.TypeByExtension(strings.ToLower(filepath.Ext(name)))):
+	case !isImage && blob.IsImageType(mime.TypeByExtension(strings.ToLower(filepath.Ext(name)))):
 		return u, fault.Invalid.Mark(lang.Errorf("%s cannot be read as an image. It must be a PNG, JPEG, GIF or WebP file.", name))
 	}
 	hash, err := blobs.Put(data)
-	return Upload{hash, name, len(data), notImage == nil}, err
+	return Upload{hash, name, len(data), isImage}, err
 }
 
 // CheckName reports why a file cannot have a name.

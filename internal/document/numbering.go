@@ -91,6 +91,9 @@ func (n numbering) next(id string, depth int) string {
 		delete(l.restart, depth)
 	}
 	clear(l.counts[depth+1:])
+	if mark := l.levels[depth].val("lvlText"); mark == "☐" || mark == "☑" { // Unlike other bullets, it says something.
+		return mark
+	}
 	if l.levels[depth] == nil || l.levels[depth].val("numFmt") == "bullet" {
 		return bullet
 	}

@@ -1,0 +1,167 @@
+package doc
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	_ "image/gif" // Registers its decoder.
+	"image/jpeg"
+	"image/png"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"golang.org/x/image/draw"
+	"golang.org/x/image/math/f64"
+	_ "golang.org/x/image/webp" // Likewise.
+)
+
+// The limits on a document's images.
+const (
+	MaxImages     = 100
+	MaxImageBytes = 50 << 20
+	MaxPixels     = 50_000_000
+	// maxSide is 300 dots to the inch across a page.
+	maxSide = 2400
+)
+
+// An Image is upright, and holds nothing but its pixels: a photograph does not tell where it was taken.
+type Image struct {
+	// Number tells it from the document's others, from 1.
+	Number int
+	// Format is png, or jpeg in three channels.
+	Format        string
+	Data          []byte
+	Width, Height int
+}
+
+// Fit returns its size in points, within a box. It is never enlarged beyond 96 dots to the inch.
+func (i *Image) Fit(width, height float64) (w, h float64) {
+	scale := min(0.75, width/float64(i.Width), height/float64(i.Height))
+	return scale * float64(i.Width), scale * float64(i.Height)
+}
+
+// ImagePaths lists the files that [Parse] may load.
+func ImagePaths(source string) (paths []string) {
+	if !strings.Contains(source, "![") {
+		return nil
+	}
+	tree, clean, err := read(source)
+	if err != nil { // Parse reports it.
+		return nil
+	}
+	var visit func(ast.Node)
+	visit = func(node ast.Node) {
+		if image, ok := node.(*ast.Image); ok && len(paths) < MaxImages {
+			if path, local := localPath(image.Destination.Value(clean)); local && !slices.Contains(paths, path) {
+				paths = append(paths, path)
+			}
+		}
+		for child := range node.Children() {
+			visit(child)
+		}
+	}
+	visit(tree)
+	return paths
+}
+
+func localPath(target string) (path string, local bool) {
+	path = strings.TrimPrefix(target, "file://")
+	if unescaped, err := url.PathUnescape(path); err == nil {
+		path = unescaped
+	}
+	return path, path != "" && !strings.Contains(path, "://") && !strings.HasPrefix(path, "//")
+}
+
+// A gallery loads each of a document's images once.
+type gallery struct {
+	load   func(path string) ([]byte, error)
+	byPath map[string]*Image
+	size   int
+}
+
+func (g *gallery) get(path string) (*Image, error) {
+	if known, tried := g.byPath[path]; tried {
+		return known, nil
+	}
+	if strings.HasPrefix(path, "data:") {
+		return nil, errors.New("an image must be a file, and not a data: address. Save it first")
+	}
+	tooMany := fmt.Errorf("the images are over the limit of %d files, or of %d MB in all", MaxImages, MaxImageBytes>>20)
+	if len(g.byPath) == MaxImages || g.size > MaxImageBytes {
+		return nil, tooMany
+	}
+	g.byPath[path] = nil
+	data, err := g.load(path)
+	if g.size += len(data); g.size > MaxImageBytes {
+		return nil, tooMany
+	}
+	if err == nil {
+		g.byPath[path], err = develop(data, len(g.byPath))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the image %s cannot be used: %w", path, err)
+	}
+	return g.byPath[path], nil
+}
+
+func develop(data []byte, number int) (*Image, error) {
+	config, format, err := image.DecodeConfig(bytes.NewReader(data))
+	if err != nil || config.Width == 0 || config.Height == 0 {
+		return nil, errors.New("it is not a PNG, JPEG, GIF or WebP file")
+	} else if config.Width*config.Height > MaxPixels {
+		return nil, fmt.Errorf("it has over %d million pixels", MaxPixels/1_000_000)
+	}
+	source, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("it is damaged: %w", err)
+	}
+	canvas := upright(source, orientation(data))
+	var encoded bytes.Buffer
+	if format == "jpeg" || source.ColorModel() == color.YCbCrModel {
+		format, err = "jpeg", jpeg.Encode(&encoded, canvas, &jpeg.Options{Quality: 90})
+	} else {
+		format, err = "png", png.Encode(&encoded, canvas)
+	}
+	return &Image{number, format, encoded.Bytes(), canvas.Rect.Dx(), canvas.Rect.Dy()}, err
+}
+
+// upright draws an image on white, turned as an Exif orientation says and within [maxSide].
+func upright(source image.Image, orientation int) *image.RGBA {
+	size := source.Bounds().Size()
+	s := min(1, maxSide/float64(max(size.X, size.Y)))
+	w, h := max(1, s*float64(size.X)), max(1, s*float64(size.Y))
+	turn := [...]f64.Aff3{
+		{s, 0, 0, 0, s, 0},
+		{-s, 0, w, 0, s, 0},
+		{-s, 0, w, 0, -s, h},
+		{s, 0, 0, 0, -s, h},
+		{0, s, 0, s, 0, 0},
+		{0, -s, h, s, 0, 0},
+		{0, -s, h, -s, 0, w},
+		{0, s, 0, -s, 0, w},
+	}[orientation-1]
+	if turn[0] == 0 {
+		w, h = h, w
+	}
+	canvas := image.NewRGBA(image.Rect(0, 0, int(w), int(h)))
+	draw.Draw(canvas, canvas.Rect, image.White, image.Point{}, draw.Src)
+	draw.ApproxBiLinear.Transform(canvas, turn, source, source.Bounds(), draw.Over, nil)
+	return canvas
+}
+
+// orientation finds that entry of a photograph's Exif data, in either order of bytes. 1 is upright.
+func orientation(data []byte) int {
+	_, exif, _ := bytes.Cut(data[:min(len(data), 64<<10)], []byte("Exif\x00\x00"))
+	entry := "\x12\x01\x03\x00\x01\x00\x00\x00"
+	if bytes.HasPrefix(exif, []byte("MM")) {
+		entry = "\x01\x12\x00\x03\x00\x00\x00\x01\x00"
+	}
+	if _, value, _ := bytes.Cut(exif, []byte(entry)); len(value) > 0 && value[0] >= 1 && value[0] <= 8 {
+		return int(value[0])
+	}
+	return 1
+}
