@@ -90,7 +90,7 @@ func (p *Package) Image(folder string, image *doc.Image) *Part {
 func (p *Part) Printf(format string, args ...any) { fmt.Fprintf(p, format, args...) }
 
 // Fill adds markup whose lines are joined, with each {{name}} replaced: those of the colours, and some given as name and value.
-// With text/template the linker would keep every method in the program, which is 10 MB more.
+// With text/template the linker would keep every method in the program, which is 8 MB more.
 func (p *Part) Fill(markup string, values ...string) {
 	values = append(values, "ink", doc.Ink, "muted", doc.Muted, "accent", doc.Accent, "link", doc.Link, "border", doc.Border, "shade", doc.Shade, "paper", doc.Paper)
 	for i := 0; i < len(values); i += 2 {
