@@ -26,7 +26,9 @@
 	const saving = new Saving();
 
 	async function test({ name, title }: (typeof engines)[number]) {
-		const { error, findings, milliseconds } = await body(api.POST('/api/web/test', { body: { engine: name } }));
+		const { error, findings, milliseconds } = await body(
+			api.POST('/api/web/test', { body: { engine: name, query: t('weather') } }),
+		);
 		const [page, time] = [findings?.[0]?.title, duration(milliseconds)];
 		if (page === undefined) return { error: error ?? t('It answered, but found nothing.'), success: '' };
 		return { success: t('{name} found “{page}” in {time}.', { name: title, page, time }) };
@@ -55,10 +57,15 @@
 		{const table = $derived(web.at('engines').at(engine.name))}
 		{const isSetUp = $derived(engine.keyed ? table.value?.api_key : table.value?.base_url)}
 		<Item title={engine.title} detail={isSetUp ? t('Is set up') : engine.needs}>
-			{#if engine.keyed}<KeyField setting={table.at('api_key')} label={t('API key')} />{/if}
+			{#if engine.keyed}<KeyField
+					setting={table.at('api_key')}
+					label={t('API key')}
+					help={t('It is saved among your secrets.')}
+				/>{/if}
 			<TextField
 				setting={table.at('base_url')}
 				label={t('Address')}
+				help={t('Where searches are sent.')}
 				placeholder={engine.name === 'searxng' ? 'http://127.0.0.1:8888' : t('The usual one')}
 			/>
 			<TestRow label={t('Test this engine')} help={t('Sends it one search.')} test={() => test(engine)} />

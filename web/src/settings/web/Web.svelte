@@ -36,7 +36,12 @@
 >
 	<Engines />
 	<Section title={t('Browser')} help={t('It drives the Chromium or Chrome on this machine, in a profile of its own.')}>
-		<TextField setting={browser.at('path')} label={t('Program')} placeholder={t('Found by itself')} />
+		<TextField
+			setting={browser.at('path')}
+			label={t('Program')}
+			help={t('The path of Chromium, Chrome or Edge.')}
+			placeholder={t('Found by itself')}
+		/>
 		<SwitchField
 			setting={browser.at('visible')}
 			label={t('Show its window')}
