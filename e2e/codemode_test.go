@@ -74,7 +74,7 @@ func TestABadScriptEndsWithItsCause(t *testing.T) {
 		`const f = () => f(); f()`:                                    "stack overflow",
 		"const a = 1;\nnope()":                                        "'nope' is not defined (line 2)",
 		`tools.read({path: "none"})`:                                  "did not await these calls",
-		`for (let i = 0; i < 5e4; i++) console.log("x".repeat(99))`:   "The rest of the log is left out",
+		`for (let i = 0; i < 2e3; i++) console.log("x".repeat(999))`:  "The rest of the log is left out",
 		`return (`:                    "SyntaxError",
 		`await new Promise(() => {})`: "nothing will settle",
 		`await import("os")`:          "could not load module",
