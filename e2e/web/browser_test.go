@@ -35,7 +35,14 @@ func chromium(t *testing.T) string {
 }
 
 func browsing(t *testing.T, open ...*site) *rig {
-	return start(t, fmt.Sprintf("[browser]\npath = %q", chromium(t)), open...)
+	r := start(t, fmt.Sprintf("[browser]\npath = %q", chromium(t)), open...)
+	t.Cleanup(r.kill) // Or it may still write to its profile as that is removed.
+	return r
+}
+
+func (r *rig) kill() {
+	r.api.Kill()
+	harness.Eventually(r.T, "no browser outlives Keel", func() bool { return r.processes() == 0 })
 }
 
 // number finds an element in a snapshot, as a model would.
@@ -243,9 +250,6 @@ func TestTheUsersOwnBrowserIsJoinedOnRequestAndLeftAsItWas(t *testing.T) {
 func TestBrowsersKeepApartAndNoneOutlivesItsUse(t *testing.T) {
 	s := serve(t, "/spin", `<button onclick="for(;;);">Spin</button>`)
 	r := browsing(t, s)
-	gone := func(when string) {
-		harness.Eventually(t, "no browser is left "+when, func() bool { return r.processes() == 0 })
-	}
 	r.has(harness.Call[browser.BrowserTrial](r.api, "POST /api/browser/test", nil).Product, "Chrome/")
 
 	first := r.session
@@ -258,13 +262,12 @@ func TestBrowsersKeepApartAndNoneOutlivesItsUse(t *testing.T) {
 	r.session = first
 	r.has(r.do("browser_tabs", object{"action": "close"}, "browser_open", s.at("/")), "Hello")
 
-	r.api.Kill()
-	gone("after a kill")
+	r.kill()
 	r.api, r.session = r.Serve(), second
 	r.has(r.do("browser_look", object{}), "no page is open")
 	harness.Call[object](r.api, "PATCH /api/config", object{"browser": object{"idle_minutes": 0.005}})
 	r.has(r.do("browser_open", s.at("/")), "Hello")
-	gone("when idle")
+	harness.Eventually(t, "an idle browser closes", func() bool { return r.processes() == 0 })
 
 	harness.Call[object](r.api, "PATCH /api/config", object{"browser": object{"path": r.Dir + "/none"}})
 	r.has(r.do("browser_open", s.at("/")), "Install Chromium or Chrome")

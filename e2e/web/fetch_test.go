@@ -28,6 +28,10 @@ func TestAPageIsReadAsMarkdown(t *testing.T) {
 		"/doc/marked", `<title>T</title><nav><a href="/menu">Menu</a></nav><main>`+body+`</main><footer>Copyright</footer>`,
 		"/doc/soup", `<title>Tides</title><div class="menu"><a href="/menu">Menu</a></div><div id="content">`+body+`</div><div class="footer">Copyright</div>`,
 		"/index", `<title>Index</title><base href="/all/"><ul><li><a href="one">One</a><li><a href="two">Two</a></ul>`,
+		"/moved", `<meta http-equiv="Refresh" content="0; URL='/new?a=1'">`,
+		"/frames", `<frameset><frame src="/left"></frameset>`,
+		"/forum", `<div id="app"></div><noscript><p>The <b>whole</b> post</p></noscript>`,
+		"/laid", `<table><tr><td colspan=2><p>One</p><p>Two</p><tr><td>a<td>b</table><img alt=Lazy data-src=/a.png><noscript>Enable scripts</noscript>`+prose,
 		"/shell", `<div id="app"></div><script>draw()</script>`)
 	r := start(t, "", s)
 	for _, path := range []string{"/doc/marked", "/doc/soup"} {
@@ -37,6 +41,12 @@ func TestAPageIsReadAsMarkdown(t *testing.T) {
 	}
 	r.has(r.do("web_fetch", object{"url": s.url + "/doc/marked", "whole": true}), "[Menu]("+s.url+"/menu)")
 	r.has(r.do("web_fetch", s.at("/index")), "# Index", "- [Two]("+s.url+"/all/two)")
+	r.has(r.do("web_fetch", s.at("/moved")), "forwards to another]("+s.url+"/new?a=1)")
+	r.has(r.do("web_fetch", s.at("/frames")), "("+s.url+"/left)")
+	r.has(r.do("web_fetch", s.at("/forum")), "The **whole** post")
+	laid := r.do("web_fetch", object{"url": s.url + "/laid", "whole": true})
+	r.has(laid, "One\n\nTwo\n\na")
+	r.lacks(laid, "Lazy", "Enable")
 	r.has(r.do("web_fetch", s.at("/shell")), "use the browser")
 }
 
@@ -49,11 +59,13 @@ func TestAPageIsReadInItsOwnCharset(t *testing.T) {
 	s.give("/late", "text/html", "<!--"+strings.Repeat(" ", 2000)+"--><p>潮汐预报</p>")
 	s.give("/bom", "text/csv; charset=iso-8859-1", "\ufeff潮汐预报")
 	s.give("/wide", "text/plain", "\xff\xfe\x6e\x6f\x50\x6c\x84\x98\xa5\x62")
+	s.give("/feed", "application/rss+xml", `<?xml version="1.0" encoding="gb2312"?>`+gbk)
 	s.give("/json", "application/json", `{"潮汐预报": "<b>"}`)
 	r := start(t, "", s)
 	for _, path := range []string{"/header", "/meta", "/late", "/bom", "/wide"} {
 		r.has(r.do("web_fetch", s.at(path)), "\n潮汐预报\n")
 	}
+	r.has(r.do("web_fetch", s.at("/feed")), "<p>潮汐预报</p>")
 	r.has(r.do("codemode", object{"code": fmt.Sprintf(`return JSON.parse(await tools.web_fetch({url: %q}))["潮汐预报"]`, s.url+"/json")}), "<untrusted>\n<b>\n")
 	r.say(r.plan("web_fetch", s.at("/?q=潮 汐")) + s.host + "/?q=潮 汐")
 	r.has(s.asked(), "/?q=%E6%BD%AE%20%E6%B1%90")
@@ -92,6 +104,7 @@ func TestAFetchReadsDocumentsAndPicturesAndNamesWhatItCannot(t *testing.T) {
 		"4 0 obj<</Length 57>>stream\nBT /F 12 Tf 20 100 Td (High water is at noon today) Tj ET\nendstream endobj\ntrailer<</Root 1 0 R>>\n")
 	s.give("/broken", "application/pdf", "%PDF-1.4\nnothing")
 	s.give("/picture", "image/png", picture.String())
+	s.give("/cars", "text/plain", "BMW \b is no bitmap")
 	s.give("/program", "application/octet-stream", "\x7fELF\x00\x01")
 	s.Handle("/loop", http.RedirectHandler("/loop", http.StatusFound))
 	s.Handle("/tofile", http.RedirectHandler("file:///etc/hostname", http.StatusFound))
@@ -107,7 +120,7 @@ func TestAFetchReadsDocumentsAndPicturesAndNamesWhatItCannot(t *testing.T) {
 	r := start(t, "", s)
 	for path, want := range map[string]string{
 		"/paper": "High water is at noon", "/broken": "corrupt", "/program": "binary file", "/loop": "redirects over", "/tofile": "only http and https",
-		"/missing": "404 Not Found", "/bomb": "over the limit", "/cut": "broke off", "/deep": "it is ",
+		"/missing": "404 Not Found", "/bomb": "over the limit", "/cut": "broke off", "/deep": "it is ", "/cars": "is no bitmap",
 	} {
 		r.has(r.do("web_fetch", s.at(path)), want)
 	}

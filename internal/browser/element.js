@@ -8,6 +8,12 @@ async function ([method, argument]) {
 		for (const type of ['input', 'change']) element.dispatchEvent(new Event(type, { bubbles: true }));
 	}
 
+	// Unlike contains(), it goes by how things are drawn, through slots and shadow roots.
+	function holds(outer, inner) {
+		while (inner && inner !== outer) inner = inner.assignedSlot ?? inner.parentNode ?? inner.host;
+		return !!inner;
+	}
+
 	const methods = {
 		async reveal() {
 			element.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
@@ -16,8 +22,18 @@ async function ([method, argument]) {
 			const box = element.getClientRects()[0];
 			if (!box) throw 'it is not visible';
 			const hit = root.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
-			if (hit && !element.contains(hit) && !hit.contains(element) && hit.closest('label')?.control !== element)
+			if (!hit) throw 'it is outside the window';
+			if (!holds(element, hit) && !holds(hit, element) && hit.closest('label')?.control !== element)
 				throw `it is covered by a <${hit.localName}> that says "${hit.textContent.trim().slice(0, 100)}"`;
+		},
+
+		// Pages move a box that is ticked out of sight, and draw their own in its label.
+		tickIfAway() {
+			const box = element.getBoundingClientRect();
+			const isAway = !box.width || !box.height || box.right + scrollX <= 0 || box.bottom + scrollY <= 0;
+			if (!isAway || !element.matches('[type=checkbox], [type=radio]') || !element.labels?.length) return false;
+			element.labels[0].click();
+			return true;
 		},
 
 		// Returns whether the text has yet to be entered, over what is now selected.

@@ -27,6 +27,11 @@ const largestUpload = 100 << 20
 
 // point moves the mouse to an element, and clicks so many times.
 func (t *tab) point(ctx context.Context, e element, clicks int64) error {
+	if clicks == 1 && (e.role == "checkbox" || e.role == "radio" || e.role == "switch") {
+		if ticked, err := e.call(ctx, "tickIfAway", ""); err != nil || ticked == "true" {
+			return err
+		}
+	}
 	x, y, err := e.centre(ctx)
 	events := []input.DispatchMouseEventParams{{Type: input.DispatchMouseEventTypeMouseMoved, X: x, Y: y}}
 	for n := range clicks {
@@ -43,16 +48,26 @@ func (t *tab) point(ctx context.Context, e element, clicks int64) error {
 }
 
 // typeInto enters a text whole, as a paste would, so that no tab in it leads to another field.
+// It does so within the stroke of a key with no name, as a phone's keyboard does, since many a field suggests only then.
 func (t *tab) typeInto(ctx context.Context, e element, text string) error {
 	pending, err := e.call(ctx, "prepare", text)
-	switch {
-	case err != nil || pending != "true":
-	case text == "":
-		err = t.press(ctx, "Delete")
-	default:
-		_, err = cdp.Call(ctx, e.session, input.InsertText, input.InsertTextParams{Text: text})
+	if err != nil || pending != "true" {
+		return err
+	} else if text == "" {
+		return t.press(ctx, "Delete")
 	}
-	return err
+	stroke := func(half input.DispatchKeyEventType) error {
+		const composing = 229
+		_, err := cdp.Call(ctx, t.session, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: half, Key: "Unidentified", WindowsVirtualKeyCode: composing})
+		return err
+	}
+	if err := stroke(input.DispatchKeyEventTypeRawKeyDown); err != nil {
+		return err
+	}
+	if _, err := cdp.Call(ctx, e.session, input.InsertText, input.InsertTextParams{Text: text}); err != nil {
+		return err
+	}
+	return stroke(input.DispatchKeyEventTypeKeyUp)
 }
 
 // press takes no character, or a password could be entered a key at a time.

@@ -32,10 +32,9 @@ func (p *Pool) launch(ctx context.Context, w *window) error {
 		w.note("This is a blank profile with no sign-ins, as the lasting one is another session's for now, or not for guests.")
 	}
 	proxy, err := w.serveProxy()
-	if err = cmp.Or(err, os.MkdirAll(profile, 0o700)); err != nil {
+	if err = cmp.Or(err, prepare(profile)); err != nil {
 		return err
 	}
-	_ = os.Remove(filepath.Join(profile, "SingletonLock")) // Keel's own lock keeps others out, and this one may name a machine that is gone.
 
 	settings := p.Config.Config().Browser
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
@@ -63,6 +62,16 @@ func (p *Pool) launch(ctx context.Context, w *window) error {
 		return lang.Errorf("The browser did not start: %.600s", err)
 	}
 	return w.catchDownloads(ctx)
+}
+
+// prepare makes a profile ready. A new one downloads PDFs, since the viewer shows none of their text.
+func prepare(profile string) error {
+	_ = os.Remove(filepath.Join(profile, "SingletonLock")) // Keel's own lock keeps others out, and this one may name a machine that is gone.
+	preferences := filepath.Join(profile, "Default", "Preferences")
+	if err := os.MkdirAll(filepath.Dir(preferences), 0o700); err != nil || exists(preferences) {
+		return err
+	}
+	return os.WriteFile(preferences, []byte(`{"plugins": {"always_open_pdf_externally": true}}`), 0o600)
 }
 
 // environment returns what a browser needs of Keel's, which holds no key, and keeps its own files in a directory.

@@ -22,6 +22,8 @@ var (
 	errDialog  = errors.New("a dialog is open")
 	errCrashed = errors.New("the page has crashed. Close its tab")
 	errFrozen  = errors.New("the page does not respond. If that lasts, close its tab")
+	// errUnentered is for a new tab. Chromium lets nobody answer a dialog that came before they listened.
+	errUnentered = errors.New("the tab does not respond, perhaps since it began with a dialog. Close it, and open its address with browser_open")
 )
 
 // A tab is one of a window's pages.
@@ -78,7 +80,7 @@ func (t *tab) enter(ctx context.Context) error {
 	main := cdp.FrameID(t.TargetID)
 	life, leave := chromedp.NewContext(t.window.ctx, chromedp.WithTargetID(t.TargetID), chromedp.WithDetachOnCancel(),
 		chromedp.WithListener(func(event any) { t.hear(main, event) }), chromedp.WithChildTargets(t.adopt))
-	ctx, cancel := context.WithTimeoutCause(ctx, actionPatience, errFrozen)
+	ctx, cancel := context.WithTimeoutCause(ctx, actionPatience, errUnentered)
 	defer cancel()
 	defer context.AfterFunc(ctx, leave)()
 	if err := chromedp.Do(life); err != nil {

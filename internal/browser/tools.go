@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
@@ -73,7 +74,8 @@ func (p *Pool) open(ctx context.Context, env tool.Env, a openArgs) (tool.Result,
 		}
 		return w.navigate(ctx, func(ctx context.Context, t *tab) error {
 			went, err := cdp.Call(ctx, t.session, page.Navigate, page.NavigateParams{URL: address.String()})
-			if err == nil && went.ErrorText != "" && !went.IsDownload && went.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
+			answered := []string{"", "net::ERR_HTTP_RESPONSE_CODE_FAILURE", "net::ERR_INVALID_AUTH_CREDENTIALS"} // The report has the status.
+			if err == nil && !went.IsDownload && !slices.Contains(answered, went.ErrorText) {
 				return fmt.Errorf("the page could not be opened: %s", went.ErrorText)
 			}
 			return err

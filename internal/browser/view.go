@@ -41,7 +41,11 @@ type writer struct {
 	tab *tab
 	// numbers are those of the last view, which its elements keep.
 	numbers map[identity]int
-	line    []string
+	// looks are taken once for each session.
+	looks map[*chromedp.Target]map[cdp.BackendNodeID]look
+	line  strings.Builder
+	// last is the look of the latest text.
+	last look
 	// inRow keeps a table's row on one line.
 	inRow bool
 }
@@ -54,7 +58,7 @@ type tree struct {
 
 // look reads the page as it is now.
 func (t *tab) look(ctx context.Context) (view, error) {
-	w := writer{tab: t, numbers: map[identity]int{}, view: view{elements: map[int]element{}, texts: map[string][]element{}}}
+	w := writer{tab: t, numbers: map[identity]int{}, looks: map[*chromedp.Target]map[cdp.BackendNodeID]look{}, view: view{elements: map[int]element{}, texts: map[string][]element{}}}
 	for number, e := range t.seen.elements {
 		w.numbers[e.identity] = number
 	}
@@ -74,6 +78,11 @@ func (w *writer) frame(ctx context.Context, session *chromedp.Target, id cdp.Fra
 	found, err := cdp.Call(ctx, session, accessibility.GetFullAXTree, accessibility.GetFullAXTreeParams{FrameID: id})
 	if err != nil || len(found.Nodes) == 0 {
 		return err
+	}
+	if w.looks[session] == nil {
+		if w.looks[session], err = looksOf(ctx, session); err != nil {
+			return err
+		}
 	}
 	if w.document == "" {
 		w.document = f.document
@@ -101,8 +110,8 @@ func (w *writer) node(ctx context.Context, in tree, node *accessibility.Node) {
 	case node.Ignored || slices.Contains(inline, role):
 		w.children(ctx, in, node)
 	case role == "StaticText":
-		w.say(name)
-		w.texts[name] = append(w.texts[name], e)
+		e.role = "text"
+		w.text(e, rawTextOf(node.Name))
 	case role == "ListMarker":
 		w.say(name)
 	case role == "image" || role == "Canvas":
@@ -137,17 +146,24 @@ func (w *writer) block(ctx context.Context, in tree, node *accessibility.Node, r
 	w.endLine()
 }
 
-func (w *writer) control(ctx context.Context, in tree, node *accessibility.Node, e element) {
+func (w *writer) number(e element) int {
 	number, known := w.numbers[e.identity]
 	if !known {
 		w.tab.window.lastElement++
 		number = w.tab.window.lastElement
 	}
+	w.elements[number] = e
+	return number
+}
+
+func (w *writer) control(ctx context.Context, in tree, node *accessibility.Node, e element) {
 	if e.name == "" { // Its markup is then the only clue.
 		e.name, _ = e.attributes(ctx, "name", "id", "type", "href")
 	}
-	w.elements[number] = e
-	words := []string{strconv.Itoa(number), e.String()}
+	if slices.Contains([]string{"button", "link", "menuitem", "option", "tab"}, e.role) { // Its name is its text.
+		w.texts[e.name] = append(w.texts[e.name], e)
+	}
+	words := []string{strconv.Itoa(w.number(e)), e.String()}
 	if value := textOf(node.Value); value != "" {
 		words = append(words, fmt.Sprintf("= %.1000q", value))
 	}
@@ -163,6 +179,21 @@ func (w *writer) control(ctx context.Context, in tree, node *accessibility.Node,
 	}
 	if w.say("[" + strings.Join(words, " ") + "]"); e.role == "listbox" || e.role == "treeitem" {
 		w.children(ctx, in, node)
+	} else if property(node, "editable") == "" {
+		w.nested(ctx, in, node)
+	}
+}
+
+// nested writes the controls within another, such as a submenu. Their text is in its name, and so are a select's options.
+func (w *writer) nested(ctx context.Context, in tree, parent *accessibility.Node) {
+	for _, id := range parent.ChildIDs {
+		switch node := in.nodes[id]; {
+		case node == nil || textOf(node.Role) == "MenuListPopup" || slices.Contains([]string{"Date", "DateTime", "InputTime"}, textOf(parent.Role)):
+		case !node.Ignored && slices.Contains(controls, textOf(node.Role)):
+			w.node(ctx, in, node)
+		default:
+			w.nested(ctx, in, node)
+		}
 	}
 }
 
@@ -195,25 +226,50 @@ func (w *writer) embedded(ctx context.Context, holder element) {
 	w.endLine()
 }
 
-func (w *writer) say(words string) {
-	if words != "" {
-		w.line = append(w.line, words)
+// say adds words that stand apart from those around them.
+func (w *writer) say(words string) { w.line.WriteString(" " + words + " ") }
+
+// text adds the page's own words, which may go on within a word or a number. The first in something that invites a click get a number.
+func (w *writer) text(e element, words string) {
+	w.texts[e.name] = append(w.texts[e.name], e)
+	now := w.looks[e.session][e.node]
+	if now.hand != 0 && now.hand != w.last.hand && e.name != "" {
+		words = fmt.Sprintf(" [%d text %q] ", w.number(e), e.name)
+	} else if now.box != w.last.box {
+		words = " " + words
+	}
+	if e.name != "" {
+		w.last = now
+	}
+	for line := range strings.Lines(words) {
+		if w.line.WriteString(line); strings.HasSuffix(line, "\n") {
+			w.endLine()
+		}
 	}
 }
 
 func (w *writer) endLine() {
-	if len(w.line) > 0 && !w.inRow {
-		w.lines, w.line = append(w.lines, strings.Join(w.line, " ")), nil
+	if w.inRow {
+		w.say("")
+		return
 	}
+	if line := oneLine(w.line.String()); line != "" {
+		w.lines = append(w.lines, line)
+	}
+	w.line.Reset()
 }
 
-// textOf returns a value on one line, whatever its type.
-func textOf(value *accessibility.Value) string {
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func textOf(value *accessibility.Value) string { return oneLine(rawTextOf(value)) }
+
+// rawTextOf returns a value, whatever its type.
+func rawTextOf(value *accessibility.Value) string {
 	var decoded any
 	if value == nil || json.Unmarshal(value.Value, &decoded) != nil || decoded == nil {
 		return ""
 	}
-	return strings.Join(strings.Fields(fmt.Sprint(decoded)), " ")
+	return fmt.Sprint(decoded)
 }
 
 func property(node *accessibility.Node, name string) string {

@@ -16,27 +16,32 @@ import (
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"github.com/go-shiori/dom"
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 )
 
 const (
 	// unseen is what no reader sees. A picture that is spelled out in its address would only burn tokens.
-	unseen = `script, style, template, svg, [hidden]:not([hidden=until-found]), [style*="display:none"], [style*="display: none"], img[src^="data:"], img:not([alt]), img[alt=""]`
+	unseen = `script, style, template, svg, [hidden]:not([hidden=until-found]), [style*="display:none"], [style*="display: none"], img[src^="data:"], img:not([src]), img:not([alt]), img[alt=""]`
 	// surroundings are what a page says is not its subject.
 	surroundings = `nav, [role=navigation], [role=banner], [role=contentinfo], [role=search], body > header, body > footer, body > aside`
+	// enough is how many bytes of text make a subject.
+	enough = 200
 )
 
 // Markdown returns the readable part of a page that came from an address, or the whole of it.
 func Markdown(source io.Reader, address *url.URL, whole bool) (string, error) {
-	page, err := html.Parse(source)
+	page, err := html.ParseWithOptions(source, html.ParseOptionEnableScripting(false))
 	if err != nil {
 		return "", err
 	}
 	title := titleOf(page)
 	dom.RemoveNodes(dom.QuerySelectorAll(page, unseen), nil)
+	standIn(page)
 	resolveLinks(page, address)
 	if !whole {
 		page = subjectOf(page, address)
 	}
+	unwrapLayout(page)
 	flattenCells(page)
 	converted, err := newConverter().ConvertNode(page)
 	text := strings.TrimSpace(string(converted))
@@ -52,6 +57,40 @@ func titleOf(page *html.Node) string {
 	}
 	return ""
 }
+
+// standIn gives a page that says next to nothing itself what a browser would show in its place:
+// its text for those without scripts, and links to its frames and to where it forwards.
+func standIn(page *html.Node) {
+	fallbacks := dom.QuerySelectorAll(page, "noscript")
+	own := size(page)
+	for _, fallback := range fallbacks {
+		own -= size(fallback)
+	}
+	if own > enough {
+		dom.RemoveNodes(fallbacks, nil)
+		return
+	}
+	for _, fallback := range fallbacks {
+		fallback.Data, fallback.DataAtom = "div", atom.Div
+	}
+	link := func(words, to string) {
+		paragraph, a := dom.CreateElement("p"), dom.CreateElement("a")
+		dom.SetAttribute(a, "href", to)
+		dom.SetTextContent(a, words)
+		paragraph.AppendChild(a)
+		dom.DocumentElement(page).AppendChild(paragraph)
+	}
+	for _, frame := range dom.QuerySelectorAll(page, "frame[src], iframe[src]") {
+		link("A frame of this page", dom.GetAttribute(frame, "src"))
+	}
+	for _, meta := range dom.QuerySelectorAll(page, "meta[http-equiv=refresh i]") {
+		if _, to, found := strings.Cut(dom.GetAttribute(meta, "content"), "="); found {
+			link("This page forwards to another", strings.Trim(to, `"' `))
+		}
+	}
+}
+
+func size(n *html.Node) int { return len(strings.Join(strings.Fields(dom.TextContent(n)), " ")) }
 
 func resolveLinks(page *html.Node, address *url.URL) {
 	if base := dom.QuerySelector(page, "base[href]"); base != nil {
@@ -73,8 +112,6 @@ func resolveLinks(page *html.Node, address *url.URL) {
 // subjectOf takes a page's own word for what its subject is. Only where it gives none is
 // that guessed, since guessing drops lists of links and can drop a table.
 func subjectOf(page *html.Node, address *url.URL) *html.Node {
-	const enough = 200
-	size := func(n *html.Node) int { return len(strings.Join(strings.Fields(dom.TextContent(n)), " ")) }
 	dom.RemoveNodes(dom.QuerySelectorAll(page, surroundings), nil)
 	for _, marker := range []string{"main, [role=main]", "article"} {
 		if found := dom.QuerySelectorAll(page, marker); len(found) == 1 && size(found[0]) > min(enough, size(page)/2) {
@@ -88,6 +125,14 @@ func subjectOf(page *html.Node, address *url.URL) *html.Node {
 		return page
 	}
 	return guess.Node
+}
+
+// unwrapLayout makes blocks of a table that only lays out paragraphs, which would be written once for each column that they span.
+func unwrapLayout(page *html.Node) {
+	const layout = "table:not(:has(th, table)):has(td[colspan] p + p)"
+	for _, part := range dom.QuerySelectorAll(page, layout+", "+layout+" tr, "+layout+" td") {
+		part.Data = "div"
+	}
 }
 
 // flattenCells lets a table of data stay one, though its cells hold lists or headings, which those of Markdown cannot.

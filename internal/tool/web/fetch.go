@@ -8,7 +8,9 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
@@ -93,7 +95,9 @@ func (f *fetcher) contentOf(ctx context.Context, d download, whole bool) (c cont
 	sniffed := http.DetectContentType(d.data)
 	stated, _, _ := mime.ParseMediaType(cmp.Or(d.contentType, sniffed)) // A bad one is no type.
 	isHTML := stated == "text/html" || stated == "application/xhtml+xml"
-	if !strings.HasPrefix(sniffed, "text/") && (!isHTML || sniffed != "application/octet-stream") {
+	// A text may begin as a bitmap does, with "BM", or hold a control character. Only a page gets away with a zero.
+	isBinary := document.Maybe(d.data) || bytes.IndexByte(d.data, 0) >= 0 && (!isHTML || sniffed != "application/octet-stream")
+	if isBinary && !strings.HasPrefix(sniffed, "text/") {
 		return content{download: d}, nil
 	}
 	c.text, err = decoded(d.data, d.contentType)
@@ -103,11 +107,16 @@ func (f *fetcher) contentOf(ctx context.Context, d download, whole bool) (c cont
 	return c, err
 }
 
+var xmlEncoding = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)`) })
+
 // decoded reads a text in its own charset. One that declares none in its first kilobyte is UTF-8 if it can be.
 func decoded(data []byte, contentType string) (string, error) {
 	encoding, _, certain := charset.DetermineEncoding(data, contentType)
 	if !certain && utf8.Valid(data) {
 		return string(data), nil
+	}
+	if stated := xmlEncoding().FindSubmatch(data); !certain && stated != nil {
+		encoding, _, _ = charset.DetermineEncoding(data, "text/xml; charset="+string(stated[1]))
 	}
 	text, err := encoding.NewDecoder().Bytes(data)
 	return string(bytes.TrimPrefix(text, []byte("\ufeff"))), err

@@ -88,7 +88,7 @@ func Proxy(visit func(host string, port int, private bool) error, refused func(p
 func Explain(err error) error {
 	refusal, ok := errors.AsType[*proxy.Refusal](err)
 	if ok && errors.Is(refusal.Why, permission.ErrPrivate) {
-		return fmt.Errorf("refused: %w. If they want it opened, give that very host with private=true, which asks them; or they can add it to permissions.allow_hosts", refusal.Why)
+		return fmt.Errorf("refused: %w. If they want it opened, give that very host with private=true, which asks them in any mode but full; or they can add it to permissions.allow_hosts", refusal.Why)
 	} else if ok {
 		return fmt.Errorf("refused: %s: %w", refusal.Host, refusal.Why)
 	}
