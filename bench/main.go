@@ -45,6 +45,7 @@ var measurements = []measurement{
 	{"grep", grepTree},
 	{"checkpoint", checkpointTree},
 	{"documents", readDocuments},
+	{"web", webSteps},
 	{"list", sessionList},
 	{"chat", chatTurn},
 	{"schedule", schedule},
