@@ -227,7 +227,7 @@ func TestImagesAreStoredOnceOutsideTheJournal(t *testing.T) {
 
 	turn := w.lastTurn()
 	equal(t, "the bytes at its path", w.Read(turn.Input.Images[0].Path) == string(picture), true)
-	turn.Input.Images[0].Path = ""
+	uploaded.Path = turn.Input.Images[0].Path
 	for _, images := range [][]model.Image{turn.Input.Images, calls(turn)[0].Images, calls(turn)[1].Images} {
 		equal(t, "reference", images, []model.Image{uploaded})
 	}

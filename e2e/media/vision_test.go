@@ -4,13 +4,16 @@ package media
 
 import (
 	"bytes"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
-	"regexp"
 	"slices"
 	"testing"
 
 	"keel/e2e/harness"
 	"keel/internal/blob"
+	"keel/internal/document/sample"
 	"keel/internal/fakemodel"
 	"keel/internal/inspect"
 	"keel/internal/store"
@@ -23,11 +26,7 @@ func (w *world) show(session string, message object) (run, path string) {
 	w.Helper()
 	message["images"] = []any{harness.Call[object](w.server, "POST /api/blobs", fakemodel.Sketch())["hash"]}
 	run = w.server.Post(session, message)
-	told := regexp.MustCompile(`\[Attached image: (.*?)\]`).FindStringSubmatch(w.server.Await(run).Answer)
-	if told == nil {
-		w.Fatalf("the model was told no path: %+v", w.server.Await(run))
-	}
-	return run, told[1]
+	return run, w.found(`\[Attached image: (.*?)\]`, w.server.Await(run).Answer)
 }
 
 // guarantee: images-are-rereadable
@@ -119,4 +118,33 @@ func TestAnImageGoesWithTheTurnsThatHeldIt(t *testing.T) {
 	for _, content := range [][]byte{fakemodel.Sketch(), []byte("Whose passport?")} {
 		w.equal("a stored copy", w.server.Do("GET /api/blobs/"+blob.Hash(content), nil).Status, 404)
 	}
+}
+
+// guarantee: images-are-rereadable
+func TestATextOnlyModelAsksAboutAnImageFromATool(t *testing.T) {
+	w := newWorld(t)
+	sighted := w.provider("eye", fakemodel.Config{Script: eye})
+	site := httptest.NewServer(http.HandlerFunc(func(to http.ResponseWriter, _ *http.Request) { _, _ = to.Write(fakemodel.Sketch()) }))
+	t.Cleanup(site.Close)
+	session := w.start(fmt.Sprintf("vision = \"eye/m\"\n[permissions]\nallow_hosts = [%q]", site.Listener.Addr()))
+	fetched := w.server.Ask(session, `call web_fetch {"url": "`+site.URL+`/chart.png"}`)
+	path := w.found(`Its file is (.*?)\]`, fetched.Answer)
+	asked := w.server.Ask(session, `call read {"path": "`+path+`", "prompt": "Which colour?"}`)
+	w.holds(asked.Answer, "seen: Which colour?")
+	w.equal("it got the original", bytes.Equal(sighted.Requests()[0].Messages[0].Images[0].Data, fakemodel.Sketch()), true)
+
+	for _, run := range []string{fetched.ID, asked.ID} {
+		w.equal("deleting a turn", w.server.Do("DELETE /api/runs/"+run, nil).Status, 204)
+	}
+	_, err := os.Stat(path)
+	w.equal("something is left", err == nil || w.stored(fakemodel.Sketch()), false)
+}
+
+func TestScannedPagesGoToTheVisionRoute(t *testing.T) {
+	w := newWorld(t)
+	sighted := w.provider("eye", fakemodel.Config{Script: eye})
+	w.Write("scan.pdf", string(sample.PDF("", sample.Lines("A cover."), sample.Scan, sample.Scan)))
+	told := w.call(w.start(`vision = "eye/m"`), "read", `{"path": "scan.pdf"}`)
+	w.holds(told, "A cover.", "pages [2 3]", "seen: Describe each image")
+	w.equal("the pages that it got", len(sighted.Requests()[0].Messages[0].Images), 2)
 }

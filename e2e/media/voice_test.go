@@ -22,6 +22,7 @@ import (
 	"keel/internal/channel/telegram/faketelegram"
 	"keel/internal/channel/wechat/fakewechat"
 	"keel/internal/fakemodel"
+	"keel/internal/store"
 )
 
 // A chat is a world with an account on a platform, whose second person is a guest.
@@ -169,4 +170,38 @@ func TestPicturesAndSpeechReachAChatAsSuch(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAPlatformsTranscriptAnswersAQuestionButApprovesNothing(t *testing.T) {
+	w, fake := newWorld(t), fakewechat.Start()
+	c := w.open("wechat", fake, "")
+	fake.Set(fakewechat.Quirks{Transcript: "yes"})
+	c.Say(channeltest.Said{From: c.owner, Text: `call ask_user {"question": "Shall I?"}`})
+	c.await(c.owner, "Shall I?")
+	c.Say(spoken(c.owner))
+	w.AwaitRequests(2)
+	w.holds(w.Model.Requests()[1].Results()[0].Text, "yes")
+
+	c.Say(channeltest.Said{From: c.owner, Text: `call bash {"command": "touch risky.txt", "host": true}`})
+	c.await(c.owner, "risky.txt")
+	c.Say(spoken(c.owner))
+	c.Say(channeltest.Said{From: c.owner, Text: "/help"})
+	c.await(c.owner, "/stop")
+	w.equal("the approvals that still wait", len(harness.Call[store.Page[object]](w.server, "GET /api/approvals", nil).Items), 1)
+}
+
+func TestARoomHearsAVoiceAndKeepsAPictureForAllItsMembers(t *testing.T) {
+	w := newWorld(t)
+	ear := w.provider("ear", fakemodel.Config{})
+	c := w.telegram(`transcription = "ear/m"`)
+	harness.Call[object](w.server, "POST /api/agents", object{"id": "critic"})
+	room := harness.Call[object](w.server, "POST /api/rooms", object{"members": []string{"keel", "critic"}, "dir": w.Dir})["id"].(string)
+	c.Say(channeltest.Said{From: c.owner, Text: "/resume " + room})
+	c.await(c.owner, room)
+	c.Say(spoken(c.owner))
+	c.await(c.owner, fakemodel.Heard)
+	w.equal("the transcriptions", len(ear.Orders()), 1)
+
+	_, path := w.show(room, object{"text": "@keel look"})
+	w.holds(w.server.Ask(room, "@critic and you?").Answer, "> @keel look\n> [Attached image: "+path+"]")
 }

@@ -61,7 +61,7 @@ func Attach(blobs *blob.Store, ws workspace.Workspace, input *journal.Input, u U
 		return err
 	}
 	if u.Image {
-		picture, err := blobs.PutImage(data)
+		picture, err := blobs.PutForModel(data)
 		input.Images = append(input.Images, picture)
 		return err
 	}

@@ -11,11 +11,9 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"net/http"
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -23,7 +21,6 @@ import (
 
 	"keel/internal/fault"
 	"keel/internal/lang"
-	"keel/internal/model"
 	"keel/internal/store"
 )
 
@@ -49,7 +46,7 @@ func (s *Store) Put(data []byte) (string, error) {
 	hash := Hash(data)
 	path := filepath.Join(s.dir, hash)
 	s.wanted.add(hash)
-	if _, err := os.Stat(path); err == nil {
+	if info, err := os.Stat(path); err == nil && info.Size() == int64(len(data)) { // One that was damaged is mended.
 		return hash, nil
 	}
 	err := atomic.WriteFile(path, bytes.NewReader(data))
@@ -109,19 +106,4 @@ func use[T any](s *Store, hash string, open func(path string) (T, error)) (none 
 		}
 	}
 	return none, fault.NotFound.Mark(lang.Errorf("There is no stored file with the hash %q.", hash))
-}
-
-// IsImageType reports whether models accept pictures of a media type.
-func IsImageType(mediaType string) bool {
-	return slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, mediaType)
-}
-
-// PutImage keeps a picture of a type that models accept.
-func (s *Store) PutImage(data []byte) (model.Image, error) {
-	mediaType := http.DetectContentType(data)
-	if !IsImageType(mediaType) {
-		return model.Image{}, fault.Invalid.Mark(lang.Errorf("An image must be a PNG, JPEG, GIF or WebP file, and this is %s.", mediaType))
-	}
-	hash, err := s.Put(data)
-	return model.Image{Hash: hash, MediaType: mediaType}, err
 }

@@ -96,13 +96,26 @@ func (v *visit) answerByCode() (answered bool, err error) {
 // answerQuestion takes a plain message as the answer to the question that waits, if it was sent after that.
 func (v *visit) answerQuestion() (answered bool, err error) {
 	waits, err := v.Engine.Journal.Approvals(v.ctx, v.chat.session, "", 1)
-	if err != nil || len(waits.Items) == 0 || waits.Items[0].Question == nil || waits.Items[0].AskedAt.After(v.at) || v.Text == "" || len(v.Media) > 0 || v.Forwarded {
+	words := v.words()
+	if err != nil || len(waits.Items) == 0 || waits.Items[0].Question == nil || waits.Items[0].AskedAt.After(v.at) || words == "" {
 		return v.begun, err // If it had begun, it was the answer.
 	}
 	if err := v.markBegun(); err != nil {
 		return false, err
 	}
-	return true, v.respond(waits.Items[0], v.Text)
+	return true, v.respond(waits.Items[0], words)
+}
+
+// words returns the message, if it is nothing but its sender's words: typed, or spoken and transcribed by the platform.
+func (v *visit) words() string {
+	switch {
+	case v.Forwarded:
+	case len(v.Media) == 0:
+		return v.Text
+	case len(v.Media) == 1 && v.Text == "":
+		return v.Media[0].Transcript
+	}
+	return ""
 }
 
 // sees reports whether a wait is any business of the chat's.

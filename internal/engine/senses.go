@@ -22,8 +22,7 @@ const (
 // lodge gives images a place among the session's files, where a tool can read them in any later turn.
 func (s *session) lodge(images []model.Image) (lodged []model.Image, err error) {
 	for _, image := range images {
-		name := "image." + strings.TrimPrefix(image.MediaType, "image/")
-		if image.Path, err = s.Blobs.Lodge(image.Hash, s.Workspace(s.state.created).Files, name); err != nil {
+		if image.Path, err = s.Blobs.LodgeImage(image, s.Workspace(s.state.created).Files); err != nil {
 			return nil, err
 		}
 		lodged = append(lodged, image)

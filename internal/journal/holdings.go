@@ -48,7 +48,7 @@ func (e Event) Blobs() (hashes []string) {
 		hashes, images = []string{body.Input, body.Request.Brief}, body.Images
 	}
 	for _, image := range images {
-		hashes = append(hashes, image.Hash)
+		hashes = append(hashes, image.Hash, image.Original)
 	}
 	for _, file := range files {
 		hashes = append(hashes, file.Hash)
@@ -61,19 +61,21 @@ func (e Event) Blobs() (hashes []string) {
 
 // ownFiles returns the names of what the event has in its family's folder.
 func (e Event) ownFiles() (names []string) {
+	var images []model.Image
 	switch body := e.Body.(type) {
 	case Input:
 		for _, file := range body.Files {
 			names = append(names, filepath.Base(filepath.Dir(file.Path)))
 		}
-		for _, image := range body.Images {
-			if image.Path != "" {
-				names = append(names, filepath.Base(filepath.Dir(image.Path)))
-			}
-		}
+		images = body.Images
 	case Receipt:
-		if body.Saved != "" {
-			return []string{body.Saved}
+		if images = body.Images; body.Saved != "" {
+			names = []string{body.Saved}
+		}
+	}
+	for _, image := range images {
+		if image.Path != "" {
+			names = append(names, filepath.Base(filepath.Dir(image.Path)))
 		}
 	}
 	return names

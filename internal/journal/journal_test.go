@@ -70,6 +70,7 @@ func TestEveryTypeOfEventComesBackAsItWent(t *testing.T) {
 		Undone{Restored: []string{"p"}},
 		Retained{Retention: NoMemory},
 		Recut{From: 1, Without: []int{1}},
+		Interpreted{Of: Attachment{Hash: "h", Voice: true}, Text: odd},
 		Blank{},
 	}
 	if len(bodies) != len(decoders)-1 { // Erased would blank the others.

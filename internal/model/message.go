@@ -67,7 +67,8 @@ type Quote struct {
 type Image struct {
 	Hash      string `json:"hash"`
 	MediaType string `json:"media_type"`
-	Path      string `json:"path,omitempty" doc:"Where the session can read one that came with a message."`
+	Path      string `json:"path,omitempty" doc:"Where the session can read one that came with a message or a result."`
+	Original  string `json:"original,omitempty" doc:"The hash of the picture as it came, if this is a smaller copy for models."`
 }
 
 // A Call is the model's request to run a tool.

@@ -72,7 +72,9 @@ func (h House) said(t turn, agent string) string {
 		for _, file := range t.input.Files {
 			text += "\n[Attached file: " + file.Path + "]"
 		}
-		text += strings.Repeat("\n[An image, which you cannot see]", len(t.input.Images))
+		for _, image := range t.input.Images {
+			text += "\n[Attached image: " + image.Path + "]"
+		}
 	}
 	if text = strings.TrimSpace(tool.Shorten(text, longestQuoted, "\n[Cut.]\n")); text == "" {
 		return ""

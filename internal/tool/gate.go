@@ -13,6 +13,7 @@ import (
 
 	"keel/internal/blob"
 	"keel/internal/journal"
+	"keel/internal/model"
 	"keel/internal/permission"
 	"keel/internal/secret"
 	"keel/internal/workspace"
@@ -206,7 +207,7 @@ func (p *passage) receipt(result Result) journal.Receipt {
 		receipt.Changes = p.call.Planned // It was made before a crash.
 	}
 	for _, data := range result.Images {
-		if image, err := p.Blobs.PutImage(data); err != nil {
+		if image, err := p.keepImage(data); err != nil {
 			result.Text += fmt.Sprintf("\n[An image was left out: %v]", err)
 		} else {
 			receipt.Images = append(receipt.Images, image)
@@ -227,6 +228,15 @@ func (p *passage) receipt(result Result) journal.Receipt {
 	}
 	receipt.Failed, receipt.Quotes, receipt.Recalled, receipt.Seen = result.Failed, result.Quotes, result.Recalled, result.Seen
 	return receipt
+}
+
+// keepImage gives a path to one that a model gets, so that a text-only one can ask about it with read.
+func (p *passage) keepImage(data []byte) (model.Image, error) {
+	image, err := p.Blobs.PutForModel(data)
+	if dir := p.env.Workspace.Files; err == nil && p.outer == nil && dir != "" {
+		image.Path, err = p.Blobs.LodgeImage(image, dir)
+	}
+	return image, err
 }
 
 func (p *passage) keepPresented(file File) (*journal.Attachment, error) {

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { box, button, outage, say, sessionOf, turn } from './chat';
 import { accessible, expect, test } from './keel';
@@ -50,7 +51,7 @@ test('files that are chosen, pasted and dropped reach the model', async ({ page,
 	await expect(page.getByRole('complementary')).toContainText('inside 预算');
 });
 
-test('a photo too large for a model is made smaller', async ({ page, model }) => {
+test('a photo too large for a model is kept, and the model gets a smaller copy', async ({ page, model }) => {
 	await page.goto('/');
 	await button(page, /^Model:/).waitFor();
 	const size = await box(page).evaluate(async (area) => {
@@ -67,6 +68,7 @@ test('a photo too large for a model is made smaller', async ({ page, model }) =>
 	await button(page, 'Send').click();
 	await expect(button(turn(page, 1), 'Retry')).toBeVisible();
 	expect(model.requests[0].body.includes('data:image/jpeg;base64,')).toBe(true);
+	expect(statSync(/Attached image: (.*?)]/.exec(model.requests[0].body)[1]).size).toBe(size);
 });
 
 test('an oversized or unreadable upload is refused, and the draft stays', async ({ page, tolerate }) => {

@@ -116,7 +116,7 @@ func (c content) input(blobs *blob.Store) (journal.Input, error) {
 			if err != nil || len(data) == 0 {
 				return input, fault.Invalid.Mark(lang.Errorf("An image must be sent as a base64 data URL."))
 			}
-			image, err := blobs.PutImage(data)
+			image, err := blobs.PutForModel(data)
 			if err != nil {
 				return input, err
 			}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	_ "image/gif" // Registers its decoder.
 	"image/jpeg"
 	"image/png"
 	"net/url"
@@ -14,9 +13,8 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
-	"golang.org/x/image/draw"
-	"golang.org/x/image/math/f64"
-	_ "golang.org/x/image/webp" // Likewise.
+
+	"keel/internal/picture"
 )
 
 // The limits on a document's images.
@@ -119,7 +117,7 @@ func develop(data []byte, number int) (*Image, error) {
 	if err != nil {
 		return nil, fmt.Errorf("it is damaged: %w", err)
 	}
-	canvas := upright(source, orientation(data))
+	canvas := picture.Upright(source, data, min(1, maxSide/float64(max(config.Width, config.Height))))
 	var encoded bytes.Buffer
 	if format == "jpeg" || source.ColorModel() == color.YCbCrModel {
 		format, err = "jpeg", jpeg.Encode(&encoded, canvas, &jpeg.Options{Quality: 90})
@@ -127,41 +125,4 @@ func develop(data []byte, number int) (*Image, error) {
 		format, err = "png", png.Encode(&encoded, canvas)
 	}
 	return &Image{number, format, encoded.Bytes(), canvas.Rect.Dx(), canvas.Rect.Dy()}, err
-}
-
-// upright draws an image on white, turned as an Exif orientation says and within [maxSide].
-func upright(source image.Image, orientation int) *image.RGBA {
-	size := source.Bounds().Size()
-	s := min(1, maxSide/float64(max(size.X, size.Y)))
-	w, h := max(1, s*float64(size.X)), max(1, s*float64(size.Y))
-	turn := [...]f64.Aff3{
-		{s, 0, 0, 0, s, 0},
-		{-s, 0, w, 0, s, 0},
-		{-s, 0, w, 0, -s, h},
-		{s, 0, 0, 0, -s, h},
-		{0, s, 0, s, 0, 0},
-		{0, -s, h, s, 0, 0},
-		{0, -s, h, -s, 0, w},
-		{0, s, 0, -s, 0, w},
-	}[orientation-1]
-	if turn[0] == 0 {
-		w, h = h, w
-	}
-	canvas := image.NewRGBA(image.Rect(0, 0, int(w), int(h)))
-	draw.Draw(canvas, canvas.Rect, image.White, image.Point{}, draw.Src)
-	draw.ApproxBiLinear.Transform(canvas, turn, source, source.Bounds(), draw.Over, nil)
-	return canvas
-}
-
-// orientation finds that entry of a photograph's Exif data, in either order of bytes. 1 is upright.
-func orientation(data []byte) int {
-	_, exif, _ := bytes.Cut(data[:min(len(data), 64<<10)], []byte("Exif\x00\x00"))
-	entry := "\x12\x01\x03\x00\x01\x00\x00\x00"
-	if bytes.HasPrefix(exif, []byte("MM")) {
-		entry = "\x01\x12\x00\x03\x00\x00\x00\x01\x00"
-	}
-	if _, value, _ := bytes.Cut(exif, []byte(entry)); len(value) > 0 && value[0] >= 1 && value[0] <= 8 {
-		return int(value[0])
-	}
-	return 1
 }

@@ -5,21 +5,14 @@ import (
 	"cmp"
 	"encoding/base64"
 	"image"
-	_ "image/gif" // The formats that providers read.
-	_ "image/jpeg"
-	_ "image/png"
 	"slices"
 	"strings"
 
-	_ "golang.org/x/image/webp" // The one that the standard library lacks.
-
 	"keel/internal/model"
+	"keel/internal/picture"
 )
 
 const (
-	// The tightest limits on one image, which are Anthropic's.
-	maxImageBase64 = 5 << 20
-	maxImageSide   = 8000
 	// maxImagesBase64 leaves room for text in a request of 20 MB.
 	maxImagesBase64 = 16 << 20
 	// defaultMaxImages is as many as Anthropic takes at their full size.
@@ -29,7 +22,13 @@ const (
 // A gallery holds the images of one request in order, or notes in their place.
 type gallery []Content
 
-func omitted(why string) Content { return Content{Text: "[Image omitted: " + why + ".]"} }
+// omitted is the note in place of an image. With its path, the model can still ask about it.
+func omitted(image *model.Image, why string) Content {
+	if image.Path != "" {
+		why += ". Its file is " + image.Path
+	}
+	return Content{Text: "[Image omitted: " + why + "]"}
+}
 
 // loadAll reads the newest images that fit in one request. The oldest go several
 // at a time, since each change to them costs the prompt cache.
@@ -39,13 +38,13 @@ func (e *Encoder) loadAll(unread []*model.Image) gallery {
 	dropped := (max(len(unread)-limit, 0) + step - 1) / step * step
 
 	images, room := make(gallery, len(unread)), maxImagesBase64
-	for i, picture := range slices.Backward(unread) {
+	for i, each := range slices.Backward(unread) {
 		if i >= dropped && room >= 0 {
-			images[i] = e.load(picture)
+			images[i] = e.load(each)
 			room -= len(images[i].Base64)
 		}
 		if i < dropped || room < 0 {
-			images[i] = omitted("a request has room only for the newest ones")
+			images[i] = omitted(each, "a request has room only for the newest ones")
 		}
 	}
 	return images
@@ -92,21 +91,21 @@ func (g *gallery) hang(turn Turn, rules Rules) Turn {
 func (e *Encoder) load(unread *model.Image) Content {
 	switch {
 	case !e.Target.Vision:
-		return omitted("this model is set up as text-only. To ask about an image file, call read with its path and a prompt")
+		return omitted(unread, "this model is set up as text-only. To ask about an image file, call read with its path and a prompt")
 	case e.ReadImage == nil:
-		return omitted("it is not available")
+		return omitted(unread, "it is not available")
 	}
 	data, err := e.ReadImage(unread.Hash)
 	if err != nil {
-		return omitted("it could not be read")
+		return omitted(unread, "it could not be read")
 	}
 	// The bytes name the format: providers refuse a type that is mislabelled.
-	size, format, err := image.DecodeConfig(bytes.NewReader(data))
+	_, format, err := image.DecodeConfig(bytes.NewReader(data))
 	switch types := e.Target.Rules.ImageTypes; {
-	case base64.StdEncoding.EncodedLen(len(data)) > maxImageBase64 || max(size.Width, size.Height) > maxImageSide:
-		return omitted("it is over 3.75 MB or 8,000 pixels a side; read shows a smaller copy of its file")
+	case picture.TooLarge(data):
+		return omitted(unread, "it is over 3.75 MB or 8,000 pixels a side; read shows a smaller copy of its file")
 	case err != nil || !strings.Contains(types, format):
-		return omitted("this model reads only " + types)
+		return omitted(unread, "this model reads only "+types)
 	}
 	return Content{MediaType: "image/" + format, Base64: base64.StdEncoding.EncodeToString(data)}
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"keel/internal/picture"
 )
 
 func TestRead(t *testing.T) {
@@ -82,7 +84,7 @@ func TestImagesFitProviders(t *testing.T) {
 		must(t, err)
 		data := result.Images[0]
 		config, _, err := image.DecodeConfig(bytes.NewReader(data))
-		if err != nil || len(data) > maxImageBytes || config.Width > maxImageSide || (string(data) == small) != (path == "small.txt") {
+		if err != nil || len(data) > picture.MaxBytes || config.Width > picture.MaxSide || (string(data) == small) != (path == "small.txt") {
 			t.Errorf("%s: %s, %d bytes, %v", path, result.Text, len(data), err)
 		}
 	}

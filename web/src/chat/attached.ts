@@ -5,6 +5,6 @@ export type Attached = Pick<Api<'Message'>, 'images' | 'files'>;
 
 /** What came with a message, in the form in which it can be sent again. */
 export const uploadsOf = ({ images = [], files = [] }: Attached): Api<'Upload'>[] => [
-	...images.map(({ hash }) => ({ hash, name: '', image: true })),
+	...images.map(({ hash, original }) => ({ hash: original ?? hash, name: '', image: true })),
 	...files.map(({ hash, path, size }) => ({ hash, name: nameOf(path), size })),
 ];

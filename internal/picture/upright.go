@@ -1,0 +1,45 @@
+package picture
+
+import (
+	"bytes"
+	"image"
+
+	"golang.org/x/image/draw"
+	"golang.org/x/image/math/f64"
+)
+
+// Upright draws an image on white at the scale s, turned as the Exif data of its file says.
+func Upright(source image.Image, file []byte, s float64) *image.RGBA {
+	size := source.Bounds().Size()
+	w, h := max(1, s*float64(size.X)), max(1, s*float64(size.Y))
+	turn := [...]f64.Aff3{
+		{s, 0, 0, 0, s, 0},
+		{-s, 0, w, 0, s, 0},
+		{-s, 0, w, 0, -s, h},
+		{s, 0, 0, 0, -s, h},
+		{0, s, 0, s, 0, 0},
+		{0, -s, h, s, 0, 0},
+		{0, -s, h, -s, 0, w},
+		{0, s, 0, -s, 0, w},
+	}[orientation(file)-1]
+	if turn[0] == 0 {
+		w, h = h, w
+	}
+	canvas := image.NewRGBA(image.Rect(0, 0, int(w), int(h)))
+	draw.Draw(canvas, canvas.Rect, image.White, image.Point{}, draw.Src)
+	draw.ApproxBiLinear.Transform(canvas, turn, source, source.Bounds(), draw.Over, nil)
+	return canvas
+}
+
+// orientation finds that entry of a photograph's Exif data, in either order of bytes. 1 is upright.
+func orientation(data []byte) int {
+	_, exif, _ := bytes.Cut(data[:min(len(data), 64<<10)], []byte("Exif\x00\x00"))
+	entry := "\x12\x01\x03\x00\x01\x00\x00\x00"
+	if bytes.HasPrefix(exif, []byte("MM")) {
+		entry = "\x01\x12\x00\x03\x00\x00\x00\x01\x00"
+	}
+	if _, value, _ := bytes.Cut(exif, []byte(entry)); len(value) > 0 && value[0] >= 1 && value[0] <= 8 {
+		return int(value[0])
+	}
+	return 1
+}
