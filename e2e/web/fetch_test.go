@@ -57,12 +57,13 @@ func TestAPageIsReadInItsOwnCharset(t *testing.T) {
 	s.give("/header", "text/html; charset=gb2312", gbk)
 	s.give("/meta", "text/html", `<meta http-equiv="Content-Type" content="text/html; charset=GBK">`+gbk)
 	s.give("/late", "text/html", "<!--"+strings.Repeat(" ", 2000)+"--><p>潮汐预报</p>")
+	s.give("/later", "text/html", "<!--"+strings.Repeat(" ", 2000)+"--><meta charset=gbk>"+gbk)
 	s.give("/bom", "text/csv; charset=iso-8859-1", "\ufeff潮汐预报")
 	s.give("/wide", "text/plain", "\xff\xfe\x6e\x6f\x50\x6c\x84\x98\xa5\x62")
 	s.give("/feed", "application/rss+xml", `<?xml version="1.0" encoding="gb2312"?>`+gbk)
 	s.give("/json", "application/json", `{"潮汐预报": "<b>"}`)
 	r := start(t, "", s)
-	for _, path := range []string{"/header", "/meta", "/late", "/bom", "/wide"} {
+	for _, path := range []string{"/header", "/meta", "/late", "/later", "/bom", "/wide"} {
 		r.has(r.do("web_fetch", s.at(path)), "\n潮汐预报\n")
 	}
 	r.has(r.do("web_fetch", s.at("/feed")), "<p>潮汐预报</p>")

@@ -16,7 +16,7 @@ import (
 
 func TestPagesAreReadAndUsedAsTheyAreReallyBuilt(t *testing.T) {
 	s := serve(t, "/{$}", `<!DOCTYPE html><p id=out>Waiting</p>
-		<p>Price: <b>4</b>.<i>20</i></p><div style="display:flex"><span>3</span><span>5</span></div><pre>one
+		<p>Price: <b>4</b>.<i>20</i></p><div style="display:flex"><span>3</span><span>5<i style="margin-left:1em">7</i></span></div><pre>one
 two</pre>
 		<p><span style="cursor:pointer" onclick="out.textContent='First'">Remove</span> <span style="cursor:pointer" onclick="out.textContent='Second'">Remove</span>
 		<p><input type=checkbox id=box style="position:absolute;left:-9999px"><label for=box>Styled</label>
@@ -33,7 +33,7 @@ two</pre>
 	r := browsing(t, s)
 	r.has(r.do("browser_open", s.at("/locked")), "status 401")
 	page := r.do("browser_open", s.at("/"))
-	r.has(page, "Price: 4.20\n3 5\none\ntwo\n", `menuitem "Save"]`)
+	r.has(page, "Price: 4.20\n3 5 7\none\ntwo\n", `menuitem "Save"]`)
 	r.has(r.act(page, "click", "Remove", ""), "+ Second")
 	r.has(r.act(page, "click", "Styled", ""), `"Styled" checked]`)
 	r.has(r.act(page, "type", "City", "Os"), "+ Suggesting Os")
@@ -55,6 +55,7 @@ func TestNothingIsDoneInABrowserThatIsGone(t *testing.T) {
 	r.has(r.do("browser_look", object{}), "browser_open")
 
 	run := r.api.Ask(r.session, r.plan("browser_act", r.on(r.do("browser_open", s.at("/form")), "type", "Word", "hunter2")))
+	r.has(r.pending()[0].Note, `is called "Word"`)
 	r.kill()
 	r.api = r.Serve()
 	harness.Call[object](r.api, "POST /api/approvals/"+r.pending()[0].ID, object{"decision": "once"})

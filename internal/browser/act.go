@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
+	"keel/internal/lang"
 	"keel/internal/permission"
 	"keel/internal/tool"
 )
@@ -127,7 +128,9 @@ func (t *tab) top(ctx context.Context) (element, error) {
 func (p *Pool) lookBeforeActing(ctx context.Context, env tool.Env, args actArgs) (targets []permission.Target, err error) {
 	err = p.use(ctx, env, nil, func(w *window) error {
 		a, err := p.aim(ctx, env, w, args)
-		targets = a.targets
+		if targets = a.targets; a.on.name != "" { // Its number tells the user nothing.
+			env.Tell(lang.T("On the page, the element is called %.80q.", a.on.name))
+		}
 		return err
 	})
 	return targets, err

@@ -129,6 +129,8 @@ type passage struct {
 	// outer is the call that makes it, if any does.
 	outer  *passage
 	inside inside
+	// note is for its approval.
+	note string
 }
 
 // admit finds a call's tool, validates the call, and works out all that it needs.

@@ -53,6 +53,9 @@ func (p *passage) permitFurther(ctx context.Context) error {
 	return p.permit()
 }
 
+// Tell gives the user a note with the call's approval, if it needs one, on what its tool found by looking.
+func (e Env) Tell(note string) { e.passage.note = note }
+
 // Covers reports whether the call was judged with all of these targets. What a tool looked at may have changed since.
 func (e Env) Covers(targets []permission.Target) bool {
 	return !slices.ContainsFunc(targets, func(t permission.Target) bool { return !slices.Contains(e.passage.valid.targets, t) })
@@ -87,7 +90,7 @@ func (p *passage) approval() journal.Wait {
 	if len(v.Needs) == 0 || p.plans && len(p.plan.Changes) == 0 && !v.Beyond {
 		return journal.Wait{}
 	}
-	wait := journal.Wait{Needs: v.Needs, Grants: v.Grants, Command: v.Command}
+	wait := journal.Wait{Needs: v.Needs, Grants: v.Grants, Command: v.Command, Note: p.note}
 	if slices.ContainsFunc(v.Needs, func(t permission.Target) bool {
 		return t == permission.Tool.Of(p.call.Name) || slices.Contains([]permission.Kind{permission.Later, permission.Override, permission.Act, permission.Send, permission.Script}, t.Kind())
 	}) {

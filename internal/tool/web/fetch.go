@@ -107,16 +107,20 @@ func (f *fetcher) contentOf(ctx context.Context, d download, whole bool) (c cont
 	return c, err
 }
 
-var xmlEncoding = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)`) })
+// declaration finds what the library does not look for: XML's, and a page's that comes late.
+var declaration = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)<(?:\?xml[^>]*encoding|meta[^>]*charset)\s*=\s*["']?([\w-]+)`)
+})
 
-// decoded reads a text in its own charset. One that declares none in its first kilobyte is UTF-8 if it can be.
+// decoded reads a text in its own charset. One that declares none in its header is UTF-8 if it can be.
 func decoded(data []byte, contentType string) (string, error) {
 	encoding, _, certain := charset.DetermineEncoding(data, contentType)
 	if !certain && utf8.Valid(data) {
 		return string(data), nil
 	}
-	if stated := xmlEncoding().FindSubmatch(data); !certain && stated != nil {
-		encoding, _, _ = charset.DetermineEncoding(data, "text/xml; charset="+string(stated[1]))
+	const head = 64 << 10
+	if stated := declaration().FindSubmatch(data[:min(len(data), head)]); !certain && stated != nil {
+		encoding, _, _ = charset.DetermineEncoding(data, "text/plain; charset="+string(stated[1]))
 	}
 	text, err := encoding.NewDecoder().Bytes(data)
 	return string(bytes.TrimPrefix(text, []byte("\ufeff"))), err
