@@ -4,12 +4,16 @@ package e2e
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
+	"image"
 	"net/http"
 	"net/url"
 	"regexp"
 	"strings"
 	"testing"
+
+	"golang.org/x/image/tiff"
 
 	"keel/e2e/harness"
 	"keel/internal/api"
@@ -104,6 +108,10 @@ func TestUploads(t *testing.T) {
 	}
 	refused(t, s.Do("POST /api/uploads?name=photo.JPG", []byte("words")), http.StatusUnprocessableEntity, "cannot be read as an image")
 	equal(t, "turns", len(s.Turns(session)), 1)
+
+	var scan bytes.Buffer // A library links in the decoder of TIFF, which no model takes.
+	equal(t, "encoding a TIFF", tiff.Encode(&scan, image.NewGray(image.Rect(0, 0, 2, 2)), nil), nil)
+	equal(t, "a TIFF is a picture", harness.Call[attachment.Upload](s, "POST /api/uploads?name=scan.tiff", scan.Bytes()).Image, false)
 }
 
 func TestSettingsThatAPageCannotSeeAreNotOverwritten(t *testing.T) {

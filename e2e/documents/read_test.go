@@ -242,6 +242,16 @@ func TestWordsOwnNotations(t *testing.T) {
 	r.expect(r.read("terms.docx"), "# 总则\n\n第一条 A\n   (i) B\n   (ii) C\n第二条 D\n   (i) E\n第五条 F", "[site](https://example.com/) and ![A teapot]()", "> Chart: Sales: June = 7", "| Tall |\n|-|\n| ↑ |")
 }
 
+func TestAnExponentIsNoMoreDigits(t *testing.T) {
+	r := start(t)
+	r.put("a.docx", sample.Word(`<w:p><w:r><w:t>10</w:t></w:r><w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>3</w:t></w:r></w:p>`))
+	r.put("a.pptx", sample.Zip("_rels/.rels", sample.Relations("officeDocument", "deck.xml"), "_rels/deck.xml.rels", sample.Relations("slide", "slide.xml"),
+		"deck.xml", `<presentation xmlns:r="r"><sldIdLst><sldId r:id="slide"/></sldIdLst></presentation>`,
+		"slide.xml", `<sld><cSld><spTree><sp><txBody><p><r><t>CO</t></r><r><rPr baseline="-25000"/><t>2</t></r></p></txBody></sp></spTree></cSld></sld>`))
+	r.expect(r.read("a.docx"), "10<sup>3</sup>")
+	r.expect(r.read("a.pptx"), "CO<sub>2</sub>")
+}
+
 func TestBadFilesSayWhatIsWrong(t *testing.T) {
 	r := start(t)
 	must(0, excelize.NewFile().SaveAs(r.Dir+"/locked.xlsx", excelize.Options{Password: "tea"}))(t)

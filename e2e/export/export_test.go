@@ -156,3 +156,25 @@ func TestApprovalShowsTheTextAndUndoRestores(t *testing.T) {
 		t.Errorf("undo left %.20q", data)
 	}
 }
+
+func TestCellsAsModelsWriteThem(t *testing.T) {
+	r := start(t, "")
+	table := "| When | Change | Name | Sum |\n|-|-|-|-|\n| 2026-03-01 00:00 | +5.2% | pos_x | **=(B2)*(B3)*(2)** |\n| 2026/1/5 9:30 | -3.1% | +86 | =COUNTA(unique(C2:C3)) |\n| 2026-1-5 | +$1,200 | `_x0041_x0042_` |"
+	r.has(r.do("export_document", object{"path": "a.xlsx", "markdown": table, "formulas": true}), "Wrote")
+	r.has(r.read("a.xlsx"), "| 2026-03-01 00:00:00 | 5.2% | pos_x | =(B2)*(B3)*(2) →", `| 2026-01-05 09:30:00 | -3.1% | "+86" | =COUNTA(_xlfn.UNIQUE(C2:C3)) →`, "| 2026-01-05 | $1200 | _x0041_x0042_ |")
+	r.has(r.parts("a.xlsx")["xl/worksheets/sheet1.xml"], ">pos_x<") // Not every reader undoes an escape.
+	r.has(r.do("export_document", object{"path": "a.xlsx", "markdown": "| A |\n|-|\n| =SUM(Sales[A]) |", "formulas": true}), "has neither")
+}
+
+func TestFootnotesMathematicsAndFrontMatter(t *testing.T) {
+	r := start(t, "")
+	math := []string{`\(x^2\)`, `$a^* \{b\} c^*$`, "$$\nx \\\\ y\n$$"}
+	source := "---\nmarp: true\n---\n# Talk\n\n## One\n\nRose[^1] and fell[^b], \\[sic\\], from $5 to **$6**.\n\n" + strings.Join(math, " and ") + " end\n\n---\n\n### Sources\n\n[^1]: 国家统计局\n[^b]: https://example.com/a\n[^c]: Uncited\n"
+	for _, name := range []string{"a.docx", "a.pptx"} {
+		r.has(r.export(name, source), "Wrote", "front matter")
+		text := r.read(name)
+		r.has(text, "Rose[1] and fell[b], [sic], from $5 to **$6**.", strings.Join(math, " and ")+" end", "[1] 国家统计局", "[b] https://example.com/a", "[c] Uncited")
+		r.lacks(text, "marp")
+	}
+	r.has(r.read("a.pptx"), "<!-- slide 3 -->\n# Sources")
+}

@@ -67,7 +67,7 @@ func rangeOf(text string) (r Range) {
 
 // terms splits a formula into quoted texts, brackets, and names with what follows if they are a function's or a sheet's.
 var terms = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"[^"]*"|(?:'[^']*')+!?|\[[^\]]*\]|[\pL\pN_.$\\]+(?::[\pL\pN_.$]+)?[(!]?`)
+	return regexp.MustCompile(`"[^"]*"|(?:'[^']*')+!?|\[(?:[^\[\]]|\[[^\]]*\])*\]|[\pL\pN_.$\\]+(?::[\pL\pN_.$]+)?[(!]?`)
 })
 
 var referencePattern = sync.OnceValue(func() *regexp.Regexp {

@@ -140,6 +140,8 @@ type Span struct {
 	Bold   bool   `json:"bold,omitempty"`
 	Italic bool   `json:"italic,omitempty"`
 	Struck bool   `json:"struck,omitempty"`
+	// Script is set for text that is raised or lowered, without which 10³ would read as 103.
+	Script string `json:"script,omitempty" enum:"sup,sub"`
 	// Role is set for a tracked change, for the number of a footnote and for the description of an image.
 	Role string `json:"role,omitempty" enum:"inserted,deleted,footnote,image"`
 }

@@ -169,6 +169,7 @@ func (d *word) spans(spans []Span, parent *node, like Span) []Span {
 			continue
 		case "r":
 			inner.Bold, inner.Italic, inner.Struck = n.at("rPr").on("b"), n.at("rPr").on("i"), n.at("rPr").on("strike")
+			inner.Script = map[string]string{"superscript": "sup", "subscript": "sub"}[n.val("rPr", "vertAlign")]
 		case "ins", "moveTo":
 			inner.Role = "inserted"
 		case "del", "moveFrom":

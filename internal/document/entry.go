@@ -3,17 +3,13 @@ package document
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf16"
 )
 
-// The limits of a cell, and the built-in formats that a date gets if its cell has none.
+// The digits that a cell keeps, and the built-in formats that a date gets if its cell has none.
 const (
-	maxCellText   = 32767
-	maxFormula    = 8192
 	exactDigits   = 15
 	dateFormat    = 14
 	clockFormat   = 21
@@ -33,8 +29,8 @@ func entryOf(edit CellEdit, dates calendar) (e entry, err error) {
 	value, problem := strings.TrimSpace(edit.Value), ""
 	switch edit.Type {
 	case "text":
-		if len(utf16.Encode([]rune(edit.Value))) > maxCellText {
-			problem = fmt.Sprintf("a cell holds at most %d characters", maxCellText)
+		if !FitsCell(edit.Value) {
+			problem = fmt.Sprintf("a cell holds at most %d characters", MaxCellText)
 		} else if edit.Value != "" {
 			e.want = Cell{Type: Text, Value: edit.Value}
 		}
@@ -50,7 +46,10 @@ func entryOf(edit CellEdit, dates calendar) (e entry, err error) {
 	case "date":
 		e, problem = dateEntry(value, dates)
 	case "formula":
-		e, problem = formulaEntry(strings.TrimPrefix(value, "="))
+		e.want.Type = Pending
+		if e.want.Formula, err = SpellFormula(value); err != nil {
+			return entry{}, Mistaken.errorf("%s cannot be set: %v", edit.Cell, err)
+		}
 	}
 	if problem != "" {
 		return e, Mistaken.errorf("%s cannot hold %.80q as a %s: %s", edit.Cell, edit.Value, edit.Type, problem)
@@ -91,23 +90,6 @@ func dateEntry(value string, dates calendar) (e entry, problem string) {
 	return e, "write it as 2026-03-01, 2026-03-01 09:30 or 09:30"
 }
 
-// newer are the common functions that a file must spell with a prefix, or Excel does not know them.
-const newer = "CONCAT DAYS IFNA IFS ISOWEEKNUM MAXIFS MINIFS NUMBERVALUE PERCENTILE.INC RANK.EQ STDEV.P STDEV.S SWITCH TEXTAFTER TEXTBEFORE TEXTJOIN VAR.P VAR.S XLOOKUP XMATCH XOR"
-
-func formulaEntry(formula string) (e entry, problem string) {
-	marks := terms().ReplaceAllStringFunc(formula, func(term string) string { return term[len(strings.TrimSuffix(term, "(")):] })
-	if formula == "" || len(formula) > maxFormula || strings.ContainsAny(marks, `"'[]`) || strings.Count(marks, "(") != strings.Count(marks, ")") {
-		return e, "it is empty or too long, or a bracket or a quotation mark is not closed"
-	}
-	formula = terms().ReplaceAllStringFunc(formula, func(term string) string {
-		if name, called := strings.CutSuffix(strings.ToUpper(term), "("); called && slices.Contains(strings.Fields(newer), name) {
-			return "_xlfn." + name + "("
-		}
-		return term
-	})
-	return entry{want: Cell{Type: Pending, Formula: "=" + formula}}, ""
-}
-
 // suits reports whether an entry would be taken for what it is, in a format.
 func (e entry) suits(f format) bool {
 	switch {
@@ -129,15 +111,7 @@ func (e entry) spell(c *node) (kind, content string) {
 	case Pending:
 		return "", c.kin("f").with(escape(e.want.Formula[1:]))
 	case Text: // It is kept in the cell, so the shared strings stay as they are.
-		var text strings.Builder
-		for _, r := range escapes().ReplaceAllString(e.want.Value, "_x005F$0") {
-			if r < ' ' && r != '\n' && r != '\t' {
-				fmt.Fprintf(&text, "_x%04X_", r)
-			} else {
-				text.WriteRune(r)
-			}
-		}
-		return "inlineStr", c.kin("is").with(c.kin("t").with(escape(text.String()), "xml:space", "preserve"))
+		return "inlineStr", c.kin("is").with(c.kin("t").with(escape(SpellText(e.want.Value)), "xml:space", "preserve"))
 	case Boolean:
 		kind = "b"
 	}

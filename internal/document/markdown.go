@@ -152,6 +152,7 @@ func (s Span) markdown() string {
 			marked = before + marked + after
 		}
 	}
+	wrap(s.Script != "", "<"+s.Script+">", "</"+s.Script+">")
 	wrap(s.Italic, "*", "*")
 	wrap(s.Bold, "**", "**")
 	wrap(s.Struck, "~~", "~~")

@@ -114,6 +114,7 @@ func (s slide) spans(p *node) (spans []Span) {
 		spans = extend(spans, Span{
 			Text: characters(run) + run.at("t").content(), Link: s.rels.link(look.at("hlinkClick").relation()),
 			Bold: look.flag("b"), Italic: look.flag("i"), Struck: cmp.Or(look.attr("strike"), "noStrike") != "noStrike",
+			Script: [...]string{"sub", "", "sup"}[1+cmp.Compare(look.number("baseline"), 0)],
 		})
 	}
 	return spans

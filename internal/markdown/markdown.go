@@ -16,13 +16,16 @@ import (
 // Parse returns the tree of a text.
 func Parse(source []byte) ast.Node { return shared().Parse(source) }
 
-var shared = sync.OnceValue(func() parser.Parser {
+var shared = sync.OnceValue(func() parser.Parser { return Extended() })
+
+// Extended returns a parser that knows more than [Parse] does.
+func Extended(more ...parser.Option) parser.Parser {
 	const afterEmphasis = 600
-	return parser.New(
+	return parser.New(append(more,
 		parser.WithParseDelimiterFunc(parseDelimiter),
 		parser.WithInlineParsers(util.Prioritized[parser.InlineParser](strike{}, afterEmphasis)),
-		parser.WithExtensions(extension.NewTableParser(), extension.NewTaskListItemParser()))
-})
+		parser.WithExtensions(extension.NewTableParser(), extension.NewTaskListItemParser()))...)
+}
 
 // parseDelimiter departs from CommonMark twice: `**你好：**世界` is bold, and the
 // stars of `2*3*4` are operators.

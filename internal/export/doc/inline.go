@@ -74,6 +74,8 @@ func (l *inliner) children(parent ast.Node, style Style) {
 			inner.Code = true
 			l.write(strings.ReplaceAll(node.Value.Value(l.source), "\n", " "), inner)
 			continue
+		case *gfm.FootnoteReference:
+			l.write("["+node.Label.Str(l.source)+"]", style)
 		case *ast.RawHTML:
 			l.write(l.html(node.Value.Str(l.source)), style)
 		case *ast.AutoLink:

@@ -5,14 +5,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/extension"
 	gfm "github.com/yuin/goldmark/v2/extension/ast"
-
-	"keel/internal/markdown"
 )
 
 // The limits on one document.
@@ -44,6 +43,9 @@ func Parse(source, name string, load func(path string) ([]byte, error)) (*Docume
 		return nil, err
 	}
 	p := parser{Document: &Document{Title: printable(name)}, source: clean, images: &gallery{load: load, byPath: map[string]*Image{}}}
+	if frontMatter().MatchString(source) {
+		p.Note("The front matter, between the opening --- lines, is left out.")
+	}
 	if p.blocks(tree); len(p.Blocks) == 0 {
 		p.fail(errors.New("the Markdown is empty"))
 	}
@@ -55,41 +57,6 @@ func Parse(source, name string, load func(path string) ([]byte, error)) (*Docume
 	}
 	p.anchor()
 	return p.Document, nil
-}
-
-func read(source string) (ast.Node, []byte, error) {
-	if len(source) > MaxSource {
-		return nil, nil, fmt.Errorf("the Markdown is over the limit of %d MB. Split it into several documents", MaxSource>>20)
-	}
-	clean := []byte(printable(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source)))
-	for line := range bytes.Lines(clean) {
-		if nesting(line) > maxNesting {
-			return nil, nil, fmt.Errorf("the Markdown nests quotes or lists more than %d deep", maxNesting)
-		}
-	}
-	return markdown.Parse(clean), clean, nil
-}
-
-// nesting counts the marks of quotes and lists that open a line.
-func nesting(line []byte) (marks int) {
-	opening := line[:len(line)-len(bytes.TrimLeft(line, ">-+*.)0123456789 \t"))]
-	for _, mark := range []string{">", "- ", "+ ", "* ", ". ", ") "} {
-		marks += bytes.Count(opening, []byte(mark))
-	}
-	return marks
-}
-
-// printable leaves out what XML cannot hold, and byte order marks.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\v' || r == '\f' || r == '\u0085' || r == '\u2028' || r == '\u2029':
-			return ' '
-		case r != '\n' && r != '\t' && unicode.IsControl(r) || r == '\ufeff' || r == '\ufffe' || r == '\uffff':
-			return -1
-		}
-		return r
-	}, text)
 }
 
 func (p *parser) fail(err error) { p.failure = cmp.Or(p.failure, err) }
@@ -126,6 +93,8 @@ func (p *parser) blocks(parent ast.Node) {
 			p.place.Quote--
 		case *ast.List:
 			p.list(node)
+		case *gfm.FootnoteDefinition:
+			p.footnote(node)
 		case *gfm.Table:
 			p.add(Block{Kind: Grid, Table: p.table(node)})
 		default:
@@ -133,6 +102,16 @@ func (p *parser) blocks(parent ast.Node) {
 			line.children(node, Style{})
 			line.flush()
 		}
+	}
+}
+
+// footnote stays where it was written, after its label.
+func (p *parser) footnote(note *gfm.FootnoteDefinition) {
+	first := len(p.Blocks)
+	p.add(Block{Text: Plain("[" + note.Label.Str(p.source) + "]")})
+	if p.blocks(note); first+1 < len(p.Blocks) && p.Blocks[first+1].Kind == Paragraph && p.Blocks[first+1].Item == nil {
+		p.Blocks[first].Text = slices.Concat(p.Blocks[first].Text, Plain(" "), p.Blocks[first+1].Text)
+		p.Blocks = slices.Delete(p.Blocks, first+1, first+2)
 	}
 }
 
@@ -178,14 +157,24 @@ func (p *parser) table(node *gfm.Table) (t Table) {
 		}
 		cells, column := make([]Text, len(t.Aligns)), 0
 		for cell := range row.Children() {
-			if cells[column] = p.text(cell); column < len(written) && strings.HasPrefix(written[column], "=") {
-				cells[column] = Plain(written[column]) // The stars of a formula are not emphasis.
+			if cells[column] = p.text(cell); column < len(written) && formulaIn(written[column]) != nil {
+				cells[column] = formulaIn(written[column])
 			}
 			column++
 		}
 		t.Rows = append(t.Rows, cells)
 	}
 	return t
+}
+
+// formulaIn returns that of a cell, if it has one. Its stars are not emphasis, but a total may be bold.
+func formulaIn(cell string) Text {
+	if inner, closed := strings.CutSuffix(cell, "**"); closed && strings.HasPrefix(inner, "**=") && strings.Count(inner, "**") == 1 {
+		return Plain(inner[len("**"):]).Bold()
+	} else if strings.HasPrefix(cell, "=") {
+		return Plain(cell)
+	}
+	return nil
 }
 
 // written returns the cells of a row as the source has them.

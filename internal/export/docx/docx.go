@@ -163,10 +163,11 @@ func (w *writer) picture(id int, b doc.Block, room float64, layout string) {
 
 func (w *writer) table(t doc.Table, indent float64) {
 	const longRow = 600 // Bytes, past which it may break across pages.
-	widths, points := t.Fit(w.width-indent, 7, tableSize, doc.Estimate)
+	widths, points := t.Fit(w.width-indent, 5, tableSize, doc.Estimate)
 	size, sides := ooxml.If(points != tableSize, fmt.Sprintf(`<w:sz w:val="%.0f"/>`, 2*points)), t.Sides()
 	w.Printf(`<w:tbl><w:tblPr><w:tblStyle w:val="Table"/><w:tblW w:w="%d" w:type="dxa"/><w:tblInd w:w="%d" w:type="dxa"/><w:tblLayout w:type="fixed"/>`+
-		`<w:tblLook w:val="0420" w:firstRow="1" w:noHBand="0" w:noVBand="1"/></w:tblPr><w:tblGrid>`, twips(w.width-indent), twips(indent))
+		`<w:tblCellMar><w:left w:w="%[3]d" w:type="dxa"/><w:right w:w="%[3]d" w:type="dxa"/></w:tblCellMar>`+
+		`<w:tblLook w:val="0420" w:firstRow="1" w:noHBand="0" w:noVBand="1"/></w:tblPr><w:tblGrid>`, twips(w.width-indent), twips(indent), twips(doc.Padding*points))
 	for _, width := range widths {
 		w.Printf(`<w:gridCol w:w="%d"/>`, twips(width))
 	}

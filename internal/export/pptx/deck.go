@@ -60,7 +60,7 @@ func deal(d *doc.Document) (*deck, error) {
 	}
 	for i, b := range blocks {
 		switch {
-		case b.Kind == doc.Heading && (b.Level <= max(top, 2) || k.last().layout == section):
+		case b.Kind == doc.Heading && (b.Level <= max(top, 2) || k.last().layout == section || i > 0 && blocks[i-1].Kind == doc.Rule):
 			k.title, k.count = b.Text, 0
 			k.turn()
 		case b.Kind == doc.Rule:

@@ -13,10 +13,9 @@ import (
 	"keel/internal/export/doc"
 )
 
-// The limits of the format, in UTF-16 units, and ours on sheets.
+// The limit of the format on a name, in UTF-16 units, and ours on sheets.
 const (
 	maxName   = 31
-	maxText   = 32767
 	maxSheets = 200
 )
 
@@ -69,8 +68,8 @@ func (b *Book) check(formulas bool) error {
 	for _, sheet := range b.Sheets {
 		for _, cell := range slices.Concat(sheet.Rows...) {
 			switch {
-			case len(cell.Value) > maxText && len(utf16.Encode([]rune(cell.Value))) > maxText:
-				return fmt.Errorf("a cell holds at most %d characters, and the one that begins %.40q has more", maxText, cell.Value)
+			case !document.FitsCell(cell.Value):
+				return fmt.Errorf("a cell holds at most %d characters, and the one that begins %.40q has more", document.MaxCellText, cell.Value)
 			case cell.Type == document.Pending:
 				b.source.Note("Formulas are calculated when the file is opened; their results were not checked.")
 			case !formulas && strings.HasPrefix(cell.Value, "="):

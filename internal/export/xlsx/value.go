@@ -32,7 +32,7 @@ func textCell(text doc.Text) Cell {
 
 var (
 	figure = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^([-−]?)([$€£¥￥₹₩]?)([-−]?)(0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(\.\d+)?( ?[%€元])?$`)
+		return regexp.MustCompile(`^([-−+]?)([$€£¥￥₹₩]?)([-−]?)(0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(\.\d+)?( ?[%€元])?$`)
 	})
 	// labels matches the header of a column whose digits are names, and not amounts.
 	labels = sync.OnceValue(func() *regexp.Regexp {
@@ -65,6 +65,9 @@ func (c *Cell) asNumber() bool {
 	if m[1] != "" && m[3] != "" || currency != "" && unit != "" || len(whole+strings.TrimPrefix(fraction, ".")) > exact || c.Value == whole && len(whole) >= longID {
 		return false
 	}
+	if sign == "+" && currency+unit == "" && whole == m[4] && (fraction == "" || len(fraction) > 5) { // As +86 or +1.4155550100, it may be a telephone's.
+		return false
+	}
 	digits, format := whole+fraction, "0"
 	if whole != m[4] {
 		format = "#,##0"
@@ -83,7 +86,9 @@ func (c *Cell) asNumber() bool {
 		format = "" // So that a fraction which is typed there later is not shown rounded.
 	}
 	number, _ := strconv.ParseFloat(digits, 64) // The pattern has checked it.
-	if sign != "" && number != 0 {
+	if sign == "+" {
+		format = `\+` + format + `;\-` + format
+	} else if sign != "" && number != 0 {
 		number = -number
 	}
 	c.Type, c.Value, c.format = document.Number, strconv.FormatFloat(number, 'f', -1, 64), format
@@ -98,7 +103,10 @@ func (c *Cell) asDate() {
 	}
 	for _, form := range [][2]string{
 		{time.DateOnly, "yyyy-mm-dd"},
+		{"2006-1-2", "yyyy-m-d"},
 		{"2006/1/2", `yyyy\/m\/d`},
+		{"2006/1/2 15:04", `yyyy\/m\/d hh:mm`},
+		{"2006/1/2 15:04:05", `yyyy\/m\/d hh:mm:ss`},
 		{"2006年1月2日", `yyyy"年"m"月"d"日"`},
 		{"2006-01-02 15:04", "yyyy-mm-dd hh:mm"},
 		{time.DateTime, "yyyy-mm-dd hh:mm:ss"},
@@ -106,37 +114,22 @@ func (c *Cell) asDate() {
 	} {
 		if t, err := time.Parse(form[0], c.Value); err == nil && t.Year() > 1900 && t.Nanosecond() == 0 { // Sheets count the days of 1900 wrongly.
 			const day, unixEpoch = 24 * 60 * 60, 25569
-			c.Type, c.Value, c.format = document.Date, strings.TrimSuffix(t.Format(time.DateTime), " 00:00:00"), form[1]
+			c.Type, c.Value, c.format = document.Date, t.Format(time.DateOnly), form[1]
+			if strings.Contains(form[0], ":") {
+				c.Value = t.Format(time.DateTime)
+			}
 			c.stored = strconv.FormatFloat(unixEpoch+float64(t.Unix())/day, 'f', -1, 64)
 			return
 		}
 	}
 }
 
-var (
-	quoted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"`) })
-	// outward matches what makes a formula reach the network, a program or another file.
-	outward = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)[|\[\\]|://|\b(WEBSERVICE|HYPERLINK|IMAGE|IMPORT[A-Z]+|DDE|RTD|CALL|EXEC|REGISTER(\.ID)?)\s*\(`)
-	})
-	// recent matches a text, or a function that a file must name with a prefix.
-	recent = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)"[^"]*"|(_xlfn\.)?\b(CONCAT|TEXTJOIN|IFS|IFNA|SWITCH|MAXIFS|MINIFS|XLOOKUP|XMATCH|XOR|DAYS|ISOWEEKNUM|STDEV\.[SP]|VAR\.[SP]|RANK\.(EQ|AVG)|(PERCENTILE|QUARTILE)\.(INC|EXC))\(`)
-	})
-)
-
 func formula(text doc.Text) (Cell, error) {
-	source := text.String()
-	bare := quoted().ReplaceAllString(source, "")
-	if outward().MatchString(bare) {
-		return Cell{}, fmt.Errorf("the formula %.80q reaches outside the workbook, which is not allowed", source)
-	} else if strings.Contains(bare, `"`) || strings.Count(bare, "(") != strings.Count(bare, ")") {
-		return Cell{}, fmt.Errorf("the formula %.80q has an unclosed bracket or quotation mark", source)
-	}
-	return Cell{Type: document.Pending, text: text, Value: recent().ReplaceAllStringFunc(source, func(match string) string {
-		if match[0] == '"' || match[0] == '_' {
-			return match
+	spelled, err := document.SpellFormula(text.String())
+	for i, part := range strings.Split(spelled, `"`) {
+		if i%2 == 0 && strings.Contains(part, "[") {
+			err = fmt.Errorf("the formula %.80q refers to a named table or another file, and a new workbook has neither. Use addresses such as B2", text)
 		}
-		return "_xlfn." + strings.ToUpper(match)
-	})}, nil
+	}
+	return Cell{Type: document.Pending, Value: spelled, text: text}, err
 }

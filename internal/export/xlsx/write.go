@@ -50,13 +50,6 @@ func (b *Book) Write() ([]byte, error) {
 	return file.Bytes()
 }
 
-func address(column, row int) (name string) {
-	for column++; column > 0; column = (column - 1) / 26 {
-		name = string(rune('A'+(column-1)%26)) + name
-	}
-	return fmt.Sprint(name, row+1)
-}
-
 // widths returns those of the columns.
 func (s Sheet) widths() []float64 {
 	if s.table.Rows == nil {
@@ -95,14 +88,14 @@ func (w *writer) sheet(part *ooxml.Part, s Sheet) {
 		for x, cell := range row {
 			l := s.lookOf(cell, y)
 			l.side = sides[x]
-			cell.write(part, address(x, y), w.styles.id(l), l.font)
+			cell.write(part, document.Address(y+1, x+1), w.styles.id(l), l.font)
 			if target := linkOf(cell.text); target != "" {
-				fmt.Fprintf(&links, `<hyperlink ref="%s" r:id="%s"/>`, address(x, y), part.Link(target))
+				fmt.Fprintf(&links, `<hyperlink ref="%s" r:id="%s"/>`, document.Address(y+1, x+1), part.Link(target))
 			}
 		}
 		part.Printf(`</row>`)
 	}
-	part.Printf(`</sheetData>%s%s`, ooxml.If(isTable, `<autoFilter ref="A1:`+address(len(widths)-1, len(s.Rows)-1)+`"/>`), ooxml.If(links.Len() > 0, "<hyperlinks>"+links.String()+"</hyperlinks>"))
+	part.Printf(`</sheetData>%s%s`, ooxml.If(isTable, `<autoFilter ref="A1:`+document.Address(len(s.Rows), len(widths))+`"/>`), ooxml.If(links.Len() > 0, "<hyperlinks>"+links.String()+"</hyperlinks>"))
 	part.Printf(`<pageSetup paperSize="9" fitToHeight="0"%s/><headerFooter><oddFooter>&amp;C&amp;A  &amp;P / &amp;N</oddFooter></headerFooter>`, ooxml.If(total > 1.2*notesWidth, ` orientation="landscape"`))
 	if drawing != nil {
 		drawing.Printf(`<xdr:wsDr xmlns:xdr="http://schemas.openxmlformats.org/drawingml/2006/spreadsheetDrawing" %s %s>%s</xdr:wsDr>`, ooxml.Drawing, ooxml.Relations, &pictures)
@@ -168,8 +161,8 @@ func (c Cell) write(part *ooxml.Part, at string, style int, base font) {
 
 // runs returns the markup of a text, which has fonts of its own only if its parts differ.
 func (c Cell) runs(base font) string {
-	literal := func(text string) string { // _x0041_ would be read as A.
-		return `<t xml:space="preserve">` + ooxml.Escape(strings.ReplaceAll(text, "_x", "_x005F_x")) + `</t>`
+	literal := func(text string) string {
+		return `<t xml:space="preserve">` + ooxml.Escape(document.SpellText(text)) + `</t>`
 	}
 	if !slices.ContainsFunc(c.text, func(s doc.Span) bool { return base.with(s.Style) != base }) {
 		return literal(c.Value)

@@ -31,8 +31,8 @@
 </script>
 
 {#snippet words(spans: Block['spans'])}
-	{#each spans ?? [] as { text, link, role, bold, italic, struck }, i (i)}
-		<svelte:element this={role ? tags[role] : 'span'} class={{ bold, italic, struck }}>
+	{#each spans ?? [] as { text, link, role, bold, italic, struck, script }, i (i)}
+		<svelte:element this={role ? tags[role] : (script ?? 'span')} class={{ bold, italic, struck }}>
 			{#if role === 'image'}[{text || t('Image')}]{:else if link}<Link href={link}>{text}</Link>{:else}{text}{/if}
 		</svelte:element>
 	{/each}
