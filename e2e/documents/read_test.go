@@ -244,11 +244,12 @@ func TestWordsOwnNotations(t *testing.T) {
 
 func TestAnExponentIsNoMoreDigits(t *testing.T) {
 	r := start(t)
-	r.put("a.docx", sample.Word(`<w:p><w:r><w:t>10</w:t></w:r><w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>3</w:t></w:r></w:p>`))
+	r.put("a.docx", sample.Word(`<w:p><w:r><w:t>10</w:t></w:r><w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>3</w:t></w:r>`+
+		`<w:r><w:rPr><w:position w:val="1"/></w:rPr><w:t> m</w:t></w:r><w:r><w:rPr><w:position w:val="8"/></w:rPr><w:t>2</w:t></w:r></w:p>`))
 	r.put("a.pptx", sample.Zip("_rels/.rels", sample.Relations("officeDocument", "deck.xml"), "_rels/deck.xml.rels", sample.Relations("slide", "slide.xml"),
 		"deck.xml", `<presentation xmlns:r="r"><sldIdLst><sldId r:id="slide"/></sldIdLst></presentation>`,
 		"slide.xml", `<sld><cSld><spTree><sp><txBody><p><r><t>CO</t></r><r><rPr baseline="-25000"/><t>2</t></r></p></txBody></sp></spTree></cSld></sld>`))
-	r.expect(r.read("a.docx"), "10<sup>3</sup>")
+	r.expect(r.read("a.docx"), "10<sup>3</sup> m<sup>2</sup>")
 	r.expect(r.read("a.pptx"), "CO<sub>2</sub>")
 }
 

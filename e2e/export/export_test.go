@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -163,7 +164,15 @@ func TestCellsAsModelsWriteThem(t *testing.T) {
 	r.has(r.do("export_document", object{"path": "a.xlsx", "markdown": table, "formulas": true}), "Wrote")
 	r.has(r.read("a.xlsx"), "| 2026-03-01 00:00:00 | 5.2% | pos_x | =(B2)*(B3)*(2) →", `| 2026-01-05 09:30:00 | -3.1% | "+86" | =COUNTA(_xlfn.UNIQUE(C2:C3)) →`, "| 2026-01-05 | $1200 | _x0041_x0042_ |")
 	r.has(r.parts("a.xlsx")["xl/worksheets/sheet1.xml"], ">pos_x<") // Not every reader undoes an escape.
-	r.has(r.do("export_document", object{"path": "a.xlsx", "markdown": "| A |\n|-|\n| =SUM(Sales[A]) |", "formulas": true}), "has neither")
+
+	for formula, result := range map[string]string{"=SUM(Sales[A])": "no named tables", "='In/out'!A2": `only the sheets ["In out"`, "=IFERROR('in out'!A2,#DIV/0!)": "Wrote"} {
+		r.has(r.do("export_document", object{"path": "b.xlsx", "markdown": "## In/out\n\n| A |\n|-|\n| $0.50 |\n| $2 |\n| " + formula + " |", "formulas": true}), result)
+	}
+	r.do("export_document", object{"path": "c.xlsx", "markdown": "| A |\n|-|\n| $0.50 |\n| $2 |\n| =SUM(A2:A3) |", "formulas": true})
+	styles := regexp.MustCompile(`r="A[24]" (s="\d+")`).FindAllStringSubmatch(r.parts("c.xlsx")["xl/worksheets/sheet1.xml"], -1)
+	if len(styles) != 2 || styles[0][1] != styles[1][1] {
+		t.Errorf("the total does not show the cents: %q", styles)
+	}
 }
 
 func TestFootnotesMathematicsAndFrontMatter(t *testing.T) {

@@ -70,6 +70,23 @@ var terms = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`"[^"]*"|(?:'[^']*')+!?|\[(?:[^\[\]]|\[[^\]]*\])*\]|[\pL\pN_.$\\]+(?::[\pL\pN_.$]+)?[(!]?`)
 })
 
+// sheetIn returns the one that a term names, if it names one.
+func sheetIn(term string) (name string, found bool) {
+	name, found = strings.CutSuffix(term, "!")
+	return strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(name, "'"), "'"), "''", "'"), found
+}
+
+// Needs lists what a formula names that its own sheet cannot supply: other sheets, and in brackets the columns of tables or other files.
+func Needs(formula string) (names []string) {
+	for _, at := range terms().FindAllStringIndex(formula, -1) {
+		term, isError := formula[at[0]:at[1]], strings.HasSuffix(formula[:at[0]], "#") || strings.HasSuffix(formula[:at[0]], "#DIV/")
+		if name, found := sheetIn(term); found && !isError || term[0] == '[' {
+			names = append(names, strings.Split(name, ":")...)
+		}
+	}
+	return names
+}
+
 var referencePattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(\$?[A-Z]{1,3}\$?\d+(:\$?[A-Z]{1,3}\$?\d+)?|\$?[A-Z]{1,3}:\$?[A-Z]{1,3}|\$?\d+:\$?\d+)$`)
 })

@@ -169,7 +169,7 @@ func (d *word) spans(spans []Span, parent *node, like Span) []Span {
 			continue
 		case "r":
 			inner.Bold, inner.Italic, inner.Struck = n.at("rPr").on("b"), n.at("rPr").on("i"), n.at("rPr").on("strike")
-			inner.Script = map[string]string{"superscript": "sup", "subscript": "sub"}[n.val("rPr", "vertAlign")]
+			inner.Script = scriptOf(n.at("rPr"))
 		case "ins", "moveTo":
 			inner.Role = "inserted"
 		case "del", "moveFrom":
@@ -193,6 +193,18 @@ func (d *word) spans(spans []Span, parent *node, like Span) []Span {
 		spans = d.spans(extend(spans, inner), n, inner)
 	}
 	return spans
+}
+
+// scriptOf heeds a run's position too, by which LibreOffice may say the same. A slight one only lines text up.
+func scriptOf(look *node) string {
+	const slight = 3 // Half-points.
+	switch align, position := look.val("vertAlign"), look.at("position").number("val"); {
+	case align == "superscript" || position > slight:
+		return "sup"
+	case align == "subscript" || position < -slight:
+		return "sub"
+	}
+	return ""
 }
 
 // characters returns those that an element of a run stands for, in a DOCX or a slide.

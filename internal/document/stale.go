@@ -122,9 +122,8 @@ func (b *workbook) dependent(formula string, at area) dependent {
 	for _, term := range terms().FindAllString(formula, -1) {
 		upper := strings.ToUpper(term)
 		_, notNumber := strconv.ParseFloat(term, 64)
-		switch name, qualifies := strings.CutSuffix(term, "!"); {
+		switch name, qualifies := sheetIn(term); {
 		case qualifies:
-			name = strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(name, "'"), "'"), "''", "'")
 			sheet = slices.IndexFunc(b.sheets, func(s Sheet) bool { return strings.EqualFold(s.Name, name) })
 			continue
 		case sheet >= 0 && referencePattern().MatchString(term):

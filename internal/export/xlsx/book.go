@@ -71,6 +71,9 @@ func (b *Book) check(formulas bool) error {
 			case !document.FitsCell(cell.Value):
 				return fmt.Errorf("a cell holds at most %d characters, and the one that begins %.40q has more", document.MaxCellText, cell.Value)
 			case cell.Type == document.Pending:
+				if err := b.supplies(cell.Value); err != nil {
+					return err
+				}
 				b.source.Note("Formulas are calculated when the file is opened; their results were not checked.")
 			case !formulas && strings.HasPrefix(cell.Value, "="):
 				b.source.Note("Cells that begin with = are text. If you wrote them as formulas, export again with formulas true.")
@@ -78,6 +81,26 @@ func (b *Book) check(formulas bool) error {
 		}
 	}
 	return nil
+}
+
+// supplies refuses a formula that Excel would take for one into another file. A sheet's name may not be all of its heading.
+func (b *Book) supplies(formula string) error {
+	for _, name := range document.Needs(formula) {
+		if !b.has(name) {
+			var names []string
+			for _, sheet := range b.Sheets {
+				names = append(names, sheet.Name)
+			}
+			return fmt.Errorf("the formula %.80q refers to %q, but the workbook has only the sheets %q, and no named tables", formula, name, names)
+		}
+	}
+	return nil
+}
+
+// decimals counts those that a format shows.
+func decimals(format string) int {
+	_, fraction, _ := strings.Cut(format, ".")
+	return len(fraction) - len(strings.TrimLeft(fraction, "0"))
 }
 
 func cellsOf(t doc.Table, formulas bool) (rows [][]Cell, err error) {
@@ -103,7 +126,7 @@ func cellsOf(t doc.Table, formulas bool) (rows [][]Cell, err error) {
 				if upper := strings.ToUpper(cell.Value); strings.HasPrefix(upper, "=SUM(") || strings.HasPrefix(upper, "=AVERAGE(") && strings.Contains(format, ".") {
 					cell.format = format
 				}
-			case cell.Type == document.Number:
+			case cell.Type == document.Number && decimals(cell.format) >= decimals(format): // So that a total is not shown rounded.
 				format = cell.format
 			}
 			rows[i][column] = cell

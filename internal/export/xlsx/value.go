@@ -1,7 +1,6 @@
 package xlsx
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -126,10 +125,5 @@ func (c *Cell) asDate() {
 
 func formula(text doc.Text) (Cell, error) {
 	spelled, err := document.SpellFormula(text.String())
-	for i, part := range strings.Split(spelled, `"`) {
-		if i%2 == 0 && strings.Contains(part, "[") {
-			err = fmt.Errorf("the formula %.80q refers to a named table or another file, and a new workbook has neither. Use addresses such as B2", text)
-		}
-	}
 	return Cell{Type: document.Pending, Value: spelled, text: text}, err
 }
