@@ -203,5 +203,5 @@ func TestARoomHearsAVoiceAndKeepsAPictureForAllItsMembers(t *testing.T) {
 	w.equal("the transcriptions", len(ear.Orders()), 1)
 
 	_, path := w.show(room, object{"text": "@keel look"})
-	w.holds(w.server.Ask(room, "@critic and you?").Answer, "> @keel look\n> [Attached image: "+path+"]")
+	w.holds(w.server.Ask(room, "@critic and you?").Answer, "> [A voice message.]\n> "+fakemodel.Heard, "> @keel look\n> [Attached image: "+path+"]")
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"image"
-	"image/draw"
 	"image/jpeg"
 	"image/png"
 	"io"
@@ -18,6 +17,7 @@ import (
 
 	"keel/internal/lang"
 	"keel/internal/model/provider"
+	"keel/internal/picture"
 	"keel/internal/sandbox/proxy"
 )
 
@@ -48,7 +48,7 @@ func convert(data []byte, format string) ([]byte, error) {
 	if err != nil || int64(size.Width)*int64(size.Height) > maxPixels {
 		return nil, notAPicture()
 	}
-	picture, was, err := image.Decode(bytes.NewReader(data))
+	decoded, was, err := image.Decode(bytes.NewReader(data))
 	var converted bytes.Buffer
 	switch {
 	case err != nil:
@@ -56,12 +56,9 @@ func convert(data []byte, format string) ([]byte, error) {
 	case was == format:
 		return data, nil
 	case format == "png":
-		err = png.Encode(&converted, picture)
+		err = png.Encode(&converted, decoded)
 	default:
-		opaque := image.NewRGBA(picture.Bounds())
-		draw.Draw(opaque, opaque.Rect, image.White, image.Point{}, draw.Src)
-		draw.Draw(opaque, opaque.Rect, picture, opaque.Rect.Min, draw.Over)
-		err = jpeg.Encode(&converted, opaque, &jpeg.Options{Quality: 92})
+		err = jpeg.Encode(&converted, picture.Upright(decoded, data, 1), &jpeg.Options{Quality: 92})
 	}
 	return converted.Bytes(), err
 }

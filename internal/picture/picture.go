@@ -10,6 +10,7 @@ import (
 	"image/jpeg"
 	_ "image/png" // Likewise.
 	"math"
+	"sync"
 
 	_ "golang.org/x/image/webp" // Likewise.
 )
@@ -27,6 +28,9 @@ const (
 	maxSourcePixels = 100_000_000
 )
 
+// shrinking is held for each large image, so that many at once take the memory of one.
+var shrinking sync.Mutex
+
 // TooLarge reports whether a provider may refuse an image for its size.
 func TooLarge(data []byte) bool {
 	config, _, _ := image.DecodeConfig(bytes.NewReader(data)) // What is no image has no sides.
@@ -39,6 +43,11 @@ func Fit(data []byte) (fitted []byte, about string, err error) {
 	if len(data) > MaxSourceBytes || int64(config.Width)*int64(config.Height) > maxSourcePixels {
 		return nil, "", errors.New("too large an image to open (over 64 MB or 100 megapixels). Make a smaller copy with bash")
 	}
+	large := TooLarge(data)
+	if large {
+		shrinking.Lock()
+		defer shrinking.Unlock()
+	}
 	// Even one that fits is decoded, since a provider would refuse the whole request over a damaged image.
 	var picture image.Image
 	if err == nil {
@@ -48,7 +57,7 @@ func Fit(data []byte) (fitted []byte, about string, err error) {
 		return nil, "", fmt.Errorf("a damaged or unsupported image (%w). Try converting it to PNG with bash", err)
 	}
 	about = fmt.Sprintf("%s image, %dx%d", format, config.Width, config.Height)
-	if !TooLarge(data) {
+	if !large {
 		return data, about, nil
 	}
 	for exif := data; ; exif = nil { // It is turned once.

@@ -30,6 +30,8 @@ const (
 type turn struct {
 	id    journal.RunID
 	input journal.Input
+	// spoken is what the user said in its voice messages.
+	spoken string
 	// answers has the latest of each agent that the message reached.
 	answers map[string]journal.Heard
 	// shared says that its retention lets later turns read it.
@@ -53,12 +55,29 @@ func (h House) read(ctx context.Context, id journal.RunID) (turn, error) {
 			}
 		}
 	}))
+	if err == nil && slices.ContainsFunc(t.input.Files, func(file journal.Attachment) bool { return file.Voice }) {
+		t.spoken, err = h.spoken(ctx, t)
+	}
 	return t, err
+}
+
+// spoken returns the words of a turn's voice messages, as the first member who got them had them transcribed.
+func (h House) spoken(ctx context.Context, t turn) (words string, err error) {
+	for _, agent := range t.input.To {
+		if heard, answered := t.answers[agent]; answered && words == "" && err == nil {
+			err = h.Engine.Journal.EachOfRun(ctx, heard.Run, math.MaxInt64, func(event journal.Event) {
+				if told, ok := event.Body.(journal.Interpreted); ok {
+					words = tool.Lines(words, told.Spoken())
+				}
+			})
+		}
+	}
+	return words, err
 }
 
 // said returns a turn's message, or with an agent its answer, with every line quoted so that none can pass for another's.
 func (h House) said(t turn, agent string) string {
-	who, text := "The user, to "+h.names(t.input.To...), t.input.Text
+	who, text := "The user, to "+h.names(t.input.To...), tool.Lines(t.input.Text, t.spoken)
 	switch {
 	case !t.shared || t.input.Compact:
 		return ""

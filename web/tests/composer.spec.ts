@@ -69,6 +69,8 @@ test('a photo too large for a model is kept, and the model gets a smaller copy',
 	await expect(button(turn(page, 1), 'Retry')).toBeVisible();
 	expect(model.requests[0].body.includes('data:image/jpeg;base64,')).toBe(true);
 	expect(statSync(/Attached image: (.*?)]/.exec(model.requests[0].body)[1]).size).toBe(size);
+	const link = await turn(page, 1).getByRole('link', { name: 'Attached image' }).getAttribute('href');
+	expect(await page.evaluate(async (url) => (await (await fetch(url)).blob()).size, link)).toBe(size);
 });
 
 test('an oversized or unreadable upload is refused, and the draft stays', async ({ page, tolerate }) => {

@@ -11,8 +11,10 @@
 
 {#if images.length + files.length > 0}
 	<div>
-		{#each images as { hash }, index (index)}
-			<a href={blobUrl(hash)} target="_blank"><img src={blobUrl(hash)} alt={t('Attached image')} loading="lazy" /></a>
+		{#each images as { hash, original }, index (index)}
+			<a href={blobUrl(original ?? hash)} target="_blank">
+				<img src={blobUrl(hash)} alt={t('Attached image')} loading="lazy" />
+			</a>
 		{/each}
 		{#each files as { path, size }, index (index)}
 			<button onclick={() => panel.showFile(path)}><FileChip name={nameOf(path)} {size} /></button>

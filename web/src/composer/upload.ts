@@ -16,6 +16,10 @@ export async function upload(file: File, limit: number): Promise<Api<'Upload'>> 
 	if (content.byteLength === 0) throw new Error(t('{name} is empty.', { name }));
 	const headers = { 'Content-Type': 'application/octet-stream' };
 	return (
-		await request(`/api/uploads?${new URLSearchParams({ name })}`, { method: 'POST', body: new Blob([content]), headers })
+		await request(`/api/uploads?${new URLSearchParams({ name })}`, {
+			method: 'POST',
+			body: new Blob([content]),
+			headers,
+		})
 	).json();
 }
