@@ -2,6 +2,7 @@
 package markdown
 
 import (
+	"bytes"
 	"sync"
 	"unicode"
 
@@ -16,7 +17,21 @@ import (
 // Parse returns the tree of a text.
 func Parse(source []byte) ast.Node { return shared().Parse(source) }
 
-var shared = sync.OnceValue(func() parser.Parser { return Extended() })
+var shared = sync.OnceValue(func() parser.Parser {
+	return Extended(parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](footnotes{}, 0)))
+})
+
+// footnotes keeps `[^1]: 原文` as text. Having no space, it would pass for the address of a link, and be lost.
+type footnotes struct{}
+
+func (footnotes) Transform(node *ast.Paragraph, source text.Reader, _ parser.Context) {
+	if lines := node.Source(); len(lines) > 0 && bytes.HasPrefix(source.Source()[lines[0].Start:], []byte("[^")) {
+		kept := ast.NewParagraph() // No other transformer sees one that has been replaced.
+		kept.SetSource(lines)
+		kept.SetPos(node.Pos())
+		node.Parent().ReplaceChild(node, kept)
+	}
+}
 
 // Extended returns a parser that knows more than [Parse] does.
 func Extended(more ...parser.Option) parser.Parser {

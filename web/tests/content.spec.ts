@@ -37,6 +37,8 @@ func main() {
 
 ![local](dot.png) ![drawing](shape.svg) ![inline](data:image/png;base64,${png.toString('base64')})
 
+[^1]: 原文
+
 The [end][last].
 
 [last]: notes/end.txt
@@ -50,6 +52,7 @@ test('Markdown shows tables, formulas, code and pictures, and its links open fil
 	const shown = await preview('doc/a.md');
 
 	await expect(shown.locator('del')).toHaveText('不是');
+	await expect(shown).toContainText('[^1]: 原文');
 	await expect(shown.locator('strong')).toHaveText('你好：');
 	await expect(shown).toContainText('a & b, and &amp;. It costs $5 and $10, or $5-$10; see [1] and $HOME/$USER.');
 	await expect(shown.locator('.katex annotation')).toHaveText(['a_1 * b_2', 'c^2', 'x = 1 - y', '\\frac{1}{2}']);

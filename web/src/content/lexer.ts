@@ -27,6 +27,8 @@ const { defaults } = new Marked(cjkFriendly(), {
 		tag: nothing,
 		// A single tilde means "about" or "to" far more often than it strikes out. False leaves the rest to marked.
 		del: (source) => (source.startsWith('~~') ? false : undefined),
+		// A footnote with no space in it would pass for the address of a link, and be lost.
+		def: (source) => (source.startsWith('[^') ? undefined : false),
 	},
 });
 
