@@ -1,1 +1,0 @@
-import{Fr as e,Ln as a,ni as n,oi as r,si as i}from"./index-BekTaW9O.js";import{t}from"./Toggle-uV626wA-.js";function o(o,s){i(s,!0);{let r=n(()=>a(`Use {name}\0启用 {name}`,{name:s.name})),i=n(()=>!s.disabled.value);t(o,{get"aria-label"(){return e(r)},get"data-key"(){return s.disabled.key},get on(){return e(i)},set:e=>s.disabled.save(!e)})}r()}export{o as t};

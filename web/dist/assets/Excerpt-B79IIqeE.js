@@ -1,1 +1,0 @@
-import{Dr as e,Sr as t,Tr as n,Ur as r,Yr as i}from"./index-BekTaW9O.js";var a=e(`<pre tabindex="0" class="svelte-w6my7g"> </pre>`);function o(e,o){var s=a(),c=i(s,!0);r(()=>t(c,o.text)),n(e,s)}export{o as t};

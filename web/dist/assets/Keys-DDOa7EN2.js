@@ -1,1 +1,0 @@
-import{Dr as e,Sr as t,Tr as n,Ur as r,Yr as i,oi as a,si as o,u,ui as c,ur as l}from"./index-BekTaW9O.js";var s=e(`<kbd class="svelte-ivmcdr"> </kbd>`),d=e(`<span class="svelte-ivmcdr"></span>`);function f(e,f){o(f,!0);var p=d();l(p,20,()=>u(f.keys),e=>e,(e,a)=>{var o=s(),u=i(o,!0);r(()=>t(u,a)),n(e,o)}),c(p),n(e,p),a()}export{f as t};

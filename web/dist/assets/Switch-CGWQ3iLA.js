@@ -1,1 +1,0 @@
-import{Dr as e,Hn as t,Tr as n,Vn as r,Zn as i,oi as a,qn as o,si as s}from"./index-BekTaW9O.js";var c=new Set([`$$slots`,`$$events`,`$$legacy`,`checked`]),l=e(`<input/>`);function u(e,u){s(u,!0);let d=r(u,`checked`,15),f=t(u,c);var p=l();i(p,()=>({type:`checkbox`,role:`switch`,...f}),void 0,void 0,void 0,`svelte-yuiq8u`,!0),o(p,d),n(e,p),a()}export{u as t};

@@ -1,1 +1,0 @@
-import{Dr as e,Qn as t,Sr as n,Tr as r,Ur as i,Vn as a,Xr as o,oi as s,qn as c,qr as l,si as u,ui as d}from"./index-BekTaW9O.js";var f=e(`<label class="svelte-7lqt26"><input type="checkbox"/> </label>`);function p(e,p){u(p,!0);let m=a(p,`checked`,15);var h=f(),g=l(h);t(g);var _=o(g,1,!0);d(h),i(()=>n(_,p.label)),c(g,m),r(e,h),s()}export{p as t};

@@ -1,1 +1,0 @@
-import{$r as e,Fr as a,Qr as o,Zr as r,fn as i}from"./index-BekTaW9O.js";import{t}from"./paused.svelte-DgVewni3.js";import{n}from"./Snippet-ChOKxkk-.js";function s(s,c=()=>``){let l=e(``);t(s,e=>o(l,r(e)));let u=async e=>({q:e,hits:e?(await n({q:e,agent:c(),limit:5})).items:[]});return new i(()=>u(a(l)),`sessions`,`work`)}export{s as t};

@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-TICWLB2K-L4f5KS9d.js";import"./chunk-POPQ4Y6H-D7pDtHLb.js";import{ur as e}from"./diagram-Cfs4N929.js";import"./chunk-F27PBJKO-Cij70Nyw.js";var a={parser:n,get db(){return new t},renderer:r,styles:i,init:e(i=>{i.class||={},i.class.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

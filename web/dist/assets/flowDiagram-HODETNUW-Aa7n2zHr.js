@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-C1RpJUo1.js";import"./chunk-POPQ4Y6H-D7pDtHLb.js";import"./diagram-Cfs4N929.js";import"./chunk-F27PBJKO-Cij70Nyw.js";

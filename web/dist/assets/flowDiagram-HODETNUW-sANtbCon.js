@@ -1,0 +1,1 @@
+export{n as diagram}from"./chunk-SHT3W25Y-eDdfVltV.js";import"./chunk-POPQ4Y6H-DMqHormg.js";import"./diagram-CSPmaJe-.js";import"./chunk-F27PBJKO-3H_WGq1B.js";

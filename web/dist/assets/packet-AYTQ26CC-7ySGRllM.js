@@ -1,1 +1,0 @@
-export{S as createPacketServices}from"./mermaid-parser.core-BG-1upy5.js";

@@ -1,1 +1,0 @@
-import{Cn as e,fn as t,wn as n}from"./index-BekTaW9O.js";var r=()=>new t(()=>e(e=>n.GET(`/api/projects`,{params:{query:e}})),`settings`),i=r=>new t(()=>e(e=>n.GET(`/api/skills`,{params:{query:{...e,...r()}}})),`settings`);export{i as n,r as t};

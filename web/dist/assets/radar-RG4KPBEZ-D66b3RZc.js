@@ -1,1 +1,0 @@
-export{v as createRadarServices}from"./mermaid-parser.core-BG-1upy5.js";

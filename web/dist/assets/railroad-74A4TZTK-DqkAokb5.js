@@ -1,1 +1,0 @@
-export{g as createRailroadServices}from"./mermaid-parser.core-BG-1upy5.js";

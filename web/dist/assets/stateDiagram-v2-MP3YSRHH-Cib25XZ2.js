@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-IMKFNOWR-yO8SpTHY.js";import"./chunk-POPQ4Y6H-D7pDtHLb.js";import{ur as e}from"./diagram-Cfs4N929.js";import"./chunk-F27PBJKO-Cij70Nyw.js";var a={parser:n,get db(){return new t(2)},renderer:r,styles:i,init:e(i=>{i.state||={},i.state.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

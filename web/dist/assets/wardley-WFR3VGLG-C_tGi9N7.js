@@ -1,0 +1,1 @@
+export{i as createWardleyServices}from"./mermaid-parser.core-C6d52kYC.js";

@@ -1,1 +1,0 @@
-import{sn as e,t}from"./index-BekTaW9O.js";var n=(n,r)=>t(e(n)??{id:n,name:r});export{n as t};
