@@ -31,6 +31,8 @@ const connections = 4
 
 var pragmas = []string{
 	"busy_timeout(5000)",
+	"cache_size(24)",   // The system caches the file already, and memory that SQLite has once used is never given back.
+	"cache_spill(500)", // A large transaction may have more.
 	"foreign_keys(ON)",
 	"journal_mode(WAL)",
 	"synchronous(FULL)",
