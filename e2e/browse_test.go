@@ -98,7 +98,7 @@ func TestReadingRequests(t *testing.T) {
 			fmt.Fprintln(&added, p.Kind, p.Name, p.Text)
 		}
 	}
-	contains(t, "the text", all.String(), "tool grep Search file contents.", "\npath?\n  description: File or directory", "user  read it")
+	contains(t, "the text", all.String(), "tool grep Search file contents.", "\nall?\n  description: Replace every match", "user  read it")
 	contains(t, "what was added", added.String(), "call read path: a.txt\nresult read ", "apples")
 }
 

@@ -22,9 +22,10 @@ import (
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
-// said is what the user sent last, without the time that Keel adds.
+// said is what the user sent last, without what Keel adds.
 func said(r *fakemodel.Request) string {
 	text, _, _ := strings.Cut(r.LastUser(), "[Keel:")
+	text, _, _ = strings.Cut(text, "[Attached image:")
 	return strings.TrimSpace(text)
 }
 
