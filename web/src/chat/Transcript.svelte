@@ -51,6 +51,7 @@
 	});
 
 	function onscroll() {
+		if (!scroller) return; // The last event can come after the page is left.
 		const rose = scroller.scrollTop < lastTop;
 		following = atEnd() || (following && !rose);
 		lastTop = scroller.scrollTop;
@@ -71,7 +72,7 @@
 		await conversation.fetchBefore(number);
 		const scrolled = lastTop;
 		await tick();
-		scroller.scrollTop = scrolled + top() - before;
+		if (scroller) scroller.scrollTop = scrolled + top() - before;
 	}
 
 	function resized(element: HTMLElement) {

@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-TICWLB2K-DDPtZ9Sq.js";import"./chunk-POPQ4Y6H-DMqHormg.js";import{ur as e}from"./diagram-CSPmaJe-.js";import"./chunk-F27PBJKO-3H_WGq1B.js";var a={parser:n,get db(){return new t},renderer:r,styles:i,init:e(i=>{i.class||={},i.class.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

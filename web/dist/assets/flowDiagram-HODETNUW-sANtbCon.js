@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-eDdfVltV.js";import"./chunk-POPQ4Y6H-DMqHormg.js";import"./diagram-CSPmaJe-.js";import"./chunk-F27PBJKO-3H_WGq1B.js";

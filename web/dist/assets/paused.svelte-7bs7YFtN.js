@@ -1,1 +1,0 @@
-import{Zr as e}from"./index-Bp9nklS_.js";var t=150;function n(n,r){e(()=>{let e=n(),i=setTimeout(()=>r(e),t);return()=>clearTimeout(i)})}export{n as t};

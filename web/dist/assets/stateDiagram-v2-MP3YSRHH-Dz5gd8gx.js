@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-IMKFNOWR-CTr5WhF_.js";import"./chunk-POPQ4Y6H-DMqHormg.js";import{ur as e}from"./diagram-CSPmaJe-.js";import"./chunk-F27PBJKO-3H_WGq1B.js";var a={parser:n,get db(){return new t(2)},renderer:r,styles:i,init:e(i=>{i.state||={},i.state.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

@@ -1,0 +1,1 @@
+import{mn as e,t}from"./index-BajRA56X.js";var n=(n,r)=>t(e(n)??{id:n,name:r});export{n as t};
