@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
 
 	"keel/internal/lang"
 	"keel/internal/permission"
@@ -153,7 +154,7 @@ func (p *Pool) act(ctx context.Context, env tool.Env, args actArgs) (tool.Result
 				return err
 			})
 		}
-		if err != nil && !errors.Is(err, errDialog) {
+		if err != nil && !errors.Is(err, errDialog) && !errors.Is(err, chromedp.ErrTargetDetached) { // Either is what it brought about.
 			return w.takeNotes(), err
 		}
 		a.tab.settle(ctx)

@@ -6,8 +6,11 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	udiff "github.com/aymanbagabas/go-udiff"
+	"github.com/chromedp/cdproto"
+	"github.com/chromedp/chromedp"
 
 	"keel/internal/tool"
 	"keel/internal/tool/web"
@@ -15,12 +18,19 @@ import (
 
 // report says how things stand after an action: what has changed, or all of a page that is new.
 func (w *window) report(ctx context.Context) (string, error) {
-	return w.describe(ctx, func(before, now view) (string, error) {
+	tell := func(before, now view) (string, error) {
 		if changes := difference(before, now); before.document == now.document && len(changes) <= len(now.text()) {
 			return web.Part(cmp.Or(changes, "Nothing on the page changed."), 1)
 		}
 		return web.Part(now.text(), 1)
-	})
+	}
+	text, err := w.describe(ctx, tell)
+	if _, refused := errors.AsType[*cdproto.Error](err); !refused && !errors.Is(err, chromedp.ErrTargetDetached) {
+		return text, err
+	}
+	time.Sleep(500 * time.Millisecond) // The page closed or moved on just as it was read.
+	again, err := w.describe(ctx, tell)
+	return tool.Lines(text, again), err
 }
 
 // describe looks at the current tab, and gives the news with what tell makes of that.
