@@ -228,9 +228,8 @@ func TestChatInChineseWithoutColourOnANarrowScreen(t *testing.T) {
 	k := harness.New(t, first(fakemodel.Say("`"+strings.Repeat("一二三四五", 5)+"`")))
 	k.Env = append(k.Env, "LANG=zh_CN.UTF-8", "NO_COLOR=1")
 	s := onScreen(t, k, "chat")
-	s.shows("Ctrl-J 换行")
-	s.resize(24, 24)
-	s.showsTimes(0, "Ctrl-J")
+	s.shows("查看命令和快捷键。", "Ctrl-J 换行")
+	s.resize(24, 24, "/ 命令\n")
 	s.press("你好", enter)
 	s.shows("❯ 你好\n\n一二三四五一二三四五一\n二三四五一二三四五一二\n三四五\n")
 	if s.sent("36m") {

@@ -126,11 +126,17 @@ func (s *screen) press(keys ...string) {
 	s.check(err)
 }
 
-func (s *screen) resize(columns, rows int) {
+// resize waits for a text that only the new size gives. Bubble Tea draws before it
+// listens for the signal, so that is sent until it has been heard.
+func (s *screen) resize(columns, rows int, then string) {
+	s.t.Helper()
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	s.emulator.Resize(columns, rows)
+	s.mu.Unlock()
 	s.check(pty.Setsize(s.pty, &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)}))
+	harness.Eventually(s.t, "the resized terminal shows "+then, func() bool {
+		return strings.Contains(s.text(), then) || s.cmd.Process.Signal(syscall.SIGWINCH) != nil
+	})
 }
 
 // shows waits until the terminal holds some texts, in order.
