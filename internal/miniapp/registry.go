@@ -1,0 +1,2 @@
+// Package miniapp is apps and extensions.
+package miniapp
