@@ -4,16 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"keel/internal/command"
-	"keel/internal/engine"
-	"keel/internal/fault"
-	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/skill"
 	"keel/internal/store"
@@ -58,12 +53,12 @@ func (k *keel) installSkills() *cobra.Command {
 		Args:  takesID(1, 1),
 	}
 	destination := k.destinationFlags(cmd)
-	yes := cmd.Flags().BoolP("yes", "y", false, lang.T("install without asking"))
+	yes := yesFlag(cmd)
 	only := cmd.Flags().StringSlice("only", nil, lang.T("install only the skills with these `NAMES`"))
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		source := skill.Source{Source: args[0]}
-		if source.Destination, err = destination(); err == nil && !skill.IsRemote(source.Source) {
-			source.Source, err = filepath.Abs(source.Source)
+		var source skill.Source
+		if source.Destination, err = destination(); err == nil {
+			source.Source, err = sourceOf(args[0])
 		}
 		if err != nil {
 			return err
@@ -74,9 +69,7 @@ func (k *keel) installSkills() *cobra.Command {
 			return err
 		}
 		if found.Skills, err = found.Choose(*only); err == nil {
-			if fmt.Println(found); !*yes {
-				err = confirmInstall(ctx)
-			}
+			err = confirmInstall(ctx, found.String(), *yes)
 		}
 		if err != nil {
 			_ = c.DiscardInspection(context.WithoutCancel(ctx), found.ID) // It expires by itself.
@@ -89,17 +82,6 @@ func (k *keel) installSkills() *cobra.Command {
 		return err
 	}
 	return cmd
-}
-
-func confirmInstall(ctx context.Context) error {
-	if !isTerminal(os.Stdin) || !isTerminal(os.Stderr) {
-		return fault.Invalid.Mark(lang.Errorf("Nothing was installed, since there is no terminal to ask on. Add --yes if you trust these skills."))
-	}
-	typed := newInterview(ctx).ask(lang.T("Install? y or n"), "n")
-	if engine.ResponseTo(journal.Wait{}, typed).Decision != journal.Once {
-		return lang.Errorf("Nothing was installed.")
-	}
-	return nil
 }
 
 func (k *keel) listSkills() *cobra.Command {

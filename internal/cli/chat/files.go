@@ -7,31 +7,38 @@ import (
 	"sync"
 
 	tea "charm.land/bubbletea/v2"
+
+	"keel/internal/miniapp"
 )
 
-const filesOffered = 30
+const (
+	filesOffered = 30
+	appsAsked    = 200
+)
 
 // reference matches an @ that is no part of an address or a card, and what has been typed after it.
 var reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[^\w.@-])(@(?:"[^"]*|[^\s@"#][^\s@"]*)?)$`) })
 
-// A fileMenu holds the paths that match the reference at the cursor.
+// A fileMenu holds the apps and the paths that match the reference at the cursor.
 type fileMenu struct {
 	// word is that reference, and pathsFor the one whose matches the paths are.
 	word, pathsFor string
 	paths          []string
+	// apps are the names of those whose ids come first among the paths.
+	apps []string
 	// giveUp ends the search that is under way.
 	giveUp context.CancelFunc
 }
 
 // found are the matches of a word.
 type found struct {
-	word  string
-	paths []string
+	word        string
+	paths, apps []string
 }
 
 func (m *fileMenu) show(f found) {
 	if f.word == m.word {
-		m.paths, m.pathsFor = f.paths, f.word
+		m.paths, m.apps, m.pathsFor = f.paths, f.apps, f.word
 	}
 }
 
@@ -52,11 +59,19 @@ func (c *chat) findFiles() tea.Cmd {
 	m.giveUp = giveUp
 	talk := c.Talk
 	return func() tea.Msg {
+		f := found{word: word}
+		apps, _ := talk.Apps(ctx, "", appsAsked) // As with files, below.
+		for _, a := range apps.Items {
+			if a.Status == miniapp.On && strings.HasPrefix(a.ID, word[1:]) {
+				f.paths, f.apps = append(f.paths, a.ID), append(f.apps, a.Manifest.Name.String())
+			}
+		}
 		paths, _ := talk.FindFiles(ctx, strings.TrimPrefix(word[1:], `"`), filesOffered) // Without them, the name can still be typed.
 		if ctx.Err() != nil {
 			return nil
 		}
-		return found{word, paths}
+		f.paths = append(f.paths, paths...)
+		return f
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"keel/internal/lang"
 )
 
-// A menu offers the commands that begin with what has been typed, or the files that match a word after an @.
+// A menu offers the commands that begin with what has been typed, or the apps and files that match a word after an @.
 type menu struct {
 	commands []command.Command
 	files    fileMenu
@@ -42,7 +42,10 @@ func (m menu) lines(typed string) (lines []string) {
 	for _, c := range m.matches(typed) {
 		lines = append(lines, fmt.Sprintf("/%-9s %s", c.Name, strings.TrimSpace(c.Args+"  "+c.Help)))
 	}
-	for _, path := range m.files.paths {
+	for i, path := range m.files.paths {
+		if i < len(m.files.apps) {
+			path += "  " + view.Page{}.Line(lang.T("the app %s", m.files.apps[i]))
+		}
 		lines = append(lines, view.Clean(path))
 	}
 	return lines
