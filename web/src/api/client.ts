@@ -17,16 +17,22 @@ export class Problem extends Error {
 }
 
 /** As fetch, but anything other than a success throws a Problem. */
-export async function request(input: Request | string, init?: RequestInit): Promise<Response> {
+export async function send(input: Request | string, init?: RequestInit): Promise<Response> {
 	const response = await fetch(input, init).catch((error: unknown) => {
 		if (error instanceof DOMException && error.name === 'AbortError') throw error;
 		throw new Problem(0, t('Keel does not answer. Check that it is running.'));
 	});
 	if (response.ok) return response;
-	if (response.status === 401) connection.status = 'signed-out';
 	const problem: Api<'ErrorModel'> = await response.json().catch(() => ({}));
 	throw new Problem(response.status, problem.detail ?? `${response.status} ${response.statusText}`);
 }
+
+/** As send, to Keel itself, whose 401 means that this browser is signed out. */
+export const request: typeof send = (input, init) =>
+	send(input, init).catch((error: unknown) => {
+		if (error instanceof Problem && error.status === 401) connection.status = 'signed-out';
+		throw error;
+	});
 
 export const api = createClient<paths>({ fetch: request });
 

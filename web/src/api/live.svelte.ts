@@ -10,7 +10,7 @@ const longestPause = 3000;
 
 /** The page's one stream from the server. A hidden tab gives it up, since a browser allows a host only six. */
 class Live {
-	versions: Api<'Versions'> = $state({ sessions: 0, settings: 0, work: 0, teams: 0 });
+	versions: Api<'Versions'> = $state({ sessions: 0, settings: 0, work: 0, teams: 0, apps: 0 });
 
 	#source?: EventSource;
 	#shown?: { id: string; hear: (frame: Api<'Frame'>) => void };

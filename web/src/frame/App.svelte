@@ -3,6 +3,7 @@
 	import { connection } from '../api/connection.svelte';
 	import { live } from '../api/live.svelte';
 	import { config, setup } from '../api/shared';
+	import { holdsAudio } from '../apps/apps.svelte';
 	import { browserLanguage, language, speak, t, type Language } from '../lang/lang.svelte';
 	import Confirmation from '../ui/Confirmation.svelte';
 	import Lazy from '../ui/Lazy.svelte';
@@ -38,6 +39,7 @@
 
 <div class="app">
 	<Banner />
+	{#if holdsAudio.value}<Lazy load={() => import('../apps/RecordingBar.svelte')} />{/if}
 	{#if route.path === '/sign-in' || connection.status === 'signed-out'}
 		<Lazy load={() => import('./SignIn.svelte')} />
 	{:else if setup.value?.model === '' && !route.path.startsWith('/settings')}

@@ -1,5 +1,6 @@
 <script lang="ts">
 	import { untrack } from 'svelte';
+	import { stage } from '../apps/apps.svelte';
 	import Chat from '../chat/Chat.svelte';
 	import { t } from '../lang/lang.svelte';
 	import Notifier from '../notify/Notifier.svelte';
@@ -16,6 +17,15 @@
 	const page = $derived(pages.find(({ path }) => `${route.path}/`.startsWith(`${path}/`)));
 	const covered = $derived(narrow.current && sidebar.open);
 
+	/** The width that the page and an app share. */
+	let room = $state(innerWidth);
+	let staged = $state(false);
+
+	$effect.pre(() => {
+		if (stage.shown) staged = true;
+		if (stage.inChat) stage.session = route.session;
+	});
+
 	function closeDrawer() {
 		if (covered) sidebar.open = false;
 	}
@@ -31,18 +41,22 @@
 <div class="shell">
 	<div class={['side', { drawer: narrow.current, open: sidebar.open }]} inert={!sidebar.open}><Sidebar /></div>
 	{#if covered}<button class="scrim" aria-label={t('Close the sidebar')} onclick={closeDrawer}></button>{/if}
-	<main inert={covered}>
-		{#if page}
-			<Lazy load={page.load} />
-		{:else if route.session || route.path === '/'}
-			{#key route.session}<Chat id={route.session} />{/key}
-		{:else}
-			<TopBar />
-			<Empty title={t('There is no such page')}>
-				{#snippet action()}<Button href="/">{t('New chat')}</Button>{/snippet}
-			</Empty>
-		{/if}
-	</main>
+	<div class="pages" inert={covered} bind:clientWidth={room}>
+		<main hidden={!!stage.full || stage.covers}>
+			{#if stage.full}<!-- The stage shows it. -->
+			{:else if page}
+				<Lazy load={page.load} />
+			{:else if route.session || route.path === '/'}
+				{#key route.session}<Chat id={route.session} />{/key}
+			{:else}
+				<TopBar />
+				<Empty title={t('There is no such page')}>
+					{#snippet action()}<Button href="/">{t('New chat')}</Button>{/snippet}
+				</Empty>
+			{/if}
+		</main>
+		{#if staged}<Lazy load={() => import('../apps/Stage.svelte')} {room} />{/if}
+	</div>
 </div>
 <Shortcuts />
 <Notifier />
@@ -88,10 +102,14 @@
 		background: var(--scrim);
 	}
 
-	main {
+	.pages,
+	main:not([hidden]) {
 		display: flex;
 		flex: 1;
-		flex-direction: column;
 		min-width: 0;
+	}
+
+	main {
+		flex-direction: column;
 	}
 </style>

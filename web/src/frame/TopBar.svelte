@@ -7,11 +7,12 @@
 	import IconButton from '../ui/IconButton.svelte';
 	import { sidebar } from './layout.svelte';
 
-	let { title, children }: { title?: string; children?: Snippet } = $props();
+	/** An inner one stands beside the page's own. */
+	let { title, inner, children }: { title?: string; inner?: boolean; children?: Snippet } = $props();
 </script>
 
 <header>
-	{#if !sidebar.open}
+	{#if !sidebar.open && !inner}
 		<span class={['opener', { needed: tab.elsewhere > 0 }]}>
 			<IconButton icon={PanelLeft} label={t('Open the sidebar')} onclick={() => (sidebar.open = true)} />
 		</span>

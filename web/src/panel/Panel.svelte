@@ -4,8 +4,6 @@
 	import { Tabs } from 'bits-ui';
 	import { api, body, byId } from '../api/client';
 	import { Query } from '../api/query.svelte';
-	import { narrow } from '../frame/layout.svelte';
-	import { Stored } from '../frame/stored.svelte';
 	import { t } from '../lang/lang.svelte';
 	import IconButton from '../ui/IconButton.svelte';
 	import Changes from './Changes.svelte';
@@ -13,18 +11,15 @@
 	import Handle from './Handle.svelte';
 	import { panel } from './panel.svelte';
 	import Runs from './Runs.svelte';
+	import { least, Width } from './width.svelte';
 
 	let { session }: { session: string } = $props();
 
-	const least = 320;
-	const leastChat = 400;
 	/** Milliseconds between two looks at a session that is at work. */
 	const glance = 1500;
 
-	const wished = new Stored('panel', 480);
 	let room = $state(innerWidth);
-	const covers = $derived(narrow.current || room < least + leastChat);
-	const width = $derived(Math.max(least, Math.min(wished.value, room - leastChat)));
+	const { covers, width, most, resize } = $derived(new Width(() => room));
 
 	// Whatever a run does is an event, so the views fetch again when the number of the latest one changes.
 	const summary = new Query(() => body(api.GET('/api/sessions/{id}', byId(session))), 'sessions');
@@ -81,7 +76,7 @@
 	{@attach lendFocus}
 	{@attach covers && cover}
 >
-	{#if !covers}<Handle {width} {least} most={room - leastChat} resize={(to) => (wished.value = to)} />{/if}
+	{#if !covers}<Handle {width} {least} {most} {resize} />{/if}
 	<Tabs.Root bind:value={panel.tab} class="tabs">
 		<header>
 			<Tabs.List aria-label={t('Side panel')}>

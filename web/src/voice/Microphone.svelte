@@ -8,11 +8,11 @@
 	import { t } from '../lang/lang.svelte';
 	import Button from '../ui/Button.svelte';
 	import IconButton from '../ui/IconButton.svelte';
+	import { clock } from './capture';
 	import { dictationOf } from './dictation.svelte';
 
 	let { draft, attach }: { draft: Draft; attach: (files: File[]) => unknown } = $props();
 	const dictation = $derived(dictationOf(draft));
-	const clock = $derived(`${Math.floor(dictation.seconds / 60)}:${String(dictation.seconds % 60).padStart(2, '0')}`);
 
 	// The microphone is never left on out of sight. What was said still goes to its own draft.
 	$effect(() => dictation.finish);
@@ -21,7 +21,7 @@
 {#if dictation.recording}
 	<IconButton small icon={X} label={t('Discard the recording')} onclick={dictation.cancel} />
 	<Button small kind="danger" icon={Check} aria-label={t('Finish dictating')} onclick={dictation.finish}>
-		{clock}
+		{clock(dictation.seconds)}
 	</Button>
 {:else if dictation.failed && !dictation.busy}
 	<IconButton small icon={X} label={t('Discard the recording')} onclick={dictation.discard} />

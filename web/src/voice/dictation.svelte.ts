@@ -2,10 +2,10 @@ import { request, type Api } from '../api/client';
 import type { Draft } from '../composer/draft.svelte';
 import { reason } from '../lang/format';
 import { t } from '../lang/lang.svelte';
+import { extensionOf, listen, recorderOf, release } from './capture';
 
-/** Far within what a service takes, at this rate. A microphone that was forgotten stops then. */
+/** Far within what a service takes. A microphone that was forgotten stops then. */
 const longestSeconds = 20 * 60;
-const audioBitsPerSecond = 48_000;
 
 /** Speech on its way into one draft. It outlasts the composer, so leaving a chat loses nothing. */
 class Dictation {
@@ -20,22 +20,18 @@ class Dictation {
 	constructor(readonly draft: Draft) {}
 
 	async start(attach: (files: File[]) => unknown) {
-		if (!navigator.mediaDevices) throw new Error(t('A browser gives its microphone only to https, or to localhost.'));
 		this.#wanted = true;
-		const stream = await navigator.mediaDevices.getUserMedia({ audio: true }).catch((error: unknown) => {
-			throw new Error(t('The microphone cannot be used: {reason}', { reason: reason(error) }));
-		});
-		const release = () => stream.getTracks().forEach((track) => track.stop());
-		if (!this.#wanted) return release();
-		const recorder = (this.#recorder = new MediaRecorder(stream, { audioBitsPerSecond }));
+		const stream = await listen();
+		if (!this.#wanted) return release(stream);
+		const recorder = (this.#recorder = recorderOf(stream));
 		const ticking = setInterval(() => ++this.seconds >= longestSeconds && this.finish(), 1000);
 		[this.recording, this.seconds] = [true, 0];
 		recorder.ondataavailable = async ({ data }) => {
 			clearInterval(ticking);
-			release();
+			release(stream);
 			this.recording = false;
 			if (recorder !== this.#recorder || data.size === 0) return;
-			const file = new File([data], `recording-${Date.now()}.${/mp4|ogg/.exec(data.type)?.[0] ?? 'webm'}`);
+			const file = new File([data], `recording-${Date.now()}.${extensionOf(data)}`);
 			const why = await this.#transcribe(file);
 			if (!why) return;
 			attach([file]);
