@@ -13,6 +13,7 @@ export default defineConfig(
 	ts.configs.strict,
 	svelte.configs.recommended,
 	{ languageOptions: { globals: { ...globals.browser, ...globals.node } } },
+	{ files: ['**/*.tsx'], languageOptions: { parserOptions: { jsxPragma: 'h' } } },
 	{
 		files: ['**/*.svelte', '**/*.svelte.ts'],
 		languageOptions: { parserOptions: { parser: ts.parser } },

@@ -1,0 +1,110 @@
+import { call, h, onAction, onChange, onOpen, request, t } from 'keel/page';
+import type { Listing, State, Task } from '../types';
+import { editor } from './editor';
+import { taskForm } from './form';
+import { redraw } from './redraw';
+import { Row } from './row';
+import { section } from './section';
+
+const adder = taskForm('new', { text: '', due: '' }, (fields) => call('add', fields));
+const open = section(undefined, refresh);
+const done = section(() => t('Done', '已完成'), refresh);
+const removed = section(() => t('Recently deleted', '最近删除'), refresh);
+const empty = <p class="empty" hidden />;
+const undo = <div class="undo row" role="status" />;
+document.body.append(h('main', null, adder.element, empty, open.element, done.element, removed.element, undo));
+
+const editors = new Map<number, ReturnType<typeof editor>>();
+let shown: Record<State, Listing> | undefined;
+let deleted: number | undefined;
+let asked = 0;
+
+onChange(refresh);
+onOpen(reveal);
+onAction(async ({ text = '' }) => {
+	const letters = [...text.trim()];
+	const task = await call<Task>('add', { text: letters.length > 300 ? `${letters.slice(0, 300).join('')}…` : text });
+	await reveal(task.id);
+});
+
+async function refresh() {
+	const mine = ++asked;
+	const query = `open=${open.limit}&done=${done.limit}&removed=${removed.limit}`;
+	const answer = await request<typeof shown>(`GET /tasks?${query}`);
+	if (mine === asked || !shown) shown = answer;
+	draw();
+}
+
+function draw() {
+	if (!shown) return;
+	const tasks = [...shown.open.tasks, ...shown.done.tasks, ...shown.removed.tasks];
+	// An editor stays where it was opened, whatever has become of its task.
+	const rows = (state: State) => {
+		const here = tasks.filter((task) => task.state === state && (editors.get(task.id)?.task ?? task).state === state);
+		const strays = [...editors.values()].filter(
+			({ task }) => task.state === state && !here.some(({ id }) => id === task.id),
+		);
+		return [...strays.map(({ element }) => element), ...here.map(row)];
+	};
+	const boxes = () => [...open.element.querySelectorAll<HTMLElement>('[type=checkbox]')];
+	const place = boxes().findIndex((box) => box === document.activeElement);
+
+	adder.label(t('Add a task', '添加待办'), t('Add', '添加'));
+	open.show(rows('open'), shown.open.total);
+	done.show(rows('done'), shown.done.total);
+	removed.show(rows('removed'), shown.removed.total);
+	empty.hidden = shown.open.total > 0;
+	empty.textContent = shown.done.total
+		? t('All done.', '全部完成了。')
+		: t(
+				'Nothing to do yet. Add a task here, or ask for one in any chat.',
+				'还没有待办。在这里添加，或在任意对话里说一声。',
+			);
+	drawUndo(shown.removed.tasks.find(({ id }) => id === deleted));
+	// A ticked task leaves the list, and the keyboard goes on to the next.
+	if (place >= 0 && document.activeElement === document.body) (boxes()[place] ?? adder.text).focus();
+}
+
+function row(task: Task) {
+	return editors.get(task.id)?.element ?? <Row task={task} onedit={() => edit(task)} onremove={() => remove(task)} />;
+}
+
+function edit(task: Task) {
+	const opened = editor(task, async () => {
+		editors.delete(task.id);
+		await refresh();
+		document.getElementById(`edit-${task.id}`)?.focus();
+	});
+	editors.set(task.id, opened);
+	draw();
+	opened.text.focus();
+}
+
+async function remove({ id }: Task) {
+	await call('remove', { id });
+	deleted = id;
+	await refresh();
+	undo.querySelector('button')?.focus();
+}
+
+function drawUndo(task?: Task) {
+	if (!task) return redraw(undo);
+	redraw(
+		undo,
+		<span class="grow">{t(`Deleted “${task.text}”`, `已删除“${task.text}”`)}</span>,
+		<button id={`undo-${task.id}`} onclick={() => call('remove', { id: task.id, undo: true })}>
+			{t('Undo', '撤销')}
+		</button>,
+		<button class="quiet" aria-label={t('Dismiss', '关闭')} onclick={() => ((deleted = undefined), draw())}>
+			×
+		</button>,
+	);
+}
+
+async function reveal(id: string | number) {
+	await refresh();
+	const element = document.getElementById(`task-${id}`);
+	element?.closest('details')?.setAttribute('open', '');
+	element?.scrollIntoView({ block: 'center' });
+	element?.animate({ background: ['var(--accent-soft)', 'none'] }, { duration: 2000, easing: 'ease-in' });
+}
