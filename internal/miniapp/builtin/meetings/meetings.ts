@@ -58,10 +58,9 @@ export function addSegment(
 	if (![take, position, start].every(Number.isFinite))
 		throw new Refusal('A segment needs a take, an index and a start.');
 	if (!audio.size) throw new Refusal(t('The recording is empty.', '录音是空的。'));
-	const { changes } = db.run(
-		'INSERT INTO segments (meeting, take, position, at, type, audio) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING',
-		...[get(id).id, take, position, Math.round(take + start * 1000), type, audio],
-	);
+	const sql = `INSERT INTO segments (meeting, take, position, at, type, audio) VALUES (?, ?, ?, ?, ?, ?)
+		ON CONFLICT DO NOTHING`;
+	const { changes } = db.run(sql, get(id).id, take, position, Math.round(take + start * 1000), type, audio);
 	if (changes) db.run('UPDATE meetings SET finished = 0, skip_gaps = 0, due_at = ? WHERE id = ?', Date.now(), id);
 }
 
@@ -75,7 +74,7 @@ export function audio(segment: number) {
 }
 
 export function finish(id: number) {
-	db.run('UPDATE meetings SET finished = 1, due_at = ? WHERE id = ?', Date.now(), id);
+	db.run('UPDATE meetings SET finished = 1, failures = 0, due_at = ? WHERE id = ?', Date.now(), id);
 }
 
 export function retry(id: number, skipGaps: boolean) {

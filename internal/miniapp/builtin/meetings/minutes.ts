@@ -27,10 +27,8 @@ export async function extendMinutes(id: number) {
 		return;
 	}
 	const [line = '', title = ''] = /^# (.{1,200})\n+/.exec(answer) ?? [];
-	db.run(
-		"UPDATE meetings SET minutes = ?, title = iif(title = '', ?, title), stale = 0, covered = 0, draft = '' WHERE id = ?",
-		...[answer.slice(line.length), title, id],
-	);
+	db.run("UPDATE meetings SET title = ? WHERE id = ? AND title = ''", title, id);
+	db.run("UPDATE meetings SET minutes = ?, stale = 0, draft = '' WHERE id = ?", answer.slice(line.length), id);
 }
 
 /** Ends with a sentence, if one ends in its second half. */

@@ -32,26 +32,28 @@ export async function work() {
 	const end = Date.now() + shift;
 	for (let meeting = next(); meeting && meeting.due_at <= Date.now() && Date.now() < end; meeting = next()) {
 		try {
-			const segment = meeting.skip_gaps ? undefined : waiting(meeting.id);
-			const idle = !segment && !meeting.needs_minutes;
-			if (segment) await hear(meeting.id, segment);
-			else if (!idle) await extendMinutes(meeting.id);
-			// It goes to the back of the queue, so a long meeting holds up no other.
-			db.run(
-				'UPDATE meetings SET failures = 0, error = NULL, due_at = ? WHERE id = ?',
-				idle ? null : Date.now(),
-				meeting.id,
-			);
+			await step(meeting);
 		} catch (error) {
-			const pause = pauses[meeting.failures];
-			// What the user asked for meanwhile, such as to finish, is still due.
-			db.run(
-				'UPDATE meetings SET failures = failures + 1, error = ?, due_at = iif(due_at = ?, ?, due_at) WHERE id = ?',
-				...[(error as Error).message, meeting.due_at, pause && Date.now() + pause * 1000, meeting.id],
-			);
+			postpone(meeting, (error as Error).message);
 		}
 	}
 	await wake();
+}
+
+async function step({ id, skip_gaps, needs_minutes }: Due) {
+	const segment = skip_gaps ? undefined : waiting(id);
+	if (segment) await hear(id, segment);
+	else if (needs_minutes) await extendMinutes(id);
+	// It goes to the back of the queue, so a long meeting holds up no other.
+	const due = segment || needs_minutes ? Date.now() : null;
+	db.run('UPDATE meetings SET failures = 0, error = NULL, due_at = ? WHERE id = ?', due, id);
+}
+
+function postpone({ id, due_at, failures }: Due, error: string) {
+	const pause = pauses[failures];
+	db.run('UPDATE meetings SET failures = failures + 1, error = ? WHERE id = ?', error, id);
+	// What came meanwhile, such as a segment or a retry, is still due.
+	db.run('UPDATE meetings SET due_at = ? WHERE id = ? AND due_at = ?', pause && Date.now() + pause * 1000, id, due_at);
 }
 
 /** Picks a segment to transcribe. Those that have failed come last, so a bad one holds up no other. */

@@ -22,6 +22,8 @@ export function merge(base: string, mine: string, theirs: string): string {
 	if (mine === base || mine === theirs) return theirs;
 	if (theirs === base) return mine;
 	const [a, b] = [change(base, mine), change(base, theirs)];
+	// A save whose answer was lost is sent again, with what has been typed since.
+	if (a.start === b.start && a.end === b.end && b.text && a.text.startsWith(b.text)) return mine;
 	if (a.end <= b.start) return mine.slice(0, a.start + a.text.length) + theirs.slice(a.end);
 	if (b.end <= a.start) return theirs.slice(0, b.start + b.text.length) + mine.slice(b.end);
 

@@ -37,22 +37,13 @@ async function refresh() {
 
 function draw() {
 	if (!shown) return;
-	const tasks = [...shown.open.tasks, ...shown.done.tasks, ...shown.removed.tasks];
-	// An editor stays where it was opened, whatever has become of its task.
-	const rows = (state: State) => {
-		const here = tasks.filter((task) => task.state === state && (editors.get(task.id)?.task ?? task).state === state);
-		const strays = [...editors.values()].filter(
-			({ task }) => task.state === state && !here.some(({ id }) => id === task.id),
-		);
-		return [...strays.map(({ element }) => element), ...here.map(row)];
-	};
 	const boxes = () => [...open.element.querySelectorAll<HTMLElement>('[type=checkbox]')];
 	const place = boxes().findIndex((box) => box === document.activeElement);
 
 	adder.label(t('Add a task', '添加待办'), t('Add', '添加'));
-	open.show(rows('open'), shown.open.total);
-	done.show(rows('done'), shown.done.total);
-	removed.show(rows('removed'), shown.removed.total);
+	open.show(rows('open', shown.open), shown.open.total);
+	done.show(rows('done', shown.done), shown.done.total);
+	removed.show(rows('removed', shown.removed), shown.removed.total);
 	empty.hidden = shown.open.total > 0;
 	empty.textContent = shown.done.total
 		? t('All done.', '全部完成了。')
@@ -63,6 +54,13 @@ function draw() {
 	drawUndo(shown.removed.tasks.find(({ id }) => id === deleted));
 	// A ticked task leaves the list, and the keyboard goes on to the next.
 	if (place >= 0 && document.activeElement === document.body) (boxes()[place] ?? adder.text).focus();
+}
+
+/** An editor stays in the list where it was opened, whatever has become of its task. */
+function rows(state: State, { tasks }: Listing) {
+	const here = tasks.filter(({ id }) => (editors.get(id)?.task.state ?? state) === state);
+	const edited = [...editors.values()].map(({ task }) => task).filter((task) => task.state === state);
+	return [...edited.filter((task) => !here.some(({ id }) => id === task.id)), ...here].map(row);
 }
 
 function row(task: Task) {
