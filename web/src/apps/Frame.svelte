@@ -90,6 +90,7 @@
 		{src}
 		title={titleOf(id)}
 		sandbox="allow-scripts allow-forms allow-modals"
+		style:opacity={port ? 1 : 0}
 		onload={() => loads++}
 	></iframe>
 {/if}

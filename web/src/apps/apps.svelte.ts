@@ -19,7 +19,7 @@ export const openable = () => apps.value?.filter(opens) ?? [];
 
 export const said = (label: Api<'AppLabel'>) => label[language()] || label.en;
 
-export const titleOf = (id: string) => said(appNamed(id)?.manifest.name ?? { en: id });
+export const titleOf = (id: string) => said(appNamed(id)?.manifest.name ?? { en: '' }) || id;
 
 export const appPath = (id: string) => `/apps/${id}`;
 

@@ -2,6 +2,8 @@
 <script lang="ts">
 	import Pencil from '@lucide/svelte/icons/pencil';
 	import type { Snippet } from 'svelte';
+	import ActionMenu from '../apps/ActionMenu.svelte';
+	import { actionsOn } from '../apps/actions';
 	import { dateTime } from '../lang/format';
 	import { t } from '../lang/lang.svelte';
 	import Mentions from '../team/Mentions.svelte';
@@ -51,6 +53,7 @@
 				<span class="on-hover">
 					<time datetime={at}>{dateTime(at)}</time>
 					{#if text}<CopyButton {text} label={t('Copy the message')} />{/if}
+					{#if text}<ActionMenu items={actionsOn('message', () => ({ text }))} />{/if}
 					{#if onedit}<IconButton
 							small
 							icon={Pencil}

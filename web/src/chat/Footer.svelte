@@ -4,6 +4,8 @@
 	import GitFork from '@lucide/svelte/icons/git-fork';
 	import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
 	import { config } from '../api/shared';
+	import ActionMenu from '../apps/ActionMenu.svelte';
+	import { actionsOn } from '../apps/actions';
 	import { compact, dollars, exact } from '../lang/format';
 	import { t } from '../lang/lang.svelte';
 	import { panel } from '../panel/panel.svelte';
@@ -33,6 +35,7 @@
 			load={() => import('../voice/ReadAloud.svelte')}
 			markdown={turn.answer}
 		/>{/if}
+	{#if turn.answer}<ActionMenu items={actionsOn('message', () => ({ text: turn.answer }))} />{/if}
 	{#if !record}
 		<!-- Sent again, another agent's words would become the user's. -->
 		{#if !turn.input.by_agent}<IconButton

@@ -2,6 +2,7 @@
 <script lang="ts">
 	import Download from '@lucide/svelte/icons/download';
 	import { blobUrl, type Api } from '../api/client';
+	import FileActions from '../apps/FileActions.svelte';
 	import FileChip from '../composer/FileChip.svelte';
 	import { nameOf } from '../content/address';
 	import { t } from '../lang/lang.svelte';
@@ -23,6 +24,7 @@
 				<FileChip {name} {size}><span class="soft"><Download size={16} /></span></FileChip>
 			</a>
 		</figure>
+		<FileActions {hash} {name} />
 	{/each}
 </div>
 

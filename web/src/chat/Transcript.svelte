@@ -7,6 +7,7 @@
 	import Button from '../ui/Button.svelte';
 	import Empty from '../ui/Empty.svelte';
 	import IconButton from '../ui/IconButton.svelte';
+	import Lazy from '../ui/Lazy.svelte';
 	import { attempt, toast } from '../ui/toast.svelte';
 	import Waiting from '../ui/Waiting.svelte';
 	import type { Conversation } from './conversation.svelte';
@@ -21,6 +22,7 @@
 
 	let scroller: HTMLElement;
 	let following = $state(true);
+	let selectedIn = $state<HTMLElement>();
 	let lastTop = 0;
 
 	const atEnd = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < leeway;
@@ -89,6 +91,7 @@
 		aria-label={t('Conversation')}
 		tabindex="0"
 		{onscroll}
+		onselectstart={() => (selectedIn = scroller)}
 		onclickcapture={onclick}
 		{@attach resized}
 	>
@@ -109,6 +112,7 @@
 			{/each}
 		</div>
 	</section>
+	{#if selectedIn}<Lazy load={() => import('../apps/Selection.svelte')} within={selectedIn} />{/if}
 	{#if !following}
 		<span class="end"><IconButton icon={ArrowDown} label={t('Go to the latest')} onclick={follow} /></span>
 	{/if}

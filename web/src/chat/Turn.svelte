@@ -24,6 +24,7 @@
 	const inRoom = $derived(!!turn.input.to);
 	const waitsItsTurn = $derived(turn.status === 'queued' && turn !== conversation.current);
 	const steers = $derived(turn.steps.filter(({ kind }) => kind === 'steer'));
+	const cards = $derived(turn.steps.flatMap(({ call }) => call?.card ?? []));
 	// The error may repeat a note.
 	const notes = $derived(
 		[
@@ -85,6 +86,7 @@
 			/>{/if}
 		{#each notes as note (note)}<Notice>{note}</Notice>{/each}
 		{#if answer && !inRoom}<div class="answer"><Prose text={answer} {session} streaming={!!arriving} /></div>{/if}
+		{#if cards.length > 0}<Lazy load={() => import('../apps/Cards.svelte')} {cards} />{/if}
 		{#if turn.presented}<Lazy load={() => import('./Presented.svelte')} files={turn.presented} />{/if}
 		{#if turn.wait && turn.card}
 			{#key turn.wait.id}<Lazy load={() => import('./WaitCard.svelte')} wait={turn.wait} card={turn.card} />{/key}

@@ -135,6 +135,10 @@
 		padding-left: 26px;
 	}
 
+	p {
+		white-space: pre-wrap;
+	}
+
 	.diff {
 		max-height: 24rem;
 	}

@@ -1,3 +1,4 @@
+import Blocks from '@lucide/svelte/icons/blocks';
 import BookOpen from '@lucide/svelte/icons/book-open';
 import BookX from '@lucide/svelte/icons/book-x';
 import Braces from '@lucide/svelte/icons/braces';
@@ -16,10 +17,11 @@ import Kanban from '@lucide/svelte/icons/square-kanban';
 import Terminal from '@lucide/svelte/icons/terminal';
 import Users from '@lucide/svelte/icons/users';
 import Wrench from '@lucide/svelte/icons/wrench';
+import { titleOf } from '../apps/apps.svelte';
 import { t } from '../lang/lang.svelte';
 import type { Icon } from '../ui/types';
 
-/** How a call of a tool is introduced. One from outside Keel goes by its own name, after its server's. */
+/** How a call of a tool is introduced. One from outside Keel goes by its own name, after its server's or its app's. */
 export function verbOf(tool: string): { label: string; icon: Icon } {
 	const known = new Map([
 		['read', { label: t('Read'), icon: FileText }],
@@ -64,6 +66,9 @@ export function verbOf(tool: string): { label: string; icon: Icon } {
 		['link_card', { label: t('Change a card’s links'), icon: Kanban }],
 		['set_up_handbooks', { label: t('Handbooks'), icon: BookOpen }],
 		['load_tools', { label: t('Load tools'), icon: Wrench }],
+		['app', { label: t('Work on an app'), icon: Blocks }],
 	]);
-	return known.get(tool) ?? { label: tool.replace(/^(mcp|app)__/, '').replace('__', ' · '), icon: Wrench };
+	const [, app, name] = /^app__([^_]+)__(.+)/.exec(tool) ?? [];
+	if (app) return { label: `${titleOf(app)} · ${name}`, icon: Blocks };
+	return known.get(tool) ?? { label: tool.replace(/^mcp__/, '').replace('__', ' · '), icon: Wrench };
 }

@@ -1,6 +1,7 @@
 import { api, body, type Api } from '../api/client';
 import { Query } from '../api/query.svelte';
 import { agentNamed } from '../api/shared';
+import { apps, said, titleOf } from '../apps/apps.svelte';
 import { t } from '../lang/lang.svelte';
 import { listCards } from '../team/queries';
 import { listCommands } from './send';
@@ -18,7 +19,7 @@ interface Place {
 	project_id?: string;
 }
 
-/** Suggests commands after a leading /, a room's members and files after an @, and a project's cards after @#, for the text before the caret. */
+/** Suggests commands after a leading /, a room's members or else the apps, and files, after an @, and a project's cards after @#, for the text before the caret. */
 export class Completion {
 	#before: () => string;
 	#members: () => Api<'RoomMember'>[] | undefined;
@@ -37,7 +38,8 @@ export class Completion {
 
 	readonly suggestions = $derived.by(() => {
 		if (this.word.startsWith('@#')) return cardsFor(this.word, this.#cards.value ?? []);
-		if (this.word[0] === '@') return [...membersFor(this.word, this.#members()), ...(this.#files.value ?? [])];
+		if (this.word[0] === '@')
+			return [...(membersFor(this.word, this.#members()) ?? appsFor(this.word)), ...(this.#files.value ?? [])];
 		const typed = this.word.toLowerCase();
 		const matching = (typed && this.#commands.value?.filter(({ insert }) => insert.includes(typed.slice(1)))) || [];
 		return matching.toSorted((a, b) => Number(b.insert.startsWith(typed)) - Number(a.insert.startsWith(typed)));
@@ -89,8 +91,8 @@ function cardsFor(word: string, all: Suggestion[]) {
 }
 
 /** Those whose id or name has the word, and then all at once. */
-function membersFor(word: string, members?: Api<'RoomMember'>[]): Suggestion[] {
-	if (!members) return [];
+function membersFor(word: string, members?: Api<'RoomMember'>[]): Suggestion[] | undefined {
+	if (!members) return;
 	return [...members, { agent: 'all', name: 'all' }]
 		.filter(({ agent, name }) => [agent, name].some((each) => each.toLowerCase().includes(word.slice(1).toLowerCase())))
 		.map(({ agent, name }) => ({
@@ -98,6 +100,14 @@ function membersFor(word: string, members?: Api<'RoomMember'>[]): Suggestion[] {
 			label: `@${name}`,
 			help: agent === 'all' ? t('Everyone, read-only') : agentNamed(agent)?.description,
 		}));
+}
+
+/** Those with tools whose id or name begins so. */
+function appsFor(word: string): Suggestion[] {
+	const begins = (name: string) => name.toLowerCase().startsWith(word.slice(1).toLowerCase());
+	return (apps.value ?? [])
+		.filter(({ id, status, manifest }) => status === 'on' && manifest.tools && [id, titleOf(id)].some(begins))
+		.map(({ id, manifest }) => ({ insert: `@${id} `, label: `@${id}`, help: said(manifest.description) }));
 }
 
 async function files({ session, ...planned }: Place, q: string): Promise<Suggestion[]> {

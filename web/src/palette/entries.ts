@@ -1,3 +1,4 @@
+import Blocks from '@lucide/svelte/icons/blocks';
 import FolderPlus from '@lucide/svelte/icons/folder-plus';
 import Languages from '@lucide/svelte/icons/languages';
 import MessageSquare from '@lucide/svelte/icons/message-square';
@@ -10,6 +11,7 @@ import TextQuote from '@lucide/svelte/icons/text-quote';
 import Users from '@lucide/svelte/icons/users';
 import { api } from '../api/client';
 import { agents, defaultAgent } from '../api/shared';
+import { openable, stage, titleOf as appTitle } from '../apps/apps.svelte';
 import { actions, type Action } from '../frame/actions.svelte';
 import { chatPath, go } from '../frame/route.svelte';
 import { t } from '../lang/lang.svelte';
@@ -48,6 +50,10 @@ export const commands = (): Entry[] => [
 			})),
 		{ label: t('New room'), icon: Users, run: () => go('/rooms?new') },
 		{ label: t('Add a project'), icon: FolderPlus, run: addProject },
+	]),
+	...grouped(t('Apps'), [
+		...openable().map(({ id }) => ({ label: appTitle(id), icon: Blocks, run: () => stage.open(id) })),
+		{ label: t('Manage apps'), icon: Blocks, run: () => go('/apps') },
 	]),
 	...grouped(
 		t('Settings'),

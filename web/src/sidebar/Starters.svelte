@@ -1,14 +1,18 @@
-<!-- @component The ways to start work: a chat with the default agent, one with each of the others, or an automation. Memory comes last. -->
+<!-- @component The ways to start work: a chat with the default agent, one with each of the others, or an automation. Memory and the apps come last. -->
 <script lang="ts">
 	import AlarmClock from '@lucide/svelte/icons/alarm-clock';
+	import Blocks from '@lucide/svelte/icons/blocks';
 	import BookOpen from '@lucide/svelte/icons/book-open';
 	import Ellipsis from '@lucide/svelte/icons/ellipsis';
 	import SquarePen from '@lucide/svelte/icons/square-pen';
 	import Users from '@lucide/svelte/icons/users';
 	import { agents, defaultAgent } from '../api/shared';
+	import { apps } from '../apps/apps.svelte';
+	import Shelf from '../apps/Shelf.svelte';
 	import { go, route } from '../frame/route.svelte';
 	import { t } from '../lang/lang.svelte';
 	import Avatar from '../ui/Avatar.svelte';
+	import Badge from '../ui/Badge.svelte';
 	import Menu from '../ui/Menu.svelte';
 	import { nameOf, newChatPath } from './agents';
 
@@ -52,6 +56,11 @@
 <a href="/memory" aria-current={route.path.startsWith('/memory') && 'page'}>
 	<span class="icon"><BookOpen size={16} /></span>{t('Memory')}
 </a>
+<a href="/apps" aria-current={route.path === '/apps' && 'page'}>
+	<span class="icon"><Blocks size={16} /></span>{t('Apps')}
+	{#if apps.value?.some(({ status }) => status === 'broken')}<Badge tone="bad">{t('Needs you')}</Badge>{/if}
+</a>
+<Shelf />
 
 <style>
 	a,

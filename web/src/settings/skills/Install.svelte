@@ -2,6 +2,7 @@
 <script lang="ts">
 	import { api, body, type Api } from '../../api/client';
 	import { t } from '../../lang/lang.svelte';
+	import { base64 } from '../base64';
 	import Entry from '../fields/Entry.svelte';
 	import FileButton from '../FileButton.svelte';
 	import FormDialog from '../FormDialog.svelte';
@@ -12,14 +13,6 @@
 	let source = $state('');
 	let file = $state<File>();
 	let inspection = $state<Api<'Inspection'>>();
-
-	const base64 = (file: File) =>
-		new Promise<string>((resolve, reject) => {
-			const reader = new FileReader();
-			reader.onload = () => resolve(String(reader.result).replace(/^.*,/, ''));
-			reader.onerror = () => reject(reader.error);
-			reader.readAsDataURL(file);
-		});
 
 	async function inspect() {
 		const content = file?.name === source ? await base64(file) : undefined;
