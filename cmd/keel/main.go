@@ -6,6 +6,8 @@ import (
 
 	"keel/internal/cli"
 	"keel/internal/document"
+	"keel/internal/miniapp/bundle"
+	"keel/internal/miniapp/runner"
 	"keel/internal/sandbox"
 	"keel/internal/script"
 )
@@ -14,5 +16,7 @@ func main() {
 	sandbox.Main()
 	script.Main()
 	document.Main()
+	bundle.Main()
+	runner.Main()
 	os.Exit(cli.Main())
 }

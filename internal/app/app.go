@@ -55,6 +55,8 @@ type Options struct {
 	// Brief says that the process will leave as soon as its work is done, so it
 	// starts nothing that nobody waits for.
 	Brief bool
+	// Safe keeps every app and extension off that is not built in.
+	Safe bool
 	// Terminal gets a copy of the log.
 	Terminal io.Writer
 }
@@ -149,7 +151,7 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 	}
 	commands := shell.New()
 	a.closers = append(a.closers, func() error { commands.Close(); return nil })
-	p := &parts{App: a, home: o.Home, db: db, board: board, purger: purger, languages: &lsp.Pool{Config: settings}, agents: &agent.Roster{Config: settings, Home: o.Home}}
+	p := &parts{App: a, home: o.Home, safe: o.Safe, db: db, board: board, purger: purger, languages: &lsp.Pool{Config: settings}, agents: &agent.Roster{Config: settings, Home: o.Home}}
 	p.projects = &project.Registry{DB: db, Fallback: o.Home.DefaultWorkspace(), CheckModel: func(name string) error { return a.engine.CheckModel(name) }}
 	p.agents.Root = p.projects.Root
 	p.models = router.New(settings, blobs, p.projects.Choice)

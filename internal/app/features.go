@@ -33,6 +33,7 @@ import (
 type parts struct {
 	*App
 	home     home.Dir
+	safe     bool
 	db       *store.DB
 	models   router.Router
 	projects *project.Registry
@@ -60,7 +61,7 @@ type parts struct {
 var features = []func(*parts){
 	addAgents, addRooms, addProjects, addSkills, addTools, addWorktrees, addSubagents, addRules, addCheckpoints, addLanguageServers, addWeb, addMCP, addInspector, addLogs, addFiles, addChannels, addLogin,
 	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter,
-	addTeams, addDocuments, addMedia,
+	addTeams, addDocuments, addMedia, addApps,
 	addIdling,
 }
 

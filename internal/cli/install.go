@@ -13,12 +13,12 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
-	"keel/internal/skill"
+	"keel/internal/parcel"
 )
 
 // sourceOf returns a URL or a path as the owner of the data directory, which works elsewhere, can use it.
 func sourceOf(typed string) (string, error) {
-	if skill.IsRemote(typed) {
+	if parcel.IsRemote(typed) {
 		return typed, nil
 	}
 	return filepath.Abs(typed)

@@ -65,7 +65,8 @@ func (k *keel) own(ctx context.Context, cmd *cobra.Command, terminal io.Writer, 
 	}
 	brief := cmd.HasParent() && cmd.Name() != "serve" && cmd.Name() != "chat" && cmd.Name() != "acp"
 	paceCollections(brief)
-	return app.Open(ctx, app.Options{Home: k.home, Command: cmd.CommandPath(), Terminal: terminal, Patience: patience, Brief: brief})
+	safe, _ := cmd.Flags().GetBool("safe") // Only serve has it.
+	return app.Open(ctx, app.Options{Home: k.home, Command: cmd.CommandPath(), Terminal: terminal, Patience: patience, Brief: brief, Safe: safe})
 }
 
 // paceCollections suits the garbage collector to an owner, unless the user has. A brief one is then mostly over before its

@@ -40,6 +40,7 @@ func (k *keel) serve() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&address, "listen", "", lang.T("the address to listen on (default %s)", config.DefaultListen))
+	cmd.Flags().Bool("safe", false, lang.T("start with no extension, and no app that is not built in"))
 	return cmd
 }
 

@@ -45,7 +45,6 @@ func serve() error {
 		_, err := io.Copy(io.Discard, os.Stdin)
 		die(err)
 	}()
-	_ = time.Local.String() // That reads a file, which it soon cannot.
 	// The engine is loaded, and its cache written, before a byte of the document is looked at. After that no file can be opened.
 	var engine pdfium.Pdfium
 	if req.PDF {

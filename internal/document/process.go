@@ -107,7 +107,7 @@ func (r Reader) ask(ctx context.Context, source Source, req request) (reply, err
 
 // converse runs a child to its end. Its input stays open meanwhile, since it exits when that closes.
 func converse(ctx context.Context, child *exec.Cmd, question io.Reader) (answer reply, err error) {
-	var last lastWords
+	var last sandbox.FirstBytes
 	child.Stderr = &last
 	input, err := child.StdinPipe()
 	output, unread := child.StdoutPipe()
@@ -135,30 +135,19 @@ func converse(ctx context.Context, child *exec.Cmd, question io.Reader) (answer 
 	stopped := context.Cause(ctx)
 	kill(nil)
 	_ = child.Wait() // It was killed.
+	line, _, _ := bytes.Cut(last, []byte("\n"))
 	switch {
 	case err == nil:
 		return answer, nil
 	case stopped != nil:
 		return reply{}, stopped
 	case !sealed:
-		return reply{}, fmt.Errorf("the process that opens documents did not start: %w: %s", err, last.line())
+		return reply{}, fmt.Errorf("the process that opens documents did not start: %w: %s", err, line)
 	case bounded.N == 0:
 		return reply{}, Oversized.errorf("that part of it comes to over %d MB", maxReply>>20)
 	case bytes.Contains(last, []byte("memory")) && !bytes.Contains(last, []byte("memory address")):
 		return reply{}, Oversized.errorf("it needs over %d MB of memory", Memory>>20)
 	}
-	return reply{}, Corrupt.errorf("it stopped the parser: %s", last.line())
+	return reply{}, Corrupt.errorf("it stopped the parser: %s", line)
 }
 
-// lastWords keeps the beginning of what a child prints, which it does only as it dies.
-type lastWords []byte
-
-func (w *lastWords) Write(p []byte) (int, error) {
-	*w = append(*w, p[:min(len(p), 300-len(*w))]...)
-	return len(p), nil
-}
-
-func (w *lastWords) line() []byte {
-	line, _, _ := bytes.Cut(*w, []byte("\n"))
-	return line
-}

@@ -3,6 +3,7 @@ package endpoint
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -59,6 +60,9 @@ func Problem(status int, detail string) *huma.ErrorModel {
 
 // ProblemOf returns the problem that reports err.
 func ProblemOf(err error) *huma.ErrorModel {
+	if problem, ok := errors.AsType[*huma.ErrorModel](err); ok {
+		return problem
+	}
 	kind := fault.KindOf(err)
 	if kind == fault.Internal {
 		slog.Error("request failed", "error", err)

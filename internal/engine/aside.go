@@ -11,6 +11,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/model"
+	"keel/internal/permission"
 	"keel/internal/prompt"
 	"keel/internal/store"
 )
@@ -131,6 +132,36 @@ func (s *session) aside(ctx context.Context, run int, m model.Model, q Question)
 	got.failure = done.Error
 	s.stage(run, done)
 	return got, nil
+}
+
+// Generate asks the default model, or else its fallbacks, for a text that is no part of any
+// session. It is counted as [Engine.Spend] does, and recorded nowhere else.
+func (e *Engine) Generate(ctx context.Context, payer journal.RunID, instructions, text string) (string, error) {
+	route, err := e.Models.Route(ctx, model.Choice{}, model.Choice{}, "", permission.DefaultAgent)
+	if err := cmp.Or(err, e.CheckDailyCap(ctx)); err != nil {
+		return "", err
+	}
+	message := &model.Message{Role: model.RoleUser, Parts: []model.Part{model.TextPart(e.Vault.Redact(text))}}
+	request := model.Request{Session: store.NewID(), System: e.Vault.Redact(instructions), Messages: []*model.Message{message}, Thinking: model.ThinkingOff}
+	return model.FirstOf(ctx, route.Models, func(name string) (string, error) {
+		m, err := e.Models.Open(name)
+		if err != nil {
+			return "", err
+		}
+		body, err := m.Encode(request, nil)
+		if err != nil {
+			return "", err
+		}
+		reply, err := streamWithAnyKey(ctx, m, request.Session, body)
+		if err == nil {
+			err = e.Spend(ctx, payer, m, reply.Usage)
+		}
+		got := strings.TrimSpace(reply.Message.Text(model.KindText))
+		if err == nil && (got == "" || reply.Stop != "") {
+			err = lang.Errorf("%s gave an empty or unfinished reply.", m.Name())
+		}
+		return got, err
+	})
 }
 
 // streamWithAnyKey passes over the keys that fail, which say nothing of the request.

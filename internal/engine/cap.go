@@ -19,7 +19,7 @@ func (e *Engine) CheckDailyCap(ctx context.Context) error {
 	return nil
 }
 
-// Spend counts a request for a picture, speech or a transcript against a run in progress, or with no run against the day alone.
+// Spend counts a request for a picture, speech, a transcript or an app against a run in progress, or with no run against the day alone.
 func (e *Engine) Spend(ctx context.Context, run journal.RunID, m model.Model, usage model.Usage) error {
 	if run.Session == "" {
 		return e.Journal.Count(journal.Charge{Model: m.Name(), Channel: "api", Cost: m.Traits().Price.Of(usage)}, usage)

@@ -112,6 +112,9 @@ func (s *state) apply(event journal.Event) {
 			s.run.model = ""
 		}
 	case journal.Input:
+		for _, group := range body.Loads {
+			s.Loaded = withNew(s.Loaded, group)
+		}
 		if body.Steer {
 			s.run.steer(body)
 		} else {

@@ -88,6 +88,12 @@ func (d Dir) SkillDrafts() string { return d.path("skill-drafts") }
 // SkillStages returns the directory of what has been fetched and not yet installed.
 func (d Dir) SkillStages() string { return d.path("skill-inspections") }
 
+// AppData returns the directory of an app's databases.
+func (d Dir) AppData(app string) string { return d.path("app-data", app) }
+
+// AppTrials returns the directory in which packages are fetched and tried.
+func (d Dir) AppTrials() string { return d.path("app-trials") }
+
 // Workspace returns the part of the file system that a session may use.
 func (d Dir) Workspace(created journal.Created) workspace.Workspace {
 	// Sessions that share a directory share its caches, as its worktrees do, and no others.

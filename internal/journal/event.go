@@ -111,6 +111,8 @@ type Input struct {
 	Retention Retention `json:"retention,omitempty"`
 	// ForModel goes to the model along with the text, and no transcript shows it.
 	ForModel string `json:"for_model,omitempty"`
+	// Loads are groups of tools that the session is offered from now on.
+	Loads []string `json:"loads,omitempty"`
 	// Seen are the files that it refers to and ForModel shows. Notice tells the user of those that it does not.
 	Seen   []Seen `json:"seen,omitempty"`
 	Notice string `json:"notice,omitempty"`
@@ -326,6 +328,8 @@ type Receipt struct {
 	Seen Seen `json:"seen,omitzero"`
 	// Presented is the file that the call gave the user.
 	Presented *Attachment `json:"presented,omitempty"`
+	// Card is what an app shows the user of it.
+	Card *AppCard `json:"card,omitempty"`
 	// Quotes follow its text. Recalled counts the memories among them that are new to its run.
 	Quotes   []model.Quote `json:"quotes,omitempty"`
 	Recalled int           `json:"recalled,omitempty"`
@@ -337,6 +341,14 @@ type Receipt struct {
 	Loaded string `json:"loaded,omitempty"`
 	// Notice is what the user must be told, whatever the model makes of it.
 	Notice string `json:"notice,omitempty"`
+}
+
+// An AppCard is a result that leads back to the app which gave it.
+type AppCard struct {
+	App   string `json:"app"`
+	Title string `json:"title"`
+	Text  string `json:"text,omitempty"`
+	At    string `json:"at,omitempty" doc:"The place in its page, as the app names it."`
 }
 
 // A Webness says how a text came from the web.

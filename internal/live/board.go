@@ -18,6 +18,7 @@ type Versions struct {
 	Settings int64 `json:"settings" doc:"The config, agents, skills, rules, secrets and projects."`
 	Work     int64 `json:"work" doc:"Automations, their executions, plans and memories."`
 	Teams    int64 `json:"teams" doc:"Leaders, workers, their lights, cards and handbooks."`
+	Apps     int64 `json:"apps" doc:"Apps, their badges and their data."`
 }
 
 // A Board holds the present versions.
@@ -31,7 +32,7 @@ type Board struct {
 // NewBoard returns a board whose versions are above those of any earlier process.
 func NewBoard() *Board {
 	now := time.Now().UnixMicro()
-	return &Board{versions: Versions{now, now, now, now}}
+	return &Board{versions: Versions{now, now, now, now, now}}
 }
 
 func (b *Board) advance(by Versions) {
@@ -41,6 +42,7 @@ func (b *Board) advance(by Versions) {
 	b.versions.Settings += by.Settings
 	b.versions.Work += by.Work
 	b.versions.Teams += by.Teams
+	b.versions.Apps += by.Apps
 	if b.changed != nil {
 		close(b.changed)
 		b.changed = nil
@@ -62,6 +64,13 @@ func (b *Board) Worked() { b.advance(Versions{Work: 1}) }
 // Teamed announces a change to a team or a card.
 func (b *Board) Teamed() { b.advance(Versions{Teams: 1}) }
 
+// AppChanged announces a change to an app or its data. With code, its commands and tools may be others.
+func (b *Board) AppChanged(code bool) {
+	if b.advance(Versions{Apps: 1}); code {
+		b.advance(Versions{Settings: 1})
+	}
+}
+
 // Observe takes note of an event that has reached the disk.
 func (b *Board) Observe(event journal.Event) {
 	switch body := event.Body.(type) {
@@ -79,6 +88,7 @@ func (b *Board) Around(api http.Handler) http.Handler {
 		api.ServeHTTP(w, r)
 		switch path := r.URL.Path; {
 		case r.Method == http.MethodGet, strings.HasPrefix(path, "/hooks/"), path == "/api/automations/preview":
+		case strings.HasPrefix(path, "/api/apps/"): // Most of these only read, and an app announces its own changes.
 		case strings.HasSuffix(path, "/seen"):
 			b.advance(Versions{Sessions: 1, Teams: 1})
 		case strings.HasPrefix(path, "/api/cards/"):

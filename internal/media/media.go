@@ -88,10 +88,15 @@ func (s Studio) Transcribe(ctx context.Context, payer journal.RunID, recording [
 	work, err := s.run(ctx, payer, transcribing(recording))
 	text := strings.TrimSpace(work.Text)
 	if err == nil && text == "" {
-		err = fault.Invalid.Mark(lang.Errorf("No speech was found in the recording."))
+		err = fault.Invalid.Mark(Silence{})
 	}
 	return text, err
 }
+
+// Silence is the error for a recording that has no words.
+type Silence struct{}
+
+func (Silence) Error() string { return lang.T("No speech was found in the recording.") }
 
 func transcribing(recording []byte) job {
 	return job{"transcription", func(ctx context.Context, c *provider.Client) (provider.Work, error) {

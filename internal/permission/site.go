@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 )
 
@@ -24,6 +25,11 @@ func (p Policy) Visit(host string, port int, private bool) error {
 		return fmt.Errorf("%s is %w", a, ErrPrivate)
 	}
 	return nil
+}
+
+// Covers reports whether some hosts, which are written as a rule's are, include a host's port.
+func Covers(hosts []string, host string, port int) bool {
+	return slices.ContainsFunc(hosts, newAddress(host, port).allowedBy)
 }
 
 // Port returns the one that a page's address leads to.

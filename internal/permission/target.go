@@ -39,6 +39,8 @@ const (
 	Later Kind = "later"
 	// Override takes the name of a project's rule. It is asked in every mode, and no rule of the user's is about it.
 	Override Kind = "override"
+	// Install takes an app, with its version and digest. It is like Override.
+	Install Kind = "install"
 	// Chat takes the address of one that others than the owner may read.
 	Chat Kind = "chat"
 )

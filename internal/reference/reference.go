@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path"
 	"slices"
@@ -60,12 +61,31 @@ func (r Resolver) Resolve(ctx context.Context, session journal.Created, input jo
 			found.add(ctx, m)
 		}
 	}
-	input.Notice = strings.Join(found.notices, " ")
+	input.Notice = tool.Lines(input.Notice, strings.Join(found.notices, " "))
 	if len(found.shown) > 0 && session.Post != journal.Room { // A room has no model, and each member looks for itself.
 		input.ForModel, input.Seen = tool.Lines(input.ForModel, strings.Join(found.shown, "\n")), found.seen
 		input.Foreign = true // Anybody may have written a file.
 	}
 	return input
+}
+
+// Names yields what each @ in the owner's own words could name, the longest reading first.
+func Names(session journal.Created, input journal.Input) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		text := ownWords(session, input)
+		if !strings.Contains(text, "@") {
+			return
+		}
+		for m := range mentions(text) {
+			readings := make([]string, len(m.ends))
+			for i, end := range m.ends {
+				readings[i] = m.rest[:end]
+			}
+			if !yield(readings) {
+				return
+			}
+		}
+	}
 }
 
 // ownWords returns as much of an input as the owner is known to have typed.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"time"
 
 	"golang.org/x/net/bpf"
 	"golang.org/x/sys/unix"
@@ -12,7 +13,16 @@ import (
 
 // Seal leaves all of this process nothing but its memory, its threads, the clock
 // and the descriptors that it has. It can open no file or socket, and start nothing.
-func Seal() error {
+func Seal() error { return seal() }
+
+// SealWithFiles is [Seal] for a process that must go on changing and syncing the files that it has open.
+func SealWithFiles() error {
+	stat := map[string][]int{"amd64": {5}, "arm": {194, 197}, "arm64": {80}, "loong64": {80}, "riscv64": {80}}[runtime.GOARCH]
+	return seal(append(stat, unix.SYS_PWRITE64, unix.SYS_LSEEK, unix.SYS_FSYNC, unix.SYS_FDATASYNC, unix.SYS_FTRUNCATE)...)
+}
+
+func seal(more ...int) error {
+	_ = time.Local.String() // That reads a file, which it soon cannot.
 	runtime.LockOSThread() // The thread that refuses privileges must be the one to install the filter.
 	defer runtime.UnlockOSThread()
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
@@ -24,7 +34,7 @@ func Seal() error {
 		load(architecture),
 		when(bpf.JumpNotEqual, auditArch(), verdict(unknown)),
 		load(callNumber),
-		among(verdict(allow), append(own,
+		among(verdict(allow), append(slices.Concat(own, more),
 			unix.SYS_READ, unix.SYS_PREAD64, unix.SYS_WRITE, unix.SYS_CLOSE, unix.SYS_EXIT, unix.SYS_EXIT_GROUP,
 			unix.SYS_MUNMAP, unix.SYS_MREMAP, unix.SYS_MPROTECT, unix.SYS_MADVISE, unix.SYS_BRK,
 			unix.SYS_FUTEX, unix.SYS_SCHED_YIELD, unix.SYS_SCHED_GETAFFINITY, unix.SYS_GETPID, unix.SYS_GETTID, unix.SYS_SET_ROBUST_LIST, unix.SYS_RSEQ,

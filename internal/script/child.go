@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"syscall"
-	"time"
 
 	"modernc.org/quickjs"
 
@@ -29,28 +27,16 @@ func Main() {
 	if len(os.Args) == 0 || os.Args[0] != childName {
 		return
 	}
-	_ = time.Local.String() // That reads a file, which it soon cannot.
-	requests := make(chan request)
-	go func() { // It listens while the script computes, so that no loop outlives Keel.
-		for decoder := json.NewDecoder(os.Stdin); ; {
-			var r request
-			if decoder.Decode(&r) != nil {
-				syscall.Exit(0)
-			}
-			requests <- r
-		}
-	}()
 	vm, err := newVM()
-	for r := range requests {
-		progress := Progress{}
+	sandbox.Converse(func(r request) (progress Progress) {
 		if err == nil {
 			progress, err = step(vm, r)
 		}
 		if err != nil {
 			progress.Thrown = err.Error()
 		}
-		_ = json.NewEncoder(os.Stdout).Encode(progress) // If Keel is gone, the listener finds out.
-	}
+		return progress
+	})
 }
 
 func newVM() (*quickjs.VM, error) {

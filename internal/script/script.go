@@ -8,10 +8,7 @@ package script
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"os/exec"
 	"time"
 
 	"keel/internal/sandbox"
@@ -60,28 +57,17 @@ type request struct {
 
 // A Script is one that is running. It is for one goroutine.
 type Script struct {
-	child    *exec.Cmd
-	requests *json.Encoder
-	replies  *json.Decoder
-	ctx      context.Context
-	kill     context.CancelCauseFunc
-	left     time.Duration
+	peer *sandbox.Peer
+	left time.Duration
 }
 
 // Start runs the body of an async function as far as it goes unaided. It ends with ctx, and must be closed unless it fails to start.
 func Start(ctx context.Context, code string) (*Script, Progress, error) {
-	s := &Script{child: sandbox.Sealed(childName), left: Computing}
-	input, err := s.child.StdinPipe()
-	output, unread := s.child.StdoutPipe()
-	if err = errors.Join(err, unread); err == nil {
-		err = s.child.Start()
-	}
+	peer, err := sandbox.StartPeer(ctx, childName)
 	if err != nil {
 		return nil, Progress{}, err
 	}
-	s.requests, s.replies = json.NewEncoder(input), json.NewDecoder(output)
-	s.ctx, s.kill = context.WithCancelCause(ctx)
-	context.AfterFunc(s.ctx, func() { _ = s.child.Process.Kill() }) // It may have exited.
+	s := &Script{peer, Computing}
 	progress, err := s.exchange(request{Code: code})
 	if err != nil {
 		s.Close()
@@ -96,20 +82,9 @@ func (s *Script) Settle(outcome Outcome) (Progress, error) {
 
 func (s *Script) exchange(r request) (progress Progress, err error) {
 	defer func(start time.Time) { s.left -= time.Since(start) }(time.Now())
-	defer time.AfterFunc(s.left, func() { s.kill(ErrLooping) }).Stop()
-	if err = s.requests.Encode(r); err == nil {
-		err = s.replies.Decode(&progress)
-	}
-	if s.ctx.Err() != nil {
-		return progress, context.Cause(s.ctx)
-	} else if err != nil {
-		return progress, fmt.Errorf("its process has died: %w", err)
-	}
-	return progress, nil
+	err = s.peer.Exchange(r, &progress, s.left, ErrLooping)
+	return progress, err
 }
 
 // Close ends the script, and waits for its process.
-func (s *Script) Close() {
-	s.kill(nil)
-	_ = s.child.Wait() // It was killed.
-}
+func (s *Script) Close() { s.peer.Close(nil) }

@@ -7,7 +7,6 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"io/fs"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 
 	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/parcel"
 )
 
 // A Source is something to install.
@@ -63,7 +63,7 @@ func (s stage) record() string { return filepath.Join(string(s), "inspection.jso
 
 // top is named after the source, since a skill with no name takes its folder's.
 func (s stage) top(source string) string {
-	return filepath.Join(string(s), "copy", cmp.Or(nameOf(source), "skill"))
+	return filepath.Join(string(s), "copy", cmp.Or(cleanName(parcel.Name(source, fileName)), "skill"))
 }
 
 func (l *Library) inspect(ctx context.Context, source Source) (found Inspection, err error) {
@@ -71,11 +71,7 @@ func (l *Library) inspect(ctx context.Context, source Source) (found Inspection,
 	if err != nil {
 		return found, err
 	}
-	found = Inspection{ID: rand.Text(), Source: source.Source, Destination: source.Destination, Into: to.dir}
-	if address, err := url.Parse(source.Source); err == nil && address.Host != "" {
-		address.User, address.RawQuery = nil, "" // Either may be a token.
-		found.Source = address.String()
-	}
+	found = Inspection{ID: rand.Text(), Source: parcel.Origin(source.Source), Destination: source.Destination, Into: to.dir}
 	s := stage(filepath.Join(l.Home.SkillStages(), found.ID))
 	defer func() {
 		if err != nil {
@@ -115,13 +111,18 @@ func (s stage) fill(ctx context.Context, source Source, top string) (leftOut []s
 		return nil, err
 	}
 	defer root.Close()
-	u := unpacker{root: root}
+	u := unpacker(root, "", false)
 	if source.Content != nil {
-		err = u.file(bytes.NewReader(source.Content), int64(len(source.Content)))
+		err = u.File(bytes.NewReader(source.Content), int64(len(source.Content)))
 	} else {
-		err = u.fetch(ctx, source.Source, scratch)
+		err = u.Fetch(ctx, source.Source, scratch)
 	}
-	return u.leftOut, err
+	return u.LeftOut, err
+}
+
+// unpacker copies a source below a folder of a root.
+func unpacker(root *os.Root, folder string, durable bool) *parcel.Unpacker {
+	return &parcel.Unpacker{Put: parcel.Into(root, folder, durable), MaxSize: 256 << 20, MaxFiles: 20_000, Marker: fileName}
 }
 
 // candidates finds the skills in a tree. What lies in a skill's folder is its own.

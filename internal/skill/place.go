@@ -117,8 +117,7 @@ type move struct{ source, folder string }
 func (p place) put(moves []move) error {
 	return p.change(func(root *os.Root, work string) error {
 		for _, m := range moves {
-			copier := unpacker{root: root, into: filepath.Join(work, m.folder), durable: true}
-			if err := copier.folder(m.source); err != nil {
+			if err := unpacker(root, filepath.Join(work, m.folder), true).Folder(m.source); err != nil {
 				return err
 			}
 		}

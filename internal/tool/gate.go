@@ -74,28 +74,23 @@ func (g *Gate) pass(ctx context.Context, caller Caller, call Call, outer *passag
 		if remedy, ok := errors.AsType[Remediable](err); ok {
 			refusal.Loaded = remedy.Remedy()
 		}
+		if noticed, ok := errors.AsType[Noticed](err); ok {
+			refusal.Notice = g.Vault.Redact(noticed.Notice)
+		}
 		refusal.Saved = saved
 		return refusal, nil
 	}
 	if wait := p.approval(); len(wait.Needs) > 0 && !call.approves(wait) {
 		return p.ask(wait), nil
 	}
-	if p.valid.onlyReads {
-		effect = ReadOnly
-	}
-	if effect != ReadOnly {
+	if !p.reads {
 		if err := caller.Intend(journal.Intent{Call: call.Index, Changes: p.keep(p.plan.Changes)}); err != nil {
 			return nil, err
 		}
 	}
 
 	start := time.Now()
-	var result Result
-	if perform := func() Result { return p.perform(ctx) }; effect == ReadOnly {
-		result = perform()
-	} else {
-		result = p.watched(ctx, perform)
-	}
+	result := p.watched(ctx, func() Result { return p.perform(ctx) })
 	if result.Question != nil {
 		return p.ask(journal.Wait{Question: result.Question}), nil
 	}
@@ -115,6 +110,9 @@ type passage struct {
 	call   Call
 	// group is that of its tool, which a call loads.
 	group string
+
+	// reads says that it changes nothing, and foreign that what it touches is not known.
+	reads, foreign bool
 
 	valid   validCall
 	policy  permission.Policy
@@ -148,10 +146,11 @@ func (p *passage) admit(ctx context.Context, effect Effect) error {
 	if err = p.permit(); err == nil && p.valid.further != nil {
 		err = p.permitFurther(ctx)
 	}
-	if err != nil || effect == ReadOnly || p.valid.onlyReads {
+	if err != nil {
 		return err
 	}
-	if p.plans = t.plans; p.plans {
+	p.reads, p.foreign = effect == ReadOnly || p.valid.onlyReads, t.foreign && !t.contained
+	if p.plans = !p.reads && (t.plans || p.valid.plans); p.plans {
 		locked := p.verdict.Writes
 		if len(locked) == 0 { // Plans that cannot name their files beforehand take turns in a directory.
 			locked = []string{p.env.Workspace.Dir}
@@ -227,6 +226,9 @@ func (p *passage) receipt(result Result) journal.Receipt {
 		}
 		receipt.Text, receipt.Saved = bound(p.env.Workspace, receipt.Text)
 		p.adopt(&receipt)
+	}
+	if card := result.Card; card != nil {
+		receipt.Card = &journal.AppCard{App: card.App, Title: p.Vault.Redact(card.Title), Text: p.Vault.Redact(card.Text), At: card.At}
 	}
 	receipt.Failed, receipt.Quotes, receipt.Recalled, receipt.Seen = result.Failed, result.Quotes, result.Recalled, result.Seen
 	return receipt

@@ -91,6 +91,11 @@ type Mixed interface {
 	OnlyReads() bool
 }
 
+// Planning are the [Args] of a tool that in some calls is like one from [NewPlanner].
+type Planning interface {
+	Plans() bool
+}
+
 // A Result is the outcome of a call that ran. The gate bounds its size.
 type Result struct {
 	Text string
@@ -127,6 +132,7 @@ type Result struct {
 	Shown string
 	// Presented is a file for the user to have.
 	Presented *File
+	Card      *journal.AppCard
 }
 
 // A File is one as it was when a call read it.
@@ -160,6 +166,8 @@ type Tool struct {
 	plans bool
 	// foreign says that its arguments mean nothing to Keel.
 	foreign bool
+	// contained says that, though foreign, it can touch none of the user's files.
+	contained bool
 	bind    func(arguments string) (validCall, error)
 }
 
@@ -167,8 +175,8 @@ type Tool struct {
 type validCall struct {
 	targets []permission.Target
 	run     func(context.Context, Env) (Result, error)
-	// onlyReads is what its arguments say, if they are [Mixed].
-	onlyReads bool
+	// onlyReads and plans are what its arguments say, if they are [Mixed] or [Planning].
+	onlyReads, plans bool
 	// further returns the targets that its arguments alone do not tell. It may be nil.
 	further func(context.Context, Env) ([]permission.Target, error)
 }
@@ -198,7 +206,8 @@ func NewLooking[A Args](name, description string, effect Effect,
 			return validCall{}, badArguments(spec(), err)
 		}
 		mixed, isMixed := any(args).(Mixed)
-		call := validCall{targets: args.Targets(), onlyReads: isMixed && mixed.OnlyReads()}
+		planning, isPlanning := any(args).(Planning)
+		call := validCall{targets: args.Targets(), onlyReads: isMixed && mixed.OnlyReads(), plans: isPlanning && planning.Plans()}
 		call.run = func(ctx context.Context, env Env) (Result, error) { return run(ctx, env, args) }
 		if look != nil {
 			call.further = func(ctx context.Context, env Env) ([]permission.Target, error) { return look(ctx, env, args) }
@@ -218,6 +227,22 @@ func NewForeign(spec model.ToolSpec, check func(json.RawMessage) error, run func
 		}
 		return validCall{targets: []permission.Target{permission.Tool.Of(spec.Name)}, run: func(ctx context.Context, env Env) (Result, error) { return run(ctx, env, arguments) }}, nil
 	}}
+}
+
+// NewContained is [NewForeign] for a tool that Keel keeps from the user's files, and
+// holds to its effect. One that only reads has no target, so it is never asked about.
+func NewContained(spec model.ToolSpec, effect Effect, check func(json.RawMessage) error, run func(context.Context, Env, json.RawMessage) (Result, error)) Tool {
+	foreign := NewForeign(spec, check, run)
+	t := foreign
+	t.Effect, t.contained = effect, true
+	t.bind = func(arguments string) (validCall, error) {
+		call, err := foreign.bind(arguments)
+		if effect == ReadOnly {
+			call.targets = nil
+		}
+		return call, err
+	}
+	return t
 }
 
 func badArguments(spec model.ToolSpec, err error) error {

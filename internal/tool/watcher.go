@@ -11,6 +11,8 @@ import (
 
 // A Watcher has a part in every call that is not [ReadOnly], inner ones too. Any part may be nil.
 type Watcher struct {
+	// Reads gives it a part in those that are too.
+	Reads bool
 	// Check sees a call that the user's rules would let through or ask about, and may refuse it
 	// or have more approved. It must change nothing: a call that waits is checked again.
 	Check func(context.Context, Env, Pending) (Demand, error)
@@ -25,6 +27,14 @@ type Remediable interface {
 	error
 	Remedy() (group string)
 }
+
+// A Noticed refusal has something to tell the user as well.
+type Noticed struct {
+	Err    error
+	Notice string
+}
+
+func (n Noticed) Error() string { return n.Err.Error() }
 
 // A Pending call has not run yet.
 type Pending struct {
@@ -51,14 +61,14 @@ type Demand struct {
 func (p *passage) pending() Pending {
 	return Pending{
 		Call: p.call.Call, Command: p.verdict.Command, Plans: p.plans, Plan: p.plan.Changes, ByRule: p.call.ByRule,
-		Foreign: slices.Contains(p.valid.targets, permission.Tool.Of(p.call.Name)),
+		Foreign: p.foreign,
 	}
 }
 
 // check adds what the watchers demand to what the call needs.
 func (p *passage) check(ctx context.Context) error {
 	for _, w := range p.Watchers {
-		if w.Check == nil {
+		if w.Check == nil || p.reads && !w.Reads {
 			continue
 		}
 		demand, err := w.Check(ctx, p.env, p.pending())
@@ -80,7 +90,7 @@ func (p *passage) check(ctx context.Context) error {
 // watched runs the call inside its watchers, the first of them outermost.
 func (p *passage) watched(ctx context.Context, run func() Result) Result {
 	for _, w := range slices.Backward(p.Watchers) {
-		if inner := run; w.Around != nil {
+		if inner := run; w.Around != nil && (!p.reads || w.Reads) {
 			run = func() Result { return w.Around(ctx, p.env, p.pending(), inner) }
 		}
 	}

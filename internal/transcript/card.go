@@ -98,6 +98,8 @@ func inWords(need permission.Target) string {
 		return lang.T("run a script in %s, which can do all that you can there", value)
 	case permission.Attach:
 		return lang.T("use your own browser at %s, with its tabs and sign-ins", value)
+	case permission.Install:
+		return lang.T("install the app %s", value)
 	case permission.Override:
 		return lang.T("lift the project's rule “%s” until this turn ends", value)
 	case permission.Later:

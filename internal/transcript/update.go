@@ -143,6 +143,7 @@ type Progress struct {
 	Result  string           `json:"result,omitempty" doc:"Shortened when long."`
 	Images  []model.Image    `json:"images,omitempty"`
 	Changes []journal.Change `json:"changes,omitempty" doc:"Those that it planned. What a command changed is only the turn's."`
+	Card *journal.AppCard `json:"card,omitempty"`
 	TookMS  int64            `json:"took_ms,omitempty"`
 }
 
@@ -269,7 +270,7 @@ func describeCompaction(c journal.Compacted) Update {
 }
 
 func describeReceipt(r journal.Receipt) Update {
-	p := Progress{Index: r.Call, Status: CallDone, Result: shorten(cmp.Or(r.Shown, r.Text), shownResult), Images: r.Images, TookMS: r.Took.Milliseconds()}
+	p := Progress{Index: r.Call, Status: CallDone, Result: shorten(cmp.Or(r.Shown, r.Text), shownResult), Images: r.Images, Card: r.Card, TookMS: r.Took.Milliseconds()}
 	for _, change := range r.Changes {
 		if !change.Found {
 			p.Changes = append(p.Changes, change)

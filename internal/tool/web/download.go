@@ -14,7 +14,6 @@ import (
 
 	"keel/internal/permission"
 	"keel/internal/sandbox/proxy"
-	"keel/internal/tool"
 )
 
 const (
@@ -39,7 +38,14 @@ type route struct {
 	answered bool
 }
 
-func newRoute(env tool.Env) *route { return &route{Proxy: Proxy(env.Visit, func(proxy.Refusal) {})} }
+func newRoute(visit func(string, int, bool) error) *route {
+	return &route{Proxy: Proxy(visit, func(proxy.Refusal) {})}
+}
+
+// Transport returns a route for one who is judged by visit, which is as [tool.Env.Visit].
+func Transport(visit func(host string, port int, private bool) error) http.RoundTripper {
+	return newRoute(visit)
+}
 
 func (r *route) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())

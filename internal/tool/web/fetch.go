@@ -67,7 +67,7 @@ func (f *fetcher) fetch(ctx context.Context, env tool.Env, a fetchArgs) (tool.Re
 	key := cacheKey{env.Session, page.String(), a.Whole}
 	c, cached := f.cache.get(key)
 	if !cached || a.Refresh || env.Visit(c.from.Hostname(), permission.Port(c.from), false) != nil {
-		way := newRoute(env)
+		way := newRoute(env.Visit)
 		d, err := way.get(ctx, page)
 		if err == nil {
 			c, err = f.contentOf(ctx, d, a.Whole)

@@ -1,4 +1,4 @@
-package skill
+package parcel
 
 import (
 	"cmp"
@@ -12,7 +12,9 @@ import (
 	"time"
 
 	"keel/internal/lang"
+	"keel/internal/sandbox"
 	"keel/internal/sandbox/git"
+	"keel/internal/transcript"
 	"keel/internal/workspace"
 )
 
@@ -29,7 +31,7 @@ var passed = []string{
 // repository unpacks one commit, or a folder of it: within is "REVISION/FOLDER", or
 // empty. Nothing is checked out. Git only turns the commit into an archive, which
 // is as little trusted as any other.
-func (u *unpacker) repository(ctx context.Context, scratch, address, within string) error {
+func (u *Unpacker) repository(ctx context.Context, scratch, address, within string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	if err := runGit(ctx, scratch, nil, "init", "--bare", "--template="); err != nil {
@@ -38,7 +40,7 @@ func (u *unpacker) repository(ctx context.Context, scratch, address, within stri
 	go func() {
 		for ctx.Err() == nil {
 			if time.Sleep(100 * time.Millisecond); sizeOf(scratch) > maxDownload {
-				cancel(tooLarge())
+				cancel(u.tooLarge())
 			}
 		}
 	}()
@@ -71,7 +73,7 @@ func runGit(ctx context.Context, scratch string, read func(io.Reader) error, arg
 			cmd.Env = append(cmd.Env, name+"="+value)
 		}
 	}
-	var complaint firstBytes
+	var complaint sandbox.FirstBytes
 	cmd.Stderr, cmd.WaitDelay = &complaint, time.Second
 	output, err := cmd.StdoutPipe()
 	if err == nil {
@@ -87,17 +89,9 @@ func runGit(ctx context.Context, scratch string, read func(io.Reader) error, arg
 		_, _ = io.Copy(io.Discard, output) // An archive ends in padding.
 	}
 	if failure := cmd.Wait(); failure != nil && err == nil {
-		err = lang.Errorf("git failed: %s", oneLine(cmp.Or(string(complaint), failure.Error())))
+		err = lang.Errorf("git failed: %s", transcript.Visible(strings.Join(strings.Fields(cmp.Or(string(complaint), failure.Error())), " ")))
 	}
 	return cmp.Or(context.Cause(ctx), err)
-}
-
-// firstBytes keeps the start of what is written to it, since a server can say any amount.
-type firstBytes []byte
-
-func (b *firstBytes) Write(p []byte) (int, error) {
-	*b = append(*b, p[:min(len(p), 500-len(*b))]...)
-	return len(p), nil
 }
 
 func sizeOf(dir string) (size int64) {

@@ -1,4 +1,4 @@
-package skill
+package parcel
 
 import (
 	"bytes"
@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"keel/internal/lang"
+	"keel/internal/workspace"
 )
 
 // patience bounds the fetching of a source.
@@ -33,8 +34,8 @@ func IsRemote(source string) bool {
 	return strings.Contains(source, "://") || scpAddress.MatchString(source)
 }
 
-// fetch unpacks a source. scratch is a directory for what it needs on the way.
-func (u *unpacker) fetch(ctx context.Context, source, scratch string) error {
+// Fetch unpacks a source. scratch is a directory for what it needs on the way.
+func (u *Unpacker) Fetch(ctx context.Context, source, scratch string) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	switch {
@@ -59,7 +60,7 @@ func (u *unpacker) fetch(ctx context.Context, source, scratch string) error {
 	}
 	within := ""
 	if address.RawQuery, address.Fragment = "", ""; page != nil {
-		address.Path, within = page[1], strings.TrimSuffix(strings.Trim(page[2], "/"), "/"+fileName)
+		address.Path, within = page[1], strings.TrimSuffix(strings.Trim(page[2], "/"), "/"+u.Marker)
 	}
 	return u.repository(ctx, scratch, address.String(), within)
 }
@@ -70,29 +71,36 @@ func checkPrivate(address *url.URL) error {
 	if address.Scheme == "https" || address.Scheme == "http" && (ip.IsLoopback() || address.Hostname() == "localhost") {
 		return nil
 	}
-	return lang.Errorf("Skills are not fetched over %s; use https or ssh.", address.Scheme)
+	return lang.Errorf("Nothing is fetched over %s; use https or ssh.", address.Scheme)
 }
 
-func (u *unpacker) local(name string) error {
+func (u *Unpacker) local(name string) error {
 	if !filepath.IsAbs(name) {
 		return lang.Errorf("%q is not an absolute path.", name)
 	}
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
-		return u.folder(name)
+		return u.Folder(name)
+	} else if err == nil && !info.Mode().IsRegular() {
+		return workspace.ErrSpecial
 	}
-	file, err := ownDisk{}.Open(name)
+	file, err := os.Open(name)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
+	return u.Opened(file)
+}
+
+// Opened is [Unpacker.File] for one on disk.
+func (u *Unpacker) Opened(file *os.File) error {
 	info, err := file.Stat()
 	if err != nil {
 		return err
 	}
-	return u.file(file, info.Size())
+	return u.File(file, info.Size())
 }
 
-func (u *unpacker) download(ctx context.Context, address, scratch string) error {
+func (u *Unpacker) download(ctx context.Context, address, scratch string) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return err
@@ -120,17 +128,17 @@ func (u *unpacker) download(ctx context.Context, address, scratch string) error 
 	if err != nil {
 		return err
 	}
-	return u.file(file, size)
+	return u.File(file, size)
 }
 
-// file unpacks an archive or a lone SKILL.md, which it tells apart by their bytes.
-func (u *unpacker) file(r io.ReaderAt, size int64) error {
+// File unpacks an archive or a lone marker, which it tells apart by their bytes.
+func (u *Unpacker) File(r io.ReaderAt, size int64) error {
 	whole := io.NewSectionReader(r, 0, size)
 	var start [262]byte
 	_, _ = r.ReadAt(start[:], 0) // A short file is no archive.
 	switch {
 	case size > maxDownload:
-		return tooLarge()
+		return u.tooLarge()
 	case bytes.HasPrefix(start[:], []byte("PK")):
 		return u.zip(r, size)
 	case bytes.HasSuffix(start[:], []byte("ustar")):
@@ -142,14 +150,26 @@ func (u *unpacker) file(r io.ReaderAt, size int64) error {
 		}
 		return u.tar(inflated)
 	}
-	return u.add(fileName, 0, func() (io.ReadCloser, error) { return io.NopCloser(whole), nil })
+	return u.add(u.Marker, 0, func() (io.ReadCloser, error) { return io.NopCloser(whole), nil })
 }
 
-// nameOf returns what a source is called, for a skill at its top that has no name.
-func nameOf(source string) string {
+// Name returns what a source is called.
+func Name(source, marker string) string {
 	source, _, _ = strings.Cut(filepath.ToSlash(source), "?")
-	if strings.EqualFold(path.Base(source), fileName) {
+	if strings.EqualFold(path.Base(source), marker) {
 		source = path.Dir(source)
 	}
-	return cleanName(fileSuffix.ReplaceAllString(strings.TrimSuffix(path.Base(source), ".git"), ""))
+	return fileSuffix.ReplaceAllString(strings.TrimSuffix(path.Base(source), ".git"), "")
+}
+
+// Origin returns a source as it may be shown and recorded.
+func Origin(source string) string {
+	address, err := url.Parse(source)
+	if err != nil || address.Host == "" {
+		return source
+	}
+	if address.RawQuery = ""; address.Scheme != "ssh" { // Either may be a token.
+		address.User = nil
+	}
+	return address.Redacted()
 }

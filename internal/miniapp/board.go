@@ -1,0 +1,106 @@
+package miniapp
+
+import (
+	"context"
+	"log/slog"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"keel/internal/miniapp/runner"
+	"keel/internal/store"
+	"keel/internal/tool"
+	"keel/internal/transcript"
+)
+
+const (
+	keptLines   = 200
+	longestLine = 4 << 10
+	// longestBadge is in characters.
+	longestBadge = 4
+)
+
+// A board is what an app has had to tell. Only its badge outlasts the process.
+type board struct {
+	revision atomic.Int64
+	// badge is nil until it is set, and the stored one counts.
+	badge atomic.Pointer[string]
+
+	writing sync.Mutex
+	lines   []Line
+	trouble string
+}
+
+func (a *app) hear(news runner.News) {
+	for _, line := range news.Log[:min(len(news.Log), keptLines)] {
+		a.note(line)
+	}
+	if news.Badge != nil {
+		a.setBadge(*news.Badge)
+	}
+	if news.Changed {
+		a.revision.Add(1)
+		a.Changed(false)
+	}
+}
+
+// note adds a line to the app's log.
+func (a *app) note(text string) {
+	line := Line{time.Now(), transcript.Visible(tool.Shorten(a.Engine.Vault.Redact(text), longestLine, "…"))}
+	a.writing.Lock()
+	defer a.writing.Unlock()
+	a.lines = append(a.lines[max(0, len(a.lines)+1-keptLines):], line)
+}
+
+func (a *app) log() []Line {
+	a.writing.Lock()
+	defer a.writing.Unlock()
+	return append([]Line{}, a.lines...)
+}
+
+// complain has the Apps page show a failure that nobody may have been there to see. With none, it clears that.
+func (a *app) complain(failure string) {
+	a.writing.Lock()
+	defer a.writing.Unlock()
+	if failure = transcript.Visible(a.Engine.Vault.Redact(failure)); failure != a.trouble {
+		a.trouble = failure
+		a.Changed(false)
+	}
+}
+
+func (a *app) problem() string {
+	a.writing.Lock()
+	defer a.writing.Unlock()
+	return a.trouble
+}
+
+// setBadge keeps its sync off the path of the call.
+func (a *app) setBadge(text string) {
+	letters := []rune(strings.TrimSpace(tool.Shorten(text, 64, "")))
+	text = string(letters[:min(len(letters), longestBadge)])
+	if old := a.badge.Swap(&text); old != nil && *old == text {
+		return
+	}
+	a.Changed(false)
+	a.saving.Go(func() {
+		err := a.DB.Write(func(tx *store.Tx) error {
+			tx.Exec(`INSERT INTO app_badges (app, text) VALUES ($1, $2) ON CONFLICT (app) DO UPDATE SET text = excluded.text`, a.id, *a.badge.Load())
+			return nil
+		})
+		if err != nil {
+			slog.Warn("cannot keep an app's badge", "app", a.id, "error", err)
+		}
+	})
+}
+
+// standing returns all that the API tells of the app.
+func (a *app) standing(ctx context.Context) (described App, err error) {
+	described = a.describe()
+	if text := a.badge.Load(); text != nil {
+		described.Badge = *text
+	} else {
+		described.Badge, _, err = store.One(ctx, a.DB, store.Column[string], `SELECT text FROM app_badges WHERE app = $1`, a.id)
+	}
+	return described, err
+}

@@ -1,0 +1,58 @@
+package manifest
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Files are all of a package's, by their paths from the folder of its manifest.
+type Files map[string][]byte
+
+// Has reports whether there is a file, however its path is written.
+func (f Files) Has(name string) bool {
+	_, has := f[path.Clean(name)]
+	return has
+}
+
+// Text returns a file's, without its BOM and with plain line ends.
+func (f Files) Text(name string) string {
+	data, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), f[path.Clean(name)]) // What cannot be decoded is replaced.
+	return strings.ReplaceAll(string(data), "\r\n", "\n")
+}
+
+// Names returns the paths in order.
+func (f Files) Names() []string { return slices.Sorted(maps.Keys(f)) }
+
+// Digest returns a hash of every name and byte.
+func (f Files) Digest() string {
+	hash := sha256.New()
+	for _, name := range f.Names() {
+		fmt.Fprintf(hash, "%q %d\n", name, len(f[name]))
+		hash.Write(f[name])
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+// Migrations returns the paths of those, in the order in which they run.
+func (f Files) Migrations() []string {
+	return slices.DeleteFunc(f.Names(), func(name string) bool { return path.Dir(name) != "migrations" || path.Ext(name) != ".sql" })
+}
+
+var imageTypes = map[string]string{
+	".svg": "image/svg+xml", ".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".gif": "image/gif", ".webp": "image/webp",
+}
+
+// DataURL returns an image as one, if there is such a file.
+func (f Files) DataURL(name string) (url string, isImage bool) {
+	kind := imageTypes[strings.ToLower(path.Ext(name))]
+	return "data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(f[path.Clean(name)]), kind != "" && f.Has(name)
+}

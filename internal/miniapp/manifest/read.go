@@ -1,0 +1,205 @@
+package manifest
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"keel/internal/automation/timetable"
+	"keel/internal/lang"
+	"keel/internal/permission"
+)
+
+const (
+	maxManifest = 256 << 10
+	maxIcon     = 32 << 10
+	maxPrompt   = 4 << 10
+	// shownProblems bounds those that one error names.
+	shownProblems = 10
+)
+
+// UnmarshalJSON takes a plain string too.
+func (l *Label) UnmarshalJSON(data []byte) error {
+	type both Label
+	if data[0] == '"' {
+		return json.Unmarshal(data, &l.En)
+	}
+	return json.Unmarshal(data, (*both)(l))
+}
+
+// Read returns the manifest of a package, or all that is wrong with it.
+func Read(files Files) (m Manifest, err error) {
+	text := []byte(files.Text(Name))
+	if len(text) > maxManifest {
+		return m, lang.Errorf("%s is over the limit of %d KB.", Name, maxManifest>>10)
+	}
+	var value any
+	err = json.Unmarshal(text, &value)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return m, lang.Errorf("%s is not JSON, at line %d: %w", Name, 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+	}
+	problems := misshapen(value)
+	if len(problems) == 0 {
+		if err = json.Unmarshal(text, &m); err == nil {
+			problems = slices.Concat(m.checkFiles(files), m.checkNames(), m.checkTools(), m.Capabilities.check())
+		}
+	}
+	if err = cmp.Or(err, errors.Join(problems[:min(len(problems), shownProblems)]...)); err != nil {
+		return m, lang.Errorf("%s is wrong:\n%w", Name, err)
+	}
+	return m, nil
+}
+
+// misshapen returns where a value does not fit the type.
+func misshapen(value any) (problems []error) {
+	registry := huma.NewMapRegistry("#/$defs/", huma.DefaultSchemaNamer)
+	schema := registry.Schema(reflect.TypeFor[Manifest](), false, "")
+	spellOut(value, "name", "description")
+	for list, key := range map[string]string{"actions": "label", "commands": "help"} {
+		object, _ := value.(map[string]any)
+		items, _ := object[list].([]any)
+		for _, item := range items {
+			spellOut(item, key)
+		}
+	}
+	var result huma.ValidateResult
+	huma.Validate(registry, schema, huma.NewPathBuffer(nil, 0), huma.ModeWriteToServer, value, &result)
+	for _, err := range result.Errors {
+		detail, _ := errors.AsType[*huma.ErrorDetail](err)
+		if detail.Message == "unexpected property" {
+			problems = append(problems, lang.Errorf("%.100s: that key is unknown", detail.Location))
+		} else {
+			problems = append(problems, errors.New(strings.TrimPrefix(detail.Location+": "+detail.Message, ": ")))
+		}
+	}
+	return problems
+}
+
+// spellOut gives the labels of an object their long form.
+func spellOut(value any, keys ...string) {
+	object, _ := value.(map[string]any)
+	for _, key := range keys {
+		if text, short := object[key].(string); short {
+			object[key] = map[string]any{"en": text}
+		}
+	}
+}
+
+func (m Manifest) checkFiles(files Files) (problems []error) {
+	for _, named := range [][2]string{{"server", m.Server}, {"page", m.Page}, {"prompt", m.Prompt}} {
+		if named[1] != "" && !files.Has(named[1]) {
+			problems = append(problems, lang.Errorf("%s: the package has no file %.100q", named[0], named[1]))
+		}
+	}
+	if _, err := m.IconIn(files); err != nil {
+		problems = append(problems, err)
+	}
+	if len(files.Text(m.Prompt)) > maxPrompt {
+		problems = append(problems, lang.Errorf("prompt: it is over the limit of %d KB", maxPrompt>>10))
+	}
+	if n := len(files.Migrations()); n != m.DataVersion {
+		problems = append(problems, lang.Errorf("data_version: it is %d, and migrations/ has %d .sql files", m.DataVersion, n))
+	}
+	if m.Server == "" && len(m.Handlers())+m.DataVersion > 0 {
+		problems = append(problems, lang.Errorf("server: tools, commands, hooks, schedules and data need one"))
+	}
+	if m.Page == "" && (len(m.Actions) > 0 || m.Capabilities.Microphone) {
+		problems = append(problems, lang.Errorf("page: actions and the microphone need one"))
+	}
+	return problems
+}
+
+// IconIn returns the icon as a page can show it: an emoji, or a data: URL.
+func (m Manifest) IconIn(files Files) (string, error) {
+	if !strings.Contains(m.Icon, ".") && utf8.RuneCountInString(m.Icon) <= 8 {
+		return m.Icon, nil
+	}
+	url, isImage := files.DataURL(m.Icon)
+	if !isImage || len(url) > maxIcon*4/3+32 {
+		return "", lang.Errorf("icon: %.100q is neither an emoji nor an image of up to %d KB in the package", m.Icon, maxIcon>>10)
+	}
+	return url, nil
+}
+
+// Handlers returns those that the server module must have, such as "tools.add".
+func (m Manifest) Handlers() (names []string) {
+	for _, t := range m.Tools {
+		names = append(names, "tools."+t.Name)
+	}
+	for _, c := range m.Commands {
+		names = append(names, "commands."+c.Name)
+	}
+	for _, s := range m.Capabilities.Schedules {
+		names = append(names, "jobs."+s.Job)
+	}
+	if len(m.Hooks.Before) > 0 {
+		names = append(names, "hooks.before")
+	}
+	if len(m.Hooks.After) > 0 {
+		names = append(names, "hooks.after")
+	}
+	return names
+}
+
+func (m Manifest) checkNames() (problems []error) {
+	names := m.Handlers()
+	for _, a := range m.Actions {
+		names = append(names, "actions."+a.ID)
+	}
+	for i, name := range names {
+		if slices.Index(names, name) < i {
+			problems = append(problems, lang.Errorf("%s: it is there twice", name))
+		}
+	}
+	return problems
+}
+
+func (m Manifest) checkTools() (problems []error) {
+	for _, t := range m.Tools {
+		check, err := t.Checker()
+		if err == nil && t.Example != nil {
+			if err = check(t.Example); err != nil {
+				err = lang.Errorf("its example does not fit its schema: %w", err)
+			}
+		}
+		if err != nil {
+			problems = append(problems, errorAt("tools."+t.Name, err))
+		}
+	}
+	return problems
+}
+
+func (c Capabilities) check() (problems []error) {
+	for _, host := range c.Hosts {
+		err := permission.Net.Of(host).Check(permission.Allow)
+		if err == nil && permission.Covers([]string{host}, "any", 443) || strings.Contains(host, "*:") {
+			err = lang.Errorf("%q names no host", host)
+		}
+		if err != nil {
+			problems = append(problems, errorAt("capabilities.hosts", err))
+		}
+	}
+	for _, s := range c.Schedules {
+		if s.When().IsZero() {
+			continue
+		}
+		settled, err := s.When().Settle(time.Now())
+		if every, _ := timetable.Duration(settled.Every); err == nil && s.Every != "" && every < time.Minute {
+			err = lang.Errorf("it may run once a minute at most")
+		}
+		if err != nil {
+			problems = append(problems, errorAt("jobs."+s.Job, err))
+		}
+	}
+	return problems
+}
+
+func errorAt(place string, err error) error { return errors.New(place + ": " + err.Error()) }

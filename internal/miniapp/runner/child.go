@@ -1,0 +1,150 @@
+package runner
+
+import (
+	_ "embed"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"modernc.org/quickjs"
+
+	"keel/internal/sandbox"
+)
+
+const (
+	// childName is the argv[0] by which the child knows what it is.
+	childName = "keel-app"
+	// deepest limits recursion, in calls.
+	deepest = 2000
+)
+
+// keelModule is 'keel', which also drives the app's own.
+//
+//go:embed keel.js
+var keelModule string
+
+// Main must be called at the start of main. It returns at once, unless this process is an app's: then it never does.
+func Main() {
+	if len(os.Args) == 0 || os.Args[0] != childName {
+		return
+	}
+	var c child
+	sandbox.Converse(func(r received) (p progress) {
+		var err error
+		if r.Setup != nil {
+			err = c.prepare(*r.Setup)
+		} else {
+			p, err = c.turn(r)
+		}
+		if err != nil {
+			return progress{Failure: err.Error()}
+		}
+		return p
+	})
+}
+
+type child struct {
+	vm     *quickjs.VM
+	data   *database
+	module string
+}
+
+// prepare opens the database, and is sealed before it looks at anything of the app's.
+func (c *child) prepare(setup Setup) (err error) {
+	if c.data, err = openDatabase(setup.Database); err != nil {
+		return fmt.Errorf("its database cannot be opened: %w", err)
+	}
+	if err := errors.Join(sandbox.LimitMemory(memory), sandbox.SealWithFiles()); err != nil {
+		return fmt.Errorf("its process cannot be confined, so it was not run: %w", err)
+	}
+	if err := c.data.migrate(setup.Migrations); err != nil {
+		return err
+	}
+	if c.vm, err = quickjs.NewVM(); err != nil {
+		return err
+	}
+	c.module = setup.Module
+	c.vm.SetMemoryLimit(heap)
+	c.vm.SetMaxStackSize(deepest)
+	c.vm.SetModuleLoader(c.load, func(_ *quickjs.VM, _, name string) (string, error) { return name, nil })
+	for name, function := range map[string]func(string) (string, error){"sql": c.data.query, "encode": encode, "decode": decode, "locate": c.locate} {
+		err = errors.Join(err, c.vm.RegisterHostFunc("keel_"+name, func(args []any) (any, error) {
+			text, _ := args[0].(string)
+			return function(text)
+		}))
+	}
+	if err == nil {
+		_, err = c.vm.Eval(`import 'keel'`, quickjs.EvalModule)
+	}
+	return err
+}
+
+func (c *child) load(_ *quickjs.VM, name string) (string, error) {
+	if source, ok := map[string]string{"keel": keelModule, "server": c.module}[name]; ok {
+		return source, nil
+	}
+	return "", fmt.Errorf("there is no module %q", name)
+}
+
+// turn runs all that follows from a request, and keeps what that wrote unless its call has thrown.
+func (c *child) turn(r received) (p progress, err error) {
+	c.data.readOnly = r.ReadOnly
+	if r.Start != nil {
+		_, err = c.vm.Call("keel_start", string(r.Start))
+	} else {
+		_, err = c.vm.Call("keel_settle", string(r.Settle))
+	}
+	for jobs := 1; err == nil && jobs > 0; {
+		jobs, err = c.vm.ExecutePendingJobs()
+	}
+	if err != nil {
+		return p, err
+	}
+	news, err := c.vm.Call("keel_news")
+	if text, _ := news.(string); err == nil {
+		err = json.Unmarshal([]byte(text), &p)
+	}
+	if err != nil {
+		return p, err
+	}
+	threw := slices.ContainsFunc(p.Ended, func(e ending) bool { return e.ID == r.Call && e.Thrown != nil })
+	if threw {
+		p.Badge, p.Asks = nil, nil
+	}
+	p.Changed, err = c.data.finish(!threw)
+	if err != nil { // As on a full disk, or for a foreign key that was deferred.
+		others := slices.DeleteFunc(p.Ended, func(e ending) bool { return e.ID == r.Call })
+		p = progress{News: News{Log: p.Log}, Ended: append(others, ending{ID: r.Call, Thrown: &Thrown{Message: "Nothing was saved: " + err.Error()}})}
+	}
+	return p, nil
+}
+
+// locate returns the line of the app's module at which a stack was taken.
+func (c *child) locate(stack string) (string, error) {
+	match := regexp.MustCompile(`\bserver:(\d+)`).FindStringSubmatch(stack)
+	if match == nil {
+		return "", nil
+	}
+	number, _ := strconv.Atoi(match[1])
+	lines, file := strings.Split(c.module, "\n"), ""
+	lines = lines[:min(max(number, 1), len(lines))]
+	for _, line := range lines {
+		if name, ok := strings.CutPrefix(line, "// app:"); ok { // That is how esbuild heads each file.
+			file = name + ": "
+		}
+	}
+	return fmt.Sprintf(" (at %s%.200s)", file, strings.TrimSpace(lines[len(lines)-1])), nil
+}
+
+func encode(text string) (string, error) { return base64.StdEncoding.EncodeToString([]byte(text)), nil }
+
+func decode(encoded string) (string, error) {
+	data, err := base64.StdEncoding.DecodeString(encoded)
+	return strings.TrimPrefix(strings.ToValidUTF8(string(data), "\uFFFD"), "\uFEFF"), err
+}

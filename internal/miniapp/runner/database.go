@@ -1,0 +1,247 @@
+package runner
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	driver "modernc.org/sqlite"
+	"zombiezen.com/go/sqlite"
+	"zombiezen.com/go/sqlite/sqlitex"
+)
+
+// With an exclusive lock SQLite keeps its two files open and needs no other, so the process can be kept from opening any.
+var pragmas = []string{
+	"locking_mode = EXCLUSIVE", "journal_mode = WAL", "synchronous = FULL", "temp_store = MEMORY", "secure_delete = ON",
+	"wal_autocheckpoint = 200", "journal_size_limit = 16777216", "max_page_count = 1048576", "hard_heap_limit = 268435456",
+}
+
+// harmless are the pragmas that only tell, and that FTS5 needs.
+var harmless = []string{"data_version", "page_size", "table_info", "table_xinfo", "table_list", "index_list", "index_info", "foreign_key_list"}
+
+// A database is the app's own. It is not reached through database/sql, whose driver rewrites the text in a DATE column.
+type database struct {
+	conn *sqlite.Conn
+	// own is set while a statement of Keel's is prepared.
+	own bool
+	// readOnly is how the turn is to be, and locked how the connection is.
+	readOnly, locked bool
+	// begun says that the turn has its transaction, and before is how many rows had been changed by then.
+	begun  bool
+	before int64
+}
+
+func openDatabase(path string) (*database, error) {
+	_, _ = driver.Fdatasync(true) // As durable, and cheaper; where it is missing, fsync stays.
+	conn, err := sqlite.OpenConn(path, sqlite.OpenReadWrite|sqlite.OpenCreate)
+	if err != nil {
+		return nil, err
+	}
+	d := &database{conn: conn}
+	conn.SetBusyTimeout(3 * time.Second) // The process before this one may be dying.
+	conn.Limit(sqlite.LimitLength, 2*MaxValue)
+	for _, pragma := range pragmas {
+		err = cmp.Or(err, d.do("PRAGMA "+pragma))
+	}
+	err = cmp.Or(err, d.do("BEGIN EXCLUSIVE"), d.do("COMMIT"), conn.SetDefensive(true), conn.SetAuthorizer(sqlite.AuthorizeFunc(d.authorize)))
+	if dir, unopened := os.Open(filepath.Dir(path)); unopened == nil {
+		_ = errors.Join(dir.Sync(), dir.Close()) // SQLite would, when it no longer can. Windows has no need.
+	}
+	return d, err
+}
+
+func (d *database) authorize(action sqlite.Action) sqlite.AuthResult {
+	switch kind := action.Type(); {
+	case d.own, kind == sqlite.OpPragma && slices.Contains(harmless, strings.ToLower(action.Pragma())):
+	case kind == sqlite.OpPragma, kind == sqlite.OpTransaction, kind == sqlite.OpAttach:
+		return sqlite.AuthResultDeny
+	}
+	return sqlite.AuthResultOK
+}
+
+// get runs a statement of Keel's own, and returns the first value of its last row. None is
+// kept prepared, or the app could run it without being authorised.
+func (d *database) get(statement string) (value int64, err error) {
+	d.own = true
+	defer func() { d.own = false }()
+	err = sqlitex.ExecuteTransient(d.conn, statement, &sqlitex.ExecOptions{ResultFunc: func(row *sqlite.Stmt) error {
+		value = row.ColumnInt64(0)
+		return nil
+	}})
+	return value, err
+}
+
+func (d *database) do(statement string) error {
+	_, err := d.get(statement)
+	return err
+}
+
+// migrate runs all that are due as one transaction. Foreign keys are checked only at
+// its end, or rebuilding a table would delete the rows that refer to it.
+func (d *database) migrate(migrations []Migration) error {
+	had, err := d.get("PRAGMA user_version")
+	if err == nil && int(had) > len(migrations) {
+		return fmt.Errorf("its data is of version %d, and its code knows only %d", had, len(migrations))
+	} else if err != nil || int(had) == len(migrations) {
+		return cmp.Or(err, d.do("PRAGMA foreign_keys = ON"))
+	}
+	if err := d.do("BEGIN"); err != nil {
+		return err
+	}
+	for _, m := range migrations[had:] {
+		if err := sqlitex.ExecuteScript(d.conn, m.SQL+"\n;SELECT 1", nil); err != nil { // A comment cannot come last.
+			return fmt.Errorf("%s: %w", m.Name, plain(err))
+		}
+	}
+	if orphans, err := d.get("SELECT count(*) FROM pragma_foreign_key_check"); err != nil || orphans > 0 {
+		return cmp.Or(err, fmt.Errorf("its migrations leave %d rows whose foreign key leads nowhere", orphans))
+	}
+	return cmp.Or(d.do(fmt.Sprint("PRAGMA user_version = ", len(migrations))), d.do("COMMIT"), d.do("PRAGMA foreign_keys = ON"))
+}
+
+func (d *database) begin() (err error) {
+	if d.begun && d.conn.AutocommitEnabled() {
+		return errors.New("an earlier error has dropped all that this handler wrote")
+	} else if d.begun {
+		return nil
+	}
+	if d.locked != d.readOnly {
+		if err := d.do(fmt.Sprint("PRAGMA query_only = ", d.readOnly)); err != nil {
+			return err
+		}
+		d.locked = d.readOnly
+	}
+	if !d.readOnly {
+		d.before, err = d.get("SELECT total_changes()")
+	}
+	err = cmp.Or(err, d.do("BEGIN"))
+	d.begun = err == nil
+	return err
+}
+
+// finish ends the turn's transaction, and reports whether that changed a row.
+func (d *database) finish(keep bool) (changed bool, err error) {
+	if !d.begun {
+		return false, nil
+	}
+	if d.begun = false; keep && !d.readOnly {
+		after, uncounted := d.get("SELECT total_changes()")
+		if err = cmp.Or(uncounted, d.do("COMMIT")); err == nil {
+			return after != d.before, nil
+		}
+	}
+	_ = d.do("ROLLBACK") // A failure may have done so already.
+	return false, plain(err)
+}
+
+// A blob is how JavaScript's Bytes travel.
+type blob struct {
+	Bytes []byte `json:"$bytes"`
+}
+
+// query runs a statement of the app's. Both its request and its result are JSON.
+func (d *database) query(request string) (string, error) {
+	var q struct {
+		SQL    string
+		Values []json.RawMessage
+		// Most is how many rows are wanted, if not all.
+		Most int
+	}
+	if err := cmp.Or(json.Unmarshal([]byte(request), &q), d.begin()); err != nil {
+		return "", err
+	}
+	var result struct {
+		Columns []string `json:"columns"`
+		Rows    [][]any  `json:"rows"`
+		Changes int      `json:"changes"`
+		ID      int64    `json:"id"`
+		Blobs   bool     `json:"blobs"`
+	}
+	size := 0
+	options := sqlitex.ExecOptions{ResultFunc: func(row *sqlite.Stmt) error {
+		if q.Most > 0 && len(result.Rows) == q.Most {
+			return errEnough
+		}
+		values := make([]any, row.ColumnCount())
+		for i := range values {
+			if len(result.Rows) == 0 {
+				result.Columns = append(result.Columns, row.ColumnName(i))
+			}
+			result.Blobs = result.Blobs || row.ColumnType(i) == sqlite.TypeBlob
+			values[i] = column(row, i)
+			size += 8 + row.ColumnLen(i)
+		}
+		if result.Rows = append(result.Rows, values); size > MaxValue+1<<20 { // A body of the full size has other columns beside it.
+			return fmt.Errorf("the rows come to over %d MB; add a LIMIT", MaxValue>>20)
+		}
+		return nil
+	}}
+	for i, raw := range q.Values {
+		value, err := parameter(raw)
+		if err != nil {
+			return "", fmt.Errorf("value %d %w", i+1, err)
+		}
+		options.Args = append(options.Args, value)
+	}
+	if err := sqlitex.ExecuteTransient(d.conn, strings.TrimRight(q.SQL, "; \t\n"), &options); err != nil && !errors.Is(err, errEnough) {
+		return "", plain(err)
+	}
+	result.Changes, result.ID = d.conn.Changes(), d.conn.LastInsertRowID()
+	encoded, err := json.Marshal(result)
+	return string(encoded), err
+}
+
+var errEnough = errors.New("no more rows are wanted")
+
+func parameter(raw json.RawMessage) (value any, err error) {
+	if raw[0] == '{' || raw[0] == '[' {
+		var b blob
+		if json.Unmarshal(raw, &b) != nil || b.Bytes == nil {
+			return nil, errors.New("is an object or an array; give each value by itself, or use JSON.stringify")
+		}
+		return b.Bytes, nil
+	}
+	err = json.Unmarshal(raw, &value)
+	if number, ok := value.(float64); ok && number == math.Trunc(number) && math.Abs(number) <= 1<<53 {
+		return int64(number), nil
+	}
+	return value, err
+}
+
+func column(row *sqlite.Stmt, i int) any {
+	switch row.ColumnType(i) {
+	case sqlite.TypeInteger:
+		return row.ColumnInt64(i)
+	case sqlite.TypeFloat:
+		return row.ColumnFloat(i)
+	case sqlite.TypeText:
+		return row.ColumnText(i)
+	case sqlite.TypeBlob:
+		data := make([]byte, row.ColumnLen(i))
+		row.ColumnBytes(i, data)
+		return blob{data}
+	}
+	return nil
+}
+
+// plain words an error for the app's author.
+func plain(err error) error {
+	switch code := sqlite.ErrCode(err).ToPrimary(); {
+	case err == nil:
+		return nil
+	case code == sqlite.ResultAuth:
+		return errors.New("BEGIN, COMMIT, PRAGMA and ATTACH are refused: Keel makes the transactions, and turns foreign keys on")
+	case code == sqlite.ResultReadOnly:
+		return errors.New("the database cannot be changed from a tool whose effect is read, nor while the module loads")
+	case strings.Contains(err.Error(), "trailing bytes"):
+		return errors.New("give one statement at a time")
+	}
+	return errors.New(strings.NewReplacer("sqlite: step: ", "", "sqlite: prepare: ", "", "sqlitex: ", "", "SQL logic error: ", "").Replace(err.Error()))
+}

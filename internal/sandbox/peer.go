@@ -1,0 +1,115 @@
+package sandbox
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// longestReply bounds what a peer can make Keel hold.
+const longestReply = 128 << 20
+
+// A Peer is a [Sealed] child that answers each request with one reply, so that Keel keeps the clock.
+type Peer struct {
+	requests *json.Encoder
+	output   *io.LimitedReader
+	replies  *json.Decoder
+	words    FirstBytes
+	wait     func() error
+
+	alive context.Context
+	kill  context.CancelCauseFunc
+}
+
+// StartPeer starts the child with a name, which is to call [Converse]. It ends with ctx, and must be closed.
+func StartPeer(ctx context.Context, name string) (*Peer, error) {
+	p, child := &Peer{}, Sealed(name)
+	child.Stderr = &p.words
+	input, err := child.StdinPipe()
+	output, unread := child.StdoutPipe()
+	if err = errors.Join(err, unread); err == nil {
+		err = child.Start()
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.requests, p.output, p.wait = json.NewEncoder(input), &io.LimitedReader{R: output}, sync.OnceValue(child.Wait)
+	p.replies = json.NewDecoder(p.output)
+	p.alive, p.kill = context.WithCancelCause(ctx)
+	context.AfterFunc(p.alive, func() { _ = child.Process.Kill() }) // It may have exited.
+	return p, nil
+}
+
+// Exchange is for one goroutine at a time. Any error means that the child has ended: with late, if it took over its limit.
+func (p *Peer) Exchange(request, reply any, limit time.Duration, late error) error {
+	defer time.AfterFunc(limit, func() { p.kill(late) }).Stop()
+	p.output.N = longestReply
+	err := p.requests.Encode(request)
+	if err == nil {
+		err = p.replies.Decode(reply)
+	}
+	if err == nil && p.alive.Err() == nil {
+		return nil
+	}
+	if p.alive.Err() == nil {
+		p.kill(p.death(err))
+	}
+	return context.Cause(p.alive)
+}
+
+// death explains a reply that could not be read.
+func (p *Peer) death(unread error) error {
+	if p.output.N == 0 {
+		return fmt.Errorf("it gave over %d MB at once", longestReply>>20)
+	}
+	defer time.AfterFunc(time.Second, func() { p.kill(unread) }).Stop()
+	if exit, ok := errors.AsType[*exec.ExitError](p.wait()); ok {
+		unread = exit
+	}
+	if line, _, _ := strings.Cut(string(p.words), "\n"); line != "" {
+		unread = errors.New(line)
+	}
+	return fmt.Errorf("its process has died: %w", unread)
+}
+
+// Alive returns a context that ends, with the cause, once the child is known to.
+func (p *Peer) Alive() context.Context { return p.alive }
+
+// Close ends the child for a cause, unless it has one already, and waits for it.
+func (p *Peer) Close(cause error) {
+	p.kill(cause)
+	_ = p.wait() // It was killed.
+}
+
+// Converse is the child's side of a [Peer], and never returns. It listens while answer computes, so that no loop outlives Keel.
+func Converse[Request, Reply any](answer func(Request) Reply) {
+	requests := make(chan Request)
+	go func() {
+		for decoder := json.NewDecoder(os.Stdin); ; {
+			var r Request
+			if decoder.Decode(&r) != nil {
+				syscall.Exit(0)
+			}
+			requests <- r
+		}
+	}()
+	for replies := json.NewEncoder(os.Stdout); ; {
+		_ = replies.Encode(answer(<-requests)) // If Keel is gone, the listener finds out.
+	}
+}
+
+// FirstBytes keeps the start of what a process complains, since it can say any amount.
+type FirstBytes []byte
+
+func (b *FirstBytes) Write(p []byte) (int, error) {
+	*b = append(*b, p[:min(len(p), 500-len(*b))]...)
+	return len(p), nil
+}
