@@ -58,7 +58,7 @@ func checkpointTree(ctx context.Context, l *lab) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	step := func(say conversation, command string) func() (time.Duration, error) {
+	step := func(say conversation, command string) side {
 		return func() (time.Duration, error) {
 			return session{a, say}.stepWith(fakemodel.Call("bash", object{"command": command + " && echo done"}), "done")
 		}
@@ -68,8 +68,8 @@ func checkpointTree(ctx context.Context, l *lab) ([]row, error) {
 		return nil, err
 	}
 	rows, err := each([][2]string{{"checkpoint, nothing changed", "true"}, {"checkpoint, one file changed", "echo >> fmt/print.go"}}, func(c [2]string) (row, error) {
-		sides := []func() (time.Duration, error){step(inside, c[1]), step(outside, c[1]), func() (time.Duration, error) { return git("status") }}
-		times, err := medians(plan{warmUp: 3, samples: 21}, sides, func(side func() (time.Duration, error)) (time.Duration, error) { return side() })
+		sides := []side{step(inside, c[1]), step(outside, c[1]), func() (time.Duration, error) { return git("status") }}
+		times, err := medians(plan{warmUp: 3, samples: 21}, sides, side.take)
 		if err != nil {
 			return row{}, err
 		}

@@ -46,6 +46,7 @@ var measurements = []measurement{
 	{"checkpoint", checkpointTree},
 	{"documents", readDocuments},
 	{"web", webSteps},
+	{"apps", appSteps},
 	{"list", sessionList},
 	{"chat", chatTurn},
 	{"schedule", schedule},

@@ -77,6 +77,7 @@ type usage struct {
 	cpu time.Duration
 	// private is the part of resident that no file on disk backs. Both are in bytes.
 	resident, private uint64
+	processes         int
 }
 
 func (p *process) usage() (total usage, err error) {
@@ -117,6 +118,7 @@ func (u *usage) add(pid int) error {
 	status, err := proc.NewStatus()
 	// Of children that have ended, only ticks are known.
 	u.cpu += time.Duration(own.Nano()) + time.Duration(stat.CUTime+stat.CSTime)*tick
+	u.processes++
 	u.resident += status.VmRSS
 	u.private += status.RssAnon + status.RssShmem
 	return err

@@ -22,14 +22,19 @@ var (
 // A sampler does a side's work once, checks the outcome, and returns its time.
 type sampler[S any] = func(S) (time.Duration, error)
 
+// A side is its own sampler, for sides that have little in common.
+type side func() (time.Duration, error)
+
+func (s side) take() (time.Duration, error) { return s() }
+
 // interleave samples the sides in turns, each after the same rest, and returns
 // the samples of each.
 func interleave[S any](rounds int, sides []S, sample sampler[S]) ([][]time.Duration, error) {
 	samples := make([][]time.Duration, len(sides))
 	for range rounds {
-		for i, side := range sides {
+		for i, s := range sides {
 			time.Sleep(pace / time.Duration(len(sides)))
-			value, err := sample(side)
+			value, err := sample(s)
 			if err != nil {
 				return nil, err
 			}

@@ -3,6 +3,8 @@
 package terminal_test
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,4 +31,22 @@ func TestChatCompletesAReference(t *testing.T) {
 	s.shows(`see @"docs/release plan.md"`)
 	s.press(enter)
 	s.shows("It came along.")
+}
+
+func TestChatCompletesAnApp(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, func(r *fakemodel.Request) fakemodel.Reply {
+		return fakemodel.Say(fmt.Sprint("Directed: ", slices.Contains(r.Tools, "app__shopping__add")))
+	})
+	k.Run("app", "new", "shopping")
+	install := onScreen(t, k, "app", "install", "shopping")
+	install.shows("Install? y or n")
+	install.press("y", enter)
+	install.exits(0)
+
+	s := chat(t, k)
+	s.press("@shop")
+	s.shows("› shopping  the app shopping")
+	s.press("\t", "tea", enter)
+	s.shows("Directed: true")
 }

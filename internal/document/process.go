@@ -150,4 +150,3 @@ func converse(ctx context.Context, child *exec.Cmd, question io.Reader) (answer 
 	}
 	return reply{}, Corrupt.errorf("it stopped the parser: %s", line)
 }
-

@@ -23,7 +23,7 @@ func SealWithFiles() error {
 
 func seal(more ...int) error {
 	_ = time.Local.String() // That reads a file, which it soon cannot.
-	runtime.LockOSThread() // The thread that refuses privileges must be the one to install the filter.
+	runtime.LockOSThread()  // The thread that refuses privileges must be the one to install the filter.
 	defer runtime.UnlockOSThread()
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return err

@@ -168,7 +168,7 @@ type Tool struct {
 	foreign bool
 	// contained says that, though foreign, it can touch none of the user's files.
 	contained bool
-	bind    func(arguments string) (validCall, error)
+	bind      func(arguments string) (validCall, error)
 }
 
 // A validCall is a call whose arguments are valid.

@@ -143,7 +143,7 @@ type Progress struct {
 	Result  string           `json:"result,omitempty" doc:"Shortened when long."`
 	Images  []model.Image    `json:"images,omitempty"`
 	Changes []journal.Change `json:"changes,omitempty" doc:"Those that it planned. What a command changed is only the turn's."`
-	Card *journal.AppCard `json:"card,omitempty"`
+	Card    *journal.AppCard `json:"card,omitempty"`
 	TookMS  int64            `json:"took_ms,omitempty"`
 }
 
