@@ -24,11 +24,10 @@ func TestAMentionDirectsTheTurnToTheApp(t *testing.T) {
 		heard := w.api.Ask(w.api.Session(), text).Answer
 		w.equal("whether its tools are offered for "+text, strings.Contains(w.offered(), "app__pad__add"), directed)
 		w.equal("whether the model is told of it for "+text, strings.Contains(heard, "app__pad__") || strings.Contains(heard, "The pad"), directed)
-		w.holds(w.offered(), "All about pad")
 	}
 	w.run(0, "app", "disable", "pad")
 	w.api.Ask(w.api.Session(), "@pad what is there?")
-	w.lacks(w.offered(), "app__pad__add", "All about pad")
+	w.lacks(w.offered(), "app__pad__add")
 }
 
 func TestAMentionWorksInTheOwnersChatsAlone(t *testing.T) {

@@ -54,7 +54,7 @@ func TestTheCommandsSayWhatIsWrong(t *testing.T) {
 	}
 	w.equal("the user's folder", w.keel.Read("mine/server.ts")+w.keel.Read("mine/app.json"), "my work")
 	w.equal("a text", w.run(0, "app", "call", "pad", "loud"), "said\n")
-	w.holds(w.run(0, "app", "log", "pad"), " logged")
+	w.holds(w.run(0, "app", "log", "pad"), `\x1b[2Jlogged`)
 
 	w.keel.Configure(`language = "zh"`)
 	w.holds(w.run(0, "app", "--help"), "小应用")

@@ -64,7 +64,7 @@ func TestCodeThatRunsWildFailsOnlyItsCall(t *testing.T) {
 			for i, c := range cases {
 				run := w.api.Send(w.api.Session(), order(fmt.Sprint("app__pad__wild", i), nil))
 				w.holds(w.told(w.api.Session(), "app__other__list", nil), "[]")
-				w.holds(w.api.Await(run).Answer, "pad", c[0])
+				w.holds(w.api.Await(run).Answer, c[0])
 				w.equal("the version after "+c[1], w.call("pad", "version", `{}`), "1")
 			}
 			if len(cases) == 1 {

@@ -190,7 +190,7 @@ func TestUpgradeRollBackRemoveAndInstallAgain(t *testing.T) {
 	stands(`2["a","b"]`)
 	w.run(0, "app", "rollback", "pad", "--data")
 	stands(`3["a!","b!","c"]`)
-	w.holds(w.run(2, "app", "install", w.write(pad("pad", "1").draw()), "--yes"), "data")
+	w.holds(w.run(1, "app", "install", w.write(pad("pad", "1").draw()), "--yes"), "data")
 
 	session := w.api.Session()
 	w.run(0, "app", "disable", "pad")

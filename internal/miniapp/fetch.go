@@ -7,9 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"keel/internal/miniapp/runner"
@@ -64,7 +66,8 @@ func (g *grant) fetch(in fetchRequest) (deed, error) {
 }
 
 func (g *grant) covers(host string, port int) error {
-	return needs(permission.Covers(g.Hosts, host, port), fmt.Sprintf("the host %.200q", host))
+	wanted := strings.TrimSuffix(net.JoinHostPort(host, strconv.Itoa(port)), ":443")
+	return needs(permission.Covers(g.Hosts, host, port), fmt.Sprintf(`"hosts": [%.200q]`, wanted))
 }
 
 func (g *grant) send(request *http.Request) (fetchResponse, error) {

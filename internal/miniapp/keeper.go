@@ -83,7 +83,7 @@ func (a *app) call(ctx context.Context, e errand) (result, error) {
 	grant := &grant{app: a, Capabilities: s.Manifest.Capabilities, errand: e}
 	outcome, err := t.Call(bounded, runner.Call{Handler: e.handler, Arguments: e.arguments, ReadOnly: e.readOnly, Answer: grant.answer})
 	t.calls.Done()
-	if len(outcome.Value) > 2*runner.MaxValue { // A body is in base64.
+	if size := len(outcome.Value); size > 2*runner.MaxValue || size > runner.MaxValue && e.handler != "routes" { // A body is in base64.
 		err = &runner.Thrown{Message: lang.T("Its result is over the limit of %d MB.", runner.MaxValue>>20)}
 	}
 

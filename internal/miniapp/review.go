@@ -66,7 +66,7 @@ func refusal(origin string, err error) error {
 }
 
 // follows reports why a version cannot take over the data that there is.
-func (v version) follows(now *state) error {
+func (v vetted) follows(now *state) error {
 	if now.record.Current == nil {
 		return nil
 	}
@@ -76,7 +76,8 @@ func (v version) follows(now *state) error {
 	}
 	for i, hash := range now.Migrations {
 		if v.Migrations[i] != hash {
-			return fault.Conflict.Mark(lang.Errorf("Its migration number %d is not the one that has run on the data of %s. Put that back, and add a new file for the change.", i+1, v.Manifest.ID))
+			return fault.Conflict.Mark(lang.Errorf("%s is not the migration that has run on the data of %s. Put that back, and add a new file for the change.",
+				v.files.Migrations()[i], v.Manifest.ID))
 		}
 	}
 	return nil

@@ -1,15 +1,14 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 )
@@ -23,7 +22,8 @@ type Peer struct {
 	output   *io.LimitedReader
 	replies  *json.Decoder
 	words    FirstBytes
-	wait     func() error
+	// gone is closed once the child has been waited for.
+	gone chan struct{}
 
 	alive context.Context
 	kill  context.CancelCauseFunc
@@ -31,7 +31,7 @@ type Peer struct {
 
 // StartPeer starts the child with a name, which is to call [Converse]. It ends with ctx, and must be closed.
 func StartPeer(ctx context.Context, name string) (*Peer, error) {
-	p, child := &Peer{}, Sealed(name)
+	p, child := &Peer{gone: make(chan struct{})}, Sealed(name)
 	child.Stderr = &p.words
 	input, err := child.StdinPipe()
 	output, unread := child.StdoutPipe()
@@ -41,11 +41,22 @@ func StartPeer(ctx context.Context, name string) (*Peer, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.requests, p.output, p.wait = json.NewEncoder(input), &io.LimitedReader{R: output}, sync.OnceValue(child.Wait)
+	p.requests, p.output = encoder(input), &io.LimitedReader{R: output}
 	p.replies = json.NewDecoder(p.output)
 	p.alive, p.kill = context.WithCancelCause(ctx)
 	context.AfterFunc(p.alive, func() { _ = child.Process.Kill() }) // It may have exited.
+	go func() {
+		p.kill(p.death(child.Wait()))
+		close(p.gone)
+	}()
 	return p, nil
+}
+
+// encoder leaves JSON that passes through as it is.
+func encoder(to io.Writer) *json.Encoder {
+	e := json.NewEncoder(to)
+	e.SetEscapeHTML(false)
+	return e
 }
 
 // Exchange is for one goroutine at a time. Any error means that the child has ended: with late, if it took over its limit.
@@ -59,34 +70,26 @@ func (p *Peer) Exchange(request, reply any, limit time.Duration, late error) err
 	if err == nil && p.alive.Err() == nil {
 		return nil
 	}
-	if p.alive.Err() == nil {
-		p.kill(p.death(err))
+	if p.output.N == 0 {
+		p.kill(fmt.Errorf("it gave over %d MB at once", longestReply>>20))
 	}
+	defer time.AfterFunc(time.Second, func() { p.kill(err) }).Stop() // If it is dying, that says more.
+	<-p.alive.Done()
 	return context.Cause(p.alive)
 }
 
-// death explains a reply that could not be read.
-func (p *Peer) death(unread error) error {
-	if p.output.N == 0 {
-		return fmt.Errorf("it gave over %d MB at once", longestReply>>20)
-	}
-	defer time.AfterFunc(time.Second, func() { p.kill(unread) }).Stop()
-	if exit, ok := errors.AsType[*exec.ExitError](p.wait()); ok {
-		unread = exit
-	}
-	if line, _, _ := strings.Cut(string(p.words), "\n"); line != "" {
-		unread = errors.New(line)
-	}
-	return fmt.Errorf("its process has died: %w", unread)
+func (p *Peer) death(exit error) error {
+	line, _, _ := strings.Cut(string(p.words), "\n")
+	return fmt.Errorf("its process has died: %s", cmp.Or(line, cmp.Or(exit, io.EOF).Error()))
 }
 
-// Alive returns a context that ends, with the cause, once the child is known to.
+// Alive returns a context that ends, with the cause, once the child does.
 func (p *Peer) Alive() context.Context { return p.alive }
 
 // Close ends the child for a cause, unless it has one already, and waits for it.
 func (p *Peer) Close(cause error) {
 	p.kill(cause)
-	_ = p.wait() // It was killed.
+	<-p.gone
 }
 
 // Converse is the child's side of a [Peer], and never returns. It listens while answer computes, so that no loop outlives Keel.
@@ -101,7 +104,7 @@ func Converse[Request, Reply any](answer func(Request) Reply) {
 			requests <- r
 		}
 	}()
-	for replies := json.NewEncoder(os.Stdout); ; {
+	for replies := encoder(os.Stdout); ; {
 		_ = replies.Encode(answer(<-requests)) // If Keel is gone, the listener finds out.
 	}
 }

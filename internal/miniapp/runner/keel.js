@@ -9,6 +9,7 @@ let chinese = false;
 let news = { log: [], asks: [], ended: [] };
 let asks = 0;
 const awaited = new Map();
+const running = new Set();
 
 export class Bytes {
 	#base64;
@@ -146,12 +147,16 @@ function describe(error) {
 	return { message: show(error ?? 'out of memory').slice(0, longestLine) + locate(String(error?.stack ?? '')) };
 }
 
+// Each ending is JSON already, so that a value which cannot be fails its own call.
+const end = (id, outcome) => running.delete(id) && news.ended.push(`{"id":${id},${outcome}}`);
+
 globalThis.keel_start = (json) => {
 	const start = parse(json);
 	chinese = start.chinese;
+	running.add(start.id);
 	run(start.handler, start.args ?? [])
-		.then((value) => news.ended.push(`{"id":${start.id},"value":${stringify(value) ?? 'null'}}`))
-		.catch((error) => news.ended.push(stringify({ id: start.id, thrown: describe(error) })));
+		.then((value) => end(start.id, `"value":${stringify(value) ?? 'null'}`))
+		.catch((error) => end(start.id, `"thrown":${stringify(describe(error))}`));
 };
 
 globalThis.keel_settle = (json) => {
@@ -162,8 +167,8 @@ globalThis.keel_settle = (json) => {
 	else asked.resolve(value);
 };
 
-// Each ending is JSON already, so that a value which cannot be fails its own call.
 globalThis.keel_news = () => {
+	if (!awaited.size) for (const id of running) end(id, '"thrown":{"message":"it awaits something that never comes"}');
 	const { ended, ...rest } = news;
 	news = { log: [], asks: [], ended: [] };
 	return `{"ended":[${ended.join()}],${stringify(rest).slice(1)}`;

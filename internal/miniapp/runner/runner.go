@@ -128,7 +128,7 @@ func Start(ctx context.Context, setup Setup) (*Process, error) {
 }
 
 func (p *Process) load(ctx context.Context) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, 2*Computing, Crash{lang.Errorf("its module awaits something that never comes")})
+	ctx, cancel := context.WithTimeoutCause(ctx, 2*Computing, Crash{errLooping{}})
 	defer cancel()
 	loaded, err := p.Call(ctx, Call{Handler: "load", ReadOnly: true, Answer: func(_ context.Context, ask Ask) (any, error) {
 		return nil, fmt.Errorf("%s works only in a handler", ask.Kind)
