@@ -51,7 +51,7 @@ test-full: test lint race soak long confinement mcp lsp office cross
 race:
 	go test -race ./internal/...
 	go build -race -o .bin/keel-race ./cmd/keel
-	go test -count=1 -parallel=4 -timeout=30m ./e2e ./e2e/channels ./e2e/teams ./e2e/lsp ./e2e/editor ./e2e/web ./e2e/media -keel=$(CURDIR)/.bin/keel-race
+	go test -count=1 -parallel=4 -timeout=30m ./e2e ./e2e/channels ./e2e/teams ./e2e/lsp ./e2e/editor ./e2e/web ./e2e/media ./e2e/apps -keel=$(CURDIR)/.bin/keel-race
 
 soak:
 	go test -count=1 -timeout=60m -v -run=TestSoak ./e2e -kills=1000
