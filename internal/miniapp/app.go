@@ -66,7 +66,7 @@ type app struct {
 }
 
 func (r *Registry) newApp(id string) *app {
-	a := &app{Registry: r, id: id}
+	a := &app{Registry: r, id: id, keeper: keeper{failures: map[string]int{}}}
 	a.state.Store(&state{})
 	a.revision.Store(time.Now().UnixMicro()) // Above any of an earlier process.
 	return a

@@ -57,7 +57,7 @@ func (r *Registry) after(ctx context.Context, env tool.Env, call tool.Pending, r
 
 func watches(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		matched, _ := path.Match(pattern, name) // One that is malformed matches nothing.
+		matched, _ := path.Match(pattern, name) // It has been checked.
 		return matched
 	})
 }

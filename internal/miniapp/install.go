@@ -15,13 +15,13 @@ import (
 	"keel/internal/store"
 )
 
-// change gives a function the app with no process, and none that can start.
+// change gives a function the app while no call can begin. It is to stop the process only
+// once it knows that it will change something, so that a refusal cuts off no work.
 func (a *app) change(ctx context.Context, do func(now *state) error) (App, error) {
 	a.mu.Lock()
-	a.stop(drain)
 	err := do(a.state.Load())
 	if err == nil {
-		a.failures = 0
+		clear(a.failures)
 		a.complain("")
 	}
 	a.mu.Unlock()
@@ -48,6 +48,7 @@ func (r *Registry) install(ctx context.Context, v vetted) (App, error) {
 		if err := v.follows(now); err != nil {
 			return err
 		}
+		a.stop(drain)
 		v.Since, v.Data = time.Now(), now.Data
 		if now.status == absent || len(v.Migrations) > len(now.Migrations) {
 			v.Data = fmt.Sprintf("v%d-%.6s.db", len(v.Migrations), store.NewID())
@@ -99,6 +100,8 @@ func (a *app) enable(ctx context.Context, enabled bool) (App, error) {
 	return a.change(ctx, func(now *state) error {
 		if now.status == Removed || now.status == absent {
 			return missing(a.id)
+		} else if !enabled {
+			a.stop(drain)
 		}
 		kept := now.record
 		kept.Disabled, kept.Broken = !enabled, ""
@@ -116,6 +119,7 @@ func (a *app) rollBack(ctx context.Context, withData bool) (App, error) {
 		case previous.Data != now.Data && !withData:
 			return fault.Conflict.Mark(lang.Errorf("Version %s has its own data, as it was when that version was last in use. What has been written since would be out of sight until you came back. To go on, add --data.", previous.Manifest.Version))
 		}
+		a.stop(drain)
 		kept := record{Current: previous, Previous: now.record.Current, Disabled: now.record.Disabled}
 		return a.commit(kept, func(tx *store.Tx) { planJobs(tx, now.version, *previous) })
 	})
@@ -127,6 +131,7 @@ func (a *app) remove(ctx context.Context, withData bool) error {
 		return fault.Conflict.Mark(lang.Errorf("The app %[1]s is built in, so it can only be switched off: `keel app disable %[1]s`.", a.id))
 	}
 	_, err := a.change(ctx, func(now *state) error {
+		a.stop(drain)
 		a.badge.Store(new(""))
 		err := a.commit(record{Current: now.record.Current, Removed: true}, func(tx *store.Tx) {
 			tx.Exec(`DELETE FROM app_code WHERE app = $1`, a.id)

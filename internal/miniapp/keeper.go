@@ -37,9 +37,10 @@ func (errStopped) Error() string {
 
 // A keeper is an app's process, which it has only while it is in use.
 type keeper struct {
-	tenure   *tenure
-	running  atomic.Bool
-	failures int
+	tenure  *tenure
+	running atomic.Bool
+	// failures counts those in a row, by [errand.tally].
+	failures map[string]int
 }
 
 // A tenure is one process.
@@ -62,6 +63,14 @@ type errand struct {
 	limit time.Duration
 	// strict counts any failure against the app, and not only a crash.
 	strict bool
+}
+
+// tally names the count that its failures go to. Each hook has its own, or one that works would hide one that never does.
+func (e errand) tally() string {
+	if e.strict {
+		return e.handler
+	}
+	return ""
 }
 
 // A result is what came of an errand.
@@ -180,7 +189,8 @@ func (a *app) judge(t *tenure, e errand, err error) error {
 	_, late := errors.AsType[errLate](err)
 	switch {
 	case err == nil, threw && thrown.Status != 0:
-		a.failures = 0
+		delete(a.failures, "")
+		delete(a.failures, e.tally())
 		return err
 	case !threw && !crashed && !late:
 		return err
@@ -191,7 +201,7 @@ func (a *app) judge(t *tenure, e errand, err error) error {
 			a.stop(0)
 		}
 		a.complain(err.Error())
-		if a.failures++; a.failures >= strikes {
+		if a.failures[e.tally()]++; a.failures[e.tally()] >= strikes {
 			return a.breakDown(err)
 		}
 	}
@@ -205,6 +215,7 @@ func (a *app) breakDown(cause error) error {
 	slog.Error("an app keeps failing, and is switched off", "app", a.id, "error", cause)
 	a.stop(0)
 	kept := a.state.Load().record
-	kept.Broken, a.failures = a.problem(), 0
+	kept.Broken = a.problem()
+	clear(a.failures)
 	return cmp.Or(a.commit(kept, func(*store.Tx) {}), a.state.Load().usable(a.id))
 }

@@ -5,11 +5,13 @@ import (
 	"context"
 	"io"
 	"io/fs"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"keel/internal/lang"
 	"keel/internal/miniapp/manifest"
@@ -29,6 +31,9 @@ func gather(origin string, read func(*parcel.Unpacker) error) (candidate, error)
 	all := manifest.Files{}
 	u := &parcel.Unpacker{MaxSize: 8 << 20, MaxFiles: 500, Marker: manifest.Name, Skip: []string{"node_modules"}}
 	u.Put = func(name string, _ fs.FileMode, content io.Reader) (err error) {
+		if !utf8.ValidString(name) { // As in a ZIP that Windows has made. The files are stored as JSON, which would change it.
+			name = (&url.URL{Path: name}).EscapedPath()
+		}
 		all[name], err = io.ReadAll(content)
 		return err
 	}
@@ -55,6 +60,9 @@ func gather(origin string, read func(*parcel.Unpacker) error) (candidate, error)
 
 // fetch reads a source that the owner has named.
 func (r *Registry) fetch(ctx context.Context, source Source) (candidate, error) {
+	if filepath.IsAbs(source.Source) && filepath.Base(source.Source) == manifest.Name {
+		source.Source = filepath.Dir(source.Source)
+	}
 	return gather(parcel.Origin(source.Source), func(u *parcel.Unpacker) error {
 		if source.Content != nil {
 			return u.File(bytes.NewReader(source.Content), int64(len(source.Content)))

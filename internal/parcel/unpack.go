@@ -51,7 +51,7 @@ func (u *Unpacker) tooLarge() error {
 
 // litter is what tools leave among the files.
 func (u *Unpacker) litter(name string) bool {
-	return strings.EqualFold(name, ".git") || name == "__MACOSX" || name == ".DS_Store" || slices.Contains(u.Skip, name)
+	return strings.EqualFold(name, ".git") || name == "__MACOSX" || name == ".DS_Store" || strings.HasPrefix(name, "._") || slices.Contains(u.Skip, name)
 }
 
 func (u *Unpacker) add(name string, mode fs.FileMode, open func() (io.ReadCloser, error)) error {

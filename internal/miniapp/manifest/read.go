@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -49,7 +50,7 @@ func Read(files Files) (m Manifest, err error) {
 	problems := misshapen(value)
 	if len(problems) == 0 {
 		if err = json.Unmarshal(text, &m); err == nil {
-			problems = slices.Concat(m.checkFiles(files), m.checkNames(), m.checkTools(), m.Capabilities.check())
+			problems = slices.Concat(m.checkFiles(files), m.checkNames(), m.checkTools(), m.Hooks.check(), m.Capabilities.check())
 		}
 	}
 	if err = cmp.Or(err, errors.Join(problems[:min(len(problems), shownProblems)]...)); err != nil {
@@ -172,6 +173,17 @@ func (m Manifest) checkTools() (problems []error) {
 		}
 		if err != nil {
 			problems = append(problems, errorAt("tools."+t.Name, err))
+		}
+	}
+	return problems
+}
+
+// check refuses what could match no tool, since a hook that guards something would silently not run.
+func (h Hooks) check() (problems []error) {
+	name := regexp.MustCompile(`^[\w*-]+$`)
+	for _, pattern := range slices.Concat(h.Before, h.After) {
+		if !name.MatchString(pattern) {
+			problems = append(problems, lang.Errorf("hooks: %.100q is not one tool's name, in which * may match anything", pattern))
 		}
 	}
 	return problems

@@ -114,15 +114,29 @@ func (c *child) turn(r received) (p progress, err error) {
 		return p, err
 	}
 	threw := slices.ContainsFunc(p.Ended, func(e ending) bool { return e.ID == r.Call && e.Thrown != nil })
-	if threw {
+	wrote, err := c.data.finish(!threw)
+	switch {
+	case err != nil: // As on a full disk, or for a foreign key that was deferred.
+		p.Ended = append(p.Ended, ending{ID: r.Call})
+		p.disown(err.Error())
+	case threw && wrote:
+		p.disown("it waited for another call, which failed")
+	case threw:
 		p.Badge, p.Asks = nil, nil
-	}
-	p.Changed, err = c.data.finish(!threw)
-	if err != nil { // As on a full disk, or for a foreign key that was deferred.
-		others := slices.DeleteFunc(p.Ended, func(e ending) bool { return e.ID == r.Call })
-		p = progress{News: News{Log: p.Log}, Ended: append(others, ending{ID: r.Call, Thrown: &Thrown{Message: "Nothing was saved: " + err.Error()}})}
+	default:
+		p.Changed = wrote
 	}
 	return p, nil
+}
+
+// disown fails each call that has ended well in a turn whose writes are dropped, since any may have made them.
+func (p *progress) disown(why string) {
+	p.Badge, p.Asks = nil, nil
+	for i, end := range p.Ended {
+		if end.Thrown == nil {
+			p.Ended[i] = ending{ID: end.ID, Thrown: &Thrown{Message: "Nothing was saved: " + why}}
+		}
+	}
 }
 
 // locate returns the line of the app's module at which a stack was taken.

@@ -50,6 +50,7 @@ func openDatabase(path string) (*database, error) {
 	for _, pragma := range pragmas {
 		err = cmp.Or(err, d.do("PRAGMA "+pragma))
 	}
+	err = cmp.Or(err, d.do("SELECT datetime('now', 'localtime')")) // The C library reads the time zone once, for JavaScript too, and soon cannot.
 	err = cmp.Or(err, d.do("BEGIN EXCLUSIVE"), d.do("COMMIT"), conn.SetDefensive(true), conn.SetAuthorizer(sqlite.AuthorizeFunc(d.authorize)))
 	if dir, unopened := os.Open(filepath.Dir(path)); unopened == nil {
 		_ = errors.Join(dir.Sync(), dir.Close()) // SQLite would, when it no longer can. Windows has no need.
@@ -126,19 +127,22 @@ func (d *database) begin() (err error) {
 	return err
 }
 
-// finish ends the turn's transaction, and reports whether that changed a row.
-func (d *database) finish(keep bool) (changed bool, err error) {
+// finish ends the turn's transaction, and reports whether it had changed a row, kept or not.
+func (d *database) finish(keep bool) (wrote bool, err error) {
 	if !d.begun {
 		return false, nil
 	}
-	if d.begun = false; keep && !d.readOnly {
-		after, uncounted := d.get("SELECT total_changes()")
-		if err = cmp.Or(uncounted, d.do("COMMIT")); err == nil {
-			return after != d.before, nil
+	if d.begun = false; !d.readOnly {
+		var after int64
+		after, err = d.get("SELECT total_changes()")
+		if wrote = after != d.before; keep && err == nil {
+			if err = d.do("COMMIT"); err == nil {
+				return wrote, nil
+			}
 		}
 	}
 	_ = d.do("ROLLBACK") // A failure may have done so already.
-	return false, plain(err)
+	return wrote, plain(err)
 }
 
 // A blob is how JavaScript's Bytes travel.

@@ -8,6 +8,8 @@ let app;
 let chinese = false;
 let news = { log: [], asks: [], ended: [] };
 let asks = 0;
+/** The call whose turn it is. */
+let current;
 const awaited = new Map();
 const running = new Set();
 
@@ -76,13 +78,18 @@ export const db = {
 const ask = (kind, input) =>
 	new Promise((resolve, reject) => {
 		news.asks.push({ id: ++asks, kind, input });
-		awaited.set(asks, { resolve, reject, error: new Error() }); // It is made here to have the asker's stack.
+		awaited.set(asks, { call: current, resolve, reject, error: new Error() }); // The error is made here to have the asker's stack.
 	});
 
 export const sleep = (milliseconds) => ask('sleep', Math.round(milliseconds) || 0);
 export const generate = (prompt, { instructions } = {}) => ask('generate', { prompt, instructions });
 export const transcribe = async (recording) => (await ask('transcribe', recording.base64())) ?? '';
-export const schedule = (job, at = new Date()) => ask('schedule', { job, at: new Date(at).getTime() });
+
+export function schedule(job, at = new Date()) {
+	const time = new Date(at).getTime();
+	if (Number.isNaN(time)) throw new RangeError(`schedule needs a date, and ${at} is none`);
+	return ask('schedule', { job, at: time });
+}
 
 export async function fetch(url, { method, headers, body } = {}) {
 	const response = await ask('fetch', { url: String(url), method, headers, ...pack(body, true) });
@@ -143,9 +150,11 @@ async function run(handler, args) {
 
 function describe(error) {
 	if (error instanceof Refusal) return { message: error.message, status: error.status >= 400 && error.status < 600 ? Math.trunc(error.status) : 400 };
-	// What is thrown when memory runs out may be null, as there is no room for an error.
-	return { message: show(error ?? 'out of memory').slice(0, longestLine) + locate(String(error?.stack ?? '')) };
+	return { message: show(error).slice(0, longestLine) + locate(String(error?.stack ?? '')) };
 }
+
+// What is thrown when memory runs out may be null, as there is no room for an error.
+const exhausted = (error) => error === null || (error instanceof InternalError && error.message.includes('out of memory'));
 
 // Each ending is JSON already, so that a value which cannot be fails its own call.
 const end = (id, outcome) => running.delete(id) && news.ended.push(`{"id":${id},${outcome}}`);
@@ -153,22 +162,25 @@ const end = (id, outcome) => running.delete(id) && news.ended.push(`{"id":${id},
 globalThis.keel_start = (json) => {
 	const start = parse(json);
 	chinese = start.chinese;
+	current = start.id;
 	running.add(start.id);
 	run(start.handler, start.args ?? [])
 		.then((value) => end(start.id, `"value":${stringify(value) ?? 'null'}`))
-		.catch((error) => end(start.id, `"thrown":${stringify(describe(error))}`));
+		.catch((error) => end(start.id, exhausted(error) ? '"thrown":{},"exhausted":true' : `"thrown":${stringify(describe(error))}`));
 };
 
 globalThis.keel_settle = (json) => {
 	const { id, value, error } = parse(json);
 	const asked = awaited.get(id);
-	awaited.delete(id);
+	if (!awaited.delete(id)) return; // Its call has ended in another's turn.
+	current = asked.call;
 	if (error) asked.reject(Object.assign(asked.error, { message: error }));
 	else asked.resolve(value);
 };
 
 globalThis.keel_news = () => {
-	if (!awaited.size) for (const id of running) end(id, '"thrown":{"message":"it awaits something that never comes"}');
+	for (const [id, { call }] of awaited) if (!running.has(call)) awaited.delete(id); // Keel answers only a call that is running.
+	if (!awaited.size) for (const id of running) end(id, '"thrown":{"message":"it awaits something that never comes, such as what another call began"}');
 	const { ended, ...rest } = news;
 	news = { log: [], asks: [], ended: [] };
 	return `{"ended":[${ended.join()}],${stringify(rest).slice(1)}`;

@@ -49,4 +49,6 @@ type ending struct {
 	ID     int             `json:"id"`
 	Value  json.RawMessage `json:"value,omitempty"`
 	Thrown *Thrown         `json:"thrown,omitempty"`
+	// Exhausted says that it threw for want of memory.
+	Exhausted bool `json:"exhausted,omitempty"`
 }

@@ -11,7 +11,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 	"time"
 
@@ -229,7 +228,7 @@ func (p *Process) take(r request) (got progress, err error) {
 	}
 	p.heard(got.News)
 	for _, end := range got.Ended {
-		if end.Thrown != nil && end.Thrown.Status == 0 && strings.Contains(end.Thrown.Message, "out of memory") { // What it has leaked would fail every later call.
+		if end.Exhausted { // What it has leaked would fail every later call.
 			p.peer.Close(lang.Errorf("it ran out of its %d MB of memory", heap>>20))
 			return got, blame(context.Cause(p.peer.Alive()))
 		} else if ended := p.open[end.ID]; ended != nil {
