@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test';
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { expenses, faulty, frameOf, install, lay, probe } from './apps';
+import { expenses, faulty, frameOf, install, lay, probe, trip } from './apps';
 import { box, button, outage, say, turn } from './chat';
 import { expect, test, type Keel } from './keel';
 import { call } from './model';
@@ -154,6 +155,28 @@ test('an app is handed a message, a selection and a file, and fills the draft', 
 		.toContain('nothing is not defined');
 });
 
+test('an app’s page opens a chat, sets its badge, and shows a card that leads back', async ({ page, keel }) => {
+	await install(keel, probe);
+	const session = await keel.session();
+	await keel.ask(session, 'An earlier chat');
+	await page.goto('/apps/probe');
+	const app = frameOf(page, 'Probe');
+
+	await app.getByLabel('Scratch').fill(session);
+	await button(app, 'Tell').click();
+	await expect(link(page, 'Probe (7)')).toBeVisible();
+	await button(app, 'Go').click();
+	await expect(turn(page, 1)).toContainText('An earlier chat');
+	await expect(app.getByLabel('Scratch')).toBeHidden();
+
+	await expect(page.getByText('Probe · Saved')).toBeVisible();
+	await button(page, 'Open').click();
+	await expect(app.locator('output')).toHaveText('At shelf 3');
+	await expect(page.getByRole('complementary', { name: 'Probe' })).toBeVisible();
+	await page.reload();
+	await expect(link(page, 'Probe (7)')).toBeVisible();
+});
+
 const parts = (keel: Keel): Promise<{ number: number; audio: string }[]> => keel.api('GET /api/apps/probe/http/parts');
 
 test('a recording outlasts a restart and a reload, and a refused part is kept', async ({
@@ -222,7 +245,6 @@ test('a recording outlasts a restart and a reload, and a refused part is kept', 
 test('an app is reviewed, installed, upgraded, rolled back, switched off and removed', async ({
 	page,
 	keel,
-	model,
 	tolerate,
 }) => {
 	tolerate(/status of 4\d\d.*app-reviews/);
@@ -260,18 +282,48 @@ test('an app is reviewed, installed, upgraded, rolled back, switched off and rem
 	await tile.getByRole('switch').click();
 	await expect(tile).toContainText('Switched off');
 	await expect(link(page, /^Expenses/)).toHaveCount(0);
+	await tile.getByRole('switch').click();
+	await expect(link(page, /^Expenses/)).toBeVisible();
+
+	const entries = async () => (await keel.api('POST /api/apps/expenses/tools/list', {})).value;
+	const kept = page.getByText('Data of removed apps');
 	await manage('Remove…');
 	await button(dialog, 'Remove').click();
+	await expect(kept).toBeVisible();
+	await install(keel, expenses());
+	expect(await entries()).toMatchObject([{ what: 'tea' }]);
+
+	await manage('Remove…');
+	await dialog.getByLabel('Also delete its data').check();
+	await button(dialog, 'Remove').click();
+	await expect(tile).toBeHidden();
+	await expect(kept).toBeHidden();
+	await install(keel, expenses());
+	expect(await entries()).toEqual([]);
+
+	await keel.api('DELETE /api/apps/expenses');
 	await button(page, 'Delete the data…').click();
 	await button(dialog, 'Delete for good').click();
-	await expect(page.getByText('Data of removed apps')).toBeHidden();
+	await expect(kept).toBeHidden();
+});
 
-	await install(keel, faulty);
-	const search = call('glob', { pattern: '*.md' });
-	model.on('Look', search, call('glob', { pattern: '*.txt' }), call('glob', { pattern: '*.csv' }), {
-		text: 'Nothing.',
-	});
-	await keel.ask(await keel.session(), 'Look');
+test('an extension is installed from an uploaded archive, and says why it broke', async ({ page, keel }) => {
+	const buffer = execFileSync('tar', ['-czf', '-', '-C', lay(keel, faulty), 'app.json', 'server.ts']);
+	const dialog = page.getByRole('dialog');
+	const tile = page.getByRole('article', { name: 'Search guard' });
+	await page.goto('/apps');
+	await button(page, 'Install…').click();
+	await dialog.locator('input[type=file]').setInputFiles({ name: 'guard.tgz', mimeType: 'application/gzip', buffer });
+	await button(dialog, 'Review').click();
+	await expect(dialog).toContainText('See and refuse calls of glob');
+	await button(dialog, 'Install').click();
+	await expect(tile.getByRole('switch')).toBeChecked();
+
+	await trip(keel);
 	await expect(link(page, 'Apps Needs you')).toBeVisible();
-	await expect(page.getByRole('article', { name: 'Search guard' })).toContainText('The rules are missing.');
+	await expect(tile).toContainText('The rules are missing.');
+	await expect(tile.getByRole('switch')).not.toBeChecked();
+	await button(tile, 'Manage Search guard').click();
+	await choose(page, 'Details');
+	await expect(dialog.getByRole('definition').nth(1)).toHaveText('guard.tgz');
 });

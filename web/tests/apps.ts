@@ -1,6 +1,8 @@
 import type { Page } from '@playwright/test';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Keel } from './keel';
+import { call } from './model';
 
 type Files = Record<string, string>;
 
@@ -86,8 +88,11 @@ export default {
 <button onclick="keel.record({ to: document.querySelector('input').value, seconds: 1 })">Record</button>
 <button onclick="keel.stopRecording().then(() => (document.querySelector('output').value = 'Delivered'))">Finish</button>
 <button onclick="keel.download(new File(['a,b'], 'made.csv'))">Export</button>
+<button onclick="keel.openSession(document.querySelector('input').value)">Go</button>
+<button onclick="keel.card({ title: 'Saved', at: 'shelf 3' }), keel.badge(7)">Tell</button>
 <button onclick="nothing.here">Fail</button>
 <script>
+	keel.onOpen((at) => (document.querySelector('output').value = 'At ' + at));
 	keel.onAction(async ({ id, text, file }) => {
 		document.querySelector('output').value = id + ': ' + (text ?? file.name + ' ' + (await file.text()));
 	});
@@ -97,6 +102,7 @@ export default {
 /** Returns the folder that it has put a package in. */
 export function lay(keel: Keel, files: Files) {
 	const folder = join(keel.root, 'packages', JSON.parse(files['app.json'] ?? '').id);
+	rmSync(folder, { recursive: true, force: true });
 	for (const [name, content] of Object.entries(files)) keel.write(join(folder, name), content);
 	return folder;
 }
@@ -120,3 +126,10 @@ export const faulty: Files = {
 	}),
 	'server.ts': `export default { hooks: { before({ arguments: args }) { if (args.pattern) throw new Error('The rules are missing.'); } } };`,
 };
+
+/** Has the faulty extension's hook throw until Keel switches it off. */
+export async function trip(keel: Keel) {
+	const searches = ['*.md', '*.txt', '*.csv'].map((pattern) => call('glob', { pattern }));
+	keel.model.on('Find my lists', ...searches, { text: 'I could not search for them.' });
+	await keel.ask(await keel.session(), 'Find my lists');
+}

@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { expenses, faulty, frameOf, install, lay } from '../apps';
+import { expenses, faulty, frameOf, install, lay, trip } from '../apps';
 import type { Keel } from '../keel';
 import { call } from '../model';
 import type { View } from '../tour';
@@ -8,6 +8,7 @@ const chats = new WeakMap<Keel, string>();
 
 export async function fill(keel: Keel) {
 	for (const files of [expenses(), faulty]) await install(keel, files);
+	await trip(keel);
 	const source = lay(keel, expenses({ version: '1.1.0', capabilities: { hosts: ['rates.example.com'] } }));
 	keel.model.on('lunch 12', call('app__expenses__add', { what: 'Lunch', amount: 12 }), {
 		text: 'That makes 12 today.',
