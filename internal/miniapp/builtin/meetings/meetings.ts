@@ -14,18 +14,19 @@ const summary = `id, title, started_at, CASE
 export const t = (en: string, zh: string) => (language() === 'zh' ? zh : en);
 
 export function list({ containing = '', removed = false, offset = 0, limit = 20 }): Listing {
-	const matching = `FROM meetings, (SELECT lower(?) AS words) WHERE (removed_at IS NOT NULL) = ? AND (
-		words = '' OR instr(lower(title || ' ' || minutes), words)
-		OR EXISTS (SELECT 1 FROM segments WHERE meeting = meetings.id AND instr(lower(text), words)))`;
+	const words = JSON.stringify(containing.split(/\s+/).filter(Boolean));
+	const matching = `FROM meetings WHERE (removed_at IS NOT NULL) = ? AND NOT EXISTS (
+		SELECT 1 FROM json_each(?) AS word WHERE NOT instr(lower(title || ' ' || minutes), lower(word.value))
+		AND NOT EXISTS (SELECT 1 FROM segments WHERE meeting = meetings.id AND instr(lower(text), lower(word.value))))`;
 	return {
 		meetings: db.all<Summary>(
 			`SELECT ${summary} ${matching} ORDER BY id DESC LIMIT ? OFFSET ?`,
-			containing,
 			removed,
+			words,
 			limit,
 			offset,
 		),
-		total: db.get<{ n: number }>(`SELECT count(*) AS n ${matching}`, containing, removed)?.n ?? 0,
+		total: db.get<{ n: number }>(`SELECT count(*) AS n ${matching}`, removed, words)?.n ?? 0,
 	};
 }
 

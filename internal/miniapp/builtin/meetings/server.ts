@@ -33,12 +33,14 @@ export default {
 		},
 	},
 	routes: {
-		'GET /meetings': ({ query }) =>
-			meetings.list({
+		'GET /meetings': ({ query }) => ({
+			...meetings.list({
 				containing: query.containing,
 				removed: query.removed === 'true',
 				limit: Number(query.limit) || 50,
 			}),
+			anyRemoved: meetings.list({ removed: true, limit: 0 }).total > 0,
+		}),
 		'POST /meetings': () => ({ id: meetings.create() }),
 		'GET /meetings/{id}': (request) => meetings.get(idOf(request)),
 		'PATCH /meetings/{id}'(request) {

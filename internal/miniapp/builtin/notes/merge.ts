@@ -9,10 +9,10 @@ export interface Change {
 
 export function change(from: string, to: string): Change {
 	const shorter = Math.min(from.length, to.length);
-	let [head, tail] = [0, 0];
-	while (head < shorter && from[head] === to[head]) head++;
+	let head = reach(shorter, (start, end) => from.slice(start, end) === to.slice(start, end));
 	if (splitsPair(from, head)) head--;
-	while (tail < shorter - head && from.at(-1 - tail) === to.at(-1 - tail)) tail++;
+	const back = (text: string, start: number, end: number) => text.slice(text.length - end, text.length - start);
+	let tail = reach(shorter - head, (start, end) => back(from, start, end) === back(to, start, end));
 	if (splitsPair(from, from.length - tail)) tail--;
 	return { start: head, end: from.length - tail, text: to.slice(head, to.length - tail) };
 }
@@ -30,6 +30,13 @@ export function merge(base: string, mine: string, theirs: string): string {
 	const start = base.slice(0, Math.min(a.start, b.start)).lastIndexOf('\n') + 1;
 	const rest = /\n.*/s.exec(base.slice(Math.max(a.end, b.end)))?.[0] ?? '';
 	return `${mine.slice(0, mine.length - rest.length)}\n${theirs.slice(start)}`;
+}
+
+/** Finds how far two texts agree, in ever shorter strides: QuickJS is slow to go letter by letter. */
+function reach(most: number, agree: (start: number, end: number) => boolean) {
+	let at = 0;
+	for (const stride of [1000, 1]) while (at + stride <= most && agree(at, at + stride)) at += stride;
+	return at;
 }
 
 /** Tells whether a position is inside a character, such as an emoji, that takes two units. */

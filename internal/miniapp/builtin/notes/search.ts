@@ -14,7 +14,7 @@ interface Found {
 export function search({ query = '', removed = false, offset = 0, limit = 20 }): Listing {
 	const words = query.split(/\s+/).filter(Boolean);
 	const conditions = ['(removed_at IS NOT NULL) = ?', ...words.map((word) => (indexed(word) ? byIndex : byReading))];
-	const values = [removed, ...words.map((word) => (indexed(word) ? `"${word.replaceAll('"', '""')}"` : like(word)))];
+	const values = [removed, ...words.flatMap((word) => (indexed(word) ? [phrase(word), like(word)] : like(word)))];
 	const matching = `FROM notes WHERE ${conditions.join(' AND ')}`;
 	const found = db.all<Found>(
 		`SELECT id, pinned, updated_at, title, substr(text, 1, 200) AS opening,
@@ -33,13 +33,18 @@ export function search({ query = '', removed = false, offset = 0, limit = 20 }):
 
 // An index of trigrams cannot find a shorter word, as most Chinese ones are.
 const indexed = (word: string) => [...word].length >= 3;
-const byIndex = 'id IN (SELECT rowid FROM words WHERE words MATCH ?)';
+const byIndex = `id IN (SELECT rowid FROM words WHERE words MATCH ?
+	UNION SELECT id FROM long_notes WHERE text LIKE ? ESCAPE '\\')`;
 const byReading = "title || ' ' || text LIKE ? ESCAPE '\\'";
+const phrase = (word: string) => `"${word.replaceAll('"', '""')}"`;
 const like = (word: string) => `%${word.replace(/[\\%_]/g, '\\$&')}%`;
+
+/** Markdown's signs for a heading, an item of a list, a quotation and bold. */
+const marks = /^ *(#+|[-*>]) |\*\*/gm;
 
 function entry({ id, pinned, updated_at, title, opening, around }: Found) {
 	const name = heading({ title, text: opening });
 	const rest = title.trim() ? opening : opening.slice(opening.indexOf(name) + name.length);
-	const excerpt = (around ? `…${around}` : rest).replace(/\s+/g, ' ').trim();
+	const excerpt = (around ? `…${around}` : rest).replace(marks, '').replace(/\s+/g, ' ').trim();
 	return { id, title: name, excerpt, pinned: !!pinned, updated: new Date(updated_at).toISOString() };
 }

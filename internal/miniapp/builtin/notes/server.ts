@@ -40,8 +40,10 @@ export default {
 		remove: ({ id, undo = false }: { id: number; undo?: boolean }) => ({ id, removed: !!remove(id, undo).removed_at }),
 	},
 	routes: {
-		'GET /notes': ({ query }) =>
-			search({ query: query.query, removed: query.removed === 'true', limit: Number(query.limit) || 50 }),
+		'GET /notes': ({ query }) => ({
+			...search({ query: query.query, removed: query.removed === 'true', limit: Number(query.limit) || 50 }),
+			anyRemoved: search({ removed: true, limit: 0 }).total > 0,
+		}),
 		'POST /notes'(request) {
 			const { title = '', text = '', session } = request.json<Partial<Content> & { session?: string }>();
 			return add({ title, text }, session);

@@ -1,5 +1,5 @@
 import { card, type App } from 'keel';
-import { add, complete, edit, list, remove, t } from './tasks';
+import { add, complete, edit, find, list, remove, t } from './tasks';
 import type { State } from './types';
 
 export default {
@@ -16,9 +16,17 @@ export default {
 		remove: ({ id, undo = false }: { id: number; undo?: boolean }) => remove(id, undo),
 	},
 	routes: {
-		/** The first tasks of each state, as many as the page has room for: ?open=50&done=10&removed=10. */
+		/**
+		 * The first tasks of each state, as many as the page has room for: ?open=50&done=10&removed=10. The task that
+		 * ?also= names leads its list if it would be left out.
+		 */
 		'GET /tasks'({ query }) {
-			const first = (state: State) => list(state, { limit: Number(query[state]) || 50 });
+			const also = find(Number(query.also) || 0);
+			function first(state: State) {
+				const listing = list(state, { containing: query.containing, limit: Number(query[state]) || 50 });
+				if (also?.state === state && !listing.tasks.some(({ id }) => id === also.id)) listing.tasks.unshift(also);
+				return listing;
+			}
 			return { open: first('open'), done: first('done'), removed: first('removed') };
 		},
 	},

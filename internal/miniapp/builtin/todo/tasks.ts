@@ -13,13 +13,16 @@ const order: Record<State, string> = {
 export const t = (en: string, zh: string) => (language() === 'zh' ? zh : en);
 
 export function list(state: State, { containing = '', offset = 0, limit = 50 }): Listing {
-	const matching = 'FROM tasks WHERE state = ? AND instr(lower(text), lower(?))';
+	const words = containing.split(/\s+/).filter(Boolean);
+	const matching = `FROM tasks WHERE state = ?${' AND instr(lower(text), lower(?))'.repeat(words.length)}`;
 	const page = `SELECT id, text, due, state ${matching} ORDER BY ${order[state]} LIMIT ? OFFSET ?`;
 	return {
-		tasks: db.all<Task>(page, state, containing, limit, offset),
-		total: db.get<{ n: number }>(`SELECT count(*) AS n ${matching}`, state, containing)?.n ?? 0,
+		tasks: db.all<Task>(page, state, ...words, limit, offset),
+		total: db.get<{ n: number }>(`SELECT count(*) AS n ${matching}`, state, ...words)?.n ?? 0,
 	};
 }
+
+export const find = (id: number) => db.get<Task>('SELECT id, text, due, state FROM tasks WHERE id = ?', id);
 
 export function add(text: string, due = '') {
 	return changed(db.run('INSERT INTO tasks (text, due) VALUES (?, ?)', line(text), day(due)).id);
@@ -43,7 +46,7 @@ export function remove(id: number, undo: boolean) {
 }
 
 function changed(id: number): Task {
-	const task = db.get<Task>('SELECT id, text, due, state FROM tasks WHERE id = ?', id);
+	const task = find(id);
 	if (!task) throw new Refusal(t(`There is no task ${id}.`, `没有编号为 ${id} 的待办。`), 404);
 	const open = db.get<{ n: number }>("SELECT count(*) AS n FROM tasks WHERE state = 'open'")?.n ?? 0;
 	badge(open > 999 ? '999+' : open);

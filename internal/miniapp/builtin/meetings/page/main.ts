@@ -1,10 +1,8 @@
-import { onAction, onChange, request, t } from 'keel/page';
+import { onAction, onChange } from 'keel/page';
 import { list } from './list';
 import { view } from './meeting';
 import { recorder, watchRecorder } from './recorder';
-
-/** What a route takes. */
-const largest = 16 << 20;
+import { upload } from './upload';
 
 const all = list(open);
 let shown = all;
@@ -18,15 +16,7 @@ watchRecorder(() => {
 	followed = recorder.meeting;
 	return fresh && followed && shown === all ? open(followed) : shown.refresh();
 });
-onAction(async ({ file }) => {
-	if (!file) return;
-	if (file.size > largest)
-		throw new Error(
-			t(`${file.name} is over 16 MB. Split or compress it first.`, `${file.name} 超过 16 MB，请先拆分或压缩。`),
-		);
-	const query = new URLSearchParams({ title: file.name.replace(/\.\w+$/, '') });
-	await open((await request<{ id: number }>(`POST /recordings?${query}`, file)).id);
-});
+onAction(async ({ file }) => file && open(await upload(file)));
 
 function open(id: number) {
 	return show(

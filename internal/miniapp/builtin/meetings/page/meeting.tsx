@@ -16,7 +16,7 @@ export function view(id: number, close: () => unknown) {
 	) as HTMLInputElement;
 	const [bar, notices, minutes, lines] = [
 		<div class="row bar" />,
-		<div />,
+		<div class="notices" />,
 		<section class="minutes" />,
 		<ol class="transcript" />,
 	];

@@ -4,6 +4,8 @@ import { redraw } from './redraw';
 
 const step = 50;
 
+type Shown = Listing & { anyRemoved: boolean };
+
 /** The pane that lists and searches the notes. */
 export function list(open: (id: number) => unknown, create: () => unknown) {
 	let [limit, removed, asked] = [step, false, 0];
@@ -18,11 +20,11 @@ export function list(open: (id: number) => unknown, create: () => unknown) {
 	async function refresh() {
 		const mine = ++asked;
 		const query = new URLSearchParams({ query: search.value, removed: String(removed), limit: String(limit) });
-		const listing = await request<Listing>(`GET /notes?${query}`);
+		const listing = await request<Shown>(`GET /notes?${query}`);
 		if (mine === asked) draw(listing);
 	}
 
-	function draw({ notes, total }: Listing) {
+	function draw({ notes, total, anyRemoved }: Shown) {
 		search.placeholder = search.ariaLabel = removed
 			? t('Search deleted notes', '搜索已删除的笔记')
 			: t('Search notes', '搜索笔记');
@@ -40,19 +42,21 @@ export function list(open: (id: number) => unknown, create: () => unknown) {
 					{t(`Show more (${total - limit} left)`, `显示更多（还有 ${total - limit} 条）`)}
 				</button>
 			),
-			<button id="removed" class="quiet" onclick={() => (([removed, limit] = [!removed, step]), refresh())}>
-				{removed ? t('Back to the notes', '返回笔记') : t('Recently deleted', '最近删除')}
-			</button>,
+			(removed || anyRemoved) && (
+				<button id="removed" class="quiet" onclick={() => (([removed, limit] = [!removed, step]), refresh())}>
+					{removed ? t('Back to the notes', '返回笔记') : t('Recently deleted', '最近删除')}
+				</button>
+			),
 		);
 	}
 
 	function nothing() {
 		if (search.value.trim()) return t('No note has those words.', '没有包含这些词的笔记。');
 		if (removed) return t('Nothing was deleted lately.', '最近没有删除笔记。');
-		return t(
-			'No notes yet. Write one here, or save a message from any chat.',
-			'还没有笔记。在这里写一条，或把对话里的消息存下来。',
-		);
+		return [
+			<strong>{t('No notes yet', '还没有笔记')}</strong>,
+			t('Write one here, or save a message from any chat.', '在这里写一条，或把对话里的消息存下来。'),
+		];
 	}
 
 	function entry({ id, title, excerpt, pinned, updated }: Listing['notes'][number]) {

@@ -10,12 +10,16 @@ export function editor(task: Task, close: () => unknown) {
 		await call('edit', { id: task.id, ...(text !== start.text && { text }), ...(due !== start.due && { due }) });
 		await close();
 	});
-	form.label(t('Task', '待办'), t('Save', '保存'));
-	form.element.append(
-		<button type="button" class="quiet" onclick={close}>
-			{t('Cancel', '取消')}
-		</button>,
-	);
+	const cancel = <button type="button" class="quiet" onclick={close} />;
+	form.element.append(cancel);
 	const onkeydown = (event: KeyboardEvent) => event.key === 'Escape' && !event.isComposing && close();
-	return { task, text: form.text, element: <li onkeydown={onkeydown}>{form.element}</li> };
+	const element = <li onkeydown={onkeydown}>{form.element}</li>;
+
+	function draw() {
+		form.label(t('Task', '待办'), t('Save', '保存'));
+		cancel.textContent = t('Cancel', '取消');
+		return element;
+	}
+
+	return { task, text: form.text, draw };
 }

@@ -38,7 +38,7 @@ export function taskForm(id: string, start: Fields, save: (fields: Fields) => Pr
 		text,
 		label(field: string, action: string) {
 			text.placeholder = text.ariaLabel = field;
-			due.ariaLabel = t('Due date', '到期日');
+			due.title = due.ariaLabel = t('Due date', '到期日');
 			button.textContent = action;
 		},
 	};

@@ -6,17 +6,25 @@ import { redraw } from './redraw';
 import { Row } from './row';
 import { section } from './section';
 
-const adder = taskForm('new', { text: '', due: '' }, (fields) => call('add', fields));
+const adder = taskForm('new', { text: '', due: '' }, async (fields) => {
+	latest = (await call<Task>('add', fields)).id;
+	void refresh();
+});
+const search = (
+	<input type="search" maxlength="200" hidden oninput={() => ((latest = 0), refresh())} />
+) as HTMLInputElement;
 const open = section(undefined, refresh);
 const done = section(() => t('Done', '已完成'), refresh);
 const removed = section(() => t('Recently deleted', '最近删除'), refresh);
 const empty = <p class="empty" hidden />;
 const undo = <div class="undo row" role="status" />;
-document.body.append(h('main', null, adder.element, empty, open.element, done.element, removed.element, undo));
+document.body.append(h('main', null, adder.element, search, empty, open.element, done.element, removed.element, undo));
 
 const editors = new Map<number, ReturnType<typeof editor>>();
 let shown: Record<State, Listing> | undefined;
 let deleted: number | undefined;
+/** The task that was last added or linked to, which is shown however far down it belongs. */
+let latest = 0;
 let asked = 0;
 
 onChange(refresh);
@@ -29,7 +37,8 @@ onAction(async ({ text = '' }) => {
 
 async function refresh() {
 	const mine = ++asked;
-	const query = `open=${open.limit}&done=${done.limit}&removed=${removed.limit}`;
+	const limits = `open=${open.limit}&done=${done.limit}&removed=${removed.limit}`;
+	const query = `${limits}&also=${latest}&${new URLSearchParams({ containing: search.value })}`;
 	const answer = await request<typeof shown>(`GET /tasks?${query}`);
 	if (mine === asked || !shown) shown = answer;
 	draw();
@@ -44,16 +53,22 @@ function draw() {
 	open.show(rows('open', shown.open), shown.open.total);
 	done.show(rows('done', shown.done), shown.done.total);
 	removed.show(rows('removed', shown.removed), shown.removed.total);
-	empty.hidden = shown.open.total > 0;
-	empty.textContent = shown.done.total
-		? t('All done.', '全部完成了。')
-		: t(
-				'Nothing to do yet. Add a task here, or ask for one in any chat.',
-				'还没有待办。在这里添加，或在任意对话里说一声。',
-			);
+	search.placeholder = search.ariaLabel = t('Search tasks', '搜索待办');
+	// A short list needs no search. Once it is there, it stays.
+	search.hidden &&= shown.open.total + shown.done.total <= 10;
+	empty.hidden = shown.open.tasks.length > 0;
+	empty.replaceChildren(...nothing(shown.done.total > 0));
 	drawUndo(shown.removed.tasks.find(({ id }) => id === deleted));
 	// A ticked task leaves the list, and the keyboard goes on to the next.
 	if (place >= 0 && document.activeElement === document.body) (boxes()[place] ?? adder.text).focus();
+}
+
+function nothing(anyDone: boolean) {
+	if (search.value.trim()) return [t('No open task has those words.', '没有包含这些词的未完成待办。')];
+	return [
+		<strong>{anyDone ? t('All done', '全部完成了') : t('Nothing to do yet', '还没有待办')}</strong>,
+		t('Add a task here, or ask for one in any chat.', '在这里添加，或在任意对话里说一声。'),
+	];
 }
 
 /** An editor stays in the list where it was opened, whatever has become of its task. */
@@ -64,7 +79,7 @@ function rows(state: State, { tasks }: Listing) {
 }
 
 function row(task: Task) {
-	return editors.get(task.id)?.element ?? <Row task={task} onedit={() => edit(task)} onremove={() => remove(task)} />;
+	return editors.get(task.id)?.draw() ?? <Row task={task} onedit={() => edit(task)} onremove={() => remove(task)} />;
 }
 
 function edit(task: Task) {
@@ -100,6 +115,7 @@ function drawUndo(task?: Task) {
 }
 
 async function reveal(id: string | number) {
+	latest = Number(id);
 	await refresh();
 	const element = document.getElementById(`task-${id}`);
 	element?.closest('details')?.setAttribute('open', '');
