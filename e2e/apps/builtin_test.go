@@ -30,6 +30,7 @@ func TestTodoKeepsTasksForTheAgent(t *testing.T) {
 	w.holds(todo("add", `{"text": "Never", "due": "2030-02-30"}`), "is not a day")
 	w.holds(todo("list", `{}`), `"due":"2030-05-01","state":"open"},{"id":2`, `"total":2`)
 	w.holds(todo("list", `{"containing": "%"}`), "牛奶", `"total":1`)
+	w.holds(todo("list", `{"containing": "PASSPORT renew"}`), `"total":1`)
 	w.equal("the badge", w.app("todo").Badge, "2")
 
 	w.holds(todo("edit", `{"id": 1, "due": ""}`), `"text":"Renew the passport","due":null`)
@@ -67,6 +68,21 @@ func TestNotesAreFoundAndLoseNoEdit(t *testing.T) {
 	w.holds(notes("search", `{"query": "hood"}`), `"total":0`)
 	notes("remove", `{"id": 2, "undo": true}`)
 	w.holds(notes("search", `{"query": "hood"}`), `"total":1`)
+}
+
+func TestAHugeNoteIsFoundAndMergedPastItsIndexedStart(t *testing.T) {
+	w := start(t)
+	text := "Opening\n" + strings.Repeat("一行字，没有别的。\n", 45_000) + "closing 预算会议"
+	w.do(200, "POST /api/apps/notes/http/notes", object{"text": text})
+	w.call("notes", "append", `{"id": 1, "text": "postscript"}`)
+	body := object{"base": object{"title": "", "text": text}, "edit": object{"title": "", "text": "Grand " + text}}
+	saved := decode[struct{ Text string }](w, w.do(200, "PUT /api/apps/notes/http/notes/1", body)).Text
+	w.equal("both edits are kept", saved == "Grand "+text+"\npostscript", true)
+
+	for query, total := range map[string]int{"grand CLOSING": 1, "预算会议": 1, "预算": 1, "postscript": 1, "clos_ng": 0} {
+		w.holds(query+w.call("notes", "search", `{"query": "`+query+`"}`), fmt.Sprintf(`"total":%d`, total))
+	}
+	w.do(413, "POST /api/apps/notes/http/notes", object{"text": text + text})
 }
 
 const meetings = "/api/apps/meetings/http/meetings"
@@ -139,7 +155,8 @@ func TestAMeetingSurvivesKillsAndGetsItsMinutes(t *testing.T) {
 	w.do(404, "GET /api/apps/meetings/http/segments/1", nil)
 
 	session := w.api.Session()
-	w.holds(w.direct(session, "meetings", "list", `{"containing": "friday"}`), `"title":"Launch"`)
+	w.holds(w.direct(session, "meetings", "list", `{"containing": "ready? LAUNCH friday"}`), `"title":"Launch"`)
+	w.holds(w.direct(session, "meetings", "list", `{"containing": "launch monday"}`), `"total":0`)
 	w.holds(w.direct(session, "meetings", "read", `{"id": 1}`), `"minutes":"## Decisions\n- Ship on Friday."`, `"next_offset":10000`)
 }
 

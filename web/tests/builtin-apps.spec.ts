@@ -22,6 +22,27 @@ test('Todo keeps what is being typed while the list changes, and undoes a deleti
 	await expect(app.getByRole('checkbox', { name: 'eggs' })).toBeFocused();
 });
 
+test('a long Todo list is paged and searched, and shows a new task that sorts last', async ({ page, keel }) => {
+	for (let n = 1; n <= 55; n++) await tool(keel, 'todo', 'add', { text: `Water plant ${n}`, due: '2030-01-01' });
+	await page.goto('/apps/todo');
+	const app = page.frameLocator('iframe');
+	const tasks = app.getByRole('listitem');
+	await expect(tasks).toHaveCount(50);
+	await app.getByLabel('Add a task').fill('Buy soil');
+	await page.keyboard.press('Enter');
+	await expect(tasks.first()).toHaveText('Buy soil');
+	await button(app, /^Show more/).click();
+	await expect(tasks).toHaveCount(56);
+
+	await app.getByLabel('Search tasks').fill('53 WATER');
+	await expect(tasks).toHaveText([/Water plant 53/]);
+	await button(app, /^Water plant 53/).click();
+	await keel.api('PATCH /api/config', { language: 'zh' });
+	await button(app, '取消').click();
+	await app.getByLabel('搜索待办').fill('cactus');
+	await expect(app.getByText('没有包含这些词的未完成待办。')).toBeVisible();
+});
+
 test("Notes joins the user's typing with the agent's change", async ({ page, keel }) => {
 	await tool(keel, 'notes', 'add', { title: 'Packing', text: 'passport\ncharger' });
 	await page.goto('/apps/notes?at=1');
@@ -42,6 +63,31 @@ test("Notes joins the user's typing with the agent's change", async ({ page, kee
 	await expect(button(app, /^Packing/)).toBeVisible();
 });
 
+test('a note is written, found, pinned and deleted for good', async ({ page, keel }) => {
+	await page.goto('/apps/notes');
+	const app = page.frameLocator('iframe');
+	await expect(app.getByText('No notes yet')).toBeVisible();
+	await expect(button(app, 'Recently deleted')).toBeHidden();
+	await button(app, 'New note').click();
+	await app.getByLabel('Title').fill('Bread');
+	await app.getByRole('textbox', { name: 'Note', exact: true }).fill('## Dough\n- **500 g** 面粉');
+	const notes = app.getByRole('listitem');
+	await expect(notes).toHaveText([/Bread.*Dough 500 g 面粉$/]);
+	await tool(keel, 'notes', 'add', { text: 'Soup' });
+	await expect(notes).toHaveText([/Soup/, /Bread/]);
+	await button(app, 'Pin').click();
+	await expect(notes).toHaveText([/Bread/, /Soup/]);
+	await app.getByLabel('Search notes').fill('面粉 dough');
+	await expect(notes).toHaveText([/Bread/]);
+
+	await button(app, 'Delete').click();
+	await button(app, 'Recently deleted').click();
+	await expect(notes).toHaveText([/Bread/]);
+	await button(app, 'Delete for good').click();
+	await expect(notes).toHaveCount(0);
+	expect((await tool(keel, 'notes', 'search', { removed: true })).total).toBe(0);
+});
+
 test('Meeting Notes records, says what is missing, and then writes minutes', async ({ page, context, keel, model }) => {
 	model.on('<transcript>', { text: '# Daily plan\n\n## Decisions\n- Keep a **list**.' });
 	await context.grantPermissions(['microphone']);
@@ -58,4 +104,35 @@ test('Meeting Notes records, says what is missing, and then writes minutes', asy
 	await expect(app.getByLabel('Title')).toHaveValue('Daily plan');
 	await button(app, 'Put the minutes into the message').click();
 	await expect(box(page)).toHaveValue(/^# Daily plan.*Keep a \*\*list/s);
+});
+
+test('Meeting Notes imports a recording, and finds it again', async ({ page, keel, model, tolerate }) => {
+	tolerate(/is over 16 MB/);
+	model.on('<transcript>', { text: '# Plan\n\n## Actions\n1. Run `make`.\n   - <i>Today</i>\n2. Ship.' });
+	await keel.api('PATCH /api/config', { routes: { transcription: ['fake/m'] } });
+	await page.goto('/apps/meetings');
+	const app = page.frameLocator('iframe');
+	await expect(app.getByText('No meetings yet')).toBeVisible();
+	async function pick(name: string, size: number) {
+		const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(app, 'Import a recording').click()]);
+		const buffer = Buffer.concat([Buffer.from('OggS'), Buffer.alloc(24), Buffer.from('OpusHead')], size);
+		await chooser.setFiles({ name, mimeType: 'audio/ogg', buffer });
+	}
+	await pick('All day.ogg', 2 ** 24 + 1);
+	await expect(page.getByText('All day.ogg is over 16 MB')).toBeVisible();
+	await pick('Stand-up.ogg', 1000);
+	await expect(app.getByRole('listitem')).toHaveText(['Run make.', '<i>Today</i>', 'Ship.', /What is on my list/]);
+	await expect(app.getByRole('listitem').nth(2)).toHaveAttribute('value', '2');
+	await expect(app.getByLabel('Title')).toHaveValue('Stand-up');
+
+	await button(app, 'All meetings').click();
+	await app.getByLabel('Search meetings').fill('ship budget');
+	await expect(app.getByText('No meeting has those words.')).toBeVisible();
+	await app.getByLabel('Search meetings').fill('ship list');
+	await button(app, /^Stand-up/).click();
+	await button(app, 'Delete').click();
+	await expect(button(app, 'Restore')).toBeVisible();
+	await button(app, 'All meetings').click();
+	await button(app, 'Recently deleted').click();
+	await expect(button(app, /^Stand-up/)).toBeVisible();
 });
