@@ -81,10 +81,10 @@ func (k *keel) appLog() *cobra.Command {
 			return err
 		case asJSON:
 			return printJSON(log)
-		case len(log.Items) == 0:
+		case len(log.Lines) == 0:
 			fmt.Fprintln(os.Stderr, lang.T("Its log is empty."))
 		}
-		for _, line := range log.Items {
+		for _, line := range log.Lines {
 			fmt.Println(line.At.Local().Format(time.DateTime), view.Clean(line.Text))
 		}
 		return nil

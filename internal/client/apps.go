@@ -51,6 +51,6 @@ func (c *Client) CallApp(ctx context.Context, id, tool string, arguments []byte)
 }
 
 // AppLog returns the latest of what an app has printed, and of its errors.
-func (c *Client) AppLog(ctx context.Context, id string) (store.Page[miniapp.Line], error) {
-	return call[store.Page[miniapp.Line]](ctx, c, get(appPath(id)+"/log"))
+func (c *Client) AppLog(ctx context.Context, id string) (miniapp.Log, error) {
+	return call[miniapp.Log](ctx, c, get(appPath(id)+"/log"))
 }

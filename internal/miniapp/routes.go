@@ -56,8 +56,8 @@ func (r *Registry) Routes(api *endpoint.API) {
 	endpoint.JSON(api, "POST /api/apps/{id}/tools/{name}", "Call one of an app's tools", func(ctx context.Context, in *toolInput) (Returned, error) {
 		return about(r, in.ID, func(a *app) (Returned, error) { return a.callTool(ctx, in.Name, in.Body) })
 	})
-	endpoint.JSON(api, "GET /api/apps/{id}/log", "Get an app's latest lines and errors", func(_ context.Context, in *endpoint.ByID) (store.Page[Line], error) {
-		return about(r, in.ID, func(a *app) (store.Page[Line], error) { return store.Page[Line]{Items: a.log()}, nil })
+	endpoint.JSON(api, "GET /api/apps/{id}/log", "Get an app's latest lines and errors", func(_ context.Context, in *endpoint.ByID) (Log, error) {
+		return about(r, in.ID, func(a *app) (Log, error) { return Log{Lines: a.log()}, nil })
 	})
 	endpoint.Action(api, "POST /api/apps/{id}/log", "Add a page's error to an app's log", func(_ context.Context, in *named[Line]) error {
 		_, err := about(r, in.ID, func(a *app) (any, error) { a.note("page: " + in.Body.Text); return nil, nil })

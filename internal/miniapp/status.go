@@ -85,6 +85,11 @@ type Returned struct {
 	Value any `json:"value"`
 }
 
+// A Log is the latest of what an app has printed, and of its errors.
+type Log struct {
+	Lines []Line `json:"lines"`
+}
+
 // A Line is one of an app's log.
 type Line struct {
 	At   time.Time `json:"at" required:"false"`

@@ -10,7 +10,7 @@ import (
 
 const (
 	// maxIndex bounds the index, in bytes.
-	maxIndex = 980
+	maxIndex = 850
 	// fewest is how many skills keep a description when not all can.
 	fewest = 6
 	// maxFound bounds the answer to a search.

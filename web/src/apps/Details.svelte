@@ -33,9 +33,9 @@
 		{#if app.problem}<Notice tone={app.status === 'broken' ? 'bad' : 'warn'}>{app.problem}</Notice>{/if}
 		<Section title={t('Log, latest first')}>
 			<Loaded query={log}>
-				{#snippet children({ items })}
-					{const lines = $derived((items ?? []).map(({ at, text }) => (at ? `${dateTime(at)}  ${text}` : text)))}
-					<Excerpt text={lines.toReversed().join('\n') || t('It has printed nothing.')} />
+				{#snippet children({ lines })}
+					{const dated = $derived((lines ?? []).map(({ at, text }) => (at ? `${dateTime(at)}  ${text}` : text)))}
+					<Excerpt text={dated.toReversed().join('\n') || t('It has printed nothing.')} />
 				{/snippet}
 			</Loaded>
 		</Section>
