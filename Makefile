@@ -3,7 +3,7 @@ TARGETS := linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 
 MODULES := web/node_modules/.package-lock.json
 
-.PHONY: build web test test-go test-web chromium lint lint-go lint-web test-full race soak long confinement mcp lsp office cross
+.PHONY: build web test test-go test-web chromium lint lint-go lint-web test-full race soak long confinement mcp lsp office tour cross
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o keel ./cmd/keel
@@ -46,7 +46,7 @@ $(MODULES): web/package-lock.json
 $(LINT): tools/go.mod
 	GOBIN=$(CURDIR)/.bin go -C tools install tool
 
-test-full: test lint race soak long confinement mcp lsp office cross
+test-full: test lint race soak long confinement mcp lsp office tour cross
 
 race:
 	go test -race ./internal/...
@@ -80,6 +80,11 @@ office:
 		$$as apt-get update -qq && $$as apt-get install -y -qq --no-install-recommends libreoffice-writer libreoffice-calc libreoffice-impress poppler-utils fonts-liberation fonts-noto-cjk fonts-wqy-microhei; \
 	} || { echo "These tests need LibreOffice, Poppler, and fonts that have Chinese."; false; }
 	go test -count=1 -parallel=2 -run='LibreOffice|Poppler' ./e2e/documents ./e2e/export -office
+
+tour: $(MODULES) chromium
+	npm run binaries --prefix web
+	TOUR=whole npm test --prefix web -- first-open
+	npm run screenshots --prefix web
 
 cross:
 	for target in $(TARGETS); do CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build -o /dev/null ./cmd/keel || exit; done

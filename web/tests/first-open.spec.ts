@@ -1,6 +1,9 @@
 import { accessible, expect, test, upright } from './keel';
 import { fill, legs } from './tour';
 
+/** An ordinary run opens each view once, with content only if it needs some. TOUR=whole opens the others with it too. */
+const whole = process.env.TOUR === 'whole';
+
 // guarantee: first-open-works
 for (const part of [0, 1, 2]) {
 	// To fill Keel takes seconds, so several legs share one.
@@ -10,7 +13,8 @@ for (const part of [0, 1, 2]) {
 		test(`the views of ${names} open after a cold start, ${full ? 'full' : 'empty'}`, async ({ page, keel }) => {
 			test.slow();
 			if (full) await fill(keel);
-			for (const view of some.flatMap(({ views }) => views).filter(({ needsContent }) => full || !needsContent)) {
+			for (const view of some.flatMap(({ views }) => views)) {
+				if (view.needsContent ? !full : full && !whole) continue;
 				await test.step(view.name, async () => {
 					await page.goto('about:blank');
 					await keel.kill();

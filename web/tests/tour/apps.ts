@@ -35,6 +35,14 @@ export const views: View[] = [
 			await page.getByRole('button', { name: 'Ask for a new app' }).waitFor();
 		},
 	},
+	{
+		name: 'apps-install',
+		open: async (page) => {
+			await page.goto('/apps');
+			await page.getByRole('button', { name: 'Install…' }).click();
+			await page.getByRole('dialog').waitFor();
+		},
+	},
 	{ name: 'apps-review', needsContent: true, open: (page) => manage(page, 'Check for an upgrade') },
 	{ name: 'apps-details', needsContent: true, open: (page) => manage(page, 'Details') },
 	{
@@ -43,6 +51,14 @@ export const views: View[] = [
 		open: async (page, keel) => {
 			await page.goto(`/chat/${chats.get(keel)}`);
 			await page.getByRole('button', { name: 'Lunch Expenses' }).click();
+			await frameOf(page, 'Expenses').getByRole('listitem').waitFor();
+		},
+	},
+	{
+		name: 'apps-full',
+		needsContent: true,
+		open: async (page) => {
+			await page.goto('/apps/expenses');
 			await frameOf(page, 'Expenses').getByRole('listitem').waitFor();
 		},
 	},
