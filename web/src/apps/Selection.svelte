@@ -32,6 +32,7 @@
 	look();
 </script>
 
+<svelte:window onresize={look} />
 <svelte:document
 	onselectionchange={look}
 	onscrollcapture={look}

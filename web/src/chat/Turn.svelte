@@ -7,7 +7,6 @@
 	import Lazy from '../ui/Lazy.svelte';
 	import Notice from '../ui/Notice.svelte';
 	import Bubble from './Bubble.svelte';
-	import ChangedFiles from './ChangedFiles.svelte';
 	import { isOpen, type Conversation, type Turn } from './conversation.svelte';
 	import Footer from './Footer.svelte';
 	import Process from './Process.svelte';
@@ -97,7 +96,12 @@
 						</Button>{/if}{/snippet}
 			</Notice>{/if}
 		{#if !isOpen(turn)}
-			{#if turn.changes}<ChangedFiles {turn} changes={turn.changes} fixed={conversation.isChild} />{/if}
+			{#if turn.changes}<Lazy
+					load={() => import('./ChangedFiles.svelte')}
+					{turn}
+					changes={turn.changes}
+					fixed={conversation.isChild}
+				/>{/if}
 			<Footer {turn} {conversation} {record} />
 		{/if}
 	{/if}

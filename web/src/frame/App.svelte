@@ -2,7 +2,7 @@
 	import { api } from '../api/client';
 	import { connection } from '../api/connection.svelte';
 	import { live } from '../api/live.svelte';
-	import { config, setup } from '../api/shared';
+	import { config, defaultModel } from '../api/shared';
 	import { holdsAudio } from '../apps/apps.svelte';
 	import { browserLanguage, language, speak, t, type Language } from '../lang/lang.svelte';
 	import Confirmation from '../ui/Confirmation.svelte';
@@ -23,9 +23,7 @@
 	$effect.pre(() => speak(configured.value || browserLanguage()));
 
 	// With no language in the config, the page follows the browser and the server its own locale.
-	const split = $derived(
-		!!setup.value?.model && config.value?.config.language === undefined && !!config.value && language() !== 'en',
-	);
+	const split = $derived(!!defaultModel.value && config.value?.config.language === undefined && language() !== 'en');
 	$effect(() => {
 		const run = () => attempt(() => api.PATCH('/api/config', { body: { language: language() } }));
 		if (split)
@@ -34,22 +32,26 @@
 			});
 	});
 
+	let banners = $state(0);
+
 	if (route.path !== '/sign-in') live.start();
 </script>
 
 <div class="app">
-	<Banner />
-	{#if holdsAudio.value}<Lazy load={() => import('../apps/RecordingBar.svelte')} />{/if}
+	<div bind:clientHeight={banners}>
+		<Banner />
+		{#if holdsAudio.value}<Lazy load={() => import('../apps/RecordingBar.svelte')} />{/if}
+	</div>
 	{#if route.path === '/sign-in' || connection.status === 'signed-out'}
 		<Lazy load={() => import('./SignIn.svelte')} />
-	{:else if setup.value?.model === '' && !route.path.startsWith('/settings')}
+	{:else if defaultModel.value === '' && !route.path.startsWith('/settings')}
 		<Lazy load={() => import('../setup/Setup.svelte')} />
-	{:else if setup.value || setup.error}
+	{:else if defaultModel.value !== undefined || defaultModel.error || config.error}
 		<Shell />
 	{/if}
 </div>
 <Confirmation />
-<Toasts />
+<Toasts below={banners} />
 
 <style>
 	.app {

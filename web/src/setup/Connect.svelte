@@ -3,7 +3,6 @@
 	import ArrowLeft from '@lucide/svelte/icons/arrow-left';
 	import { untrack } from 'svelte';
 	import { api, body, type Api } from '../api/client';
-	import { setup } from '../api/shared';
 	import { language, t } from '../lang/lang.svelte';
 	import { settings } from '../settings/config';
 	import Entry from '../settings/fields/Entry.svelte';
@@ -16,6 +15,7 @@
 	import Button from '../ui/Button.svelte';
 	import IconButton from '../ui/IconButton.svelte';
 	import Notice from '../ui/Notice.svelte';
+	import { setup } from './options';
 	import { beginSignIn } from './signin';
 
 	interface Props {

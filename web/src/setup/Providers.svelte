@@ -3,7 +3,7 @@
 	import ChevronRight from '@lucide/svelte/icons/chevron-right';
 	import { api, body, type Api } from '../api/client';
 	import { Query } from '../api/query.svelte';
-	import { setup } from '../api/shared';
+	import { defaultModel } from '../api/shared';
 	import { go } from '../frame/route.svelte';
 	import { t } from '../lang/lang.svelte';
 	import { Saving } from '../settings/fields/saving.svelte';
@@ -12,6 +12,7 @@
 	import { toast } from '../ui/toast.svelte';
 	import Waiting from '../ui/Waiting.svelte';
 	import Connect from './Connect.svelte';
+	import { setup } from './options';
 	import { takeConsent } from './signin';
 
 	let { ondone = () => go('/', { replace: true }) }: { ondone?: () => void } = $props();
@@ -28,6 +29,7 @@
 		toast(news);
 		ondone();
 		setup.set(options);
+		defaultModel.set(options.model);
 	}
 
 	const consent = takeConsent();

@@ -6,6 +6,9 @@
 	import IconButton from './IconButton.svelte';
 	import { toasts } from './toast.svelte';
 
+	/** The height of the banners, which a toast must not cover. */
+	let { below }: { below: number } = $props();
+
 	let held = $state(false);
 
 	function dismiss() {
@@ -33,6 +36,7 @@
 				class="toast"
 				role="presentation"
 				popover="manual"
+				style:margin-top="{below}px"
 				{@attach (element) => element.showPopover()}
 				onpointerenter={() => (held = true)}
 				onpointerleave={() => (held = false)}

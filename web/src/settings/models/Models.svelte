@@ -1,8 +1,8 @@
 <script lang="ts">
 	import Plus from '@lucide/svelte/icons/plus';
-	import { setup } from '../../api/shared';
 	import { go, route } from '../../frame/route.svelte';
 	import { t } from '../../lang/lang.svelte';
+	import { setup } from '../../setup/options';
 	import Providers from '../../setup/Providers.svelte';
 	import Badge from '../../ui/Badge.svelte';
 	import Button from '../../ui/Button.svelte';

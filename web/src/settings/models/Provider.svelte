@@ -1,8 +1,8 @@
 <script lang="ts">
 	import { Problem, type Api } from '../../api/client';
-	import { setup } from '../../api/shared';
 	import { go } from '../../frame/route.svelte';
 	import { t } from '../../lang/lang.svelte';
+	import { setup } from '../../setup/options';
 	import Button from '../../ui/Button.svelte';
 	import { confirm } from '../../ui/confirm.svelte';
 	import { settings } from '../config';

@@ -1,9 +1,9 @@
 <!-- @component Sends a provider's model a tiny request, and says how that went. -->
 <script lang="ts">
 	import { api, body } from '../../api/client';
-	import { setup } from '../../api/shared';
 	import { duration } from '../../lang/format';
 	import { t } from '../../lang/lang.svelte';
+	import { setup } from '../../setup/options';
 	import TestRow from '../fields/TestRow.svelte';
 	import ModelSelect from './ModelSelect.svelte';
 	import { modelsOf } from './offered.svelte';
