@@ -58,8 +58,8 @@ func isText(name string) bool {
 func compress(w http.ResponseWriter, name string) {
 	w.Header().Set("Content-Type", mime.TypeByExtension(path.Ext(name)))
 	w.Header().Set("Content-Encoding", "gzip")
-	file, _ := built.Open(name) // It is embedded.
-	packed := gzip.NewWriter(w)
-	_, _ = io.Copy(packed, file) // The client has gone.
+	file, _ := built.Open(name)                               // It is embedded.
+	packed, _ := gzip.NewWriterLevel(w, gzip.BestCompression) // The level is valid.
+	_, _ = io.Copy(packed, file)                              // The client has gone.
 	_ = packed.Close()
 }

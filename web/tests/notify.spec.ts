@@ -55,7 +55,7 @@ test('the app can be installed, and opens to the banner while Keel is down', asy
 		await cache.put('/', new Response('An older build'));
 		return (await cache.keys()).map(({ url }) => new URL(url).pathname);
 	});
-	expect(kept.filter((path) => !path.startsWith('/assets/')).sort()).toEqual(['/', '/icon.svg']);
+	expect(kept.filter((path) => !path.startsWith('/assets/'))).toEqual(['/']);
 	await page.reload();
 	await expect(page.getByRole('link', { name: 'Private' })).toBeVisible();
 });

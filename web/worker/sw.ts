@@ -4,14 +4,13 @@ import type { components } from '../src/api/schema';
 type Notice = components['schemas']['Notice'];
 
 declare const self: ServiceWorkerGlobalScope;
-/** The scripts and styles without which the app cannot open. build.js fills it in. */
+/** The scripts, styles and logo with which the app opens. build.js fills it in. */
 declare const firstLoad: string[];
 
-const kept = [...firstLoad, '/icon.svg'];
 const cacheName = firstLoad.join();
 
 self.addEventListener('install', (event) => {
-	event.waitUntil(caches.open(cacheName).then((cache) => cache.addAll(['/', ...kept])));
+	event.waitUntil(caches.open(cacheName).then((cache) => cache.addAll(['/', ...firstLoad])));
 	void self.skipWaiting();
 });
 
@@ -25,7 +24,7 @@ async function takeOver() {
 self.addEventListener('fetch', (event) => {
 	const { origin, pathname } = new URL(event.request.url);
 	if (event.request.method !== 'GET' || origin !== location.origin) return;
-	if (kept.includes(pathname)) {
+	if (firstLoad.includes(pathname)) {
 		event.respondWith(freshOrKept(event.request, pathname));
 	} else if (event.request.destination === 'document' && !/^\/(api\/|v1\/|metrics$|healthz$)/.test(pathname)) {
 		event.respondWith(freshOrKept(event.request, '/'));

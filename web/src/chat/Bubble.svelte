@@ -10,9 +10,9 @@
 	import Button from '../ui/Button.svelte';
 	import CopyButton from '../ui/CopyButton.svelte';
 	import IconButton from '../ui/IconButton.svelte';
+	import Lazy from '../ui/Lazy.svelte';
 	import type { Attached } from './attached';
 	import Attachments from './Attachments.svelte';
-	import Editor from './Editor.svelte';
 
 	interface Props {
 		message: Attached & { text?: string };
@@ -36,7 +36,14 @@
 <div class="message">
 	<Attachments images={message.images} files={message.files} />
 	{#if editing && onedit && at}
-		<Editor {at} {withheld} {text} onsend={onedit} onclose={() => (editing = false)} />
+		<Lazy
+			load={() => import('./Editor.svelte')}
+			{at}
+			{withheld}
+			{text}
+			onsend={onedit}
+			onclose={() => (editing = false)}
+		/>
 	{:else}
 		{#if text}
 			<div class="bubble">

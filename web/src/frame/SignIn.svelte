@@ -4,6 +4,7 @@
 	import { t } from '../lang/lang.svelte';
 	import Button from '../ui/Button.svelte';
 	import CopyButton from '../ui/CopyButton.svelte';
+	import logo from '../ui/logo.svg';
 	import Notice from '../ui/Notice.svelte';
 
 	const codeInLink = () => (location.pathname === '/sign-in' ? location.hash.slice(1) : '');
@@ -27,7 +28,7 @@
 <svelte:window onhashchange={() => ([code, expired] = [codeInLink(), false])} />
 
 <main>
-	<img src="/icon.svg" alt="" width="44" height="44" />
+	<img src={logo} alt="" width="44" height="44" />
 	{#if code && !expired}
 		<h1>{t('Sign in to Keel')}</h1>
 		<p class="soft">{t('This browser will stay signed in for 30 days. The link works once.')}</p>

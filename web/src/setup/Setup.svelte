@@ -1,6 +1,7 @@
 <script lang="ts">
 	import { t } from '../lang/lang.svelte';
 	import Language from '../settings/general/Language.svelte';
+	import logo from '../ui/logo.svg';
 	import Providers from './Providers.svelte';
 </script>
 
@@ -8,7 +9,7 @@
 	<div class="language"><Language /></div>
 	<div class="column">
 		<header>
-			<img src="/icon.svg" alt="" width="44" height="44" />
+			<img src={logo} alt="" width="44" height="44" />
 			<h1>{t('Welcome to Keel')}</h1>
 			<p class="soft">{t('Connect a model to begin. You can add more later.')}</p>
 		</header>

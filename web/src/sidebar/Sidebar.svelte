@@ -17,6 +17,7 @@
 	import { t } from '../lang/lang.svelte';
 	import { overlay } from '../palette/overlay.svelte';
 	import Button from '../ui/Button.svelte';
+	import logo from '../ui/logo.svg';
 	import IconButton from '../ui/IconButton.svelte';
 	import List from './List.svelte';
 	import Search from './Search.svelte';
@@ -71,7 +72,7 @@
 			/>
 			<strong class="truncate">{away.label}</strong>
 		{:else}
-			<a href="/" title={t('Home')}><img src="/icon.svg" alt="" width="20" height="20" /><strong>Keel</strong></a>
+			<a href="/" title={t('Home')}><img src={logo} alt="" width="20" height="20" /><strong>Keel</strong></a>
 		{/if}
 		<IconButton icon={Command} label={t('Command palette')} onclick={() => (overlay.open = 'palette')} />
 		<IconButton icon={PanelLeft} label={t('Close the sidebar')} onclick={close} />

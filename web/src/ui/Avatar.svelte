@@ -1,6 +1,7 @@
 <script lang="ts">
 	import { live } from '../api/live.svelte';
 	import { agentNamed, defaultAgent } from '../api/shared';
+	import logo from './logo.svg';
 
 	let { agent, size = 20 }: { agent: string; size?: number } = $props();
 
@@ -10,7 +11,7 @@
 	const image = $derived(
 		avatar.includes('.')
 			? `/api/agents/${agent}/avatar?${live.versions.settings}`
-			: !avatar && agent === defaultAgent && '/icon.svg',
+			: !avatar && agent === defaultAgent && logo,
 	);
 </script>
 

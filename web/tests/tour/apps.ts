@@ -46,6 +46,14 @@ export const views: View[] = [
 	{ name: 'apps-review', needsContent: true, open: (page) => manage(page, 'Check for an upgrade') },
 	{ name: 'apps-details', needsContent: true, open: (page) => manage(page, 'Details') },
 	{
+		name: 'apps-approval',
+		needsContent: true,
+		open: async (page, keel) => {
+			await page.goto(`/chat/${chats.get(keel)}`);
+			await page.getByRole('region', { name: 'Approval' }).waitFor();
+		},
+	},
+	{
 		name: 'apps-panel',
 		needsContent: true,
 		open: async (page, keel) => {
