@@ -43,6 +43,17 @@ func TestTheAppInTheDocsWorks(t *testing.T) {
 	w.lacks(bundled, "from 'keel/page'", `from "keel/page"`)
 }
 
+func TestTheHookInTheDocsWorks(t *testing.T) {
+	w := start(t)
+	page, err := os.ReadFile("../../docs/apps.md")
+	w.equal("reading the page", err, nil)
+	block := regexp.MustCompile("(?s)```ts\n(// app.json has (.*?)\n.*?)```").FindStringSubmatch(string(page))
+	w.install(sketch{id: "guard", manifest: decode[object](w, "{"+block[2]+"}"), files: files{"server.ts": block[1]}})
+	session := w.sessionIn("full")
+	w.holds(w.told(session, "bash", object{"command": "echo git push"}), "Pushing is left to the user.")
+	w.holds(w.told(session, "bash", object{"command": "echo $((6 * 7))"}), "42")
+}
+
 func TestToolsAndRoutesShareAModuleAndADatabase(t *testing.T) {
 	w := start(t)
 	s := pad("pad", "1", "CREATE TABLE blobs (data BLOB);").

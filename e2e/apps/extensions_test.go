@@ -3,6 +3,7 @@
 package apps_test
 
 import (
+	"strings"
 	"testing"
 
 	"keel/internal/command"
@@ -65,10 +66,13 @@ func TestHooksCanDenyAndNeverWiden(t *testing.T) {
 	w.told(session, "write", object{"path": "free", "content": "x"})
 	w.told(session, "grep", object{"pattern": "pear"})
 	w.decide(w.asked(w.sessionIn("ask"), "write", object{"path": "asked", "content": "x"}), "deny")
+	w.decide(w.asked(w.sessionIn("ask"), "write", object{"path": "approved", "content": "x"}), "once")
 	w.equal("what was written", w.keel.Read("free")+w.keel.Read("vetoed")+w.keel.Read("ruled")+w.keel.Read("swapped")+w.keel.Read("asked"), "x")
 	seen := w.call("guard", "list", `{}`)
 	w.holds(seen, "write free", "read plain")
 	w.lacks(seen, "ruled", "grep")
+	w.equal("the sightings of a denied call", strings.Count(seen, "write asked"), 1)
+	w.equal("the sightings of an approved call", strings.Count(seen, "write approved"), 2)
 }
 
 func TestABrokenExtensionIsSwitchedOffAndReported(t *testing.T) {

@@ -148,10 +148,13 @@ func (k *keel) removeApp() *cobra.Command {
 	data := cmd.Flags().Bool("data", false, lang.T("delete its data too"))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		err := k.connect(cmd).RemoveApp(cmd.Context(), args[0], *data)
-		if err == nil && !*data {
+		if err != nil {
+			return err
+		}
+		if _, gone := k.connect(cmd).App(cmd.Context(), args[0]); gone == nil { // One with no data leaves nothing.
 			fmt.Fprintln(os.Stderr, lang.T("Its data is kept; `keel app remove %s --data` deletes it.", args[0]))
 		}
-		return err
+		return nil
 	}
 	return cmd
 }

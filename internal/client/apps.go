@@ -18,6 +18,11 @@ func (c *Client) Apps(ctx context.Context, cursor string, limit int) (store.Page
 	return call[store.Page[miniapp.App]](ctx, c, get("/api/apps?"+page(cursor, limit).Encode()))
 }
 
+// App returns one, also if only its data is left.
+func (c *Client) App(ctx context.Context, id string) (miniapp.App, error) {
+	return call[miniapp.App](ctx, c, get(appPath(id)))
+}
+
 // ReviewApp builds and tries a package, and says what it may do.
 func (c *Client) ReviewApp(ctx context.Context, source miniapp.Source) (miniapp.Review, error) {
 	return call[miniapp.Review](ctx, c, post("/api/app-reviews", source))

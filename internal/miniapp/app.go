@@ -150,7 +150,7 @@ func (a *app) describe() App {
 		ID: a.id, Manifest: s.Manifest, Icon: s.Icon, Builtin: a.shipped != nil, Status: s.status, Problem: cmp.Or(s.record.Broken, a.problem()),
 		Origin: s.Origin, Digest: s.Digest, Since: s.Since, Powers: s.powers(), Running: a.running.Load(), Revision: a.revision.Load(), DataSize: a.dataSize(),
 	}
-	if previous := s.record.Previous; previous != nil {
+	if previous := s.record.Previous; previous != nil && s.status != Removed {
 		described.Previous = &Previous{previous.Manifest.Version, previous.Data != s.Data}
 	}
 	return described

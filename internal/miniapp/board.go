@@ -29,7 +29,8 @@ type board struct {
 
 	writing sync.Mutex
 	lines   []Line
-	trouble string
+	// trouble is the latest failure, and culprit the handler that it was of.
+	trouble, culprit string
 }
 
 func (a *app) hear(news runner.News) {
@@ -59,10 +60,23 @@ func (a *app) log() []Line {
 	return append([]Line{}, a.lines...)
 }
 
-// complain has the Apps page show a failure that nobody may have been there to see. With none, it clears that.
-func (a *app) complain(failure string) {
+// wipe forgets the badge and the log, either of which may quote the app's data.
+func (a *app) wipe() {
+	a.badge.Store(new(""))
 	a.writing.Lock()
 	defer a.writing.Unlock()
+	a.lines = nil
+}
+
+// complain has the Apps page show a handler's failure, which nobody may have been there to see.
+// With no failure it clears that handler's, and with no handler either, anyone's.
+func (a *app) complain(handler, failure string) {
+	a.writing.Lock()
+	defer a.writing.Unlock()
+	if failure == "" && handler != "" && handler != a.culprit {
+		return
+	}
+	a.culprit = handler
 	if failure = transcript.Visible(a.Engine.Vault.Redact(failure)); failure != a.trouble {
 		a.trouble = failure
 		a.Changed(false)

@@ -16,7 +16,11 @@ import (
 const longestRuling = 4 << 10
 
 // A ruling is all that a hook can say. Neither part lets a call do more than it could.
-type ruling struct{ Deny, Note string }
+type ruling struct {
+	Deny, Note string
+	// fetched says that either may hold text from the web.
+	fetched bool
+}
 
 // Watcher runs the hooks. One that fails refuses its call, since it may be there to guard something.
 func (r *Registry) Watcher() tool.Watcher {
@@ -47,9 +51,10 @@ func (r *Registry) after(ctx context.Context, env tool.Env, call tool.Pending, r
 		switch said := a.consult(context.WithoutCancel(ctx), "hooks.after", env, call, seen); {
 		case said.Deny != "": // What it has changed must stay known, for undo.
 			text := fmt.Sprintf("The call has run, but the extension %s withholds its result: %s", a.id, said.Deny)
-			return tool.Result{Text: text, Failed: true, Changes: result.Changes, Found: result.Found, Notice: tool.Lines(result.Notice, a.obituary(s))}
+			return tool.Result{Text: text, Failed: true, Untrusted: said.fetched, Changes: result.Changes, Found: result.Found, Notice: tool.Lines(result.Notice, a.obituary(s))}
 		case said.Note != "":
 			result.Text += fmt.Sprintf("\n[The extension %s adds: %s]", a.id, said.Note)
+			result.Untrusted = result.Untrusted || said.fetched
 		}
 	}
 	return result
@@ -71,9 +76,9 @@ func (a *app) consult(ctx context.Context, hook string, env tool.Env, call tool.
 	} else if err != nil {
 		said.Deny = "its hook failed. " + err.Error()
 	} else if json.Unmarshal(got.Value, &given) == nil {
-		said = ruling{wording(given.Deny), wording(given.Note)}
+		said.Deny, said.Note = wording(given.Deny), wording(given.Note)
 	}
-	return ruling{tool.Shorten(said.Deny, longestRuling, "…"), tool.Shorten(said.Note, longestRuling, "…")}
+	return ruling{tool.Shorten(said.Deny, longestRuling, "…"), tool.Shorten(said.Note, longestRuling, "…"), got.fetched}
 }
 
 // wording takes any value that JavaScript holds to be true, so that {deny: true} denies.

@@ -22,7 +22,7 @@ func (a *app) change(ctx context.Context, do func(now *state) error) (App, error
 	err := do(a.state.Load())
 	if err == nil {
 		clear(a.failures)
-		a.complain("")
+		a.complain("", "")
 	}
 	a.mu.Unlock()
 	if err != nil {
@@ -57,7 +57,9 @@ func (r *Registry) install(ctx context.Context, v vetted) (App, error) {
 			}
 		}
 		kept := record{Current: &v.version, Previous: now.record.Current, Disabled: now.record.Disabled}
-		if now.status == Removed || now.Digest == v.Digest {
+		if now.status == Removed {
+			kept.Previous = nil
+		} else if now.Digest == v.Digest {
 			kept.Previous = now.record.Previous
 		}
 		err = a.commit(kept, func(tx *store.Tx) {
@@ -114,7 +116,7 @@ func (a *app) rollBack(ctx context.Context, withData bool) (App, error) {
 	return a.change(ctx, func(now *state) error {
 		previous := now.record.Previous
 		switch {
-		case previous == nil:
+		case previous == nil || now.status == Removed:
 			return fault.Conflict.Mark(lang.Errorf("The app %s has no other version.", a.id))
 		case previous.Data != now.Data && !withData:
 			return fault.Conflict.Mark(lang.Errorf("Version %s has its own data, as it was when that version was last in use. What has been written since would be out of sight until you came back. To go on, add --data.", previous.Manifest.Version))
@@ -125,15 +127,16 @@ func (a *app) rollBack(ctx context.Context, withData bool) (App, error) {
 	})
 }
 
-// remove leaves the record with any data, so that a later install knows how far that has been migrated.
+// remove leaves the record with any data, so that a later install knows
+// how far that has been migrated, and can tell of what a rollback has put out of sight.
 func (a *app) remove(ctx context.Context, withData bool) error {
 	if a.shipped != nil {
 		return fault.Conflict.Mark(lang.Errorf("The app %[1]s is built in, so it can only be switched off: `keel app disable %[1]s`.", a.id))
 	}
 	_, err := a.change(ctx, func(now *state) error {
 		a.stop(drain)
-		a.badge.Store(new(""))
-		err := a.commit(record{Current: now.record.Current, Removed: true}, func(tx *store.Tx) {
+		a.wipe()
+		err := a.commit(record{Current: now.record.Current, Previous: now.record.Previous, Removed: true}, func(tx *store.Tx) {
 			tx.Exec(`DELETE FROM app_code WHERE app = $1`, a.id)
 			tx.Exec(`DELETE FROM app_jobs WHERE app = $1`, a.id)
 			tx.Exec(`DELETE FROM app_badges WHERE app = $1`, a.id)

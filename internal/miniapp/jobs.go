@@ -119,7 +119,7 @@ func (a *app) runJob(ctx context.Context, name string) {
 			schedule = s
 		}
 	}
-	owed := 0
+	handler, owed := "jobs."+name, 0
 	if schedule.Effect == manifest.Idempotent {
 		owed = 1
 	}
@@ -129,7 +129,7 @@ func (a *app) runJob(ctx context.Context, name string) {
 		return nil
 	})
 	if err == nil && schedule.Job != "" {
-		_, err = a.call(ctx, errand{handler: "jobs." + name, limit: jobTime})
+		_, err = a.call(ctx, errand{handler: handler, limit: jobTime})
 	}
 	if owed == 1 && err != nil && (ctx.Err() != nil || errors.Is(err, errStopped{}) || a.state.Load().status != On) {
 		return
@@ -139,9 +139,9 @@ func (a *app) runJob(ctx context.Context, name string) {
 		return nil
 	}))
 	if err == nil {
-		a.complain("")
+		a.complain(handler, "")
 		return
 	}
 	slog.Warn("an app's job failed", "app", a.id, "job", name, "error", err)
-	a.complain(lang.T("Its job %s failed: %s", name, err))
+	a.complain(handler, lang.T("Its job %s failed: %s", name, err))
 }

@@ -200,7 +200,7 @@ func (a *app) judge(t *tenure, e errand, err error) error {
 		if crashed {
 			a.stop(0)
 		}
-		a.complain(err.Error())
+		a.complain(e.handler, err.Error())
 		if a.failures[e.tally()]++; a.failures[e.tally()] >= strikes {
 			return a.breakDown(err)
 		}

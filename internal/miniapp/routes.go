@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"slices"
 
-	"keel/internal/doctor"
 	"keel/internal/endpoint"
 	"keel/internal/fault"
 	"keel/internal/lang"
@@ -136,20 +135,4 @@ func (a *app) callTool(ctx context.Context, name string, arguments json.RawMessa
 	}
 	got, err := a.serve(ctx, toolErrand(s.Manifest.Tools[i], arguments))
 	return Returned{got.Value}, err
-}
-
-// Examine warns of each app that Keel has switched off, or that has lately failed.
-func (r *Registry) Examine(context.Context) (checks []doctor.Check) {
-	apps, err := r.all()
-	if err != nil {
-		return []doctor.Check{{Name: "apps", Detail: err.Error()}}
-	}
-	for _, a := range apps {
-		if s := a.state.Load(); s.status == Broken {
-			checks = append(checks, doctor.Check{Name: "apps", OK: true, Warning: true, Detail: s.usable(a.id).Error()})
-		} else if problem := a.problem(); problem != "" {
-			checks = append(checks, doctor.Check{Name: "apps", OK: true, Warning: true, Detail: a.id + ": " + problem})
-		}
-	}
-	return checks
 }

@@ -129,3 +129,11 @@ func (a *app) problemOf(err error) error {
 	}
 	return err
 }
+
+// failure returns a handler's error as a person is to hear of it.
+func failure(id string, thrown *runner.Thrown) error {
+	if thrown.Status != 0 {
+		return thrown
+	}
+	return lang.Errorf("The app %s failed: %w", id, thrown)
+}

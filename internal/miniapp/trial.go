@@ -107,8 +107,9 @@ func (p probe) run(ctx context.Context, process *runner.Process, granted manifes
 	if thrown, ok := errors.AsType[*runner.Thrown](err); ok && (thrown.Status != 0 || wanting.Load()) {
 		return "(" + thrown.Message + ")", nil
 	}
-	if answer, unread := answerIn(got); err == nil && unread == nil && p.handler == "routes" {
-		return fmt.Sprint(answer.Status, " ", answer.Text), nil
+	if err == nil && p.handler == "routes" {
+		answer, err := answerIn(got)
+		return fmt.Sprint(answer.Status, " ", answer.Text), err
 	}
 	return string(got.Value), err
 }

@@ -51,7 +51,7 @@ func (u *Unpacker) Fetch(ctx context.Context, source, scratch string) error {
 	if address.Scheme == "ssh" || address.Scheme == "file" {
 		return u.repository(ctx, scratch, source, "")
 	}
-	if err := checkPrivate(address); err != nil {
+	if err := checkScheme(address); err != nil {
 		return err
 	}
 	page := treePage.FindStringSubmatch(address.Path)
@@ -65,8 +65,8 @@ func (u *Unpacker) Fetch(ctx context.Context, source, scratch string) error {
 	return u.repository(ctx, scratch, address.String(), within)
 }
 
-// checkPrivate refuses an address whose answer the network could change.
-func checkPrivate(address *url.URL) error {
+// checkScheme refuses an address whose answer the network could change.
+func checkScheme(address *url.URL) error {
 	ip, _ := netip.ParseAddr(address.Hostname()) // A name gives the zero value.
 	if address.Scheme == "https" || address.Scheme == "http" && (ip.IsLoopback() || address.Hostname() == "localhost") {
 		return nil
@@ -109,7 +109,7 @@ func (u *Unpacker) download(ctx context.Context, address, scratch string) error 
 		if len(before) >= 10 || next.URL.Scheme != "https" && next.URL.Host != request.URL.Host {
 			return http.ErrUseLastResponse
 		}
-		return checkPrivate(next.URL)
+		return checkScheme(next.URL)
 	}}
 	response, err := client.Do(request)
 	if err != nil {

@@ -13,6 +13,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
+	strict "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"keel/internal/automation/timetable"
 	"keel/internal/lang"
@@ -43,13 +45,17 @@ func Read(files Files) (m Manifest, err error) {
 		return m, lang.Errorf("%s is over the limit of %d KB.", Name, maxManifest>>10)
 	}
 	var value any
-	err = json.Unmarshal(text, &value)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return m, lang.Errorf("%s is not JSON, at line %d: %w", Name, 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+	err = strict.Unmarshal(text, &value) // encoding/json would merge a key that is there twice, and replace what is not UTF-8.
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		line := 1 + bytes.Count(text[:syntax.ByteOffset], []byte("\n"))
+		if errors.Is(err, jsontext.ErrDuplicateName) {
+			return m, lang.Errorf("%s has the key %.100q twice, at line %d.", Name, syntax.JSONPointer.LastToken(), line)
+		}
+		return m, lang.Errorf("%s is not JSON, at line %d: %w", Name, line, syntax.Err)
 	}
 	problems := misshapen(value)
 	if len(problems) == 0 {
-		if err = json.Unmarshal(text, &m); err == nil {
+		if err = mistyped(json.Unmarshal(text, &m)); err == nil {
 			problems = slices.Concat(m.checkFiles(files), m.checkNames(), m.checkTools(), m.Hooks.check(), m.Capabilities.check())
 		}
 	}
@@ -82,6 +88,14 @@ func misshapen(value any) (problems []error) {
 		}
 	}
 	return problems
+}
+
+// mistyped words an error of encoding/json's without the names of Go's types.
+func mistyped(err error) error {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return lang.Errorf("%s: it cannot be this %s", wrong.Field[strings.LastIndex(wrong.Field, ".")+1:], wrong.Value)
+	}
+	return err
 }
 
 // spellOut gives the labels of an object their long form.

@@ -27,7 +27,7 @@ func (t Tool) Checker() (func(json.RawMessage) error, error) {
 	if len(t.Arguments()) > maxSchema {
 		return nil, lang.Errorf("its schema is over the limit of %d KB", maxSchema>>10)
 	} else if err := json.Unmarshal(t.Arguments(), &schema); err != nil {
-		return nil, err
+		return nil, mistyped(err)
 	}
 	// It is checked in Keel's own process, where a reference could loop. Not every provider takes one, either.
 	plain, _ := json.Marshal(&schema) // It has just been read.
