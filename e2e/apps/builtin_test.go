@@ -51,6 +51,7 @@ func TestNotesAreFoundAndLoseNoEdit(t *testing.T) {
 	for query, total := range map[string]int{"": 2, "预算": 1, "预算会议 CAFÉ": 1, `\"menu`: 1, "%": 1, "_": 0, "预算 passport": 0, "pack OR": 1, "x*(": 0} {
 		w.holds(query+w.call("notes", "search", `{"query": "`+query+`"}`), fmt.Sprintf(`"total":%d`, total))
 	}
+	w.holds(w.call("notes", "search", `{"offset": 1}`), "预算", `"total":2`)
 	w.holds(notes("read", `{"id": 1}`), `"text":"下周的预算会议\nCafé`)
 	w.holds(notes("update", `{"id": 2, "old": "s", "new": "z"}`), "2 times")
 
@@ -157,6 +158,7 @@ func TestAMeetingSurvivesKillsAndGetsItsMinutes(t *testing.T) {
 	session := w.api.Session()
 	w.holds(w.direct(session, "meetings", "list", `{"containing": "ready? LAUNCH friday"}`), `"title":"Launch"`)
 	w.holds(w.direct(session, "meetings", "list", `{"containing": "launch monday"}`), `"total":0`)
+	w.holds(w.call("meetings", "list", `{"offset": 1}`), `"meetings":[],"total":1`)
 	w.holds(w.direct(session, "meetings", "read", `{"id": 1}`), `"minutes":"## Decisions\n- Ship on Friday."`, `"next_offset":10000`)
 }
 

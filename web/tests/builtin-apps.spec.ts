@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { box, button } from './chat';
+import { frameOf } from './apps';
+import { box, button, outage, say, turn } from './chat';
 import { expect, test, type Keel } from './keel';
 
 const tool = (keel: Keel, app: string, name: string, args: object) =>
@@ -88,6 +89,25 @@ test('a note is written, found, pinned and deleted for good', async ({ page, kee
 	expect((await tool(keel, 'notes', 'search', { removed: true })).total).toBe(0);
 });
 
+test('a message becomes a task, and an attachment a note that leads back', async ({ page }) => {
+	await page.goto('/');
+	const buffer = Buffer.from('\uFEFFeggs\r\n牛奶');
+	await page.locator('input[type=file]').setInputFiles({ name: 'list.txt', mimeType: 'text/plain', buffer });
+	await say(page, 'Shopping');
+	await button(turn(page, 1).locator('footer'), 'Send to an app').click();
+	await page.getByRole('menuitem', { name: 'Add to Todo' }).click();
+	await expect(frameOf(page, 'Todo').getByRole('listitem')).toHaveText([/^Heard: Shopping/]);
+
+	await button(page, 'Send list.txt to an app').click();
+	await page.getByRole('menuitem', { name: 'Save to Notes' }).click();
+	const notes = frameOf(page, 'Notes');
+	await expect(notes.getByRole('textbox', { name: 'Note', exact: true })).toHaveValue('eggs\n牛奶');
+	const chat = page.url();
+	await page.goto('/apps/notes?at=1');
+	await button(notes, 'Open its chat').click();
+	await expect(page).toHaveURL((url) => url.pathname === new URL(chat).pathname);
+});
+
 test('Meeting Notes records, says what is missing, and then writes minutes', async ({ page, context, keel, model }) => {
 	model.on('<transcript>', { text: '# Daily plan\n\n## Decisions\n- Keep a **list**.' });
 	await context.grantPermissions(['microphone']);
@@ -104,6 +124,29 @@ test('Meeting Notes records, says what is missing, and then writes minutes', asy
 	await expect(app.getByLabel('Title')).toHaveValue('Daily plan');
 	await button(app, 'Put the minutes into the message').click();
 	await expect(box(page)).toHaveValue(/^# Daily plan.*Keep a \*\*list/s);
+});
+
+test('a meeting is paused while Keel is down, and resumed', async ({ page, context, keel, model, tolerate }) => {
+	tolerate(outage);
+	tolerate(/Keel does not answer/);
+	model.on('<transcript>', { text: '# Two parts\n\nBoth were heard.' });
+	await keel.api('PATCH /api/config', { routes: { transcription: ['fake/m'] } });
+	await context.grantPermissions(['microphone']);
+	await page.goto('/apps/meetings');
+	const app = page.frameLocator('iframe');
+	await button(app, 'Record').click();
+	await expect(app.getByRole('timer')).not.toHaveText('00:00');
+	await keel.kill();
+	await button(app, 'Pause').click();
+	await keel.start();
+	const line = /What is on my list today\?/;
+	await expect(app.getByRole('listitem')).toHaveText([line]);
+
+	await button(app, 'Resume').click();
+	await expect(app.getByRole('timer')).not.toHaveText('00:00');
+	await button(app, 'Finish').click();
+	await expect(app.getByText('Both were heard.')).toBeVisible();
+	await expect(app.getByRole('listitem')).toHaveText([line, line]);
 });
 
 test('Meeting Notes imports a recording, and finds it again', async ({ page, keel, model, tolerate }) => {

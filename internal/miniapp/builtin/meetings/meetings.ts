@@ -18,16 +18,11 @@ export function list({ containing = '', removed = false, offset = 0, limit = 20 
 	const matching = `FROM meetings WHERE (removed_at IS NOT NULL) = ? AND NOT EXISTS (
 		SELECT 1 FROM json_each(?) AS word WHERE NOT instr(lower(title || ' ' || minutes), lower(word.value))
 		AND NOT EXISTS (SELECT 1 FROM segments WHERE meeting = meetings.id AND instr(lower(text), lower(word.value))))`;
-	return {
-		meetings: db.all<Summary>(
-			`SELECT ${summary} ${matching} ORDER BY id DESC LIMIT ? OFFSET ?`,
-			removed,
-			words,
-			limit,
-			offset,
-		),
-		total: db.get<{ n: number }>(`SELECT count(*) AS n ${matching}`, removed, words)?.n ?? 0,
-	};
+	const page = `SELECT ${summary} ${matching} ORDER BY id DESC LIMIT ? OFFSET ?`;
+	const meetings = db.all<Summary>(page, removed, words, limit, offset);
+	// Counting would read every transcript again.
+	if (!offset && meetings.length < limit) return { meetings, total: meetings.length };
+	return { meetings, total: db.get<{ n: number }>(`SELECT count(*) AS n ${matching}`, removed, words)?.n ?? 0 };
 }
 
 export function get(id: number): Meeting {

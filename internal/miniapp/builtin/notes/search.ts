@@ -25,10 +25,10 @@ export function search({ query = '', removed = false, offset = 0, limit = 20 }):
 		limit,
 		offset,
 	);
-	return {
-		notes: found.map(entry),
-		total: db.get<{ n: number }>(`SELECT count(*) AS n ${matching}`, ...values)?.n ?? 0,
-	};
+	const notes = found.map(entry);
+	// Counting could read every note again.
+	if (!offset && notes.length < limit) return { notes, total: notes.length };
+	return { notes, total: db.get<{ n: number }>(`SELECT count(*) AS n ${matching}`, ...values)?.n ?? 0 };
 }
 
 // An index of trigrams cannot find a shorter word, as most Chinese ones are.

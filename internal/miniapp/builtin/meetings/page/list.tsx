@@ -31,6 +31,12 @@ export function list(open: (id: number) => unknown) {
 	}
 
 	async function refresh() {
+		search.placeholder = search.ariaLabel = removed
+			? t('Search deleted meetings', '搜索已删除的会议')
+			: t('Search meetings', '搜索会议');
+		pick.title = pick.ariaLabel = t('Import a recording', '导入录音');
+		record.textContent = t('Record', '开始录音');
+		record.hidden = !!recorder.meeting;
 		const mine = ++asked;
 		const query = new URLSearchParams({
 			containing: search.value.trim(),
@@ -39,12 +45,6 @@ export function list(open: (id: number) => unknown) {
 		});
 		const { meetings, total, anyRemoved } = await request<Listing & { anyRemoved: boolean }>(`GET /meetings?${query}`);
 		if (mine !== asked) return;
-		search.placeholder = search.ariaLabel = removed
-			? t('Search deleted meetings', '搜索已删除的会议')
-			: t('Search meetings', '搜索会议');
-		pick.title = pick.ariaLabel = t('Import a recording', '导入录音');
-		record.textContent = t('Record', '开始录音');
-		record.hidden = !!recorder.meeting;
 		redraw(entries, ...meetings.map(entry));
 		redraw(
 			foot,

@@ -18,6 +18,10 @@ export function list(open: (id: number) => unknown, create: () => unknown) {
 	const foot = <footer />;
 
 	async function refresh() {
+		search.placeholder = search.ariaLabel = removed
+			? t('Search deleted notes', '搜索已删除的笔记')
+			: t('Search notes', '搜索笔记');
+		add.textContent = t('New note', '新建笔记');
 		const mine = ++asked;
 		const query = new URLSearchParams({ query: search.value, removed: String(removed), limit: String(limit) });
 		const listing = await request<Shown>(`GET /notes?${query}`);
@@ -25,10 +29,6 @@ export function list(open: (id: number) => unknown, create: () => unknown) {
 	}
 
 	function draw({ notes, total, anyRemoved }: Shown) {
-		search.placeholder = search.ariaLabel = removed
-			? t('Search deleted notes', '搜索已删除的笔记')
-			: t('Search notes', '搜索笔记');
-		add.textContent = t('New note', '新建笔记');
 		redraw(entries, ...notes.map(entry));
 		redraw(
 			foot,

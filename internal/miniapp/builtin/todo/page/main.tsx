@@ -36,6 +36,7 @@ onAction(async ({ text = '' }) => {
 });
 
 async function refresh() {
+	adder.label(t('Add a task', '添加待办'), t('Add', '添加'));
 	const mine = ++asked;
 	const limits = `open=${open.limit}&done=${done.limit}&removed=${removed.limit}`;
 	const query = `${limits}&also=${latest}&${new URLSearchParams({ containing: search.value })}`;
@@ -49,7 +50,6 @@ function draw() {
 	const boxes = () => [...open.element.querySelectorAll<HTMLElement>('[type=checkbox]')];
 	const place = boxes().findIndex((box) => box === document.activeElement);
 
-	adder.label(t('Add a task', '添加待办'), t('Add', '添加'));
 	open.show(rows('open', shown.open), shown.open.total);
 	done.show(rows('done', shown.done), shown.done.total);
 	removed.show(rows('removed', shown.removed), shown.removed.total);

@@ -10,7 +10,7 @@ export function section(heading: (() => string) | undefined, refresh: () => unkn
 	const more = <button class="quiet more" onclick={() => ((self.limit += step), refresh())} />;
 	const self = {
 		limit: step,
-		element: h(heading ? 'details' : 'section', null, heading && summary, list, more),
+		element: h(heading ? 'details' : 'section', { hidden: true }, heading && summary, list, more),
 		show(rows: Element[], total: number) {
 			self.element.hidden = !rows.length;
 			summary.textContent = `${heading?.()} · ${total}`;
