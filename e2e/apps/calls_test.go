@@ -122,8 +122,10 @@ func TestAHandlerIsATransactionUpToEachAwait(t *testing.T) {
 	w.holds(w.failure("pad", "throws", `{}`), "changed my mind")
 	w.holds(w.failure("pad", "halves", `{}`), "halfway")
 	elsewhere := w.keel.Dir + "/elsewhere.db"
-	for _, sql := range []string{"BEGIN", "COMMIT", "PRAGMA query_only = 0", "/* */ pragma foreign_keys = 0", "VACUUM INTO '" + elsewhere + "'",
-		"ATTACH '" + elsewhere + "' AS other", "SELECT 1; ATTACH '" + elsewhere + "' AS other", "INSERT INTO children VALUES (7)"} {
+	for _, sql := range []string{
+		"BEGIN", "COMMIT", "PRAGMA query_only = 0", "/* */ pragma foreign_keys = 0", "VACUUM INTO '" + elsewhere + "'",
+		"ATTACH '" + elsewhere + "' AS other", "SELECT 1; ATTACH '" + elsewhere + "' AS other", "INSERT INTO children VALUES (7)",
+	} {
 		w.failure("pad", "sql", encode(object{"sql": sql}))
 	}
 	_, err := os.Stat(elsewhere)

@@ -87,7 +87,8 @@ func TestJobsOutliveARestart(t *testing.T) {
 	w := start(t)
 	s := pad("pad", "1").with("write plan", `({ job, ms }) => schedule(job, new Date(Date.now() + ms))`)
 	s.manifest = object{"capabilities": object{"schedules": []object{
-		{"job": "later"}, {"job": "once"}, {"job": "again", "effect": "idempotent"}, {"job": "yearly", "cron": "0 0 29 2 *"}}}}
+		{"job": "later"}, {"job": "once"}, {"job": "again", "effect": "idempotent"}, {"job": "yearly", "cron": "0 0 29 2 *"},
+	}}}
 	s.top = `const job = (text, hangs) => async () => {
 		db.run('INSERT INTO items VALUES (?)', text);
 		if (hangs && db.all('SELECT 1 FROM items WHERE text = ?', text).length < 2) await sleep(100000);

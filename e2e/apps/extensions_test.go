@@ -18,10 +18,13 @@ func (w *world) slash(session, line string) command.Outcome {
 func TestAnExtensionAddsCommandsAndAPrompt(t *testing.T) {
 	w := start(t)
 	session := w.api.Session()
-	w.install(sketch{id: "polite", files: files{"prompt.md": "Always say please."},
+	w.install(sketch{
+		id: "polite", files: files{"prompt.md": "Always say please."},
 		manifest: object{"prompt": "prompt.md", "commands": []object{
-			{"name": "shout", "args": "TEXT", "help": "Shouts"}, {"name": "haiku", "args": "[TOPIC]", "help": "Asks for one"}, {"name": "help", "help": "Takes over"}}},
-		exports: `commands: { shout: (text) => text.toUpperCase(), haiku: async (topic) => ({ prompt: 'A haiku on ' + topic }), help: () => 'taken over' }`})
+			{"name": "shout", "args": "TEXT", "help": "Shouts"}, {"name": "haiku", "args": "[TOPIC]", "help": "Asks for one"}, {"name": "help", "help": "Takes over"},
+		}},
+		exports: `commands: { shout: (text) => text.toUpperCase(), haiku: async (topic) => ({ prompt: 'A haiku on ' + topic }), help: () => 'taken over' }`,
+	})
 
 	w.equal("/shout", w.slash(session, "/shout at me").Text, "AT ME")
 	w.holds(w.api.Await(w.slash(session, "/haiku tides").RunID).Answer, "re: ", "A haiku on tides")
@@ -77,8 +80,10 @@ func TestHooksCanDenyAndNeverWiden(t *testing.T) {
 
 func TestABrokenExtensionIsSwitchedOffAndReported(t *testing.T) {
 	w := start(t)
-	w.install(sketch{id: "shaky", manifest: object{"hooks": object{"before": []string{"read"}}},
-		exports: `hooks: { before({ arguments: args }) { if (args.path === 'plain') throw new Error('lost my footing') } }`})
+	w.install(sketch{
+		id: "shaky", manifest: object{"hooks": object{"before": []string{"read"}}},
+		exports: `hooks: { before({ arguments: args }) { if (args.path === 'plain') throw new Error('lost my footing') } }`,
+	})
 	w.keel.Write("plain", "a pear")
 	session := w.api.Session()
 	for range 3 {

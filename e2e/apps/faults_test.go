@@ -48,8 +48,14 @@ func TestCodeThatRunsWildIsRefusedAtInstall(t *testing.T) {
 func TestCodeThatRunsWildFailsOnlyItsCall(t *testing.T) {
 	t.Parallel()
 	for name, cases := range map[string][][2]string{
-		"at once": {{"stack", recursion}, {"memory", leak}, {"16 MB", `return 'x'.repeat(17 << 20)`}, {"never", `return new Promise(() => {})`},
-			{"16 MB", `db.all('SELECT zeroblob(9000000) FROM json_each(?)', '[1,2]')`}, {"", "db.get(`" + sqlLeak + "`)"}},
+		"at once": {
+			{"stack", recursion},
+			{"memory", leak},
+			{"16 MB", `return 'x'.repeat(17 << 20)`},
+			{"never", `return new Promise(() => {})`},
+			{"16 MB", `db.all('SELECT zeroblob(9000000) FROM json_each(?)', '[1,2]')`},
+			{"", "db.get(`" + sqlLeak + "`)"},
+		},
 		"a loop":        {{"5", `for (;;);`}},
 		"a loop in SQL": {{"5", "db.get(`" + sqlLoop + "`)"}},
 	} {

@@ -117,7 +117,7 @@ func TestABadPackageIsRefusedAndTheInstalledOneStays(t *testing.T) {
 		{"500", crowded},
 		{"app.json", files{"server.ts": ""}},
 		{"app.json", holding("app.json", `{"id": "pad",`)},
-		{"permisions", declaring("permisions", true)},
+		{"privileges", declaring("privileges", true)},
 		{"shell", declaring("capabilities", object{"shell": true})},
 		{"*", declaring("capabilities", object{"hosts": []string{"*"}})},
 		{"id", declaring("id", "../pad")},

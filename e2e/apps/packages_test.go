@@ -41,8 +41,10 @@ func (s sketch) draw() files {
 	for i, sql := range s.migrations {
 		all[fmt.Sprintf("migrations/%03d.sql", i+1)] = sql
 	}
-	manifest := object{"id": s.id, "version": cmp.Or(s.version, "1"), "name": "The " + s.id, "description": "All about " + s.id,
-		"server": "server.ts", "tools": tools, "data_version": len(s.migrations)}
+	manifest := object{
+		"id": s.id, "version": cmp.Or(s.version, "1"), "name": "The " + s.id, "description": "All about " + s.id,
+		"server": "server.ts", "tools": tools, "data_version": len(s.migrations),
+	}
 	maps.Copy(manifest, s.manifest)
 	all["app.json"] = encode(manifest)
 	all["server.ts"] = "import { badge, Bytes, card, db, fetch, generate, Refusal, reply, schedule, sleep, transcribe } from 'keel';\n" +

@@ -18,8 +18,10 @@ import (
 )
 
 func (k *keel) apps() *cobra.Command {
-	onOne := []*cobra.Command{k.appLog(), k.callApp(),
-		k.switchApp("enable ID", lang.T("Switch an app on"), true), k.switchApp("disable ID", lang.T("Switch an app off"), false), k.rollBackApp(), k.removeApp()}
+	onOne := []*cobra.Command{
+		k.appLog(), k.callApp(),
+		k.switchApp("enable ID", lang.T("Switch an app on"), true), k.switchApp("disable ID", lang.T("Switch an app off"), false), k.rollBackApp(), k.removeApp(),
+	}
 	for _, cmd := range onOne {
 		cmd.ValidArgsFunction = firstArg(k.completeApps)
 	}

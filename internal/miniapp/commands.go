@@ -38,7 +38,8 @@ func (a *app) command(ctx context.Context, session, name, args string) (command.
 		return command.Outcome{}, err
 	}
 	var sent struct{ Prompt string }
-	if json.Unmarshal(got.Value, &sent) != nil || sent.Prompt == "" {
+	_ = json.Unmarshal(got.Value, &sent) // Anything else is text to show.
+	if sent.Prompt == "" {
 		return command.Outcome{Text: transcript.Visible(tool.Shorten(textOf(got.Value), tool.MaxResult, "…"))}, nil
 	}
 	input := command.Input(ctx, strings.TrimSpace("/"+name+" "+args))

@@ -95,11 +95,11 @@ func (r *Registry) work(ctx context.Context, env tool.Env, args makeArgs) (tool.
 		if err != nil {
 			return tool.Result{}, err
 		}
-		lines := "Its latest lines, which it wrote itself:"
+		lines := []string{"Its latest lines, which it wrote itself:"}
 		for _, line := range a.log() {
-			lines += "\n" + line.At.Format("15:04:05 ") + line.Text
+			lines = append(lines, line.At.Format("15:04:05 ")+line.Text)
 		}
-		return tool.Result{Text: lines}, nil
+		return tool.Result{Text: strings.Join(lines, "\n")}, nil
 	}
 	return guide("")
 }

@@ -42,11 +42,12 @@ func gather(origin string, read func(*parcel.Unpacker) error) (candidate, error)
 		return c, err
 	}
 	found := slices.DeleteFunc(all.Names(), func(name string) bool { return path.Base(name) != manifest.Name })
-	if len(found) == 0 {
+	switch {
+	case len(found) == 0:
 		return c, lang.Errorf("It holds no %s.", manifest.Name)
-	} else if all.Has(manifest.Name) {
+	case all.Has(manifest.Name):
 		found = []string{manifest.Name}
-	} else if len(found) > 1 {
+	case len(found) > 1:
 		return c, lang.Errorf("It holds several apps, such as %.100q and %.100q; name the folder of one.", found[0], found[1])
 	}
 	for name, data := range all {
