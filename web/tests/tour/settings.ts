@@ -56,6 +56,11 @@ async function pretend(page: Page) {
 		if (!page.url().endsWith('?first-run')) return route.continue();
 		await route.fulfill({ json: { ...(await (await route.fetch()).json()), model: '' } });
 	});
+	await page.route('**/api/config', async (route) => {
+		if (!page.url().endsWith('?first-run')) return route.continue();
+		const real = await (await route.fetch()).json();
+		await route.fulfill({ json: { ...real, config: { ...real.config, model: '' } } });
+	});
 }
 
 const pages = [
