@@ -15,6 +15,7 @@
 	import { roving } from './roving';
 	import Row from './Row.svelte';
 	import { Selection } from './selection.svelte';
+	import SelectionBar from './SelectionBar.svelte';
 	import { shelf, visit, type Place } from './shelf.svelte';
 
 	let { place }: { place: Place } = $props();
@@ -91,12 +92,7 @@
 				agent={shelf.agent}
 			/>{/if}
 	</div>
-	{#if selection.open}<Lazy
-			load={() => import('./SelectionBar.svelte')}
-			{selection}
-			{place}
-			listed={sessions.length}
-		/>{/if}
+	{#if selection.open}<SelectionBar {selection} {place} listed={sessions.length} />{/if}
 </div>
 
 {#snippet nothing()}
