@@ -18,6 +18,7 @@ import (
 	"keel/internal/api"
 	"keel/internal/api/openai"
 	"keel/internal/auth"
+	"keel/internal/backup"
 	"keel/internal/blob"
 	"keel/internal/command"
 	"keel/internal/config"
@@ -90,6 +91,9 @@ type App struct {
 // Open takes the data directory and assembles Keel in it. If another process
 // has it, the error is a [*home.OwnedError], and nothing has been touched.
 func Open(ctx context.Context, o Options) (_ *App, err error) {
+	if err := Format().Reads(o.Home.Format(), string(o.Home)); err != nil {
+		return nil, err
+	}
 	if o.Home, err = o.Home.Create(); err != nil {
 		return nil, err
 	}
@@ -124,7 +128,7 @@ func Open(ctx context.Context, o Options) (_ *App, err error) {
 
 func (a *App) assemble(ctx context.Context, o Options) error {
 	settings := a.Config
-	db, err := store.Open(ctx, o.Home.Database())
+	db, err := store.Open(ctx, o.Home.Database(), backup.BeforeMigrating(ctx, o.Home, Format()))
 	if err != nil {
 		return err
 	}
@@ -180,7 +184,7 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 			if !lastOfFamily {
 				return nil
 			}
-			return os.RemoveAll(o.Home.Files(family))
+			return purger.Hold(func() error { return os.RemoveAll(o.Home.Files(family)) })
 		},
 	})
 	counts.Gauge("keel_sessions_running", a.engine.Driving)
@@ -203,7 +207,7 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 		live.Endpoint{Board: board, Engine: a.engine, Config: settings}.Routes,
 		counts.Routes,
 	)...))
-	return nil
+	return a.engine.StopRestored(ctx)
 }
 
 // Err returns why the app cannot go on, or nil while it can.

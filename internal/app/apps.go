@@ -13,6 +13,7 @@ func addApps(p *parts) {
 	apps := miniapp.New(miniapp.Options{
 		DB: p.db, Home: p.home, Engine: p.engine, Transcribe: p.engine.Transcribe, Changed: p.board.AppChanged, Idle: idle, Safe: p.safe,
 	})
+	p.apps = apps
 	p.agents.Abilities = append(p.agents.Abilities, apps.Ability())
 	p.engine.Gate.Watchers = append(p.engine.Gate.Watchers, apps.Watcher())
 	p.commands.AddListedSource(apps.Commands)

@@ -15,6 +15,7 @@ import (
 	"keel/internal/lsp"
 	"keel/internal/mandate"
 	"keel/internal/memory"
+	"keel/internal/miniapp"
 	"keel/internal/model/router"
 	"keel/internal/plan"
 	"keel/internal/project"
@@ -48,6 +49,7 @@ type parts struct {
 	grove     *worktree.Grove
 	languages *lsp.Pool
 	shell     *shell.Shell
+	apps      *miniapp.Registry
 
 	routes   []func(*endpoint.API)
 	commands *command.Registry
@@ -61,7 +63,7 @@ type parts struct {
 var features = []func(*parts){
 	addAgents, addRooms, addProjects, addSkills, addTools, addWorktrees, addSubagents, addRules, addCheckpoints, addLanguageServers, addWeb, addMCP, addInspector, addLogs, addFiles, addChannels, addLogin,
 	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter,
-	addTeams, addDocuments, addMedia, addApps,
+	addTeams, addDocuments, addMedia, addApps, addBackups,
 	addIdling,
 }
 

@@ -24,7 +24,7 @@ func (s *Store) Masked(vault *secret.Vault) map[string]any {
 
 func masked(k key, value any, vault *secret.Vault) any {
 	return mapText(k, value, func(k key, text string) string {
-		if !isReference(text) && (k.isKey(text) || len(secret.In(k.last(), text)) > 0 || vault.Redact(text) != text) {
+		if k.isSecret(text, vault) {
 			return Mask
 		}
 		return text
@@ -56,6 +56,11 @@ func (k key) last() string { return k[len(k)-1] }
 
 func isReference(text string) bool {
 	return strings.HasPrefix(text, "env:") || strings.HasPrefix(text, "secret:")
+}
+
+// isSecret reports whether text is a secret, or holds one.
+func (k key) isSecret(text string, vault *secret.Vault) bool {
+	return !isReference(text) && (k.isKey(text) || len(secret.In(k.last(), text)) > 0 || vault.Redact(text) != text)
 }
 
 // isKey reports whether text is a credential that "secret:NAME" could stand for.

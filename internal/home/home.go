@@ -53,7 +53,7 @@ func (d Dir) Create() (Dir, error) {
 func (d Dir) path(names ...string) string { return filepath.Join(string(d), filepath.Join(names...)) }
 
 // Database returns the path of the database.
-func (d Dir) Database() string { return d.path("keel.db") }
+func (d Dir) Database() string { return d.path(DatabaseFile) }
 
 // Blobs returns the directory of the content-addressed files.
 func (d Dir) Blobs() string { return d.path(journal.BlobsDir) }
@@ -89,16 +89,23 @@ func (d Dir) SkillDrafts() string { return d.path("skill-drafts") }
 func (d Dir) SkillStages() string { return d.path("skill-inspections") }
 
 // AppData returns the directory of an app's databases.
-func (d Dir) AppData(app string) string { return d.path("app-data", app) }
+func (d Dir) AppData(app string) string { return d.path(AppDataDir, app) }
 
 // AppTrials returns the directory in which packages are fetched and tried.
 func (d Dir) AppTrials() string { return d.path("app-trials") }
 
+// Backups returns the directory of those that are made before a migration.
+func (d Dir) Backups() string { return d.path("backups") }
+
+// TokenFile returns the path of the token that Keel made, if it has made one.
+func (d Dir) TokenFile() string { return d.path(TokenFile) }
+
+// Scratch returns the scratch directory of the sessions that work in some place. They share its caches, as its worktrees do, and no others.
+func (d Dir) Scratch(origin string) string { return d.path("scratch", blob.Hash([]byte(origin))[:16]) }
+
 // Workspace returns the part of the file system that a session may use.
 func (d Dir) Workspace(created journal.Created) workspace.Workspace {
-	// Sessions that share a directory share its caches, as its worktrees do, and no others.
-	scratch := d.path("scratch", blob.Hash([]byte(created.Origin()))[:16])
-	ws := workspace.Workspace{Dir: created.Dir, Files: d.Files(created.Family), Scratch: scratch, Data: string(d), NoSkills: created.Guest}
+	ws := workspace.Workspace{Dir: created.Dir, Files: d.Files(created.Family), Scratch: d.Scratch(created.Origin()), Data: string(d), NoSkills: created.Guest}
 	ws.Origin, ws.Repository = created.Worktree.Origin, created.Worktree.Repository
 	if !created.Guest {
 		ws.AgentSkills = d.AgentSkills(created.Agent)
@@ -114,7 +121,7 @@ func (d Dir) Token() (string, error) {
 	if _, err := d.Create(); err != nil {
 		return "", err
 	}
-	path := d.path("token")
+	path := d.TokenFile()
 	saved, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = createOnce(path, rand.Text()+"\n"); err == nil {

@@ -3,7 +3,9 @@ package home
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"time"
 
@@ -57,6 +59,15 @@ func (d Dir) Lock(command string, patience time.Duration) (*Lock, error) {
 	// Only a message depends on this, and a full disk must not hide its own.
 	_ = os.WriteFile(d.path("owner"), fmt.Appendf(nil, "%s (pid %d)", command, os.Getpid()), 0o600)
 	return &Lock{d, file}, nil
+}
+
+// Vacant returns an [*OwnedError] if a process owns the directory, and changes nothing in it.
+func (d Dir) Vacant() error {
+	file := flock.New(d.path("lock"), flock.SetFlag(os.O_RDWR))
+	if locked, err := file.TryLock(); !locked && !errors.Is(err, fs.ErrNotExist) {
+		return &OwnedError{Dir: d, Unchecked: err}
+	}
+	return file.Unlock()
 }
 
 // Watch returns nil when ctx ends, or an error once the lock's file has been

@@ -50,6 +50,25 @@ func (j *Journal) TakeOver() (epoch Epoch, err error) {
 	return epoch, err
 }
 
+// OnceRestored gives settle each session that has work to do, if the journal has come from a backup, until that has worked for all.
+func (j *Journal) OnceRestored(ctx context.Context, settle func(session string) error) error {
+	restored, _, err := store.One(ctx, j.db, store.Column[bool], `SELECT restored FROM owner`)
+	if !restored {
+		return err
+	}
+	sessions, err := j.Due(ctx)
+	for _, id := range sessions {
+		err = errors.Join(err, settle(id))
+	}
+	if err != nil {
+		return err
+	}
+	return j.db.Write(func(tx *store.Tx) error {
+		tx.Exec(`UPDATE owner SET restored = FALSE`)
+		return nil
+	})
+}
+
 // Claim returns the epoch in which this process owns a session. On one machine
 // the holder of the lock owns them all.
 func (e Epoch) Claim(context.Context, string) (Epoch, error) { return e, nil }

@@ -1,8 +1,10 @@
 // Package purge finishes an erasure. A deletion only commits a list of litter, so
 // that it is atomic; this removes the files, and what the database still has of it.
+// It also collects the files that nothing has come to refer to.
 package purge
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path"
@@ -43,7 +45,7 @@ func (p *Purger) Purge(ctx context.Context) error {
 	all = slices.DeleteFunc(all, func(l litter) bool {
 		later := false
 		if err == nil && l.name != "" {
-			later, err = p.remove(ctx, l.name)
+			later, err = p.remove(ctx, l.name, os.RemoveAll)
 		}
 		return later
 	})
@@ -55,7 +57,7 @@ func (p *Purger) Purge(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := p.DB.Scrub(ctx); err != nil {
+	if err := cmp.Or(os.RemoveAll(p.Home.Backups()), p.DB.Scrub(ctx)); err != nil { // Those are copies of the database.
 		return err
 	}
 	return p.DB.Write(func(tx *store.Tx) error {
@@ -66,14 +68,21 @@ func (p *Purger) Purge(ctx context.Context) error {
 	})
 }
 
+// Hold calls a function during which nothing is purged or collected.
+func (p *Purger) Hold(during func() error) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return during()
+}
+
 // remove removes a file unless an event holds it. One that an event may be about to hold is left for later.
-func (p *Purger) remove(ctx context.Context, name string) (later bool, err error) {
+func (p *Purger) remove(ctx context.Context, name string, take func(path string) error) (later bool, err error) {
 	unlessHeld := func() error {
 		_, held, err := store.One(ctx, p.DB, store.Column[int], `SELECT 1 FROM holdings WHERE name = $1 LIMIT 1`, name)
 		if held || err != nil || !filepath.IsLocal(name) || path.Clean(name) != name {
 			return err
 		}
-		return os.RemoveAll(filepath.Join(string(p.Home), name))
+		return take(filepath.Join(string(p.Home), name))
 	}
 	if path.Dir(name) == journal.BlobsDir {
 		return p.Blobs.UnlessWanted(path.Base(name), unlessHeld)

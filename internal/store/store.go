@@ -8,9 +8,7 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
-	"embed"
 	"errors"
-	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -18,7 +16,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/pressly/goose/v3"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
@@ -42,9 +39,6 @@ var pragmas = []string{
 	"journal_size_limit(16777216)",
 }
 
-//go:embed migrations/*.sql
-var migrations embed.FS
-
 // A DB is an open database.
 type DB struct {
 	path   string
@@ -54,7 +48,7 @@ type DB struct {
 }
 
 // Open opens the database at path, creating or migrating it as needed.
-func Open(ctx context.Context, path string) (*DB, error) {
+func Open(ctx context.Context, path string, precautions ...Precaution) (*DB, error) {
 	// SQLite would let everybody read a new file, and gives its log the same mode.
 	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		file.Close()
@@ -76,33 +70,13 @@ func Open(ctx context.Context, path string) (*DB, error) {
 	})
 
 	db := &DB{path: path, pool: pool, reads: statements{on: pool}}
-	if err = migrate(ctx, pool); err == nil {
+	if err = db.migrate(ctx, precautions); err == nil {
 		db.writer, err = newWriter(ctx, pool)
 	}
 	if err != nil {
 		return nil, errors.Join(db.explain(err), pool.Close())
 	}
 	return db, nil
-}
-
-func migrate(ctx context.Context, pool *sql.DB) error {
-	scripts, err := fs.Sub(migrations, "migrations")
-	if err != nil {
-		return err
-	}
-	migrator, err := goose.NewProvider(goose.DialectSQLite3, pool, scripts)
-	if err != nil {
-		return err
-	}
-	have, want, err := migrator.GetVersions(ctx)
-	switch {
-	case err != nil || have == want:
-		return err
-	case have > want:
-		return lang.Errorf("a newer Keel wrote it, so upgrade Keel")
-	}
-	_, err = migrator.Up(ctx)
-	return err
 }
 
 // Close waits for the write in progress and closes the database.

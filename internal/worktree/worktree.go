@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -176,28 +175,14 @@ func (g *Grove) plant(ctx context.Context, r record) error {
 
 // uproot removes a worktree's files, git's note of it, and whatever a crash left of either.
 func (r record) uproot() error {
-	err := errors.Join(wipe(r.aside()), os.MkdirAll(filepath.Dir(r.aside()), 0o700))
+	err := errors.Join(workspace.Wipe(r.aside()), os.MkdirAll(filepath.Dir(r.aside()), 0o700))
 	if err == nil && exists(r.Dir) {
 		err = os.Rename(r.Dir, r.aside())
 	}
 	if err != nil {
 		return err
 	}
-	return errors.Join(wipe(r.aside()), os.RemoveAll(r.admin()))
-}
-
-// wipe removes a tree even if it has read-only folders, as build tools leave them.
-func wipe(dir string) error {
-	if os.RemoveAll(dir) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error { // The second try says what is still wrong.
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(dir)
+	return errors.Join(workspace.Wipe(r.aside()), os.RemoveAll(r.admin()))
 }
 
 // rebase makes a commit all that a worktree's origin has had of it. Its files change only if they are to follow.

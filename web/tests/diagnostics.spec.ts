@@ -1,6 +1,17 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { accessible, expect, test } from './keel';
+
+test('a backup is downloaded, and unused files are cleaned up', async ({ page, keel }) => {
+	await keel.ask(await keel.session(), 'hello');
+	await page.goto('/settings/backup');
+	const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Download').click()]);
+	expect(download.suggestedFilename()).toMatch(/^keel-\d+-\d+\.zip$/);
+	expect(readFileSync(await download.path(), 'latin1')).toContain('keel-backup.json');
+	await page.getByRole('button', { name: 'Clean up now' }).click();
+	await expect(page.getByText('Files removed: 0')).toBeVisible();
+	await accessible(page);
+});
 
 test('usage follows new replies, and is charted, tabled and broken down', async ({ page, keel }) => {
 	await keel.api('PATCH /api/config', { providers: { fake: { models: { m: { input: 100, output: 500 } } } } });

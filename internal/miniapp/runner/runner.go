@@ -239,6 +239,13 @@ func (p *Process) take(r request) (got progress, err error) {
 	return got, nil
 }
 
+// BetweenTurns calls a function while the process has no transaction, and can begin none.
+func (p *Process) BetweenTurns(during func() error) error {
+	p.turn.Lock()
+	defer p.turn.Unlock()
+	return during()
+}
+
 // Ended reports whether it can take no more calls.
 func (p *Process) Ended() bool { return p.peer.Alive().Err() != nil }
 

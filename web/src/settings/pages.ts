@@ -1,3 +1,4 @@
+import Archive from '@lucide/svelte/icons/archive';
 import BookOpen from '@lucide/svelte/icons/book-open';
 import Bot from '@lucide/svelte/icons/bot';
 import Braces from '@lucide/svelte/icons/braces';
@@ -49,6 +50,7 @@ export const settingsPages = (): SettingsPage[] => [
 	},
 	{ name: 'secrets', title: t('Secrets'), icon: KeyRound, load: () => import('./Secrets.svelte') },
 	{ name: 'projects', title: t('Projects'), icon: Folder, load: () => import('./Projects.svelte') },
+	{ name: 'backup', title: t('Backup'), icon: Archive, load: () => import('./Backup.svelte') },
 	{ name: 'usage', title: t('Usage'), icon: ChartColumn, load: () => import('../usage/Usage.svelte') },
 	{ name: 'logs', title: t('Logs'), icon: Logs, load: () => import('../logs/Logs.svelte') },
 	{ name: 'doctor', title: t('Doctor'), icon: Stethoscope, load: () => import('../doctor/Doctor.svelte') },

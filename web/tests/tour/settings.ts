@@ -77,6 +77,7 @@ const pages = [
 	'lsp',
 	'permissions',
 	'secrets',
+	'backup',
 	'projects',
 ];
 
