@@ -117,9 +117,9 @@ func TestABackupTakenUnderLoadRestoresElsewhere(t *testing.T) {
 	exits(t, there.Run("restore", archive), 0, "Restored "+there.Home)
 	s = there.Serve()
 	for i, session := range sessions {
-		said := dialogue(s, session)
-		equal(t, "it has the turns that had ended", len(said) >= 2*before[i], true)
-		contains(t, "its first turn", strings.Join(said, "\n"), "re: item 0.")
+		for turn := range before[i] {
+			ends(t, s.Await(fmt.Sprint(session, "-", turn+1)), journal.Completed, fmt.Sprint("re: item ", turn, "."))
+		}
 		ends(t, s.Ask(session, "again"), journal.Completed, "re: again")
 	}
 	contains(t, "the app's data", callApp(s, "todo/tools/list", object{}), "item 0.", "item 4.")

@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -63,7 +64,7 @@ func (k *keel) own(ctx context.Context, cmd *cobra.Command, terminal io.Writer, 
 	if k.unusable != nil {
 		return nil, k.unusable
 	}
-	brief := cmd.HasParent() && cmd.Name() != "serve" && cmd.Name() != "chat" && cmd.Name() != "acp"
+	brief := !slices.Contains([]string{"keel", "keel serve", "keel chat", "keel acp", "keel service run"}, cmd.CommandPath())
 	paceCollections(brief)
 	safe, _ := cmd.Flags().GetBool("safe") // Only serve has it.
 	return app.Open(ctx, app.Options{Home: k.home, Command: cmd.CommandPath(), Terminal: terminal, Patience: patience, Brief: brief, Safe: safe})

@@ -44,22 +44,30 @@ func (k *keel) serve() *cobra.Command {
 	return cmd
 }
 
-func (k *keel) listenAndServe(cmd *cobra.Command, owner *app.App, address string) error {
+func (k *keel) listen(owner *app.App, address string) (net.Listener, *auth.Guard, error) {
 	token, err := k.readToken()
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
-		err = lang.Errorf("Cannot listen on %s (%w); choose another address with --listen.", address, errors.Unwrap(err))
+		err = lang.Errorf("Cannot listen on %s (%w); choose another address with --listen, or `listen` in config.toml.", address, errors.Unwrap(err))
 		if _, malformed := errors.AsType[*net.AddrError](err); malformed {
-			return fault.Invalid.Mark(err)
+			err = fault.Invalid.Mark(err)
 		}
-		return err
+		return nil, nil, err
 	}
 	guard, err := owner.Guard(address, listener, token)
 	if err != nil {
-		return errors.Join(err, listener.Close())
+		return nil, nil, errors.Join(err, listener.Close())
+	}
+	return listener, guard, nil
+}
+
+func (k *keel) listenAndServe(cmd *cobra.Command, owner *app.App, address string) error {
+	listener, guard, err := k.listen(owner, address)
+	if err != nil {
+		return err
 	}
 	link := guard.Link().URL
 	fmt.Println(lang.T("Keel is listening on http://%s", listener.Addr()))

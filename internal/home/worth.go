@@ -6,6 +6,7 @@ const (
 	ConfigFile   = "config.toml"
 	SecretsFile  = "secrets.toml"
 	TokenFile    = "token"
+	ServiceFile  = "service.json"
 	AppDataDir   = "app-data"
 
 	formatFile = "format"
@@ -27,7 +28,7 @@ const (
 // WorthOf judges a name at the top of the directory.
 func WorthOf(name string) Worth {
 	switch name {
-	case SecretsFile, TokenFile, "browser", "mcp":
+	case SecretsFile, TokenFile, ServiceFile, "browser", "mcp":
 		return Secret
 	case DatabaseFile + "-wal", DatabaseFile + "-shm", formatFile, "lock", "owner", "run", "backups", "cache", "checkpoints", "scratch", "app-trials", "skill-inspections":
 		return Passing
