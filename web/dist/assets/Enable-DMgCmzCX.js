@@ -1,1 +1,0 @@
-import{Hr as e,Wn as a,li as n,mi as r,pi as i}from"./index-BajRA56X.js";import{t}from"./Toggle-ZlTBNIg1.js";function o(o,s){r(s,!0);{let r=n(()=>a(`Use {name}\0启用 {name}`,{name:s.name})),i=n(()=>!s.disabled.value);t(o,{get"aria-label"(){return e(r)},get"data-key"(){return s.disabled.key},get on(){return e(i)},set:e=>s.disabled.save(!e)})}i()}export{o as t};

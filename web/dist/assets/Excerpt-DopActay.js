@@ -1,1 +1,0 @@
-import{Mr as e,Pr as t,Xr as n,kr as r,ni as i}from"./index-BajRA56X.js";var a=t(`<pre tabindex="0" class="svelte-w6my7g"> </pre>`);function o(t,o){var s=a(),c=i(s,!0);n(()=>r(c,o.text)),e(t,s)}export{o as t};

@@ -1,1 +1,0 @@
-import{Mr as e,Pr as t,Xr as n,_i as r,_r as i,kr as a,mi as o,ni as s,pi as c,u}from"./index-BajRA56X.js";var l=t(`<kbd class="svelte-ivmcdr"> </kbd>`),d=t(`<span class="svelte-ivmcdr"></span>`);function f(t,f){o(f,!0);var p=d();i(p,20,()=>u(f.keys),e=>e,(t,r)=>{var i=l(),o=s(i,!0);n(()=>a(o,r)),e(t,i)}),r(p),e(t,p),c()}export{f as t};

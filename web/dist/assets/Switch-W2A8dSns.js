@@ -1,1 +1,0 @@
-import{Jn as e,Mr as t,Pr as n,Yn as r,er as i,ir as a,mi as o,pi as s}from"./index-BajRA56X.js";var c=new Set([`$$slots`,`$$events`,`$$legacy`,`checked`]),l=n(`<input/>`);function u(n,u){o(u,!0);let d=e(u,`checked`,15),f=r(u,c);var p=l();a(p,()=>({type:`checkbox`,role:`switch`,...f}),void 0,void 0,void 0,`svelte-yuiq8u`,!0),i(p,d),t(n,p),s()}export{u as t};

@@ -1,1 +1,0 @@
-import{Jn as e,Mr as t,Pr as n,Xr as r,_i as i,ar as a,ei as o,er as s,kr as c,mi as l,pi as u,ri as d}from"./index-BajRA56X.js";var f=n(`<label class="svelte-7lqt26"><input type="checkbox"/> </label>`);function p(n,p){l(p,!0);let m=e(p,`checked`,15);var h=f(),g=o(h);a(g);var _=d(g,1,!0);i(h),r(()=>c(_,p.label)),s(g,m),t(n,h),u()}export{p as t};

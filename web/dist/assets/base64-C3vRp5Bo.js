@@ -1,0 +1,1 @@
+var e=e=>new Promise((t,n)=>{let r=new FileReader;r.onload=()=>t(String(r.result).replace(/^.*,/,``)),r.onerror=()=>n(r.error),r.readAsDataURL(e)});export{e as t};

@@ -1,1 +1,0 @@
-import{Hr as e,ai as a,ii as o,oi as r,yn as i}from"./index-BajRA56X.js";import{t}from"./paused.svelte-C9ehAYzc.js";import{n}from"./Snippet-Cgw4tPKQ.js";function s(s,c=()=>``){let l=r(``);t(s,e=>a(l,o(e)));let u=async e=>({q:e,hits:e?(await n({q:e,agent:c(),limit:5})).items:[]});return new i(()=>u(e(l)),`sessions`,`work`)}export{s as t};

@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-Cz5g4jiE.js";import"./chunk-POPQ4Y6H-CnCMnFPm.js";import"./diagram-tQxeRb9k.js";import"./chunk-F27PBJKO-CfQ6iSwK.js";

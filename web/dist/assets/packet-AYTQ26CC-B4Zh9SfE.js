@@ -1,0 +1,1 @@
+export{S as createPacketServices}from"./mermaid-parser.core-Dw47a1bE.js";

@@ -1,1 +1,0 @@
-import{Zr as e}from"./index-BajRA56X.js";var t=150;function n(n,r){e(()=>{let e=n(),i=setTimeout(()=>r(e),t);return()=>clearTimeout(i)})}export{n as t};

@@ -1,1 +1,0 @@
-import{An as e,jn as t,yn as n}from"./index-BajRA56X.js";var r=()=>new n(()=>e(e=>t.GET(`/api/projects`,{params:{query:e}})),`settings`),i=r=>new n(()=>e(e=>t.GET(`/api/skills`,{params:{query:{...e,...r()}}})),`settings`);export{i as n,r as t};

@@ -1,0 +1,1 @@
+export{g as createRailroadServices}from"./mermaid-parser.core-Dw47a1bE.js";

@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-IMKFNOWR-fr1INrxk.js";import"./chunk-POPQ4Y6H-CnCMnFPm.js";import{ur as e}from"./diagram-tQxeRb9k.js";import"./chunk-F27PBJKO-CfQ6iSwK.js";var a={parser:n,get db(){return new t(2)},renderer:r,styles:i,init:e(i=>{i.state||={},i.state.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

@@ -1,1 +1,0 @@
-import{mn as e,t}from"./index-BajRA56X.js";var n=(n,r)=>t(e(n)??{id:n,name:r});export{n as t};
