@@ -1,9 +1,8 @@
 LINT := .bin/golangci-lint
-TARGETS := linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 
 MODULES := web/node_modules/.package-lock.json
 
-.PHONY: build web test test-go test-web chromium lint lint-go lint-web test-full race soak long confinement mcp lsp office tour cross
+.PHONY: build web test test-go test-web chromium lint lint-go lint-web test-full race soak long confinement mcp lsp office tour packages
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o keel ./cmd/keel
@@ -46,7 +45,7 @@ $(MODULES): web/package-lock.json
 $(LINT): tools/go.mod
 	GOBIN=$(CURDIR)/.bin go -C tools install tool
 
-test-full: test lint race soak long confinement mcp lsp office tour cross
+test-full: test lint race soak long confinement mcp lsp office tour packages
 
 race:
 	go test -race ./internal/...
@@ -86,5 +85,7 @@ tour: $(MODULES) chromium
 	TOUR=whole npm test --prefix web -- first-open
 	npm run screenshots --prefix web
 
-cross:
-	for target in $(TARGETS); do CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build -o /dev/null ./cmd/keel || exit; done
+# This needs GoReleaser 2.11 or later, dpkg-deb and unzip. It leaves the packages in .bin/packages.
+packages: chromium
+	goreleaser release --snapshot --clean
+	go test -count=1 -timeout=30m ./e2e/packages -dist=$(CURDIR)/.bin/packages
