@@ -26,10 +26,10 @@ const (
 )
 
 const (
-	// longestShown is how much of one file a prompt holds.
-	longestShown = 32 << 10
+	// LongestShown is how much of one file a prompt holds.
+	LongestShown = 32 << 10
 	// longestRead leaves room to redact a secret that lies across the cut.
-	longestRead = 4 * longestShown
+	longestRead = 4 * LongestShown
 )
 
 // projectFiles are a directory's instructions. The first that is there counts.
@@ -116,10 +116,10 @@ func (r *Roster) tidy(text string) string {
 }
 
 func bounded(text, name string) string {
-	if len(text) <= longestShown {
+	if len(text) <= LongestShown {
 		return text
 	}
-	return fmt.Sprintf("%s\n[%s is cut here, at %d KB.]", cut(text, longestShown), name, longestShown>>10)
+	return fmt.Sprintf("%s\n[%s is cut here, at %d KB.]", cut(text, LongestShown), name, LongestShown>>10)
 }
 
 // cut returns up to limit bytes, and no part of a character.

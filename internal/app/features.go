@@ -20,6 +20,7 @@ import (
 	"keel/internal/plan"
 	"keel/internal/project"
 	"keel/internal/purge"
+	"keel/internal/skill"
 	"keel/internal/store"
 	"keel/internal/tool"
 	"keel/internal/tool/checklist"
@@ -46,6 +47,7 @@ type parts struct {
 	plans     *plan.Desk
 	scheduler *automation.Scheduler
 	shelf     *memory.Shelf
+	library   *skill.Library
 	grove     *worktree.Grove
 	languages *lsp.Pool
 	shell     *shell.Shell
@@ -62,7 +64,7 @@ type parts struct {
 // sections of the prompt. None may read a file or start anything to be added.
 var features = []func(*parts){
 	addAgents, addRooms, addProjects, addSkills, addTools, addWorktrees, addSubagents, addRules, addCheckpoints, addLanguageServers, addWeb, addMCP, addInspector, addLogs, addFiles, addChannels, addLogin,
-	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter,
+	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter, addMovingIn,
 	addTeams, addDocuments, addMedia, addApps, addBackups,
 	addIdling,
 }

@@ -19,6 +19,7 @@ func addSkills(p *parts) {
 		Locate: p.locate, Reach: p.agents.Workspace, Workspace: p.narrowWorkspace, Reserved: p.commands.Has,
 		Sender: func(name, args, help string) command.Command { return command.Sender(p.engine, name, args, help) },
 	}
+	p.library = library
 	p.agents.Abilities = append(p.agents.Abilities, library.Ability())
 	p.routes = append(p.routes, library.Routes)
 	p.commands.Add(library.Commands)

@@ -12,7 +12,26 @@ import (
 )
 
 // Create stores an automation.
-func (s *Scheduler) Create(ctx context.Context, r Recipe) (_ Automation, err error) {
+func (s *Scheduler) Create(ctx context.Context, r Recipe) (Automation, error) {
+	return s.create(ctx, r, func(*store.Tx, string) {})
+}
+
+// Vet reports why a recipe could not be stored.
+func (s *Scheduler) Vet(ctx context.Context, r Recipe) error {
+	_, err := s.settle(ctx, r, Recipe{})
+	return err
+}
+
+// Adopt stores another program's schedule, paused, and calls also in the same transaction.
+func (s *Scheduler) Adopt(ctx context.Context, r Recipe, also func(*store.Tx)) error {
+	_, err := s.create(ctx, r, func(tx *store.Tx, id string) {
+		pause(tx, id)
+		also(tx)
+	})
+	return err
+}
+
+func (s *Scheduler) create(ctx context.Context, r Recipe, also func(tx *store.Tx, id string)) (_ Automation, err error) {
 	now := s.Now()
 	a := record{id: store.NewID(), since: now.Truncate(time.Second)}
 	if a.Recipe, err = s.settle(ctx, r, Recipe{}); err == nil {
@@ -22,6 +41,7 @@ func (s *Scheduler) Create(ctx context.Context, r Recipe) (_ Automation, err err
 		return Automation{}, err
 	}
 	return s.change(ctx, a.id, func(tx *store.Tx) int64 {
+		defer also(tx, a.id)
 		return tx.Exec(`INSERT INTO automations (id, spec, name, webhook, keeper, created_at, since, next_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
 			a.id, encode(a.Recipe), a.Name, a.Webhook, keeperOf(a.Mandate), now.UnixMicro(), a.since.UnixMicro(), micros(a.next))
 	})
@@ -80,7 +100,11 @@ func (s *Scheduler) revoke(ctx context.Context, id string, grants []permission.T
 
 // Pause keeps an automation from firing. An execution that has begun goes on.
 func (s *Scheduler) Pause(ctx context.Context, id string) (Automation, error) {
-	return s.change(ctx, id, func(tx *store.Tx) int64 { return tx.Exec(`UPDATE automations SET paused = TRUE WHERE id = $1`, id) })
+	return s.change(ctx, id, func(tx *store.Tx) int64 { return pause(tx, id) })
+}
+
+func pause(tx *store.Tx, id string) int64 {
+	return tx.Exec(`UPDATE automations SET paused = TRUE WHERE id = $1`, id)
 }
 
 // Resume goes on with the next slot: those of the pause do not exist. Only a one-shot is then late.
@@ -119,7 +143,7 @@ func (s *Scheduler) change(ctx context.Context, id string, write func(*store.Tx)
 func (s *Scheduler) Delete(ctx context.Context, id string) error {
 	_, err := s.change(ctx, id, func(tx *store.Tx) int64 {
 		tx.Exec(`UPDATE executions SET status = $2, ended_at = $3, owes = '' WHERE automation_id = $1 AND `+isOpen, id, string(Stopped), s.Now().UnixMicro())
-		return tx.Exec(`UPDATE automations SET paused = TRUE WHERE id = $1`, id)
+		return pause(tx, id)
 	})
 	if err != nil {
 		return err

@@ -20,7 +20,7 @@ func (k *keel) importChats() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "import FILE",
-		Short: lang.T("Import ChatGPT's data export: its .zip, or its conversations.json"),
+		Short: lang.T("Import ChatGPT's data export, or move in from OpenClaw, PicoClaw or Molibot"),
 		Args:  takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			info, err := os.Stat(args[0])
@@ -47,6 +47,7 @@ func (k *keel) importChats() *cobra.Command {
 	completeFlag(cmd, "agent", k.completeAgents)
 	cmd.Flags().StringVar((*string)(&to.Retention), "retention", "", lang.T("give the conversations this `RETENTION`: no_memory, not_searchable or turn_only"))
 	jsonFlag(cmd, &asJSON)
+	cmd.AddCommand(k.moveIn()...)
 	return cmd
 }
 

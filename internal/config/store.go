@@ -53,6 +53,9 @@ func (s *Store) Problem() error {
 // changed only through [Store.Update].
 func (s *Store) Config() Config { return *s.config.current.Load() }
 
+// Check reports why a config could not be saved.
+func (c Config) Check() error { return c.validate() }
+
 // A Version is equal to another while nothing has been read or saved in between.
 type Version struct {
 	config  *Config

@@ -32,16 +32,13 @@ type place struct {
 
 func (l *Library) shelfAt(ctx context.Context, to Destination) (place, error) {
 	session, err := l.Locate(ctx, command.Where{Agent: to.Agent, Dir: to.Project})
-	own := func(level Level, dir string) place { return place{shelf{level, dir}, dir, ownDisk{}} }
 	switch {
 	case err != nil:
 		return place{}, err
 	case to.Agent != "" && to.Project != "":
 		return place{}, fault.Invalid.Mark(lang.Errorf("A skill is for an agent or for a project, not both."))
-	case to.Agent != "":
-		return own(Agent, l.Home.AgentSkills(to.Agent)), nil
 	case to.Project == "":
-		return own(Global, l.Home.Skills()), nil
+		return l.ownShelf(to.Agent), nil
 	}
 	lineage := l.Reach(session).Lineage()
 	session.Dir = lineage[len(lineage)-1]
@@ -50,6 +47,15 @@ func (l *Library) shelfAt(ctx context.Context, to Destination) (place, error) {
 		err = fault.Invalid.Mark(ws.Check())
 	}
 	return place{shelf{Project, filepath.Join(session.Dir, projectShelves[0])}, session.Dir, ws}, err
+}
+
+// ownShelf returns an agent's, or with "" that of all.
+func (l *Library) ownShelf(agent string) place {
+	s := shelf{Global, l.Home.Skills()}
+	if agent != "" {
+		s = shelf{Agent, l.Home.AgentSkills(agent)}
+	}
+	return place{s, s.dir, ownDisk{}}
 }
 
 // slots returns a function that names the folder for a skill, and says whether it is there.

@@ -11,6 +11,7 @@ import Image from '@lucide/svelte/icons/image';
 import KeyRound from '@lucide/svelte/icons/key-round';
 import Logs from '@lucide/svelte/icons/logs';
 import MessagesSquare from '@lucide/svelte/icons/messages-square';
+import PackageOpen from '@lucide/svelte/icons/package-open';
 import Plug from '@lucide/svelte/icons/plug';
 import ScrollText from '@lucide/svelte/icons/scroll-text';
 import Shield from '@lucide/svelte/icons/shield';
@@ -51,6 +52,7 @@ export const settingsPages = (): SettingsPage[] => [
 	{ name: 'secrets', title: t('Secrets'), icon: KeyRound, load: () => import('./Secrets.svelte') },
 	{ name: 'projects', title: t('Projects'), icon: Folder, load: () => import('./Projects.svelte') },
 	{ name: 'backup', title: t('Backup'), icon: Archive, load: () => import('./Backup.svelte') },
+	{ name: 'move-in', title: t('Move in'), icon: PackageOpen, load: () => import('./MoveIn.svelte') },
 	{ name: 'usage', title: t('Usage'), icon: ChartColumn, load: () => import('../usage/Usage.svelte') },
 	{ name: 'logs', title: t('Logs'), icon: Logs, load: () => import('../logs/Logs.svelte') },
 	{ name: 'doctor', title: t('Doctor'), icon: Stethoscope, load: () => import('../doctor/Doctor.svelte') },

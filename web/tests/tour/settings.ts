@@ -79,6 +79,7 @@ const pages = [
 	'secrets',
 	'backup',
 	'projects',
+	'move-in',
 ];
 
 export const views: View[] = [

@@ -1,0 +1,105 @@
+package movein
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"keel/internal/memory"
+)
+
+// addNotes makes a memory of each passage of a Markdown file. Each is recalled
+// by itself, so it starts with its heading, and with its day if the file is a diary's.
+func (f folder) addNotes(agent, name string) {
+	day, kind := dayOf(path.Base(name)), memory.Fact
+	if day != "" {
+		kind = memory.Event
+	}
+	for _, p := range passagesOf(f.written(name)) {
+		if isStock(p.heading + " " + p.text) {
+			continue
+		}
+		lead := strings.TrimSpace(day + " " + strings.TrimPrefix(p.heading, day))
+		if lead != "" {
+			lead = shorten(lead, 100) + ": "
+		}
+		f.addNote(note{Content: memory.Content{Text: p.text, Kind: kind}, agent: agent, file: f.show(name)}, lead)
+	}
+}
+
+// addNote adds a note, in several parts if it is too long for one memory. Each part starts with lead.
+func (h *household) addNote(n note, lead string) {
+	room := memory.Longest - utf8.RuneCountInString(lead)
+	for rest := n.Text; rest != ""; {
+		part := shorten(rest, room)
+		if end := strings.LastIndexAny(part, "\n。 "); part != rest && end > len(part)/2 {
+			_, size := utf8.DecodeRuneInString(part[end:])
+			part = part[:end+size]
+		}
+		n.Text, rest = lead+part, rest[len(part):]
+		h.notes = append(h.notes, n)
+	}
+}
+
+func shorten(text string, runes int) string {
+	for i := range text {
+		if runes--; runes < 0 {
+			return text[:i]
+		}
+	}
+	return text
+}
+
+// dayOf returns the date that a file's name starts with, or "".
+func dayOf(name string) string {
+	for _, layout := range []string{time.DateOnly, "20060102"} {
+		if day, err := time.Parse(layout, shorten(name, len(layout))); err == nil {
+			return day.Format(time.DateOnly)
+		}
+	}
+	return ""
+}
+
+// A passage is a paragraph, or an item of a list, with the lists and code that belong to it.
+type passage struct{ heading, text string }
+
+var blockStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:(#{1,6})\s+|(?:[-*+]|\d+[.)])(?:\s+|$)|[-*_]{3,}\s*$|<!--.*-->\s*$)`)
+})
+
+func passagesOf(text string) (all []passage) {
+	var (
+		heading       string
+		open          strings.Builder
+		fenced, apart bool
+	)
+	end := func() {
+		all = append(all, passage{heading, strings.TrimSpace(open.String())})
+		open.Reset()
+	}
+	for line := range strings.Lines(text) {
+		fence := strings.HasPrefix(strings.TrimSpace(line), "```")
+		switch start := blockStart().FindStringSubmatch(line); {
+		case fenced || fence:
+			fenced = fenced != fence
+		case start != nil:
+			end()
+			if line = line[len(start[0]):]; start[1] != "" {
+				heading, line = strings.TrimSpace(line), ""
+			}
+			if start[1] == "#" { // The file's title says nothing of one passage.
+				heading = ""
+			}
+		case apart && strings.TrimLeft(line, " \t\n") == line:
+			end()
+		}
+		apart = strings.TrimSpace(line) == ""
+		open.WriteString(line)
+	}
+	end()
+	return slices.DeleteFunc(all, func(p passage) bool { return p.text == "" })
+}
