@@ -24,11 +24,12 @@ func (m *move) providers(ctx context.Context) {
 func (m *move) provider(s service, item *MovedItem) error {
 	keys := slices.DeleteFunc(slices.Clone(s.keys), func(key credential) bool { return key.problem != nil })
 	table, err := s.table()
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if len(keys) == 0 && len(s.keys) > 0 {
+	case len(keys) == 0 && len(s.keys) > 0:
 		return s.keys[0].problem
-	} else if len(keys) == 0 {
+	case len(keys) == 0:
 		item.note(lang.T("It has no key."))
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.settings.Providers)) {

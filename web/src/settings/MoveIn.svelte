@@ -36,13 +36,13 @@
 >
 	<Loaded query={origins}>
 		{#snippet children({ programs, found })}
-			{const program = $derived(programs.find(({ id }) => id === (chosen ?? found[0])) ?? programs[0])}
-			{const dir = $derived(typed[program.id] ?? program.dir)}
-			{const current = $derived(answer?.program === program.id && answer.dir === dir ? answer : undefined)}
+			{const program = $derived(chosen ?? programs.find(({ id }) => found.includes(id))?.id ?? 'openclaw')}
+			{const dir = $derived(typed[program] ?? programs.find(({ id }) => id === program)?.dir ?? '')}
+			{const current = $derived(answer?.program === program && answer.dir === dir ? answer : undefined)}
 			<form
 				onsubmit={(event) => {
 					event.preventDefault();
-					if (!moving.busy) void move(program.id, dir, true);
+					if (!moving.busy) void move(program, dir, true);
 				}}
 			>
 				<Section>
@@ -50,13 +50,13 @@
 						<Segmented
 							label={t('Program')}
 							options={programs.map(({ id, title }) => ({ value: id, label: title }))}
-							bind:value={() => program.id, (id) => (chosen = id)}
+							bind:value={() => program, (id) => (chosen = id)}
 						/>
 					</Row>
 					<Row
 						stacked
 						label={t('Data folder')}
-						help={found.includes(program.id)
+						help={found.includes(program)
 							? t('It was found in its usual place.')
 							: t('It is not in its usual place. Type where it is, on the computer that runs Keel.')}
 					>
@@ -67,7 +67,7 @@
 								autocomplete="off"
 								autocapitalize="off"
 								spellcheck="false"
-								bind:value={() => dir, (text) => (typed[program.id] = text)}
+								bind:value={() => dir, (text) => (typed[program] = text)}
 							/>
 							<Button type="submit" busy={moving.busy}>{t('Preview')}</Button>
 						{/snippet}
@@ -75,7 +75,7 @@
 				</Section>
 			</form>
 			{#if current?.report}
-				<MoveReport report={current.report} onimport={() => move(program.id, dir, false)} />
+				<MoveReport report={current.report} onimport={() => move(program, dir, false)} />
 			{:else if current}
 				<Notice tone="bad">{moving.error}</Notice>
 			{/if}
