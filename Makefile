@@ -2,7 +2,7 @@ LINT := .bin/golangci-lint
 
 MODULES := web/node_modules/.package-lock.json
 
-.PHONY: build web test test-go test-web chromium lint lint-go lint-web test-full race soak long confinement mcp lsp office tour packages
+.PHONY: build web test test-go test-web chromium lint lint-go lint-web test-full race soak long confinement mcp lsp office desktop-tools tour packages
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o keel ./cmd/keel
@@ -45,7 +45,7 @@ $(MODULES): web/package-lock.json
 $(LINT): tools/go.mod
 	GOBIN=$(CURDIR)/.bin go -C tools install tool
 
-test-full: test lint race soak long confinement mcp lsp office tour packages
+test-full: test lint race soak long confinement mcp lsp office desktop-tools tour packages
 
 race:
 	go test -race ./internal/...
@@ -79,6 +79,15 @@ office:
 		$$as apt-get update -qq && $$as apt-get install -y -qq --no-install-recommends libreoffice-writer libreoffice-calc libreoffice-impress poppler-utils fonts-liberation fonts-noto-cjk fonts-wqy-microhei; \
 	} || { echo "These tests need LibreOffice, Poppler, and fonts that have Chinese."; false; }
 	go test -count=1 -parallel=2 -run='LibreOffice|Poppler' ./e2e/documents ./e2e/export -office
+
+DESKTOP_PACKAGES := xvfb openbox xcompmgr xdotool dbus at-spi2-core zenity python3-gi gir1.2-gtk-3.0 gir1.2-vte-2.91 fonts-wqy-microhei
+
+desktop-tools:
+	@dpkg -s $(DESKTOP_PACKAGES) >/dev/null 2>&1 || { \
+		as=$$(test "$$(id -u)" = 0 || echo sudo); \
+		$$as apt-get update -qq && $$as apt-get install -y -qq --no-install-recommends $(DESKTOP_PACKAGES); \
+	} || { echo "These tests need Debian's $(DESKTOP_PACKAGES)."; false; }
+	go test -count=1 -parallel=2 ./e2e/desktop -desktop
 
 tour: $(MODULES) chromium
 	npm run binaries --prefix web

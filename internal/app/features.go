@@ -65,7 +65,7 @@ type parts struct {
 var features = []func(*parts){
 	addAgents, addRooms, addProjects, addSkills, addTools, addWorktrees, addSubagents, addRules, addCheckpoints, addLanguageServers, addWeb, addMCP, addInspector, addLogs, addFiles, addChannels, addLogin,
 	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter, addMovingIn,
-	addTeams, addDocuments, addMedia, addApps, addBackups,
+	addTeams, addDocuments, addMedia, addDesktop, addApps, addBackups,
 	addIdling,
 }
 

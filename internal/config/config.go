@@ -44,6 +44,7 @@ type Config struct {
 	LSP      map[string]LanguageServer `toml:"lsp"`
 	Web      Web                       `toml:"web"`
 	Browser  Browser                   `toml:"browser"`
+	Desktop  Desktop                   `toml:"desktop"`
 	Channels map[string]Channel        `toml:"channels"`
 	Memory   Memory                    `toml:"memory"`
 	Budget   Budget                    `toml:"budget"`
@@ -83,6 +84,7 @@ func (c Config) validate() error {
 		c.validateLSP(),
 		c.Web.validate(),
 		c.Browser.validate(),
+		c.Desktop.validate(),
 		c.validateChannels(),
 		c.Primer.validate(key{"primer"}),
 		oneOf(key{"thinking"}, c.Thinking, model.ThinkingLevels...),

@@ -19,6 +19,7 @@ func Defaults(budget Budget) map[string]any {
 		Budget:      budget,
 		LSP:         Config{}.LanguageServers(),
 		Browser:     Browser{Attach: Browser{}.AttachURL(), IdleMinutes: Browser{}.Idle().Minutes()},
+		Desktop:     Desktop{GrantMinutes: Desktop{}.Grant().Minutes()},
 		Memory:      Memory{RecallTokens: Memory{}.Budget(), Reflect: new(Memory{}.Reflects()), IdleMinutes: int(Memory{}.Idle().Minutes())},
 		Permissions: Permissions{Mode: permission.Auto, ExpireAfter: strings.TrimSuffix(defaultPatience.String(), "0m0s")},
 	})

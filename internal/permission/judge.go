@@ -48,7 +48,7 @@ func (p Policy) Judge(ws workspace.Workspace, targets []Target) (Verdict, error)
 		}
 	}
 	if p.Mode == Full && (!j.Host || p.unconfined()) {
-		j.Needs, j.Grants = slices.DeleteFunc(j.Needs, func(t Target) bool { return t.Kind() != Override && t.Kind() != Install }), nil
+		j.Needs, j.Grants = slices.DeleteFunc(j.Needs, func(t Target) bool { return t.Kind() != Override && t.Kind() != Install && !t.OnDesktop() }), nil
 	}
 	return j.Verdict, nil
 }
@@ -79,6 +79,8 @@ func (j *judgement) add(t Target) error {
 		return j.later(t)
 	case Act, Send, Fill, Script:
 		return j.site(t)
+	case View, Operate, Input:
+		return j.window(t)
 	case Install:
 		if j.need(t); j.Mode == ReadOnly {
 			return errors.New("this session is read-only, so it cannot install an app")

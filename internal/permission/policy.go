@@ -16,6 +16,8 @@ type Policy struct {
 	// Granted are allow rules whose paths were resolved when they were made.
 	// They never are again, so no link made later can move them.
 	Granted []Target
+	// Held are windows that the user has approved for a time, which is not over.
+	Held []Target
 }
 
 // Within returns the policy with no more than another allows, but for what the user has granted to it.

@@ -34,6 +34,11 @@ const (
 	Script Kind = "script"
 	// Attach takes the address of the user's own browser. No rule is about it.
 	Attach Kind = "attach"
+	// View, Operate and Input take a window on the user's desktop: to read it, to act on its elements, and
+	// to send it real input. They are asked in every mode, and no rule is about them.
+	View    Kind = "view"
+	Operate Kind = "operate"
+	Input   Kind = "input"
 	// Later is for a call that leaves work to be done when nobody watches. It takes
 	// [Work], a grant for that work, or a [Chat]. No rule is about it.
 	Later Kind = "later"
@@ -47,6 +52,9 @@ const (
 
 // Work is the target of leaving work for later, whatever it may do.
 const Work Target = "later:work"
+
+// Windows is the target of listing those that are open.
+const Windows Target = "view:windows"
 
 var kinds = []Kind{Read, Write, Net, Secret, Run, Host, Tool, Act, Send, Fill, Script}
 

@@ -129,6 +129,8 @@ type passage struct {
 	inside inside
 	// note is for its approval.
 	note string
+	// held is for [permission.Policy.Held].
+	held []permission.Target
 }
 
 // admit finds a call's tool, validates the call, and works out all that it needs.

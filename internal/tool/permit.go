@@ -23,6 +23,9 @@ func (p *passage) permit() error {
 			return err
 		}
 	}
+	if !p.caller.Unattended {
+		policy.Held = p.held
+	}
 	if err := policy.CheckTool(p.call.Name); err != nil {
 		return err
 	}
@@ -55,6 +58,14 @@ func (p *passage) permitFurther(ctx context.Context) error {
 
 // Tell gives the user a note with the call's approval, if it needs one, on what its tool found by looking.
 func (e Env) Tell(note string) { e.passage.note = note }
+
+// Hold says, while the tool looks, that an earlier approval of a target still holds. That counts for nothing when nobody watches.
+func (e Env) Hold(target permission.Target) { e.passage.held = append(e.passage.held, target) }
+
+// Approved reports whether the user was asked for a target for this very call, which is running.
+func (e Env) Approved(target permission.Target) bool {
+	return slices.Contains(e.passage.verdict.Needs, target)
+}
 
 // Covers reports whether the call was judged with all of these targets. What a tool looked at may have changed since.
 func (e Env) Covers(targets []permission.Target) bool {
@@ -92,7 +103,7 @@ func (p *passage) approval() journal.Wait {
 	}
 	wait := journal.Wait{Needs: v.Needs, Grants: v.Grants, Command: v.Command, Note: p.note}
 	if slices.ContainsFunc(v.Needs, func(t permission.Target) bool {
-		return t == permission.Tool.Of(p.call.Name) || slices.Contains([]permission.Kind{permission.Later, permission.Override, permission.Act, permission.Send, permission.Script}, t.Kind())
+		return t == permission.Tool.Of(p.call.Name) || slices.Contains([]permission.Kind{permission.Later, permission.Override, permission.Act, permission.Send, permission.Script, permission.Operate, permission.Input}, t.Kind())
 	}) {
 		wait.Arguments = p.call.Arguments
 	}
@@ -102,7 +113,7 @@ func (p *passage) approval() journal.Wait {
 		wait.Note = why.Error()
 	}
 	if p.call.Answer != nil && p.outer == nil {
-		wait.Note = lang.T("You are asked again, because what it would do has changed since you allowed it.")
+		wait.Note = Lines(lang.T("You are asked again, because what it would do has changed since you allowed it."), p.note)
 	}
 	return wait
 }

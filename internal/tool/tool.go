@@ -99,7 +99,7 @@ type Planning interface {
 // A Result is the outcome of a call that ran. The gate bounds its size.
 type Result struct {
 	Text string
-	// Untrusted says that the text is from the web. The gate marks it so for the model.
+	// Untrusted says that the text is from the web or a window. The gate marks it so for the model.
 	Untrusted bool
 	// Quotes follow the text, and must be bounded by the tool. No journal gets a copy of them.
 	Quotes []model.Quote

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -62,6 +63,9 @@ func CardOf(w journal.Wait) Card {
 		card.Needs = append(card.Needs, oneLine(words))
 	}
 	card.Lasting = lang.T("This can only be allowed once, since it might do something else next time.")
+	if slices.ContainsFunc(w.Needs, permission.Target.OnDesktop) {
+		card.Lasting = lang.T("No rule or mode can allow this for good.")
+	}
 	if len(w.Grants) > 0 {
 		grants := make([]string, len(w.Grants))
 		for i, grant := range w.Grants {
@@ -98,6 +102,15 @@ func inWords(need permission.Target) string {
 		return lang.T("run a script in %s, which can do all that you can there", value)
 	case permission.Attach:
 		return lang.T("use your own browser at %s, with its tabs and sign-ins", value)
+	case permission.View:
+		if need == permission.Windows {
+			return lang.T("see the program and the title of each open window")
+		}
+		return lang.T("read the window %s, and take pictures of it", value)
+	case permission.Operate:
+		return lang.T("press buttons and fill in fields in the window %s", value)
+	case permission.Input:
+		return lang.T("use your real mouse or keyboard, this once, in the window %s", value)
 	case permission.Install:
 		return lang.T("install the app %s", value)
 	case permission.Override:

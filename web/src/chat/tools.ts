@@ -1,3 +1,4 @@
+import AppWindow from '@lucide/svelte/icons/app-window';
 import Blocks from '@lucide/svelte/icons/blocks';
 import BookOpen from '@lucide/svelte/icons/book-open';
 import BookX from '@lucide/svelte/icons/book-x';
@@ -44,6 +45,10 @@ export function verbOf(tool: string): { label: string; icon: Icon } {
 		['browser_act', { label: t('Use the page'), icon: Globe }],
 		['browser_look', { label: t('Look at the page'), icon: Globe }],
 		['browser_tabs', { label: t('Browser tabs'), icon: Globe }],
+		['desktop_windows', { label: t('List the windows'), icon: AppWindow }],
+		['desktop_look', { label: t('Look at a window'), icon: AppWindow }],
+		['desktop_act', { label: t('Use a window'), icon: AppWindow }],
+		['desktop_input', { label: t('Use the mouse or keyboard'), icon: AppWindow }],
 		['codemode', { label: t('Run a script'), icon: Braces }],
 		['override_rule', { label: t('Ask to lift a rule'), icon: MessageCircleQuestion }],
 		['merge_worktree', { label: t('Merge'), icon: GitMerge }],

@@ -1,3 +1,4 @@
+import AppWindow from '@lucide/svelte/icons/app-window';
 import Archive from '@lucide/svelte/icons/archive';
 import BookOpen from '@lucide/svelte/icons/book-open';
 import Bot from '@lucide/svelte/icons/bot';
@@ -42,6 +43,7 @@ export const settingsPages = (): SettingsPage[] => [
 	{ name: 'skills', title: t('Skills'), icon: Sparkles, load: () => import('./skills/Skills.svelte') },
 	{ name: 'mcp', title: t('MCP servers'), icon: Plug, load: () => import('./mcp/Servers.svelte') },
 	{ name: 'web', title: t('Web and browser'), icon: Globe, load: () => import('./web/Web.svelte') },
+	{ name: 'desktop-tools', title: t('Desktop tools'), icon: AppWindow, load: () => import('./DesktopTools.svelte') },
 	{ name: 'lsp', title: t('Language servers'), icon: Braces, load: () => import('./LanguageServers.svelte') },
 	{
 		name: 'permissions',
