@@ -31,6 +31,8 @@ func TestAGrantIsForOneWindowInOneSession(t *testing.T) {
 
 	unattended := r.api.Await(r.api.Post(r.session, object{"text": r.plan(look(window)), "unattended": true}))
 	r.has(unattended.Answer, "nobody is there to ask")
+	r.lacks(unattended.Answer, "Renamed")
+	r.has(r.api.Await(r.api.Post(r.session, object{"text": r.plan(windows()), "unattended": true})).Answer, "nobody is there to ask")
 	r.setMode("ask")
 	r.decide("deny", "operate:", save)
 	r.setMode("read-only")

@@ -16,12 +16,12 @@ func TestRealInputAlwaysAsksAndIsLeased(t *testing.T) {
 	window, _ := r.open("Order")
 	other := r.another()
 	theirs := other.list("Order")
-	click := func(window int) fakemodel.Reply { return input(window, "click", "x", 50, "y", 275) }
+	click := func(window int) fakemodel.Reply { return input(window, "click", "x", 50, "y", 284) }
 
 	r.decide("deny", "input:", click(window))
 	r.lacks(form.do("pass"), "pressed")
 
-	late, lateWait := other.ask(input(theirs, "right_click", "x", 50, "y", 275))
+	late, lateWait := other.ask(input(theirs, "right_click", "x", 50, "y", 284))
 	run, wait := r.ask(click(window), click(window))
 	r.answer(run, wait, "always")
 	form.await("pressed 1")
@@ -30,7 +30,7 @@ func TestRealInputAlwaysAsksAndIsLeased(t *testing.T) {
 	r.lacks(form.do("0"), "pressed 3")
 
 	r.answer(run, r.pending()[0], "deny") // "always" did not cover the second click. With this the run ends.
-	other.has(other.decide("once", "input:", input(theirs, "right_click", "x", 50, "y", 275)), "Done")
+	other.has(other.decide("once", "input:", input(theirs, "right_click", "x", 50, "y", 284)), "Done")
 	form.await("pressed 3")
 }
 

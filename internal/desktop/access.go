@@ -28,6 +28,9 @@ func (*Access) Targets() []permission.Target { return nil }
 
 // approach finds a call's window as it is now, and has ask work out what the call needs there.
 func (d *Desk) approach(ctx context.Context, env tool.Env, a *Access, ask func(context.Context, Screen) error) (_ []permission.Target, err error) {
+	if env.Unattended() { // The gate refuses it, in words that must not give away a title.
+		return []permission.Target{permission.View.Of(fmt.Sprint(a.Window))}, nil
+	}
 	a.session = d.session(env.Session)
 	a.session.mu.Lock()
 	defer a.session.mu.Unlock()

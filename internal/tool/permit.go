@@ -62,6 +62,9 @@ func (e Env) Tell(note string) { e.passage.note = note }
 // Hold says, while the tool looks, that an earlier approval of a target still holds. That counts for nothing when nobody watches.
 func (e Env) Hold(target permission.Target) { e.passage.held = append(e.passage.held, target) }
 
+// Unattended reports whether nobody is there to ask.
+func (e Env) Unattended() bool { return e.passage.caller.Unattended }
+
 // Approved reports whether the user was asked for a target for this very call, which is running.
 func (e Env) Approved(target permission.Target) bool {
 	return slices.Contains(e.passage.verdict.Needs, target)

@@ -138,6 +138,13 @@ test('a search engine is set up, ordered and tested, and so is the browser', asy
 	await expect(page.getByText('Install Chromium or Chrome')).toBeVisible();
 });
 
+test('the desktop tools are switched on', async ({ page, keel }) => {
+	await page.goto('/settings/desktop-tools');
+	await field(page, 'Offer the desktop tools').click();
+	await enter(page, 'Minutes that an approval holds', '5');
+	await saved(keel).toMatchObject({ desktop: { tools: true, grant_minutes: 5 } });
+});
+
 test('a language server is switched off, and another added and removed', async ({ page, keel }) => {
 	await page.goto('/settings/lsp');
 	await field(page, 'Use gopls').click();

@@ -62,8 +62,7 @@ func (b Backend) Examine(ctx context.Context) []doctor.Check {
 	if _, err := b.Connect(ctx); err != nil {
 		tree.OK, tree.Detail = false, err.Error()
 	} else if !announced(ctx) {
-		tree.Warning, tree.Detail = true, lang.T("The accessibility bus answers, but accessibility is off, so only GTK programs show their windows. "+
-			"Run `gsettings set org.gnome.desktop.interface toolkit-accessibility true`, and start the others again.")
+		tree.Warning, tree.Detail = true, lang.T("The accessibility bus answers, but accessibility is off, so only GTK programs show their windows. Run `gsettings set org.gnome.desktop.interface toolkit-accessibility true`, and start the others again.")
 	}
 	display := doctor.Check{Name: "desktop", OK: true, Detail: lang.T("The display answers, so screenshots and real input work.")}
 	if err := x11.Check(ctx); err != nil {

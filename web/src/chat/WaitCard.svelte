@@ -25,6 +25,8 @@
 	let choices = $state<string[]>([]);
 
 	const question = $derived(wait.question);
+	/** The approval of a window holds for as long as its note says. */
+	const mayLast = $derived(wait.needs?.some((need) => /^(view|operate):/.test(need)));
 
 	const respond = (response: Api<'Response'>) =>
 		api.POST('/api/approvals/{id}', { ...byId(wait.id), body: { ...response, source: 'web' } }).then(kept.forget);
@@ -81,7 +83,9 @@
 			</div>
 		{:else}
 			<div class="row">
-				<Button kind="primary" onclick={() => respond({ decision: 'once' })}>{t('Allow once')}</Button>
+				<Button kind="primary" onclick={() => respond({ decision: 'once' })}>
+					{mayLast ? t('Allow') : t('Allow once')}
+				</Button>
 				{#if wait.grants}
 					<Button onclick={() => respond({ decision: 'session' })}>{t('Allow in this chat')}</Button>
 					<Button onclick={() => respond({ decision: 'always' })}>{t('Always allow')}</Button>

@@ -74,6 +74,7 @@ const pages = [
 	'skills',
 	'mcp',
 	'web',
+	'desktop-tools',
 	'lsp',
 	'permissions',
 	'secrets',
