@@ -80,7 +80,7 @@ office:
 	} || { echo "These tests need LibreOffice, Poppler, and fonts that have Chinese."; false; }
 	go test -count=1 -parallel=2 -run='LibreOffice|Poppler' ./e2e/documents ./e2e/export -office
 
-DESKTOP_PACKAGES := xvfb openbox xcompmgr xdotool dbus at-spi2-core zenity python3-gi gir1.2-gtk-3.0 gir1.2-vte-2.91 fonts-wqy-microhei
+DESKTOP_PACKAGES := xvfb openbox xcompmgr xdotool dbus at-spi2-core zenity python3-gi gir1.2-gtk-3.0 gir1.2-gtk-4.0 gir1.2-vte-2.91 fonts-wqy-microhei
 
 desktop-tools:
 	@dpkg -s $(DESKTOP_PACKAGES) >/dev/null 2>&1 || { \

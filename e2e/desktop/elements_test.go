@@ -21,18 +21,18 @@ const order = `w = form("Order")`
 func TestFillsInARealDialogByActionsAlone(t *testing.T) {
 	s := newScreen(t)
 	dialog := s.run("zenity", "--entry", "--title=Greeting", "--text=Your name")
-	r, pointer := s.keel(""), s.xdotool("getmouselocation")
+	r, pointer := s.keel(), s.xdotool("getmouselocation")
 	window, tree := r.open("Greeting")
 	r.has(tree, "<untrusted>", "zenity “Greeting”", "Your name")
 	r.has(r.do(act(window, r.number(tree, "set_text"), "set_text", "text", "李雷 & <Ann>")), "李雷 & <Ann>")
 	r.has(r.do(act(window, r.number(tree, `"OK"`), "click")), "The window has closed")
 	dialog.await("李雷 & <Ann>\n")
-	r.has(s.xdotool("getmouselocation"), pointer[:strings.Index(pointer, "screen")])
+	r.has(s.xdotool("getmouselocation"), strings.Split(pointer, "screen")[0])
 }
 
 func TestWorksEachKindOfControl(t *testing.T) {
 	s := newScreen(t)
-	form, r := s.gtk(order), s.keel("")
+	form, r := s.gtk(order), s.keel()
 	window, tree := r.open("Order")
 	t.Log(tree)
 	r.do(act(window, r.number(tree, `text "Name"`), "set_text", "text", "Ann"))
@@ -49,9 +49,33 @@ func TestWorksEachKindOfControl(t *testing.T) {
 	r.has(r.do(act(window, r.number(tree, `text "Name"`), "set_text", "text", "a\x00")), "NUL")
 }
 
+func TestTiesUnnamedFieldsToTheirLabelsByOrder(t *testing.T) {
+	s := newScreen(t)
+	dialog := s.run("zenity", "--forms", "--title=Address", "--add-entry=Street", "--add-entry=Town")
+	r := s.keel()
+	window, tree := r.open("Address")
+	for label, text := range map[string]string{"Street": "1 High St", "Town": "杭州"} {
+		_, after, _ := strings.Cut(tree, label)
+		r.do(act(window, r.number(after, "set_text"), "set_text", "text", text))
+	}
+	r.do(act(window, r.number(tree, `"OK"`), "click"))
+	dialog.await("1 High St|杭州\n")
+}
+
+func TestReadsNoPasswordInGTK4(t *testing.T) {
+	s := newScreen(t)
+	s.run("/usr/bin/python3", "testdata/sign_in.py")
+	r := s.keel()
+	_, tree := r.open("Sign in")
+	r.has(tree, `= "* ann"`)
+	if r.lacks(tree, "hunter2", "clipboard", "copy", "visibility"); strings.Count(tree, "password text") != 2 {
+		t.Error(tree)
+	}
+}
+
 func TestStaleReferencesFail(t *testing.T) {
 	s := newScreen(t)
-	form, r := s.gtk(order), s.keel("")
+	form, r := s.gtk(order), s.keel()
 	window, tree := r.open("Order")
 	form.do(`save.set_label("Pay now"); name.destroy()`)
 	r.has(r.do(act(window, r.number(tree, "Save"), "click")), "is gone or has changed")
@@ -65,7 +89,7 @@ func TestStaleReferencesFail(t *testing.T) {
 func TestHugeTreesAreBounded(t *testing.T) {
 	s := newScreen(t)
 	s.gtk("a, b = table(50000), buttons(60)")
-	r := s.keel("")
+	r := s.keel()
 	window := r.list("Table")
 	tree := r.decide("once", "view:", look(window))
 	r.has(tree, `"Row 0"`, "49901 more")
@@ -80,7 +104,7 @@ func TestHugeTreesAreBounded(t *testing.T) {
 
 func TestAHungProgramTimesOut(t *testing.T) {
 	s := newScreen(t)
-	form, r := s.gtk(order), s.keel("")
+	form, r := s.gtk(order), s.keel()
 	s.gtk(`w = form("Other")`)
 	window, _ := r.open("Order")
 	form.signal(syscall.SIGSTOP)
@@ -98,7 +122,7 @@ func TestAScreenshotHasNothingOfOtherWindows(t *testing.T) {
 				s.run("xcompmgr")
 			}
 			s.gtk(order).do(`name.set_text("你好"); cover = red()`)
-			r := s.keel("")
+			r := s.keel()
 			result := r.decide("once", "view:", look(r.list("Order"), "screenshot", true))
 			if r.has(result, "360 by 300"); strings.Contains(result, "grey") == composited {
 				t.Error(result)

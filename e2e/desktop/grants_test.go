@@ -11,7 +11,7 @@ import (
 
 func TestAGrantIsForOneWindowInOneSession(t *testing.T) {
 	s := newScreen(t)
-	form, r := s.gtk(order), s.keel("")
+	form, r := s.gtk(order), s.keel()
 	r.setMode("full")
 	r.lacks(r.decide("deny", "view:windows", windows()), "Order")
 	window := r.list("Order")
@@ -43,7 +43,7 @@ func TestAGrantIsForOneWindowInOneSession(t *testing.T) {
 func TestGrantsEnd(t *testing.T) {
 	s := newScreen(t)
 	s.gtk(order)
-	r := s.keel("")
+	r := s.keel()
 	window, _ := r.open("Order")
 	run, _ := r.ask(input(window, "key", "text", "tab"))
 	harness.Call[object](r.api, "POST /api/runs/"+run.ID+"/stop", nil)
@@ -58,7 +58,7 @@ func TestGrantsEnd(t *testing.T) {
 func TestEachActionAsksWhereItCouldApproveItself(t *testing.T) {
 	s := newScreen(t)
 	s.gtk(`a, b = terminal(), form("Chat · Keel")`)
-	r := s.keel("")
+	r := s.keel()
 	r.setMode("full")
 	r.list("Editor")
 	for _, c := range []struct{ title, button, warning string }{{"Editor", `"Run"`, "has a terminal"}, {"Keel”", `"Save"`, "may show Keel itself"}} {
@@ -72,7 +72,7 @@ func TestEachActionAsksWhereItCouldApproveItself(t *testing.T) {
 
 func TestAnActionIsNotRepeatedAfterACrash(t *testing.T) {
 	s := newScreen(t)
-	form, r := s.gtk(order), s.keel("")
+	form, r := s.gtk(order), s.keel()
 	window, tree := r.open("Order")
 	form.do(`import time; save.connect("clicked", lambda _: time.sleep(5))`)
 	run := r.api.Send(r.session, r.plan(act(window, r.number(tree, "Save"), "click")))

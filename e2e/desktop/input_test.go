@@ -11,7 +11,7 @@ import (
 // guarantee: physical-input-is-leased
 func TestRealInputAlwaysAsksAndIsLeased(t *testing.T) {
 	s := newScreen(t)
-	form, r := s.gtk(order), s.keel("")
+	form, r := s.gtk(order), s.keel()
 	r.setMode("full")
 	window, _ := r.open("Order")
 	other := r.another()
@@ -37,7 +37,7 @@ func TestRealInputAlwaysAsksAndIsLeased(t *testing.T) {
 // guarantee: physical-input-is-leased
 func TestAFailedActionNeverFallsBackToThePointer(t *testing.T) {
 	s := newScreen(t)
-	form, r := s.gtk(order), s.keel("")
+	form, r := s.gtk(order), s.keel()
 	window, tree := r.open("Order")
 	pointer := s.xdotool("getmouselocation")
 	r.has(r.do(act(window, r.number(tree, `label "Name"`), "click")), "has no action")
@@ -48,7 +48,7 @@ func TestAFailedActionNeverFallsBackToThePointer(t *testing.T) {
 
 func TestTypesChineseAndChords(t *testing.T) {
 	s := newScreen(t)
-	form, r := s.gtk(order), s.keel("")
+	form, r := s.gtk(order), s.keel()
 	window, _ := r.open("Order")
 	other := s.gtk(`w = form("Other")`) // It has the focus.
 	const text = "Hello, World! 天地玄黄宇宙洪荒日月盈昃辰宿列张寒来暑往秋收冬藏闰余成岁律吕调阳 é😀"
@@ -66,7 +66,7 @@ func TestTypesChineseAndChords(t *testing.T) {
 
 func TestInputGoesOnlyToTheApprovedWindow(t *testing.T) {
 	s := newScreen(t)
-	form, r := s.gtk(order), s.keel("")
+	form, r := s.gtk(order), s.keel()
 	window, _ := r.open("Order")
 	cover := s.gtk("w = red()")
 	r.has(r.decide("once", "input:", input(window, "click", "x", 300, "y", 200)), "another window covers that point")
@@ -83,7 +83,7 @@ func TestInputGoesOnlyToTheApprovedWindow(t *testing.T) {
 
 func TestRealInputReachesTheWindowsOwnMenu(t *testing.T) {
 	s := newScreen(t)
-	form, r := s.gtk(order), s.keel("")
+	form, r := s.gtk(order), s.keel()
 	window, _ := r.open("Order")
 	form.do(`name.connect("populate-popup", lambda _, menu: menu.connect("hide", lambda _: say("menu closed")))`)
 	r.has(r.decide("once", "input:", input(window, "right_click", "x", 200, "y", 25)), "Done")

@@ -35,7 +35,7 @@ func newScreen(t *testing.T) *screen {
 	}
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	s := &screen{t: t, bus: filepath.Join(dir, "bus")}
-	s.env = []string{"PATH=/usr/bin:/bin", "HOME=" + dir, "XDG_RUNTIME_DIR=" + dir, "LANG=C.UTF-8", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local"}
+	s.env = []string{"PATH=/usr/bin:/bin", "HOME=" + dir, "XDG_RUNTIME_DIR=" + dir, "LANG=C.UTF-8", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local", "GSK_RENDERER=cairo"}
 	s.display = strings.TrimSpace(s.run("Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-nolisten", "tcp", "-noreset").await("\n"))
 	s.env = append(s.env, s.address()...)
 	s.run("dbus-daemon", "--session", "--print-address", "--address=unix:path="+s.bus).await("\n")
@@ -47,7 +47,7 @@ func (s *screen) address() []string {
 	return []string{"DISPLAY=:" + s.display, "DBUS_SESSION_BUS_ADDRESS=unix:path=" + s.bus}
 }
 
-func (s *screen) keel(config string) *rig { return start(s.t, switchedOn+config, s.address()...) }
+func (s *screen) keel() *rig { return start(s.t, switchedOn, s.address()...) }
 
 // A program runs on a screen until the test ends.
 type program struct {

@@ -29,7 +29,7 @@ func TestOffByDefaultAndClearWithoutADesktop(t *testing.T) {
 
 func TestDoctorOnADesktop(t *testing.T) {
 	s := newScreen(t)
-	r := s.keel("")
+	r := s.keel()
 	r.has(r.Keel.Run("doctor").Stdout, "The accessibility bus answers", "The display answers")
 	r = start(t, switchedOn, append(s.address(), "WAYLAND_DISPLAY=wayland-test")...)
 	r.has(r.Keel.Run("doctor").Stdout, "The accessibility bus answers", "runs on Wayland")
@@ -37,7 +37,7 @@ func TestDoctorOnADesktop(t *testing.T) {
 
 func TestCommandsReachNeitherTheDisplayNorTheBus(t *testing.T) {
 	s := newScreen(t)
-	r := s.keel("")
+	r := s.keel()
 	probe := fakemodel.Call("bash", object{"command": fmt.Sprintf(`echo "given:$DISPLAY$DBUS_SESSION_BUS_ADDRESS."
 		DISPLAY=:%s xdotool getmouselocation; echo "display:$?"
 		dbus-send --bus=unix:path=%s --print-reply --dest=org.freedesktop.DBus / org.freedesktop.DBus.GetId; echo "bus:$?"`, s.display, s.bus)})

@@ -82,7 +82,7 @@ func (d *Desk) enter(env tool.Env, a *Access, lasts bool, work func() (string, e
 
 // lasting tells the user how far a grant goes.
 func (d *Desk) lasting() string {
-	return lang.T("That holds for %g minutes in this session, whatever the window comes to show.", d.Config.Config().Desktop.Grant().Minutes())
+	return lang.T("Your approval holds for %g minutes in this session, whatever the window comes to show.", d.Config.Config().Desktop.Grant().Minutes())
 }
 
 // weigh finds out whether to work the window would give the agent more than the window, and returns the warning for the user.

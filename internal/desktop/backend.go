@@ -72,6 +72,8 @@ type Element struct {
 	// Actions are [SetText], [SetValue], [Select], and those that the program names.
 	Actions  []string
 	Children int
+	// Bounds are in its window, and empty if it has no place there.
+	Bounds image.Rectangle
 }
 
 // MaxText is the most characters that are read of one element.

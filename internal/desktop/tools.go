@@ -46,7 +46,7 @@ func (d *Desk) lookBeforeListing(ctx context.Context, env tool.Env, _ listArgs) 
 	if s.grants.hold(permission.View) {
 		env.Hold(permission.Windows)
 	}
-	env.Tell(lang.T("That holds for %g minutes in this session. To read or work a window asks again.", d.Config.Config().Desktop.Grant().Minutes()))
+	env.Tell(lang.T("Your approval holds for %g minutes in this session. To read or work a window asks again.", d.Config.Config().Desktop.Grant().Minutes()))
 	return []permission.Target{permission.Windows}, d.use(ctx, patience, func(context.Context, Screen) error { return nil })
 }
 

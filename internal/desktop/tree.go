@@ -80,13 +80,26 @@ func (n *node) lines(indent string, number func(Element) int) (lines []string) {
 		lines = append(lines, fmt.Sprintf("%s[%d] %s", indent, number(n.Element), n.describe()))
 		indent += " "
 	}
-	for _, child := range n.visible() {
+	for _, child := range inReadingOrder(n.visible()) {
 		lines = append(lines, child.lines(indent, number)...)
 	}
 	if next < n.Children {
 		lines = append(lines, fmt.Sprintf("%s… %d more: look with element=%d from=%d", indent, n.Children-next, number(n.Element), next))
 	}
 	return lines
+}
+
+// inReadingOrder sorts elements by their places, if all have one. Often only that ties a field to its label.
+func inReadingOrder(nodes []*node) []*node {
+	if !slices.ContainsFunc(nodes, func(n *node) bool { return n.Bounds.Empty() }) {
+		slices.SortStableFunc(nodes, func(a, b *node) int {
+			if a.Bounds.Max.Y <= b.Bounds.Min.Y || b.Bounds.Max.Y <= a.Bounds.Min.Y {
+				return a.Bounds.Min.Y - b.Bounds.Min.Y
+			}
+			return a.Bounds.Min.X - b.Bounds.Min.X
+		})
+	}
+	return nodes
 }
 
 // label says which element it is.

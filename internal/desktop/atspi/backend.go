@@ -87,8 +87,5 @@ func (s screen) Send(ctx context.Context, w desktop.Window, input desktop.Input)
 
 // likeness returns what the X server's window can be known by, since the bus does not name that.
 func (s screen) likeness(ctx context.Context, w desktop.Window) x11.Likeness {
-	const onScreen = uint32(0)
-	var box struct{ X, Y, Width, Height int32 }
-	_ = s.call(ctx, objectOf(w.ID), "Component.GetExtents", &box, onScreen) // Then the title must do.
-	return x11.Likeness{Process: w.Process, Title: w.Title, Bounds: image.Rect(int(box.X), int(box.Y), int(box.X+box.Width), int(box.Y+box.Height))}
+	return x11.Likeness{Process: w.Process, Title: w.Title, Bounds: s.bounds(ctx, objectOf(w.ID), onScreen)}
 }

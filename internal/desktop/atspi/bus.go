@@ -77,6 +77,7 @@ const (
 	enabled    stateSet = 1 << 8
 	expanded   stateSet = 1 << 10
 	focused    stateSet = 1 << 12
+	multiLine  stateSet = 1 << 17
 	pressed    stateSet = 1 << 20
 	selectable stateSet = 1 << 22
 	selected   stateSet = 1 << 23

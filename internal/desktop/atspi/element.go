@@ -7,6 +7,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
+	"math"
 	"slices"
 	"strings"
 
@@ -81,7 +83,11 @@ func (s screen) element(ctx context.Context, o object) (desktop.Element, error) 
 	if has("EditableText") && states.hasAny(editable) {
 		e.Actions = append(e.Actions, desktop.SetText)
 	}
-	if e.Nature == desktop.Password {
+	if has("Component") {
+		e.Bounds = s.bounds(ctx, o, inWindow)
+	}
+	if e.Nature == desktop.Password || has("EditableText") && !states.hasAny(multiLine) && s.isMasked(ctx, o) {
+		e.Role, e.Nature = "password text", desktop.Password
 		return e, ctx.Err()
 	}
 	if e.Children = int(children); has("Value") {
@@ -126,6 +132,31 @@ func (s screen) label(ctx context.Context, o object) (name string) {
 	return name
 }
 
+// What bounds are measured from, as in AtspiCoordType.
+const (
+	onScreen uint32 = iota
+	inWindow
+)
+
+func (s screen) bounds(ctx context.Context, o object, origin uint32) image.Rectangle {
+	var box struct{ X, Y, Width, Height int32 }
+	if s.call(ctx, o, "Component.GetExtents", &box, origin) != nil || box.X == math.MinInt32 { // That is GTK's nowhere.
+		return image.Rectangle{}
+	}
+	return image.Rect(0, 0, int(box.Width), int(box.Height)).Add(image.Pt(int(box.X), int(box.Y)))
+}
+
+// isMasked reports whether a field is drawn as dots. GTK 4 gives some such fields an ordinary role, and their true text to GetText.
+func (s screen) isMasked(ctx context.Context, o object) bool {
+	const line = uint32(3)
+	var (
+		drawn      string
+		start, end int32
+	)
+	_ = s.invoke(ctx, o, prefix+"Text.GetStringAtOffset", int32(0), line).Store(&drawn, &start, &end)
+	return drawn != "" && strings.Trim(drawn, "●•✱✺*") == ""
+}
+
 // text returns the start of an element's text, or its end.
 func (s screen) text(ctx context.Context, o object, end bool) (text string) {
 	var length, from int32
@@ -157,7 +188,8 @@ func (s screen) actions(ctx context.Context, o object) []string {
 	return names
 }
 
-// withheld reports whether an action is not offered. GTK 4 has some that use the clipboard, and one that unmasks a password.
+// withheld reports whether an action is not offered. GTK 4 has some that use the clipboard or take the pointer, and one that unmasks a password.
 func withheld(action string) bool {
-	return action == "" || strings.HasPrefix(action, "clipboard.") || action == "misc.toggle-visibility"
+	group, _, _ := strings.Cut(action, ".")
+	return slices.Contains([]string{"", "clipboard", "selection"}, group) || slices.Contains([]string{"link.copy", "menu.popup", "misc.toggle-visibility"}, action)
 }

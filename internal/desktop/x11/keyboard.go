@@ -148,7 +148,7 @@ func (h hand) write(ctx context.Context, text string) error {
 
 func (k *keyboard) write(ctx context.Context, character string) (err error) {
 	code := k.plain[keysym(character)]
-	if code == 0 || !strings.Contains(" \t\n", character) { // Any other key may mean something else in the layout that is chosen.
+	if code == 0 || !strings.ContainsAny(character, " \t\n") { // Any other key may mean something else in the layout that is chosen.
 		if code, err = k.lend(ctx, keysym(character)); err != nil {
 			return err
 		}
