@@ -31,7 +31,7 @@ func TestOpenClawMovesInFromSQLiteWhileItRuns(t *testing.T) {
 			skills: {$include: "../elsewhere.json5"},
 		}`,
 		"parts/agents.json5":             `{defaults: {models: {"anthropic/claude-big": {alias: "big"}}}, entries: {$include: ["entries.json5"]}}`,
-		"parts/entries.json5":            `{main: {}, shop: {workspace: "~/shop", model: "proxy/small", identity: {name: "Till", emoji: "🛒"}}}`,
+		"parts/entries.json5":            `{main: {identity: {name: "main"}}, shop: {workspace: "~/shop", model: "proxy/small", identity: {name: "Till", emoji: "🛒"}}}`,
 		".env":                           "export PROXY_KEY='hush-proxy'\nGEMINI_API_KEY=hush-gemini\n",
 		"workspace/IDENTITY.md":          "# Me\n\n- **Name:** 小舟\n- **Emoji:** ⛵\n",
 		"workspace/AGENTS.md":            "Ask before you buy.\n",
@@ -52,7 +52,11 @@ func TestOpenClawMovesInFromSQLiteWhileItRuns(t *testing.T) {
 			('1', 'Stock', NULL, '{"agentId": "shop", "schedule": {"kind": "cron", "expr": "0 30 7 * * *", "tz": "Europe/Oslo"},
 				"payload": {"kind": "agentTurn", "message": "Count the rope."}, "delivery": {"mode": "announce", "channel": "telegram", "to": "11"}}'),
 			('2', 'Report', NULL, '{"schedule": {"kind": "every", "everyMs": 90000}, "payload": {"kind": "command", "argv": ["node", "a b.js"]}}'),
-			('3', 'Watch', NULL, '{"schedule": {"kind": "stream"}, "payload": {"kind": "systemEvent", "text": "Look."}}')`)
+			('3', 'Watch', NULL, '{"schedule": {"kind": "stream"}, "payload": {"kind": "systemEvent", "text": "Look."}}'),
+			('4', 'Tidy', NULL, '{"declarationKey": "memory-core:tidy", "schedule": {"kind": "cron", "expr": "0 3 * * *"}, "payload": {"message": "m"}}'),
+			('5', 'Pulse', NULL, '{"declarationKey": "heartbeat:shop", "agentId": "shop", "schedule": {"kind": "every", "everyMs": 1800000}, "payload": {"kind": "heartbeat"}}');
+		CREATE TABLE cron_job_scratch (job_id TEXT, content TEXT);
+		INSERT INTO cron_job_scratch VALUES ('5', '- Any orders?')`)
 	r.must(r.database("agents/shop/agent/openclaw-agent.sqlite", `CREATE TABLE auth_profile_store (store_key TEXT, store_json TEXT);
 		INSERT INTO auth_profile_store VALUES ('primary', '{"profiles": {"xai:a": {"type": "api_key", "provider": "xai", "key": "hush-of-xai"}}}')`).Close())
 
@@ -65,7 +69,9 @@ func TestOpenClawMovesInFromSQLiteWhileItRuns(t *testing.T) {
 	r.has(r.own("agents/shop/PERSONA.md"), "You sell rope.")
 	s := r.Serve()
 	r.has(memories(s, ""), "Boat: Start it with:\n\n```sh\n# choke first\n\n./start\n```", "2026-05-01: Sailed to the island.")
-	r.has(r.timetables(s), "Stock: 30 7 * * * Europe/Oslo agent=shop", `'node' 'a b.js'`)
+	r.lacks(r.timetables(s), "Tidy")
+	r.lacks(r.own("config.toml"), `"main"`)
+	r.has(r.timetables(s), `Heartbeat shop: 30m  agent=shop text="" prompt="- Any orders?"`, "Stock: 30 7 * * * Europe/Oslo agent=shop", `'node' 'a b.js'`)
 }
 
 func TestOpenClawMovesInFromTheJSONOfOlderVersions(t *testing.T) {

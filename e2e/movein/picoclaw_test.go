@@ -57,7 +57,7 @@ model_list:
 			{"id": "b", "name": "Disk", "enabled": true, "schedule": {"kind": "every", "everyMs": 3600000}, "payload": {"command": "df -h"}},
 			{"id": "c", "name": "Far off", "enabled": true, "schedule": {"kind": "at", "atMs": 4102444800000}, "payload": {"message": "Celebrate."}}]}`,
 		"workspace-garden/SOUL.md":               "You tend roses.\n",
-		"workspace-garden/memory/MEMORY.md":      "- The soil is clay.\n",
+		"workspace-garden/memory/MEMORY.md":      "-\u00a0The soil is clay.\n",
 		"workspace-garden/skills/prune/SKILL.md": skillFile("prune", "Cut in March."),
 	}
 }

@@ -20,7 +20,7 @@ func clawJob(n node) job {
 	if seconds := payload.number("timeoutSeconds"); seconds > 0 {
 		j.Timeout = span(seconds)
 	}
-	if to := payload.with(n.at("delivery")); to.text("channel") != "cli" {
+	if to := payload.with(n.at("delivery")); to.text("channel") != "cli" && to.text("channel") != "last" {
 		j.chat = strings.Trim(to.text("channel")+":"+to.text("to"), ":")
 	}
 	switch kind := schedule.text("kind"); {

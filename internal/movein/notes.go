@@ -81,7 +81,7 @@ func passagesOf(text string) (all []passage) {
 		all = append(all, passage{heading, strings.TrimSpace(open.String())})
 		open.Reset()
 	}
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(strings.ReplaceAll(text, "\u00a0", " ")) {
 		fence := strings.HasPrefix(strings.TrimSpace(line), "```")
 		switch start := blockStart().FindStringSubmatch(line); {
 		case fenced || fence:

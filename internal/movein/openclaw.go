@@ -133,12 +133,14 @@ func (o openClaw) workspaceOf(entry node, usual []string) folder {
 
 func (o openClaw) readAgent(id string, entry node, usual []string) {
 	ws := o.workspaceOf(entry, usual)
-	identity := ws.written("IDENTITY.md")
+	identity, name := ws.written("IDENTITY.md"), cmp.Or(entry.text("id"), "main")
+	// Onboarding fills these in with the id, which is no name to tell a model.
+	titles := slices.DeleteFunc([]string{entry.text("identity", "name"), labelled(identity, "Name"), entry.text("name")}, func(title string) bool { return title == name })
 	ws.addPersona(persona{
-		id: id, name: cmp.Or(entry.text("id"), "main"), model: o.choose(entry.at("model")),
+		id: id, name: name, model: o.choose(entry.at("model")),
 		text: personaIn([]folder{ws}, "IDENTITY.md", "SOUL.md", "AGENTS.md", "TOOLS.md"),
 		profile: config.Agent{
-			Name:   cmp.Or(entry.text("identity", "name"), labelled(identity, "Name"), entry.text("name")),
+			Name:   cmp.Or(titles...),
 			Avatar: cmp.Or(entry.text("identity", "emoji"), labelled(identity, "Emoji")),
 		},
 	})
@@ -242,9 +244,19 @@ func (o openClaw) readJobs() {
 	if entries == nil {
 		entries = o.json("cron/jobs.json").list("jobs")
 	}
+	checklists := map[string]string{}
+	for row := range o.state.rows("cron_job_scratch") {
+		checklists[row.text("job_id")] = row.text("content")
+	}
 	for _, entry := range entries {
 		j := clawJob(entry)
 		j.agent = entry.text("agentId")
-		o.jobs = append(o.jobs, j)
+		switch declarer, _, _ := strings.Cut(entry.text("declarationKey"), ":"); declarer {
+		case "memory-core", "skill-collection-review": // OpenClaw's own housekeeping.
+		case "heartbeat":
+			o.addHeartbeat(j.agent, checklists[j.id], span(entry.number("schedule", "everyMs")/1000), j.off)
+		default:
+			o.jobs = append(o.jobs, j)
+		}
 	}
 }
