@@ -19,6 +19,7 @@ const (
 type Link struct {
 	URL       string    `json:"url"`
 	ExpiresAt time.Time `json:"expires_at"`
+	Local     string    `json:"local_origin" doc:"Where Keel's own machine reaches it with no proxy. The link works there too."`
 }
 
 // Link returns a new link. Its code is in the fragment, which a browser sends to
@@ -26,7 +27,7 @@ type Link struct {
 func (g *Guard) Link() Link {
 	p, code := newPass(LinkLife)
 	g.links.add(p)
-	return Link{g.site.home() + signInPath + "#" + code, p.expires}
+	return Link{g.site.home() + signInPath + "#" + code, p.expires, g.site.local()}
 }
 
 // signIn trades a link's code for a cookie. Keel's own page asks for that, so

@@ -45,6 +45,11 @@ func (s site) home() string {
 	if public := s.public(); public != nil {
 		return public.String()
 	}
+	return s.local()
+}
+
+// local returns the origin at which this machine reaches Keel with no proxy.
+func (s site) local() string {
 	if s.bound.Addr().IsUnspecified() {
 		return "http://" + netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), s.bound.Port()).String()
 	}

@@ -2,8 +2,10 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"time"
@@ -26,11 +28,15 @@ const (
 
 func (k *keel) serve() *cobra.Command {
 	var address string
+	var tethered bool
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: lang.T("Run Keel as a service, with its HTTP API"),
 		Args:  takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if tethered {
+				cmd.SetContext(untilStdinEnds(cmd.Context()))
+			}
 			owner, err := k.own(cmd.Context(), cmd, os.Stderr, lockPatience)
 			if err != nil {
 				return err
@@ -41,7 +47,20 @@ func (k *keel) serve() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&address, "listen", "", lang.T("the address to listen on (default %s)", config.DefaultListen))
 	cmd.Flags().Bool("safe", false, lang.T("start with no extension, and no app that is not built in"))
+	cmd.Flags().BoolVar(&tethered, "tethered", false, "")
+	cmd.Flags().Lookup("tethered").Hidden = true
 	return cmd
+}
+
+// untilStdinEnds ties a service to the desktop app, which holds the other end
+// of the pipe. Every system closes that when the app ends, however it does.
+func untilStdinEnds(ctx context.Context) context.Context {
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		defer cancel()
+		_, _ = io.Copy(io.Discard, os.Stdin) // An error ends it too.
+	}()
+	return ctx
 }
 
 func (k *keel) listen(owner *app.App, address string) (net.Listener, *auth.Guard, error) {

@@ -3,7 +3,6 @@
 package home
 
 import (
-	"cmp"
 	"crypto/rand"
 	"errors"
 	"io/fs"
@@ -14,7 +13,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"keel/internal/blob"
-	"keel/internal/fault"
+	"keel/internal/home/locate"
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/workspace"
@@ -25,15 +24,7 @@ type Dir string
 
 // Find returns KEEL_HOME, or else ~/.keel. It need not exist.
 func Find() (Dir, error) {
-	path := cmp.Or(os.Getenv("KEEL_HOME"), "~/.keel")
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		user, err := os.UserHomeDir()
-		if err != nil {
-			return "", fault.Invalid.Mark(lang.Errorf("Keel has nowhere to keep its data; set KEEL_HOME to a directory."))
-		}
-		path = filepath.Join(user, rest)
-	}
-	path, err := filepath.Abs(path)
+	path, err := locate.Home()
 	return Dir(path), err
 }
 

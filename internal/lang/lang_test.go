@@ -67,7 +67,7 @@ func messagesInSource(t *testing.T) map[string]token.Position {
 	t.Helper()
 	used := map[string]token.Position{}
 	set := token.NewFileSet()
-	err := filepath.WalkDir("..", func(path string, _ fs.DirEntry, err error) error {
+	read := func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 			return err
 		}
@@ -89,9 +89,11 @@ func messagesInSource(t *testing.T) map[string]token.Position {
 			used[text] = set.Position(call.Pos())
 		}
 		return nil
-	})
-	if err != nil {
-		t.Fatal(err)
+	}
+	for _, dir := range []string{"..", "../../desktop"} {
+		if err := filepath.WalkDir(dir, read); err != nil {
+			t.Fatal(err)
+		}
 	}
 	return used
 }

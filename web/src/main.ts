@@ -14,4 +14,5 @@ addEventListener('vite:preloadError', async () => {
 	}
 });
 
-mount(App, { target: document.body });
+if (location.pathname === '/window') void import('./native/arrive').then(({ arrive }) => arrive());
+else mount(App, { target: document.body });

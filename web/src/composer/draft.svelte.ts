@@ -180,6 +180,9 @@ export function draftOf(session?: string): Draft {
 /** The edit of the message that was sent at a time. It is kept until it is sent or cancelled. */
 export const editOf = (at: string) => draftOf(`edit.${at}`);
 
+/** Each draft that this page holds, with those that it keeps out of the storage. */
+export const heldDrafts = () => [...drafts.values()].filter(({ empty }) => !empty);
+
 /** For a browser that is signed out. It must then leave the page. */
 export function forgetDrafts() {
 	for (const key of Object.keys(localStorage)) if (key.startsWith('keel.draft.')) localStorage.removeItem(key);

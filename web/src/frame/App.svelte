@@ -5,6 +5,7 @@
 	import { config, defaultModel } from '../api/shared';
 	import { holdsAudio } from '../apps/apps.svelte';
 	import { browserLanguage, language, speak, t, type Language } from '../lang/lang.svelte';
+	import { windowKey } from '../native/key';
 	import Confirmation from '../ui/Confirmation.svelte';
 	import Lazy from '../ui/Lazy.svelte';
 	import { attempt, toast } from '../ui/toast.svelte';
@@ -40,6 +41,7 @@
 <div class="app">
 	<div bind:clientHeight={banners}>
 		<Banner />
+		{#if windowKey()}<Lazy load={() => import('../native/Window.svelte')} />{/if}
 		{#if holdsAudio.value}<Lazy load={() => import('../apps/RecordingBar.svelte')} />{/if}
 	</div>
 	{#if route.path === '/sign-in' || connection.status === 'signed-out'}

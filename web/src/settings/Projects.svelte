@@ -11,7 +11,7 @@
 	import Empty from '../ui/Empty.svelte';
 	import IconButton from '../ui/IconButton.svelte';
 	import Loaded from '../ui/Loaded.svelte';
-	import Entry from './fields/Entry.svelte';
+	import FolderEntry from './fields/FolderEntry.svelte';
 	import FormDialog from './FormDialog.svelte';
 	import Item from './Item.svelte';
 	import Page from './Page.svelte';
@@ -61,6 +61,6 @@
 		submit={() => register({ path: path.trim() })}
 		onclose={() => (adding = false)}
 	>
-		<Entry label={t('Folder')} help={t('Its full path, on the machine where Keel runs.')} bind:value={path} />
+		<FolderEntry bind:path />
 	</FormDialog>
 {/if}

@@ -2,7 +2,7 @@
 	import { api, body } from '../api/client';
 	import { go } from '../frame/route.svelte';
 	import { t } from '../lang/lang.svelte';
-	import Entry from '../settings/fields/Entry.svelte';
+	import FolderEntry from '../settings/fields/FolderEntry.svelte';
 	import FormDialog from '../settings/FormDialog.svelte';
 	import { projectPath } from './paths';
 	import { tree } from './tree';
@@ -18,5 +18,5 @@
 </script>
 
 <FormDialog title={t('Add a project')} action={t('Add')} {submit} {onclose}>
-	<Entry label={t('Folder')} help={t('Its full path, on the machine where Keel runs.')} bind:value={path} />
+	<FolderEntry bind:path />
 </FormDialog>

@@ -1,5 +1,7 @@
 <script lang="ts">
 	import { t } from '../../lang/lang.svelte';
+	import { windowKey } from '../../native/key';
+	import LoginRow from '../../native/LoginRow.svelte';
 	import NotifyRow from '../../notify/NotifyRow.svelte';
 	import { scheme, schemes } from '../../theme/theme.svelte';
 	import Segmented from '../../ui/Segmented.svelte';
@@ -26,7 +28,7 @@
 			<Segmented label={t('Appearance')} options={schemes()} bind:value={scheme.value} />
 		</Row>
 		<Row label={t('Theme')} help={t('The colours on this device.')}><Themes /></Row>
-		<NotifyRow />
+		{#if windowKey()}<LoginRow />{:else}<NotifyRow />{/if}
 		<SwitchField
 			setting={all.at('titles')}
 			label={t('Name chats automatically')}

@@ -1,0 +1,7 @@
+//go:build !windows
+
+package supervisor
+
+import "syscall"
+
+func windowless() *syscall.SysProcAttr { return nil }
