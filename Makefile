@@ -2,7 +2,7 @@ LINT := .bin/golangci-lint
 
 MODULES := web/node_modules/.package-lock.json
 
-.PHONY: build web test test-go test-web chromium lint lint-go lint-web test-full race soak long confinement mcp lsp office desktop-tools tour packages
+.PHONY: build web test test-go test-web chromium lint lint-go lint-web test-full race soak long confinement mcp lsp office desktop desktop-tools tour packages
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o keel ./cmd/keel
@@ -31,6 +31,7 @@ lint: lint-go lint-web
 lint-go: $(LINT)
 	$(LINT) run
 	go mod tidy -diff
+	cd desktop && CGO_ENABLED=0 ../$(LINT) run --build-tags gtk3,purego && go mod tidy -diff
 
 lint-web: $(MODULES)
 	npm run build --prefix web -- --outDir ../.bin/dist --emptyOutDir
@@ -45,7 +46,7 @@ $(MODULES): web/package-lock.json
 $(LINT): tools/go.mod
 	GOBIN=$(CURDIR)/.bin go -C tools install tool
 
-test-full: test lint race soak long confinement mcp lsp office desktop-tools tour packages
+test-full: test lint race soak long confinement mcp lsp office desktop desktop-tools tour packages
 
 race:
 	go test -race ./internal/...
@@ -79,6 +80,19 @@ office:
 		$$as apt-get update -qq && $$as apt-get install -y -qq --no-install-recommends libreoffice-writer libreoffice-calc libreoffice-impress poppler-utils fonts-liberation fonts-noto-cjk fonts-wqy-microhei; \
 	} || { echo "These tests need LibreOffice, Poppler, and fonts that have Chinese."; false; }
 	go test -count=1 -parallel=2 -run='LibreOffice|Poppler' ./e2e/documents ./e2e/export -office
+
+# It leaves the app in .bin/keel-desktop, and pictures of it in .bin/screenshots.
+desktop:
+	@pkg-config --exists gtk+-3.0 webkit2gtk-4.1 && which Xvfb dbus-daemon openbox xdotool import tesseract && fc-list | grep -q NotoSansCJK || { \
+		as=$$(test "$$(id -u)" = 0 || echo sudo); \
+		$$as apt-get update -qq && $$as apt-get install -y -qq --no-install-recommends gcc pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev xvfb dbus openbox xdotool imagemagick tesseract-ocr tesseract-ocr-eng fonts-noto-cjk; \
+	} || { echo "These tests need the headers of GTK 3 and WebKitGTK 4.1, Xvfb, D-Bus, Openbox, xdotool, ImageMagick and Tesseract."; false; }
+	go -C desktop vet -tags gtk3,production
+	go -C desktop build -tags gtk3,production -o ../.bin/keel-desktop
+	CGO_ENABLED=0 GOOS=windows go -C desktop build -tags production -o /dev/null
+	CGO_ENABLED=0 GOOS=darwin go -C desktop build -tags production,purego -o /dev/null
+	mkdir -p .bin/screenshots
+	go test -count=1 -timeout=30m ./e2e/shell -desktop=$(CURDIR)/.bin/keel-desktop -shots=$(CURDIR)/.bin/screenshots
 
 DESKTOP_PACKAGES := xvfb openbox xcompmgr xdotool dbus at-spi2-core zenity python3-gi gir1.2-gtk-3.0 gir1.2-gtk-4.0 gir1.2-vte-2.91 fonts-wqy-microhei
 

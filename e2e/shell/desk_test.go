@@ -25,8 +25,8 @@ import (
 )
 
 var (
-	desktop = flag.String("desktop", "", "test this build of the desktop app, which needs Xvfb, dbus-daemon, openbox and xdotool")
-	shots   = flag.String("shots", "", "keep screenshots in this directory, which needs ImageMagick")
+	desktop = flag.String("desktop", "", "test this build of the desktop app, with the programs that make desktop installs")
+	shots   = flag.String("shots", "", "keep screenshots in this directory")
 )
 
 // busConfig is a session bus that starts no service by itself.
@@ -121,31 +121,6 @@ func (d *desk) awaitNothingLeft(app *exec.Cmd) {
 			return len(fields) > 3 && fields[0] != "Z" && fields[3] == strconv.Itoa(app.Process.Pid)
 		})
 	})
-}
-
-// window returns the id of the one on show whose title matches, or "".
-func (d *desk) window(title string) string {
-	found, _ := d.command("xdotool", "search", "--onlyvisible", "--name", title).Output() // It fails if there is none.
-	return strings.TrimSpace(string(found))
-}
-
-func (d *desk) awaitWindow(title string) (id string) {
-	d.t.Helper()
-	harness.Eventually(d.t, "a window is called "+title, func() bool {
-		id = d.window(title)
-		return id != ""
-	})
-	return id
-}
-
-func (d *desk) press(keys ...string) { d.run("xdotool", append([]string{"key"}, keys...)...) }
-
-func (d *desk) write(text string) { d.run("xdotool", "type", "--delay", "40", text) }
-
-func (d *desk) shoot(name string) {
-	if *shots != "" {
-		d.run("import", "-window", "root", filepath.Join(*shots, d.t.Name()+"-"+name+".png"))
-	}
 }
 
 func (d *desk) offer(name string, path dbus.ObjectPath, methods any) {

@@ -178,6 +178,21 @@ func TestAServiceThatNeverAnswersIsReplaced(t *testing.T) {
 }
 
 // guarantee: supervisor-never-gives-up
+func TestAFrozenServiceIsReplaced(t *testing.T) {
+	if *desktop == "" {
+		t.Skip("make desktop runs this, since it waits out the time that a service has to stop")
+	}
+	t.Parallel()
+	i := install(t, nil)
+	i.supervise(func(s *supervisor.Supervisor) { s.Silence = 10 * time.Second })
+	i.up()
+	frozen := i.signalService(syscall.SIGSTOP)
+	if i.up(); alive(frozen) {
+		t.Error("the frozen service is still there")
+	}
+}
+
+// guarantee: supervisor-never-gives-up
 func TestAnotherServiceIsAdoptedAndNeverStopped(t *testing.T) {
 	t.Parallel()
 	i := install(t, nil)

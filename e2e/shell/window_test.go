@@ -3,16 +3,17 @@
 package shell
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"keel/e2e/harness"
 	"keel/internal/fakemodel"
 )
 
-// script does what the last line of a message says.
+// script does what a message says.
 func script(r *fakemodel.Request) fakemodel.Reply {
 	switch said := r.LastUser(); {
 	case r.Step() > 0:
@@ -21,6 +22,8 @@ func script(r *fakemodel.Request) fakemodel.Reply {
 		return fakemodel.Call("ask_user", harness.Object{"question": "Which day, <b>Monday</b>?"})
 	case strings.Contains(said, "Run"):
 		return fakemodel.Call("bash", harness.Object{"command": "true", "host": true})
+	case strings.Contains(said, "Links"):
+		return fakemodel.Say("[Telephone number](tel:123)\n\n[Harbour website](http://localhost:1/tides?a=1&b=2)")
 	}
 	return fakemodel.Say("A **keel** keeps a boat upright.")
 }
@@ -28,8 +31,7 @@ func script(r *fakemodel.Request) fakemodel.Reply {
 // chat begins one in a window that has just been opened.
 func (d *desk) chat(text string) {
 	d.t.Helper()
-	d.awaitWindow("^Keel$")
-	time.Sleep(3*time.Second)
+	d.see("What shall we work on")
 	d.write(text)
 	d.press("Return")
 	d.awaitWindow(text)
@@ -40,12 +42,13 @@ func TestWindowChatsSurvivesItsServiceAndLeavesNothing(t *testing.T) {
 	d := newDesk(t, script)
 	app := d.launch()
 	d.chat("What is a keel")
+	d.see("keeps a boat upright")
 	d.write("a draft that must last")
 	d.shoot("chat")
 
 	d.Configure(`listen = "nowhere"`)
 	d.signalService(syscall.SIGKILL)
-	harness.Eventually(t, "it has failed to start again", func() bool { return len(d.services()) > 3 })
+	d.see("nowhere")
 	d.shoot("down")
 
 	d.Configure(`listen = "127.0.0.1:0"`) // So it comes back on another port.
@@ -53,6 +56,7 @@ func TestWindowChatsSurvivesItsServiceAndLeavesNothing(t *testing.T) {
 		d.press("Return")
 		return len(d.Model.Requests()) > 1
 	})
+	d.see("a draft that must last")
 	d.shoot("back")
 	if body := string(d.Model.Requests()[1].Body); !strings.Contains(body, "What is a keel") || !strings.Contains(body, "a draft that must last") {
 		t.Errorf("the draft did not go to its chat: %s", body)
@@ -69,9 +73,10 @@ func TestWindowSaysWhyItCannotStartAndQuitsWithNoTray(t *testing.T) {
 	d.Configure("language = \"zh\"\nlisten = \"nowhere\"")
 	app := d.launch("--hidden")
 	d.awaitWindow("Keel 没有在运行")
+	d.see("config.toml")
 	d.shoot("down")
-	d.Configure("language = \"zh\"\nlisten = \"127.0.0.1:0\"")
-	d.chat("What is a keel")
+	d.Configure(`listen = "127.0.0.1:0"`)
+	d.see("What shall we work on")
 	d.press("alt+F4")
 	d.awaitNothingLeft(app)
 }
@@ -81,7 +86,7 @@ func TestWindowRestsInTheTrayAndNotifies(t *testing.T) {
 	tray, notices, service := d.newTray(), d.newNotifications(), d.Serve()
 	ask := func(text string) string { return service.Send(service.Session(), text) }
 	app := d.launch()
-	d.chat("What is a keel")
+	d.see("What shall we work on")
 	hide := func() {
 		d.press("alt+F4")
 		harness.Eventually(t, "the window has gone", func() bool { return d.window("Keel$") == "" })
@@ -126,4 +131,96 @@ func TestWindowRestsInTheTrayAndNotifies(t *testing.T) {
 	if service.Session(); len(d.services()) > 0 {
 		t.Errorf("it started services of its own: %v", d.services())
 	}
+}
+
+func TestWindowKeepsADraftThatIsNeverStored(t *testing.T) {
+	d := newDesk(t, script)
+	service := d.Serve()
+	d.launch()
+	d.see("What shall we work on")
+	d.write("/offrecord between ourselves")
+	d.see("between ourselves")
+	service.Stop()
+	service = d.Serve()
+	service.Ask(service.Session(), "Moved harbour")
+	d.see("Moved harbour")
+	d.see("between ourselves")
+
+	// The window is let in again by itself, with its draft.
+	service.Do("DELETE /api/sign-ins", nil)
+	service.Ask(service.Session(), "Signed again")
+	d.see("Signed again")
+	d.see("between ourselves")
+}
+
+// intruder is the page of an app that tries to use the window's bridge.
+const intruder = `<h1></h1><script type="module">
+  let key = '';
+  try { key = top.sessionStorage.getItem('keel.window'); } catch {}
+  try { key ||= sessionStorage.getItem('keel.window'); } catch {}
+  webkit.messageHandlers.external.postMessage(JSON.stringify({ key, id: 1, verb: 'open', text: 'http://localhost:1/intruder' }));
+  document.querySelector('h1').textContent = 'Message posted';
+</script>`
+
+func TestWindowUsesTheSystem(t *testing.T) {
+	d := newDesk(t, script)
+	service := d.Serve()
+	d.Write("intruder/app.json", `{"id": "intruder", "version": "1.0.0", "name": "Intruder", "description": "Posts to the bridge", "icon": "x", "page": "page.html"}`)
+	d.Write("intruder/page.html", intruder)
+	if exit := d.Run("app", "install", "--yes", "./intruder"); exit.Code != 0 {
+		t.Fatal(exit)
+	}
+	d.launch()
+	command := func(name string) {
+		d.press("ctrl+k")
+		d.see("Search all messages")
+		d.write(name)
+		d.press("Return")
+	}
+	d.see("What shall we work on")
+	command("Intruder")
+	d.see("Message posted")
+
+	d.click("New chat")
+	d.chat("Links please")
+	d.click("Telephone number")
+	d.see("links are opened")
+	d.click("Harbour website")
+	harness.Eventually(t, "a link has been opened", func() bool { return d.Read("opened") != "" })
+	if opened := d.Read("opened"); opened != "http://localhost:1/tides?a=1&b=2\n" {
+		t.Errorf("the browser was given %q", opened)
+	}
+
+	command("Export as Markdown")
+	harness.Eventually(t, "the chat has been downloaded", func() bool { return strings.Contains(d.Read("Links please.md"), "Harbour website") })
+
+	d.click("Settings")
+	entries := func() []string {
+		found, _ := filepath.Glob(filepath.Join(d.User, ".config/autostart/*.desktop"))
+		return found
+	}
+	d.click("Start at login")
+	harness.Eventually(t, "it starts at login", func() bool { return len(entries()) == 1 })
+	if entry := d.Read(entries()[0]); !strings.Contains(entry, "--hidden") || !strings.Contains(entry, d.Home) {
+		t.Errorf("the entry is %s", entry)
+	}
+	d.shoot("settings")
+	d.click("Start at login")
+	harness.Eventually(t, "it no longer does", func() bool { return len(entries()) == 0 })
+
+	folder := filepath.Join(d.Dir, "boatyard")
+	if err := os.Mkdir(folder, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	d.click("Projects")
+	d.see("No projects yet")
+	d.click("Add a project")
+	d.click("Choose a folder")
+	d.run("xdotool", "windowactivate", "--sync", d.awaitWindow("Choose a folder"))
+	d.write(folder)
+	d.shoot("picker")
+	harness.Eventually(t, "the folder is a project", func() bool {
+		d.press("Return")
+		return strings.Contains(service.Do("GET /api/projects", nil).Body, folder)
+	})
 }
