@@ -20,7 +20,6 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/wailsapp/wails/v3/pkg/application"
 	"github.com/wailsapp/wails/v3/pkg/events"
-
 	"keel/internal/home/locate"
 	"keel/internal/lang"
 	"keel/internal/supervisor"
@@ -57,6 +56,8 @@ func run() error {
 		// Wails's own routes are left out: any frame could call them.
 		Assets:            application.AssetOptions{Middleware: w.statusPage},
 		RawMessageHandler: w.receive,
+		// An open folder picker has a loop of its own, which would keep the app from ending.
+		PostShutdown: func() { os.Exit(0) },
 		SingleInstance: &application.SingleInstanceOptions{
 			UniqueID:               "app.keel." + o.instance(),
 			OnSecondInstanceLaunch: func(application.SecondInstanceData) { w.raise() },

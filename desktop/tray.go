@@ -2,7 +2,6 @@ package main
 
 import (
 	"github.com/wailsapp/wails/v3/pkg/application"
-
 	"keel/internal/lang"
 )
 

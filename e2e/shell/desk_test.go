@@ -48,7 +48,7 @@ func newDesk(t *testing.T, script fakemodel.Script) *desk {
 	d.Write("bus.conf", busConfig)
 	d.Write("bin/xdg-open", fmt.Sprintf("#!/bin/sh\necho \"$1\" >>%q\n", filepath.Join(d.Dir, "opened")))
 	d.Write(filepath.Join(d.User, ".config/user-dirs.dirs"), "XDG_DOWNLOAD_DIR=\"$HOME/work\"\n")
-	d.env = append(slices.Clone(d.Env), "PATH="+filepath.Join(d.Dir, "bin")+":"+os.Getenv("PATH"), "NO_AT_BRIDGE=1", "WEBKIT_DISABLE_COMPOSITING_MODE=1")
+	d.env = append(slices.Clone(d.Env), "PATH="+filepath.Join(d.Dir, "bin")+":"+os.Getenv("PATH"), "NO_AT_BRIDGE=1", "GSETTINGS_BACKEND=memory", "WEBKIT_DISABLE_COMPOSITING_MODE=1")
 	d.run("chmod", "+x", "bin/xdg-open")
 	display := d.daemon("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset")
 	address := d.daemon("dbus-daemon", "--config-file=bus.conf", "--print-address")
@@ -134,7 +134,10 @@ func (d *desk) offer(name string, path dbus.ObjectPath, methods any) {
 }
 
 // A tray is a fake StatusNotifierWatcher.
-type tray struct{ items chan dbus.BusObject; bus *dbus.Conn }
+type tray struct {
+	items chan dbus.BusObject
+	bus   *dbus.Conn
+}
 
 func (d *desk) newTray() tray {
 	const name, path = "org.kde.StatusNotifierWatcher", "/StatusNotifierWatcher"

@@ -33,10 +33,10 @@ func (d *desk) write(text string) { d.run("xdotool", "type", "--delay", "40", te
 // see waits until some words can be read on the screen, and returns a point in the first of them where they last appear.
 func (d *desk) see(phrase string) (x, y int) {
 	d.t.Helper()
-	const left, top, text = 6, 7, 11 // Columns of Tesseract's table.
+	const left, top, text = 6, 7, 11              // Columns of Tesseract's table.
 	wanted := strings.ReplaceAll(phrase, " ", "") // It often misses a space.
 	harness.Eventually(d.t, "the screen says "+phrase, func() bool {
-		table, _ := d.command("sh", "-c", "import -silent -window root -colorspace gray -resize 200% -depth 8 pgm:- | OMP_THREAD_LIMIT=1 tesseract - - --psm 11 tsv").Output()
+		table, _ := d.command("sh", "-c", "import -silent -window root -colorspace gray -resize 200% -depth 8 pgm:- | OMP_THREAD_LIMIT=1 tesseract - - --psm 11 -c thresholding_method=2 tsv").Output()
 		var read string
 		for _, line := range slices.Backward(strings.Split(string(table), "\n")) {
 			row := strings.Fields(line)

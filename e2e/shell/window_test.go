@@ -170,7 +170,7 @@ func TestWindowUsesTheSystem(t *testing.T) {
 	if exit := d.Run("app", "install", "--yes", "./intruder"); exit.Code != 0 {
 		t.Fatal(exit)
 	}
-	d.launch()
+	app := d.launch()
 	command := func(name string) {
 		d.press("ctrl+k")
 		d.see("Search all messages")
@@ -219,8 +219,17 @@ func TestWindowUsesTheSystem(t *testing.T) {
 	d.run("xdotool", "windowactivate", "--sync", d.awaitWindow("Choose a folder"))
 	d.write(folder)
 	d.shoot("picker")
-	harness.Eventually(t, "the folder is a project", func() bool {
-		d.press("Return")
-		return strings.Contains(service.Do("GET /api/projects", nil).Body, folder)
-	})
+	d.press("Return")
+	harness.Eventually(t, "the picker has gone", func() bool { return d.window("Choose a folder") == "" })
+	d.see("Its full path")
+	d.press("shift+Tab", "Return")
+	harness.Eventually(t, "the folder is a project", func() bool { return strings.Contains(service.Do("GET /api/projects", nil).Body, folder) })
+
+	d.click("Add a project")
+	d.click("Choose a folder")
+	d.awaitWindow("Choose a folder")
+	if err := app.Process.Signal(syscall.SIGTERM); err != nil {
+		t.Fatal(err)
+	}
+	d.awaitNothingLeft(app)
 }
