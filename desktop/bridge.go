@@ -64,10 +64,7 @@ func (w *window) perform(verb, text string) (any, error) {
 	case "look":
 		return w.look(), nil
 	case "leave":
-		w.mu.Lock()
-		w.luggage = text
-		w.mu.Unlock()
-		w.load()
+		w.leave(text)
 	case "title":
 		w.view.SetTitle(text)
 	case "language":
@@ -97,6 +94,16 @@ func (w *window) arrive() (any, error) {
 		return nil, lang.Errorf("The service has stopped.")
 	}
 	return map[string]string{"code": link.Code, "luggage": w.luggage}, nil
+}
+
+// leave takes a page to where the service is. If that is down again, the page stays and is told of its return.
+func (w *window) leave(luggage string) {
+	w.mu.Lock()
+	if w.state.Origin != "" {
+		w.luggage = luggage
+	}
+	w.mu.Unlock()
+	w.load()
 }
 
 // look tells a page that has come up how the service stands, and where it is wanted.

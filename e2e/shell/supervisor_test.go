@@ -170,7 +170,7 @@ func TestAServiceThatNeverAnswersIsReplaced(t *testing.T) {
 	i := install(t, nil)
 	i.upgrade(`[ $1 = serve ] && mkdir "$0.once" && echo listening && exec cat`)
 	i.supervise()
-	i.down("does not answer")
+	i.down("has stopped")
 	i.up()
 	if first := i.services()[0]; alive(first) {
 		t.Error("the service that never answered still runs")

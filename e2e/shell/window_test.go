@@ -140,11 +140,13 @@ func TestWindowKeepsADraftThatIsNeverStored(t *testing.T) {
 	d.see("What shall we work on")
 	d.write("/offrecord between ourselves")
 	d.see("between ourselves")
-	service.Stop()
-	service = d.Serve()
-	service.Ask(service.Session(), "Moved harbour")
-	d.see("Moved harbour")
-	d.see("between ourselves")
+	for _, next := range [][2]string{{strings.TrimPrefix(service.URL, "http://"), "Same harbour"}, {"127.0.0.1:0", "Moved harbour"}} {
+		service.Kill()
+		service = d.ServeWith(d.Command("serve", "--listen", next[0]))
+		service.Ask(service.Session(), next[1])
+		d.see(next[1])
+		d.see("between ourselves")
+	}
 
 	// The window is let in again by itself, with its draft.
 	service.Do("DELETE /api/sign-ins", nil)

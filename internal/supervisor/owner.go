@@ -15,8 +15,10 @@ import (
 	"keel/internal/lang"
 )
 
-// errVacant says that nobody answers at the socket.
-var errVacant = errors.New("no owner")
+// stopped is the error of finding nobody at the socket, or nobody any more.
+type stopped struct{}
+
+func (stopped) Error() string { return lang.T("The service has stopped.") }
 
 // An Owner is whichever process has a data directory, reached by its private socket.
 type Owner struct {
@@ -29,7 +31,7 @@ func OwnerOf(home string) Owner {
 	dial := func(context.Context, string, string) (net.Conn, error) {
 		conn, err := locate.Dial(home)
 		if err != nil {
-			return nil, errVacant
+			return nil, stopped{}
 		}
 		return conn, nil
 	}
@@ -51,7 +53,9 @@ func (o Owner) open(ctx context.Context, method, path string) (*http.Response, e
 		return nil, err
 	}
 	response, err := o.client.Do(request)
-	if err != nil {
+	if errors.Is(err, stopped{}) {
+		return nil, stopped{}
+	} else if err != nil {
 		return nil, lang.Errorf("The service does not answer: %w", errors.Unwrap(err))
 	}
 	if response.StatusCode < http.StatusMultipleChoices {
@@ -107,7 +111,7 @@ func (o Owner) follow(ctx context.Context, silence time.Duration, hear func(fram
 	defer watchdog.Stop()
 	response, err := o.open(ctx, http.MethodGet, "/api/events")
 	if err != nil {
-		return cmp.Or(context.Cause(ctx), errStopped())
+		return cmp.Or[error](context.Cause(ctx), stopped{})
 	}
 	defer response.Body.Close()
 	for lines := bufio.NewScanner(response.Body); lines.Scan(); watchdog.Reset(silence) {
@@ -117,5 +121,5 @@ func (o Owner) follow(ctx context.Context, silence time.Duration, hear func(fram
 			}
 		}
 	}
-	return cmp.Or(context.Cause(ctx), errStopped())
+	return cmp.Or[error](context.Cause(ctx), stopped{})
 }

@@ -76,9 +76,7 @@ func (s *Supervisor) attempt(ctx context.Context) error {
 		return err
 	}
 	switch version, err := s.Owner.version(ctx, s.Silence); {
-	case errors.Is(err, errVacant) && time.Now().Before(s.vacantUntil):
-		return errStopped()
-	case errors.Is(err, errVacant):
+	case errors.Is(err, stopped{}) && time.Now().After(s.vacantUntil):
 		return s.manage(ctx, installed)
 	case err != nil:
 		return err
@@ -106,7 +104,7 @@ func (s *Supervisor) manage(ctx context.Context, installed program) error {
 		return failure
 	}
 	if err == nil {
-		return errStopped()
+		return stopped{}
 	}
 	return err
 }
@@ -130,5 +128,3 @@ func (s *Supervisor) attend(ctx context.Context, check func() error) error {
 		return check()
 	})
 }
-
-func errStopped() error { return lang.Errorf("The service has stopped.") }

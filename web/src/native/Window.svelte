@@ -10,15 +10,18 @@
 	import { pack, unpackDrafts } from './luggage';
 
 	let reason = $state('');
+	/** The app can always sign in again. A page that was never let in does not try, or it would try for ever. */
+	let admitted = false;
 
 	async function look() {
 		const { origin, path, luggage, ...sight } = await ask('look');
 		reason = sight.reason;
 		if (luggage) unpackDrafts(luggage);
 		if (path) go(path);
-		// An address leaves out the port that is its scheme's usual one.
-		if (origin && new URL(origin).origin !== location.origin) await ask('leave', pack());
-		else if (origin && connection.status === 'offline') live.reconnect();
+		if (!origin) return;
+		const moved = new URL(origin).origin !== location.origin; // That leaves out port 80.
+		if (moved || (admitted && connection.status === 'signed-out')) await ask('leave', pack());
+		else if (connection.status === 'offline') live.reconnect();
 	}
 
 	$effect(() => {
@@ -36,12 +39,10 @@
 		return () => observer.disconnect();
 	});
 
-	// The app can always sign in again. One that was never let in does not try, or it would try for ever.
-	let admitted = false;
 	$effect(() => {
 		admitted ||= connection.status === 'online';
 		if (route.path === '/sign-in') location.replace('/window');
-		else if (admitted && connection.status === 'signed-out') void ask('leave', untrack(pack));
+		else if (connection.status === 'signed-out') void untrack(look);
 	});
 </script>
 
