@@ -78,8 +78,14 @@ func TestTheFakeAndTheSDKsAreNotLinked(t *testing.T) {
 	packages := strings.Fields(output(t, exec.Command("go", "list", "-deps", "keel/cmd/keel")))
 	equal(t, "the engine is linked", slices.Contains(packages, "keel/internal/engine"), true)
 	for _, name := range packages {
-		if regexp.MustCompile(`fakemodel|openai-go|anthropic-sdk|/genai|^testing$`).MatchString(name) {
+		if regexp.MustCompile(`fakemodel|openai-go|anthropic-sdk|/genai`).MatchString(name) {
 			t.Errorf("keel links %s", name)
+		}
+	}
+	const importers = `{{range .Imports}}{{if eq . "testing"}}{{$.ImportPath}}{{end}}{{end}}`
+	for name := range strings.FieldsSeq(output(t, exec.Command("go", "list", "-deps", "-f", importers, "keel/cmd/keel"))) {
+		if name != "github.com/jezek/xgb" { // It keeps its own test helpers in an ordinary file.
+			t.Errorf("keel links testing through %s", name)
 		}
 	}
 }
