@@ -37,6 +37,11 @@
 		max-width: 70%;
 		font-weight: 500;
 		color: var(--ink);
+
+		&:not(:has(+ code)) {
+			flex: initial;
+			max-width: none;
+		}
 	}
 
 	code {
