@@ -223,10 +223,12 @@ func TestWindowUsesTheSystem(t *testing.T) {
 	d.shoot("picker")
 	d.press("Return")
 	harness.Eventually(t, "the picker has gone", func() bool { return d.window("Choose a folder") == "" })
-	d.see("Its full path")
-	d.press("shift+Tab", "Return")
+	d.click("WindowUses") // The path, which has the test's name, is in the field.
+	d.shoot("picked")
+	d.press("Return")
 	harness.Eventually(t, "the folder is a project", func() bool { return strings.Contains(service.Do("GET /api/projects", nil).Body, folder) })
 
+	d.see("Language servers") // The dialog no longer covers it.
 	d.click("Add a project")
 	d.click("Choose a folder")
 	d.awaitWindow("Choose a folder")

@@ -5,10 +5,10 @@ import { windowKey } from './key';
 interface Answers {
 	arrive: { code: string; luggage: string };
 	look: { origin: string; reason: string; path: string; luggage: string };
-	leave: void;
-	title: void;
-	language: void;
-	open: void;
+	leave: undefined;
+	title: undefined;
+	language: undefined;
+	open: undefined;
 	/** Empty if the user chose none. */
 	folder: string;
 	login: boolean;
@@ -22,7 +22,7 @@ interface Message {
 }
 
 interface Port {
-	postMessage(text: string): void;
+	postMessage(text: string): undefined;
 }
 
 const host = window as { webkit?: { messageHandlers?: { external?: Port } }; chrome?: { webview?: Port } };
