@@ -57,7 +57,7 @@ func (d *desk) see(phrase string) (x, y int) {
 func (d *desk) click(phrase string) {
 	d.t.Helper()
 	x, y := d.see(phrase)
-	d.run("xdotool", "mousemove", strconv.Itoa(x), strconv.Itoa(y), "click", "1")
+	d.run("xdotool", "mousemove", strconv.Itoa(x), strconv.Itoa(y), "click", "1", "mousemove", "0", "0") // Or a tooltip would cover something.
 }
 
 func (d *desk) shoot(name string) {
