@@ -1,1 +1,0 @@
-import{Fi as e,Ii as a,dr as n,ji as r,li as i}from"./index-Bzc5zvDA.js";import{t}from"./Toggle-CzfQ3g10.js";function o(o,s){a(s,!0);{let e=r(()=>n(`Use {name}\0启用 {name}`,{name:s.name})),a=r(()=>!s.disabled.value);t(o,{get"aria-label"(){return i(e)},get"data-key"(){return s.disabled.key},get on(){return i(a)},set:e=>s.disabled.save(!e)})}e()}export{o as t};

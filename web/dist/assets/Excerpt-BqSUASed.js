@@ -1,1 +1,0 @@
-import{$r as e,Xr as t,_i as n,ti as r,wi as i}from"./index-Bzc5zvDA.js";var a=r(`<pre tabindex="0" class="svelte-w6my7g"> </pre>`);function o(r,o){var s=a(),c=i(s,!0);n(()=>t(c,o.text)),e(r,s)}export{o as t};

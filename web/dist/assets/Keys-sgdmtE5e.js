@@ -1,1 +1,0 @@
-import{$r as e,Fi as t,Ii as n,Rr as r,Xr as i,_i as a,d,ti as s,wi as c,zi as l}from"./index-Bzc5zvDA.js";var u=s(`<kbd class="svelte-ivmcdr"> </kbd>`),o=s(`<span class="svelte-ivmcdr"></span>`);function f(s,f){n(f,!0);var p=o();r(p,20,()=>d(f.keys),e=>e,(t,n)=>{var r=u(),d=c(r,!0);a(()=>i(d,n)),e(t,r)}),l(p),e(s,p),t()}export{f as t};

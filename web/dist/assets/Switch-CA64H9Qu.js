@@ -1,1 +1,0 @@
-import{$r as e,Fi as t,Ii as n,Tr as r,gr as i,hr as a,ti as o,xr as s}from"./index-Bzc5zvDA.js";var c=new Set([`$$slots`,`$$events`,`$$legacy`,`checked`]),l=o(`<input/>`);function u(o,u){n(u,!0);let d=a(u,`checked`,15),f=i(u,c);var p=l();r(p,()=>({type:`checkbox`,role:`switch`,...f}),void 0,void 0,void 0,`svelte-yuiq8u`,!0),s(p,d),e(o,p),t()}export{u as t};

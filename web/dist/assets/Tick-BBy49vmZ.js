@@ -1,1 +1,0 @@
-import{$r as e,Er as t,Fi as n,Ii as r,Si as i,Ti as a,Xr as o,_i as s,hr as c,ti as l,xr as u,zi as d}from"./index-Bzc5zvDA.js";var f=l(`<label class="svelte-7lqt26"><input type="checkbox"/> </label>`);function p(l,p){r(p,!0);let m=c(p,`checked`,15);var h=f(),g=i(h);t(g);var _=a(g,1,!0);d(h),s(()=>o(_,p.label)),u(g,m),e(l,h),n()}export{p as t};

@@ -1,1 +1,0 @@
-import{Di as e,Ei as a,Oi as o,Rn as r,li as i}from"./index-Bzc5zvDA.js";import{t}from"./paused.svelte-DOi2ZXVK.js";import{n}from"./Snippet-CkOxcdPS.js";function s(s,c=()=>``){let l=o(``);t(s,o=>e(l,a(o)));let u=async e=>({q:e,hits:e?(await n({q:e,agent:c(),limit:5})).items:[]});return new r(()=>u(i(l)),`sessions`,`work`)}export{s as t};

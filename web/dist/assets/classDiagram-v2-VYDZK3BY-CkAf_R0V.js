@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-TICWLB2K-CrpksX7b.js";import"./chunk-POPQ4Y6H-BN_rzPwM.js";import{ur as e}from"./diagram-DD1z739U.js";import"./chunk-F27PBJKO-CJJd9xlp.js";var a={parser:n,get db(){return new t},renderer:r,styles:i,init:e(i=>{i.class||={},i.class.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

@@ -1,1 +1,0 @@
-import{Xn as e,Yn as t,dr as n}from"./index-Bzc5zvDA.js";var r=n=>t(t=>e.GET(`/api/deliveries`,{params:{query:{...t,...n}}})),i=({state:e,error:t})=>e===`held`?n(`The platform takes no more until somebody writes in that chat.\0在该聊天中有人发言之前，平台不再接收消息。`):t;export{i as n,r as t};

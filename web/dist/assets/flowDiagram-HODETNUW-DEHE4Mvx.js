@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-DzZjmvrW.js";import"./chunk-POPQ4Y6H-BN_rzPwM.js";import"./diagram-DD1z739U.js";import"./chunk-F27PBJKO-CJJd9xlp.js";

@@ -1,1 +1,0 @@
-import{vi as e}from"./index-Bzc5zvDA.js";var t=150;function n(n,r){e(()=>{let e=n(),i=setTimeout(()=>r(e),t);return()=>clearTimeout(i)})}export{n as t};

@@ -1,1 +1,0 @@
-export{b as createPieServices}from"./mermaid-parser.core-Dw47a1bE.js";

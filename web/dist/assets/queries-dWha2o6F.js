@@ -1,1 +1,0 @@
-import{Rn as e,Xn as t,Yn as n}from"./index-Bzc5zvDA.js";var r=()=>new e(()=>n(e=>t.GET(`/api/projects`,{params:{query:e}})),`settings`),i=r=>new e(()=>n(e=>t.GET(`/api/skills`,{params:{query:{...e,...r()}}})),`settings`);export{i as n,r as t};

@@ -1,1 +1,0 @@
-export{g as createRailroadServices}from"./mermaid-parser.core-Dw47a1bE.js";

@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-IMKFNOWR-CioVpkrM.js";import"./chunk-POPQ4Y6H-BN_rzPwM.js";import{ur as e}from"./diagram-DD1z739U.js";import"./chunk-F27PBJKO-CJJd9xlp.js";var a={parser:n,get db(){return new t(2)},renderer:r,styles:i,init:e(i=>{i.state||={},i.state.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

@@ -1,1 +1,0 @@
-import{Nn as e,n}from"./index-Bzc5zvDA.js";var t=(t,r)=>n(e(t)??{id:t,name:r});export{t};
