@@ -35,6 +35,7 @@ func TestOpenClawMovesInFromSQLiteWhileItRuns(t *testing.T) {
 		".env":                           "export PROXY_KEY='hush-proxy'\nGEMINI_API_KEY=hush-gemini\n",
 		"workspace/IDENTITY.md":          "# Me\n\n- **Name:** 小舟\n- **Emoji:** ⛵\n",
 		"workspace/AGENTS.md":            "Ask before you buy.\n",
+		"workspace/memory/crew.md":       "# Ana\n\n## Food\n\n### Never\n\n- Nuts\n\n# Bo\n\n- Cannot swim\n",
 		"workspace/MEMORY.md":            "## Boat\n\nStart it with:\n\n```sh\n# choke first\n\n./start\n```\n",
 		"workspace/memory/2026-05-01.md": "- Sailed to the island.\n",
 		"skills/sea/tides/SKILL.md":      skillFile("tides", "Read the table."),
@@ -69,6 +70,7 @@ func TestOpenClawMovesInFromSQLiteWhileItRuns(t *testing.T) {
 	r.has(r.own("agents/shop/PERSONA.md"), "You sell rope.")
 	s := r.Serve()
 	r.has(memories(s, ""), "Boat: Start it with:\n\n```sh\n# choke first\n\n./start\n```", "2026-05-01: Sailed to the island.")
+	r.has(memories(s, ""), "Ana / Food / Never: Nuts", "=false Bo: Cannot swim")
 	r.lacks(r.timetables(s), "Tidy")
 	r.lacks(r.own("config.toml"), `"main"`)
 	r.has(r.timetables(s), `Heartbeat shop: 30m  agent=shop text="" prompt="- Any orders?"`, "Stock: 30 7 * * * Europe/Oslo agent=shop", `'node' 'a b.js'`)

@@ -13,17 +13,18 @@ import (
 )
 
 // addNotes makes a memory of each passage of a Markdown file. Each is recalled
-// by itself, so it starts with its heading, and with its day if the file is a diary's.
+// by itself, so it starts with its headings, and with its day if the file is a diary's.
 func (f folder) addNotes(agent, name string) {
 	day, kind := dayOf(path.Base(name)), memory.Fact
 	if day != "" {
 		kind = memory.Event
 	}
 	for _, p := range passagesOf(f.written(name)) {
-		if isStock(p.heading + " " + p.text) {
+		if isStock(p.headings[1] + " " + p.text) {
 			continue
 		}
-		lead := strings.TrimSpace(day + " " + strings.TrimPrefix(p.heading, day))
+		titles := slices.DeleteFunc(p.headings[:], func(title string) bool { return title == "" || title == day })
+		lead := strings.TrimSpace(day + " " + strings.TrimSpace(strings.TrimPrefix(strings.Join(titles, " / "), day)))
 		if lead != "" {
 			lead = shorten(lead, 100) + ": "
 		}
@@ -65,7 +66,11 @@ func dayOf(name string) string {
 }
 
 // A passage is a paragraph, or an item of a list, with the lists and code that belong to it.
-type passage struct{ heading, text string }
+type passage struct {
+	// headings are those that it is under, by their levels.
+	headings [6]string
+	text     string
+}
 
 var blockStart = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:(#{1,6})\s+|(?:[-*+]|\d+[.)])(?:\s+|$)|[-*_]{3,}\s*$|<!--.*-->\s*$)`)
@@ -73,12 +78,13 @@ var blockStart = sync.OnceValue(func() *regexp.Regexp {
 
 func passagesOf(text string) (all []passage) {
 	var (
-		heading       string
+		headings      [6]string
+		titles        int
 		open          strings.Builder
 		fenced, apart bool
 	)
 	end := func() {
-		all = append(all, passage{heading, strings.TrimSpace(open.String())})
+		all = append(all, passage{headings, strings.TrimSpace(open.String())})
 		open.Reset()
 	}
 	for line := range strings.Lines(strings.ReplaceAll(text, "\u00a0", " ")) {
@@ -89,10 +95,11 @@ func passagesOf(text string) (all []passage) {
 		case start != nil:
 			end()
 			if line = line[len(start[0]):]; start[1] != "" {
-				heading, line = strings.TrimSpace(line), ""
+				clear(headings[len(start[1]):])
+				headings[len(start[1])-1], line = strings.TrimSpace(line), ""
 			}
-			if start[1] == "#" { // The file's title says nothing of one passage.
-				heading = ""
+			if start[1] == "#" {
+				titles++
 			}
 		case apart && strings.TrimLeft(line, " \t\n") == line:
 			end()
@@ -101,5 +108,10 @@ func passagesOf(text string) (all []passage) {
 		open.WriteString(line)
 	}
 	end()
+	if titles == 1 { // Then it is the file's, and says nothing of one passage.
+		for i := range all {
+			all[i].headings[0] = ""
+		}
+	}
 	return slices.DeleteFunc(all, func(p passage) bool { return p.text == "" })
 }
