@@ -67,7 +67,7 @@ func (g *Grove) sweep(ctx context.Context, session string) error {
 	defer g.tending.Unlock()
 	records, err := store.All(ctx, g.DB, g.scan, selectRecords+`WHERE `+pastTheirTurn+` AND ($1 = '' OR origin = (SELECT dir FROM sessions WHERE id = $1))`, session)
 	for _, r := range records {
-		err = cmp.Or(err, g.clear(ctx, r))
+		err = cmp.Or(err, r.rejoin(), g.clear(ctx, r))
 	}
 	return err
 }

@@ -14,6 +14,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/natefinch/atomic"
+
 	"keel/internal/blob"
 	"keel/internal/engine"
 	"keel/internal/fault"
@@ -70,6 +72,16 @@ func (g *Grove) get(ctx context.Context, id string) (record, error) {
 
 // admin is git's own directory for a worktree, which has its HEAD and its index.
 func (r record) admin() string { return filepath.Join(r.Repository, "worktrees", r.id) }
+
+// rejoin tells the repository where a worktree is, if that has been restored elsewhere. Or else git would prune its note of it.
+func (r record) rejoin() error {
+	note := filepath.Join(r.admin(), "gitdir")
+	was, _ := os.ReadFile(note) // With none, there is nothing to mend.
+	if at := strings.TrimSpace(string(was)); !filepath.IsAbs(at) || exists(at) || !exists(r.Dir) {
+		return nil
+	}
+	return atomic.WriteFile(note, strings.NewReader(filepath.ToSlash(r.Dir)+"/.git\n"))
+}
 
 // aside is where a worktree is while it is being made or removed. Half of one would seem to have deleted the rest.
 func (r record) aside() string { return filepath.Join(filepath.Dir(r.Dir), "partial", r.id) }
