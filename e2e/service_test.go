@@ -85,7 +85,7 @@ func TestTheServiceServesWithTheShellsVariables(t *testing.T) {
 	exits(t, m.service("status")(), 1, "not installed")
 	installed := m.service("install")
 	running, ended := m.launch()
-	exits(t, installed(), 0, "variables: KEEL_TOKEN, LANG, MY_KEY, PATH\n", "enable-linger", "/sign-in#")
+	exits(t, installed(), 0, "variables: HOME, KEEL_TOKEN, LANG, MY_KEY, PATH\n", "enable-linger", "/sign-in#")
 	contains(t, "the unit", m.unit(), "Restart=always", "WantedBy=default.target")
 	omits(t, "the unit", m.unit(), harness.Key)
 	saved, _ := os.Stat(m.Home + "/service.json")

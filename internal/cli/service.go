@@ -54,8 +54,10 @@ func (k *keel) installService(cmd *cobra.Command, s *service.Service) error {
 	began := time.Now()
 	if err != nil {
 		return err
-	} else if err := s.Install(); err != nil {
+	} else if err := s.Install(); err != nil && s.State() == service.Absent {
 		return errors.Join(err, service.ForgetEnvironment(k.home))
+	} else if err != nil { // The service that was there still needs its variables.
+		return err
 	}
 	fmt.Println(lang.T("The service is installed, with these variables: %s", strings.Join(kept, ", ")))
 	if s.Linger() != nil {

@@ -17,7 +17,8 @@ import (
 )
 
 // usual are the variables that say where programs are, which language and zone the user has, and how the network is reached.
-const usual = "PATH GOPATH GOBIN GOMODCACHE LANG LC_ALL LC_MESSAGES TZ SSL_CERT_FILE SSL_CERT_DIR HTTP_PROXY HTTPS_PROXY NO_PROXY http_proxy https_proxy no_proxy"
+// Root's service is the machine's, to which systemd gives no HOME.
+const usual = "HOME PATH GOPATH GOBIN GOMODCACHE LANG LC_ALL LC_MESSAGES TZ SSL_CERT_FILE SSL_CERT_DIR HTTP_PROXY HTTPS_PROXY NO_PROXY http_proxy https_proxy no_proxy"
 
 func environmentFile(dir home.Dir) string { return filepath.Join(string(dir), home.ServiceFile) }
 
