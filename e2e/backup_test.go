@@ -188,6 +188,32 @@ func TestABackupHoldsSecretsOnlyOnRequest(t *testing.T) {
 	contains(t, "the secrets that were there", k.Read(k.Home+"/secrets.toml"), "another-key")
 }
 
+func TestKeysInListsCommentsAndCopiesAreWithheld(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, echo)
+	k.Configure(`[providers.two]
+base_url = "http://127.0.0.1:1"
+api_keys = ["hush-first-key", "hush-second-key"]
+# api_keys = ["hush-older-key", 'hush-oldest-key']
+# headers = { "X-Title" = "a title", Authorization = "Bearer hush-old-header" }
+[mcp.notes]
+url = "http://127.0.0.1:1"
+disabled = true
+headers = { Authorization = "Bearer ${secret:NOTES}" }
+`)
+	k.Run("ask", "hello")
+	for _, name := range []string{"config.toml.bak", ".secrets.toml.swp", "config.old.toml", ".env", "service.json", "moving-in/1/copy"} {
+		k.Write(filepath.Join(k.Home, name), "hush")
+	}
+	archive := backedUp(t, k)
+	omits(t, "a backup", fmt.Sprint(unzipped(t, archive)), "hush")
+	contains(t, "its config", unzipped(t, archive)["config.toml"], "a title")
+
+	exits(t, k.Run("restore", "--force", archive), 0, "NAME`: NOTES\n")
+	contains(t, "the keys that were there", k.Read(k.Home+"/secrets.toml"), "hush-first-key", "hush-second-key")
+	equal(t, "the service's variables", k.Read(k.Home+"/service.json"), "hush")
+}
+
 func TestABadArchiveRestoresNothing(t *testing.T) {
 	t.Parallel()
 	k := harness.New(t, echo)
@@ -206,15 +232,15 @@ func TestABadArchiveRestoresNothing(t *testing.T) {
 	}
 	outside := zipped("keel-backup.json", `{"files": 1}`, "../escaped", "x")
 	for cause, archive := range map[string]string{
-		"cut short":             whole[:len(whole)-30],
-		"is not a backup":       "PK and some text",
-		"no keel-backup.json":   zipped("keel.db", "x"),
-		"keel.db":               whole[:200] + "damage" + whole[206:],
-		"should have":           changed("more", func(string) string { return "" }),
-		"It has no database":    zipped("keel-backup.json", "{}"),
-		"Nothing was restored":  changed("keel.db", func(db string) string { return db[:4096] + strings.Repeat("x", 8192) + db[3*4096:] }),
-		"../escaped":            outside,
-		"A newer Keel (v99)": changed("keel-backup.json", func(m string) string { return m[:len(m)-1] + `,"schema":9999,"keel":"v99"}` }),
+		"cut short":            whole[:len(whole)-30],
+		"is not a backup":      "PK and some text",
+		"no keel-backup.json":  zipped("keel.db", "x"),
+		"keel.db":              whole[:200] + "damage" + whole[206:],
+		"should have":          changed("more", func(string) string { return "" }),
+		"It has no database":   zipped("keel-backup.json", "{}"),
+		"Nothing was restored": changed("keel.db", func(db string) string { return db[:4096] + strings.Repeat("x", 8192) + db[3*4096:] }),
+		"../escaped":           outside,
+		"A newer Keel (v99)":   changed("keel-backup.json", func(m string) string { return m[:len(m)-1] + `,"schema":9999,"keel":"v99"}` }),
 	} {
 		k.Write("bad.zip", archive)
 		was := contentsOf(t, os.DirFS(filepath.Dir(k.Home)))
@@ -311,7 +337,9 @@ func TestUnreferencedFilesAndOldLogsAreCollected(t *testing.T) {
 	for _, name := range []string{"logs/keel-2020-01-01T00-00-00.000.log", "backups/format-1.zip", "files/nobody/a", "scratch/nowhere/a"} {
 		k.Write(filepath.Join(k.Home, name), "abandoned")
 	}
-	k.Write(k.Home+"/workspace/old", "the user's")
+	for _, name := range []string{"workspace/old", "backups/mine.zip", "logs/another.log"} {
+		k.Write(filepath.Join(k.Home, name), "the user's")
+	}
 	long := time.Now().AddDate(0, -2, 0)
 	_ = filepath.WalkDir(k.Home, func(path string, _ fs.DirEntry, _ error) error { return os.Chtimes(path, long, long) })
 	s.Stop()
@@ -325,4 +353,8 @@ func TestUnreferencedFilesAndOldLogsAreCollected(t *testing.T) {
 		_, stays := now[name]
 		equal(t, "whether "+name+" stays", stays, !strings.HasPrefix(content, "abandoned"))
 	}
+
+	k.Write(k.Home+"/backups/format-2.zip", "a copy of the session")
+	s.Do("DELETE /api/sessions/"+session, nil)
+	equal(t, "the backups, once something is deleted", contentsOf(t, os.DirFS(k.Home+"/backups")), map[string]string{"mine.zip": "the user's"})
 }

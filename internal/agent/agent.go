@@ -4,7 +4,6 @@ package agent
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -84,7 +83,7 @@ func (r *Roster) checkSession(session journal.Created) error {
 }
 
 // folder returns where an agent's files are.
-func (r *Roster) folder(agent string) string { return filepath.Join(string(r.Home), "agents", agent) }
+func (r *Roster) folder(agent string) string { return r.Home.Agent(agent) }
 
 // Mode returns that of an agent's new sessions.
 func (r *Roster) Mode(agent string) permission.Mode {

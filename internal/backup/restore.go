@@ -145,7 +145,7 @@ func build(ctx context.Context, file File, stage, dir home.Dir, format home.Form
 
 // inheritSecrets gives an archive that has no secrets those that are there already.
 func inheritSecrets(stage, dir home.Dir) error {
-	for _, name := range []string{home.SecretsFile, home.TokenFile} {
+	for _, name := range []string{home.SecretsFile, home.TokenFile, home.ServiceFile} {
 		to := filepath.Join(string(stage), name)
 		content, err := os.ReadFile(filepath.Join(string(dir), name))
 		if _, absent := os.Lstat(to); absent != nil && err == nil {

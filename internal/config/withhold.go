@@ -19,33 +19,39 @@ func (s *Store) WithoutSecrets(vault *secret.Vault) (string, map[string]string) 
 	saved, needed := s.Secrets(), map[string]string{}
 	before := treeOf(settings)
 	after := mapText(nil, before, func(k key, value string) string {
-		if name, refers := strings.CutPrefix(value, "secret:"); refers {
+		for _, name := range namedIn(value, "secret:") {
 			needed[name] = saved[name]
 		}
 		if !k.isSecret(value, vault) {
 			return value
 		}
+		if k[0] != "providers" && k[0] != "mcp" && !k.isKey(value) {
+			return Mask
+		}
 		name := strings.Join(k, ".")
-		for n := 2; saved[name] != ""; n++ {
+		for n := 2; saved[name]+needed[name] != ""; n++ { // The items of a list have one key.
 			name = strings.Join(k, ".") + "." + strconv.Itoa(n)
 		}
-		if k[0] == "providers" || k[0] == "mcp" || k.isKey(value) {
-			needed[name] = value
-			return "secret:" + name
-		}
-		return Mask
+		needed[name] = value
+		return "secret:" + name
 	})
 	return vault.Redact(withoutOldKeys(edit(text.body, before, after.(tree)))), needed
 }
 
 // withoutOldKeys masks those that have been commented out.
 func withoutOldKeys(text string) string {
-	setting := regexp.MustCompile(`#[ \t]*([\w.-]+)[ \t]*=[ \t]*["'](.*)["']`)
-	return setting.ReplaceAllStringFunc(text, func(comment string) string {
-		parts := setting.FindStringSubmatch(comment)
-		if isReference(parts[2]) || len(secret.In(parts[1], parts[2])) == 0 {
-			return comment
+	const quoted = `"[^"]*"|'[^']*'`
+	comments, values := regexp.MustCompile(`#.*`), regexp.MustCompile(quoted)
+	settings := regexp.MustCompile(`([\w.-]+)["']?\s*=\s*(\[.*|` + quoted + `)`)
+	return comments.ReplaceAllStringFunc(text, func(comment string) string {
+		for _, setting := range settings.FindAllStringSubmatch(comment, -1) {
+			name := strings.TrimSuffix(setting[1], "s") // As in api_keys.
+			for _, value := range values.FindAllString(setting[2], -1) {
+				if value = value[1 : len(value)-1]; !Refers(value) && len(secret.In(setting[1], value))+len(secret.In(name, value)) > 0 {
+					comment = strings.ReplaceAll(comment, value, Mask)
+				}
+			}
 		}
-		return strings.Replace(comment, parts[2], Mask, 1)
+		return comment
 	})
 }

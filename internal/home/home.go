@@ -67,11 +67,14 @@ func (d Dir) Worktree(id string) string { return d.path("worktrees", id) }
 // Browser returns the directory of the agent's browser, which holds its profile.
 func (d Dir) Browser() string { return d.path("browser") }
 
+// Agent returns the directory of an agent's own files.
+func (d Dir) Agent(id string) string { return d.path("agents", id) }
+
 // Skills returns the directory of the skills that every agent has.
 func (d Dir) Skills() string { return d.path("skills") }
 
 // AgentSkills returns the directory of one agent's own skills.
-func (d Dir) AgentSkills(agent string) string { return d.path("agents", agent, "skills") }
+func (d Dir) AgentSkills(agent string) string { return filepath.Join(d.Agent(agent), "skills") }
 
 // SkillDrafts returns the directory of the skills that wait to be accepted.
 func (d Dir) SkillDrafts() string { return d.path("skill-drafts") }
@@ -87,6 +90,9 @@ func (d Dir) AppTrials() string { return d.path("app-trials") }
 
 // Backups returns the directory of those that are made before a migration.
 func (d Dir) Backups() string { return d.path("backups") }
+
+// MovingIn returns the directory in which another program's databases are read.
+func (d Dir) MovingIn() string { return d.path(movingDir) }
 
 // TokenFile returns the path of the token that Keel made, if it has made one.
 func (d Dir) TokenFile() string { return d.path(TokenFile) }

@@ -1,5 +1,7 @@
 package home
 
+import "strings"
+
 // The names in a data directory that more than one package must know.
 const (
 	DatabaseFile = "keel.db"
@@ -10,6 +12,7 @@ const (
 	AppDataDir   = "app-data"
 
 	formatFile = "format"
+	movingDir  = "moving-in"
 )
 
 // A Worth says what a backup makes of something in the data directory.
@@ -28,10 +31,14 @@ const (
 // WorthOf judges a name at the top of the directory.
 func WorthOf(name string) Worth {
 	switch name {
-	case SecretsFile, TokenFile, ServiceFile, "browser", "mcp":
+	case SecretsFile, TokenFile, ServiceFile, ".env", "browser", "mcp":
 		return Secret
-	case DatabaseFile + "-wal", DatabaseFile + "-shm", formatFile, "lock", "owner", "run", "backups", "cache", "checkpoints", "scratch", "app-trials", "skill-inspections":
+	case DatabaseFile + "-wal", DatabaseFile + "-shm", formatFile, "lock", "owner", "run", "backups", "cache", "checkpoints", "scratch", "app-trials", "skill-inspections", movingDir:
 		return Passing
+	}
+	// An editor, a person or a crash leaves copies, such as config.toml.bak and .secrets.toml.swp.
+	if name != ConfigFile && strings.Contains(name, ".toml") || strings.HasPrefix(name, TokenFile+".") || strings.HasPrefix(name, ServiceFile) {
+		return Secret
 	}
 	return Lasting
 }

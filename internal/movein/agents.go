@@ -69,7 +69,7 @@ func (m *move) agent(p persona, item *MovedItem) (err error) {
 }
 
 func (m *move) agentFile(name, file string) string {
-	return filepath.Join(string(m.Home), "agents", name, file)
+	return filepath.Join(m.Home.Agent(name), file)
 }
 
 // instructions returns a text as it is saved.

@@ -82,7 +82,7 @@ func (mover *Mover) Move(ctx context.Context, wanted MoveRequest) (MoveReport, e
 
 	mover.moving.Lock()
 	defer mover.moving.Unlock()
-	h := &household{from: from, scratch: filepath.Join(string(mover.Home), "moving-in")}
+	h := &household{from: from, scratch: mover.Home.MovingIn()}
 	defer h.close()
 	if err := h.read(); err != nil {
 		return MoveReport{}, fault.Invalid.Mark(lang.Errorf("Nothing was imported, since %s cannot be read as a data directory of %s. %w", from.Dir, from.Title, err))

@@ -64,17 +64,34 @@ func (p *Purger) Collect(ctx context.Context) (c Collection, _ error) {
 	if err != nil {
 		return c, err
 	}
-	used[p.Home.Log()] = true
-	for dir, age := range map[string]time.Duration{
-		p.Home.Files(""): week, filepath.Dir(p.Home.Scratch("")): week, filepath.Dir(p.Home.Log()): month, p.Home.Backups(): month,
+	for _, kind := range []struct {
+		dir, pattern string
+		age          time.Duration
+	}{
+		{p.Home.Files(""), "*", week},
+		{filepath.Dir(p.Home.Scratch("")), "*", week},
+		{filepath.Dir(p.Home.Log()), "keel-*.log", month}, // These two may be links to folders that hold more.
+		{p.Home.Backups(), automaticBackups, month},
 	} {
-		for name := range olderThan(dir, age) {
-			if name = filepath.Join(dir, name); !used[name] {
-				err = errors.Join(err, c.take(name))
+		for name := range olderThan(kind.dir, kind.age) {
+			if ours, _ := path.Match(kind.pattern, name); ours && !used[filepath.Join(kind.dir, name)] {
+				err = errors.Join(err, c.take(filepath.Join(kind.dir, name)))
 			}
 		}
 	}
 	return c, err
+}
+
+// automaticBackups matches those that are made before a migration, and what a crash has left of one.
+const automaticBackups = "format-*.zip*"
+
+// dropBackups removes those, and none that the user keeps beside them.
+func (p *Purger) dropBackups() error {
+	names, err := fs.Glob(os.DirFS(p.Home.Backups()), automaticBackups)
+	for _, name := range names {
+		err = errors.Join(err, os.Remove(filepath.Join(p.Home.Backups(), name)))
+	}
+	return err
 }
 
 func (c *Collection) take(path string) error {

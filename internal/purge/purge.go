@@ -57,7 +57,7 @@ func (p *Purger) Purge(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := cmp.Or(os.RemoveAll(p.Home.Backups()), p.DB.Scrub(ctx)); err != nil { // Those are copies of the database.
+	if err := cmp.Or(p.dropBackups(), p.DB.Scrub(ctx)); err != nil { // Those are copies of the database.
 		return err
 	}
 	return p.DB.Write(func(tx *store.Tx) error {
