@@ -5,7 +5,7 @@ package packages_test
 
 import (
 	"bytes"
-	"context"
+	"cmp"
 	"debug/elf"
 	"debug/macho"
 	"debug/pe"
@@ -80,6 +80,9 @@ func TestGoInstallInACloneChatsInTheWebApp(t *testing.T) {
 	if err := os.RemoveAll(clone); err != nil {
 		t.Fatal(err)
 	}
+	if version := run(t, bin, bin+"/keel", "--version"); !bytes.HasPrefix(version, []byte("keel version v")) {
+		t.Errorf("it does not know its version: %s", version)
+	}
 	chats(t, bin+"/keel")
 }
 
@@ -110,14 +113,35 @@ func chats(t *testing.T, program string) {
 	harness.Bare(t).ServeWith(command("serve", "--listen", "127.0.0.1:0"))
 	link := strings.TrimSpace(harness.Start(t, command("link"))().Stdout)
 
-	patient, cancel := context.WithTimeout(t.Context(), harness.Patience)
-	defer cancel()
-	browser, quit := chromedp.NewContext(patient)
+	chromium, free := chromedp.NewExecAllocator(t.Context(), append(chromedp.DefaultExecAllocatorOptions[:], chromedp.WindowSize(1280, 900),
+		chromedp.ExecPath(cmp.Or(os.Getenv("CHROMIUM"), "chromium")), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
+	defer free()
+	page, quit := chromedp.NewContext(chromium)
 	defer quit()
-	err := chromedp.Do(browser, chromedp.Navigate(link), chromedp.Click(`//button[contains(., "Sign in")]`),
-		chromedp.SendKeys(chromedp.CSS("textarea"), "Who are you?\r"),
-		chromedp.WaitVisible(`//p[contains(., "It printed ordinary-42")]`))
-	if err != nil {
-		t.Fatal(err)
+	shows := func(words string) {
+		t.Helper()
+		var text string
+		defer func() {
+			if t.Failed() {
+				t.Log("The page shows:", text)
+			}
+		}()
+		harness.Eventually(t, "the page shows "+words, func() bool {
+			text, _ = chromedp.Run(page, chromedp.Evaluate[string](`document.body.innerText`)) // It fails between two pages.
+			return strings.Contains(text, words)
+		})
 	}
+	do := func(action chromedp.Action[chromedp.Void]) {
+		t.Helper()
+		if err := chromedp.Do(page, action); err != nil {
+			t.Fatal(err)
+		}
+	}
+	do(chromedp.Navigate(link))
+	shows("Sign in to Keel")
+	do(chromedp.KeyEvent("\r"))
+	shows("New chat")
+	do(chromedp.SendKeys(chromedp.CSS("textarea"), "Who are you?"))
+	do(chromedp.Click(chromedp.CSS(`button[aria-label="Send"]:enabled`))) // With no mouse, Enter breaks the line.
+	shows("It printed ordinary-42")
 }

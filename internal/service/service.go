@@ -34,11 +34,12 @@ type Service struct {
 // For returns the service that would serve a data directory with this program.
 func For(dir home.Dir) (*Service, error) {
 	program, err := os.Executable()
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	} else if runtime.GOOS == "linux" && manager.Platform() != "linux-systemd" {
+	case runtime.GOOS == "linux" && manager.Platform() != "linux-systemd":
 		return nil, lang.Errorf("This machine does not run systemd. Have its own supervisor run `keel serve`.")
-	} else if os.Geteuid() == 0 && os.Getenv("SUDO_USER") != "" {
+	case os.Geteuid() == 0 && os.Getenv("SUDO_USER") != "":
 		return nil, lang.Errorf("Run this without sudo, so that the agent works as you and not as root.")
 	}
 	s := &Service{config: &manager.Config{

@@ -15,9 +15,9 @@ func unit(c *manager.Config) string {
 	if isUsers() {
 		target = "default.target"
 	}
-	command := quoted(c.Executable)
+	command := []string{quoted(c.Executable)}
 	for _, argument := range c.Arguments {
-		command += " " + strings.ReplaceAll(quoted(argument), "$", "$$")
+		command = append(command, strings.ReplaceAll(quoted(argument), "$", "$$"))
 	}
 	return fmt.Sprintf(`[Unit]
 Description=%s
@@ -33,7 +33,7 @@ OOMPolicy=continue
 
 [Install]
 WantedBy=%s
-`, c.Description, command, target)
+`, c.Description, strings.Join(command, " "), target)
 }
 
 // quoted keeps a word from being read as systemd's specifiers, or as the library's template.
