@@ -76,7 +76,7 @@ func TestGoInstallInACloneChatsInTheWebApp(t *testing.T) {
 	bin, clone := open(t), t.TempDir()
 	checkout, _ := filepath.Abs("../..")
 	run(t, clone, "git", "clone", "--quiet", "file://"+checkout, ".")
-	run(t, clone, "env", "GOBIN="+bin, "CGO_ENABLED=0", "go", "install", "-trimpath", "./cmd/keel")
+	run(t, clone, "env", "GOBIN="+bin, "CGO_ENABLED=0", "go", "install", "-trimpath", "-buildvcs=true", "./cmd/keel")
 	if err := os.RemoveAll(clone); err != nil {
 		t.Fatal(err)
 	}
