@@ -196,6 +196,11 @@ base_url = "http://127.0.0.1:1"
 api_keys = ["hush-first-key", "hush-second-key"]
 # api_keys = ["hush-older-key", 'hush-oldest-key']
 # headers = { "X-Title" = "a title", Authorization = "Bearer hush-old-header" }
+[browser]
+attach = "ws://127.0.0.1:1/?token=hush-browser"
+[channels.telegram]
+disabled = true
+base_url = "http://me:hush-password@127.0.0.1:1"
 [mcp.notes]
 url = "http://127.0.0.1:1"
 disabled = true
@@ -209,7 +214,8 @@ headers = { Authorization = "Bearer ${secret:NOTES}" }
 	omits(t, "a backup", fmt.Sprint(unzipped(t, archive)), "hush")
 	contains(t, "its config", unzipped(t, archive)["config.toml"], "a title")
 
-	exits(t, k.Run("restore", "--force", archive), 0, "NAME`: NOTES\n")
+	exits(t, k.Run("restore", "--force", archive), 0, "NAME`: NOTES\n", "a key was left out")
+	exits(t, k.Run("ask", "again"), 0, "re: again")
 	contains(t, "the keys that were there", k.Read(k.Home+"/secrets.toml"), "hush-first-key", "hush-second-key")
 	equal(t, "the service's variables", k.Read(k.Home+"/service.json"), "hush")
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"keel/internal/config"
@@ -25,6 +26,8 @@ type Restoration struct {
 	Kept string
 	// Missing names the secrets that must be set again.
 	Missing []string
+	// Masked says that the config has a mask where a key was.
+	Masked bool
 }
 
 // Restore builds a data directory beside its place, checks it, and only then moves it there. With replace, what is there moves aside.
@@ -65,6 +68,8 @@ func Restore(ctx context.Context, path string, dir home.Dir, format home.Format,
 		return r, err
 	}
 	r.Missing = supply(dir, file.Withheld, keys)
+	text, _ := config.ReadText(filepath.Join(string(dir), home.ConfigFile)) // There may be none.
+	r.Masked = strings.Contains(text, config.Mask)
 	return r, nil
 }
 

@@ -16,6 +16,7 @@ import (
 	"keel/internal/app"
 	"keel/internal/backup"
 	"keel/internal/cli/view"
+	"keel/internal/config"
 	"keel/internal/fault"
 	"keel/internal/lang"
 	"keel/internal/workspace"
@@ -89,6 +90,9 @@ func (k *keel) restore() *cobra.Command {
 		}
 		if len(restored.Missing) > 0 {
 			lines = append(lines, lang.T("The backup has no secrets. Save these again with `keel secret set NAME`: %s", strings.Join(restored.Missing, ", ")))
+		}
+		if restored.Masked {
+			lines = append(lines, lang.T("Where config.toml has %s, a key was left out. Write those settings again if you use them.", config.Mask))
 		}
 		for _, unread := range restored.Unread {
 			lines = append(lines, lang.T("Left out, since it cannot be read: %s", unread))

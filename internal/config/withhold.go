@@ -1,6 +1,7 @@
 package config
 
 import (
+	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
@@ -26,7 +27,7 @@ func (s *Store) WithoutSecrets(vault *secret.Vault) (string, map[string]string) 
 			return value
 		}
 		if k[0] != "providers" && k[0] != "mcp" && !k.isKey(value) {
-			return Mask
+			return maskedInPlace(value)
 		}
 		name := strings.Join(k, ".")
 		for n := 2; saved[name]+needed[name] != ""; n++ { // The items of a list have one key.
@@ -36,6 +37,14 @@ func (s *Store) WithoutSecrets(vault *secret.Vault) (string, map[string]string) 
 		return "secret:" + name
 	})
 	return vault.Redact(withoutOldKeys(edit(text.body, before, after.(tree)))), needed
+}
+
+// maskedInPlace stands for a value that cannot be a reference. An address stays one, or else the config would be refused.
+func maskedInPlace(value string) string {
+	if address, err := url.Parse(value); err == nil && address.Host != "" {
+		return address.Scheme + "://" + address.Host + "/" + Mask
+	}
+	return Mask
 }
 
 // withoutOldKeys masks those that have been commented out.
