@@ -3,10 +3,12 @@
 package desktop
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"keel/e2e/harness"
+	"keel/internal/fakemodel"
 )
 
 func TestAGrantIsForOneWindowInOneSession(t *testing.T) {
@@ -68,6 +70,42 @@ func TestEachActionAsksWhereItCouldApproveItself(t *testing.T) {
 			r.has(r.decide("always", c.warning, act(window, button, "click")), "Done")
 		}
 	}
+}
+
+func TestKeelsOwnWindowWarnsAndItsCountDoesNotAskAgain(t *testing.T) {
+	s := newScreen(t)
+	form, r := s.gtk(`w = form("Chat · Keel")`), s.keel()
+	window := r.list("Chat")
+	r.has(r.do(windows()), "may be Keel itself")
+	run, wait := r.ask(look(window))
+	r.has(wait.Note, "could read any chat")
+	form.do(`w.set_title("(1) Chat · Keel")`)
+	r.has(r.answer(run, wait, "once"), "Gift wrap")
+}
+
+func TestAnApprovalOfOneActionStaysOneWhenTheTerminalHides(t *testing.T) {
+	s := newScreen(t)
+	form, r := s.gtk(`w = terminal()`), s.keel()
+	window := r.list("Editor")
+	click := act(window, r.number(r.decide("once", "view:", look(window)), `"Run"`), "click")
+	run, wait := r.ask(click)
+	r.has(wait.Note, "each action there asks")
+	form.do(`w.get_child().get_children()[0].hide()`)
+	r.has(r.answer(run, wait, "once"), "Done")
+	r.decide("deny", "has a terminal", click)
+}
+
+func TestAScriptLearnsNoTitleAndUsesAGrant(t *testing.T) {
+	s := newScreen(t)
+	form, r := s.gtk(order), s.keel()
+	window := r.list("Order")
+	form.do(`w.set_title("Private")`)
+	script := fakemodel.Call("codemode", object{"code": fmt.Sprintf("return await tools.desktop_look({window: %d})", window)})
+	refusal := r.do(script)
+	r.has(refusal, "for the user to approve")
+	r.lacks(refusal, "Private")
+	r.decide("once", "Private", look(window))
+	r.has(r.do(script), "Gift wrap")
 }
 
 func TestAnActionIsNotRepeatedAfterACrash(t *testing.T) {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"keel/internal/lang"
 	"keel/internal/permission"
@@ -19,8 +17,8 @@ type Access struct {
 	session *session
 	window  *window
 	targets []permission.Target
-	// perilous says that each action there must be approved.
-	perilous bool
+	// lasts says that the user was told of a grant, and not asked for this call alone.
+	lasts bool
 }
 
 // Targets returns none, as they are found by looking.
@@ -61,18 +59,21 @@ func (a *Access) refresh(ctx context.Context, screen Screen) error {
 
 // need adds a kind of access to the call's targets.
 func (a *Access) need(env tool.Env, kind permission.Kind) {
-	target := kind.Of(a.window.String())
-	if a.targets = append(a.targets, target); a.window.grants.hold(kind) && (kind == permission.View || !a.perilous) {
+	target := kind.Of(a.window.inApprovals())
+	if env.Inner() { // A script cannot ask. It is told what it lacks, which must not give away a title.
+		target = kind.Of(fmt.Sprint(a.Window))
+	}
+	if a.targets = append(a.targets, target); a.window.grants.hold(kind) && (kind == permission.View || !a.window.perilous()) {
 		env.Hold(target)
 	}
 }
 
 // enter does the work of a call that the gate has let through, and grants what the user has just approved if that lasts.
-func (d *Desk) enter(env tool.Env, a *Access, lasts bool, work func() (string, error)) (tool.Result, error) {
+func (d *Desk) enter(env tool.Env, a *Access, work func() (string, error)) (tool.Result, error) {
 	a.session.mu.Lock()
 	defer a.session.mu.Unlock()
 	for _, target := range a.targets {
-		if lasts && env.Approved(target) {
+		if a.lasts && env.Approved(target) {
 			a.window.grants.add(target.Kind(), d.Config.Config().Desktop.Grant())
 		}
 	}
@@ -83,34 +84,4 @@ func (d *Desk) enter(env tool.Env, a *Access, lasts bool, work func() (string, e
 // lasting tells the user how far a grant goes.
 func (d *Desk) lasting() string {
 	return lang.T("Your approval holds for %g minutes in this session, whatever the window comes to show.", d.Config.Config().Desktop.Grant().Minutes())
-}
-
-// weigh finds out whether to work the window would give the agent more than the window, and returns the warning for the user.
-func (a *Access) weigh(ctx context.Context, screen Screen) (string, error) {
-	root, err := screen.Element(ctx, a.window.Window, a.window.ID)
-	if err != nil {
-		return "", err
-	}
-	tree, err := read(ctx, screen, root, 0)
-	warning := peril(a.window.Window, tree)
-	if a.perilous = warning != ""; !a.perilous {
-		warning = lang.T("The program acts with all your rights, outside the sandbox. If it can run commands or reach Keel, as a chat can, the agent could approve its own requests through it.")
-	}
-	return warning, err
-}
-
-// peril returns why no grant to work a window may last, if it is of a sort that leads out of the sandbox or to Keel's approvals.
-func peril(w Window, tree *node) string {
-	named := func(words string) bool {
-		return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(strings.ToLower(w.Program), word) })
-	}
-	switch {
-	case named("keel") || strings.Contains(w.Title, "Keel"):
-		return lang.T("This window may show Keel itself, where the agent could approve its own requests and change its settings. So each action there asks.")
-	case tree.has(Terminal) || named("term konsole kgx ptyxis tilix ghostty kitty alacritty guake yakuake"):
-		return lang.T("This window has a terminal. What is entered there runs outside the sandbox with all your rights, and could approve the agent's own requests. So each action there asks.")
-	case tree.has(WebPage) || named("firefox chrom edge brave vivaldi opera epiphany librewolf electron"):
-		return lang.T("This window shows web pages, with your sign-ins. It could open Keel, where the agent could approve its own requests. So each action there asks.")
-	}
-	return ""
 }

@@ -60,8 +60,8 @@ func (d *Desk) lookBeforeActing(ctx context.Context, env tool.Env, a *actArgs) (
 		if err != nil {
 			return err
 		}
-		warning, err := a.weigh(ctx, screen)
-		if !a.perilous {
+		warning, err := a.window.weigh(ctx, screen)
+		if a.lasts = !a.window.perilous(); a.lasts {
 			warning = tool.Lines(d.lasting(), warning)
 		}
 		a.need(env, permission.View)
@@ -73,7 +73,7 @@ func (d *Desk) lookBeforeActing(ctx context.Context, env tool.Env, a *actArgs) (
 
 func (d *Desk) act(ctx context.Context, env tool.Env, a *actArgs) (tool.Result, error) {
 	action, _ := a.action() // It has been looked at.
-	return d.enter(env, &a.Access, !a.perilous, func() (string, error) {
+	return d.enter(env, &a.Access, func() (string, error) {
 		err := d.use(ctx, patience, func(ctx context.Context, screen Screen) error {
 			e, err := a.subject(ctx, screen)
 			if err != nil {

@@ -74,7 +74,7 @@ func (d *Desk) lookBeforeSending(ctx context.Context, env tool.Env, a *inputArgs
 		return nil, err
 	}
 	return d.approach(ctx, env, &a.Access, func(ctx context.Context, screen Screen) error {
-		warning, err := a.weigh(ctx, screen)
+		warning, err := a.window.weigh(ctx, screen)
 		a.need(env, permission.View)
 		a.need(env, permission.Input)
 		env.Tell(tool.Lines(lang.T("The window comes to the front. Keep your hands off the mouse and the keyboard for a moment."), warning))
@@ -84,7 +84,7 @@ func (d *Desk) lookBeforeSending(ctx context.Context, env tool.Env, a *inputArgs
 
 func (d *Desk) send(ctx context.Context, env tool.Env, a *inputArgs) (tool.Result, error) {
 	input, _ := a.input() // It has been looked at.
-	return d.enter(env, &a.Access, false, func() (string, error) {
+	return d.enter(env, &a.Access, func() (string, error) {
 		err := d.lease.during(env.Session, func() error {
 			return d.use(ctx, leaseTime/2, func(ctx context.Context, screen Screen) error { return screen.Send(ctx, a.window.Window, input) })
 		})

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"keel/internal/lang"
 	"keel/internal/permission"
 	"keel/internal/tool"
 )
@@ -26,13 +27,18 @@ func (*lookArgs) OnlyReads() bool { return true }
 func (d *Desk) lookBeforeLooking(ctx context.Context, env tool.Env, a *lookArgs) ([]permission.Target, error) {
 	return d.approach(ctx, env, &a.Access, func(ctx context.Context, screen Screen) error {
 		a.need(env, permission.View)
-		if env.Tell(d.lasting()); !a.WillAct {
+		a.lasts = true
+		note := d.lasting()
+		if a.window.mayShowKeel() {
+			note = tool.Lines(note, lang.T("This window may show Keel itself, so the agent could read any chat or setting that you open there."))
+		}
+		if env.Tell(note); !a.WillAct {
 			return nil
 		}
-		warning, err := a.weigh(ctx, screen)
-		if !a.perilous {
+		warning, err := a.window.weigh(ctx, screen)
+		if !a.window.perilous() {
 			a.need(env, permission.Operate)
-			env.Tell(tool.Lines(d.lasting(), warning))
+			env.Tell(tool.Lines(note, warning))
 		}
 		return err
 	})
@@ -40,7 +46,7 @@ func (d *Desk) lookBeforeLooking(ctx context.Context, env tool.Env, a *lookArgs)
 
 func (d *Desk) look(ctx context.Context, env tool.Env, a *lookArgs) (tool.Result, error) {
 	var images [][]byte
-	result, err := d.enter(env, &a.Access, true, func() (text string, err error) {
+	result, err := d.enter(env, &a.Access, func() (text string, err error) {
 		err = d.use(ctx, patience, func(ctx context.Context, screen Screen) (err error) {
 			if a.Screenshot {
 				text, images, err = a.screenshot(ctx, screen)
@@ -96,6 +102,7 @@ func (a *Access) tree(ctx context.Context, screen Screen, element, from int) ([]
 	if err != nil {
 		return nil, err
 	}
+	a.window.heed(tree)
 	lines := tree.lines("", func(e Element) int { return a.session.number(a.window, e) })
 	if element == 0 {
 		a.window.shown = lines

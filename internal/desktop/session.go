@@ -3,6 +3,7 @@ package desktop
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -27,6 +28,8 @@ type window struct {
 	Window
 	number int
 	grants grants
+	// peril is why no grant to work it may last, once there is a reason.
+	peril string
 	// numbers are those of its elements.
 	numbers map[reference]int
 	// shown has the lines of the tree that the model saw last.
@@ -98,7 +101,19 @@ func (w *window) reference(number int) (reference, error) {
 	return reference{}, fmt.Errorf("window %d has no element %d. Call desktop_look for their numbers", w.number, number)
 }
 
-// String names the window to the model and in approvals.
-func (w *window) String() string {
-	return fmt.Sprintf("[%d] %s “%.200s”", w.number, w.Program, oneLine(w.Title))
+// String names the window to the model.
+func (w *window) String() string { return w.called(w.Title) }
+
+// inApprovals names it without a count such as "(2) " before its title. Keel's own has one that
+// counts what waits, so that to ask would change the title, and a changed title asks again.
+func (w *window) inApprovals() string {
+	count, rest, found := strings.Cut(w.Title, ") ")
+	if digits, opened := strings.CutPrefix(count, "("); found && opened && len(digits) <= len("999") && strings.Trim(digits, "0123456789") == "" {
+		return w.called(rest)
+	}
+	return w.String()
+}
+
+func (w *window) called(title string) string {
+	return fmt.Sprintf("[%d] %s “%.200s”", w.number, w.Program, oneLine(title))
 }

@@ -61,7 +61,11 @@ func (d *Desk) list(ctx context.Context, env tool.Env, _ listArgs) (tool.Result,
 	err := d.use(ctx, patience, func(ctx context.Context, screen Screen) error {
 		open, silent, err := screen.Windows(ctx)
 		for _, w := range s.meet(open) {
-			lines = append(lines, w.String())
+			line := w.String()
+			if w.mayShowKeel() {
+				line += " may be Keel itself: leave it alone unless the user names it"
+			}
+			lines = append(lines, line)
 		}
 		for _, program := range silent {
 			lines = append(lines, program+" does not answer, so its windows are left out.")
