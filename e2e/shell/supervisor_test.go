@@ -165,6 +165,21 @@ func TestItsOwnServiceComesBackAndIsUpgraded(t *testing.T) {
 }
 
 // guarantee: supervisor-never-gives-up
+func TestAnOlderProgramDoesNotReplaceItsService(t *testing.T) {
+	t.Parallel()
+	i := install(t, nil)
+	i.upgrade(asVersion9)
+	i.supervise()
+	i.up()
+	i.upgrade(fmt.Sprintf(`[ $1 = --version ] && echo keel version v8.0.0 | tee %q && exit`, filepath.Join(i.Dir, "inspected")))
+	harness.Eventually(t, "it has seen the older one", func() bool { return i.Read("inspected") != "" })
+	i.upgrade(`[ $1 = --version ] && echo keel version v10.0.0 && exit`)
+	if next := i.await("it restarts", func(supervisor.State) bool { return true }); !strings.Contains(next.Reason, "v10.0.0") {
+		t.Errorf("the next state is %+v, want a restart as v10.0.0", next)
+	}
+}
+
+// guarantee: supervisor-never-gives-up
 func TestAServiceThatNeverAnswersIsReplaced(t *testing.T) {
 	t.Parallel()
 	i := install(t, nil)

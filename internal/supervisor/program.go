@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/mod/semver"
+
 	"keel/internal/lang"
 )
 
@@ -48,15 +50,16 @@ func (p *program) command(ctx context.Context, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// current fails once another version has been installed in this one's place.
-// One that is missing or half written is no reason to stop what runs.
+// current fails once another version has been installed in this one's place. One that is
+// missing or half written is no reason to stop what runs, nor is an older one, which may refuse the data.
 func (p *program) current(ctx context.Context) error {
 	if file, err := os.Stat(p.path); err == nil && (!os.SameFile(file, p.file) || !file.ModTime().Equal(p.file.ModTime())) {
 		if now, err := inspect(ctx, p.path); err == nil {
-			if now.version != p.version {
+			older := semver.IsValid(now.version) && semver.Compare(now.version, p.version) < 0
+			if now.version != p.version && !older {
 				return lang.Errorf("Keel is restarting as version %s.", now.version)
 			}
-			*p = now
+			p.file = now.file
 		}
 	}
 	return nil
