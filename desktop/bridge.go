@@ -33,7 +33,7 @@ func (w *window) receive(_ application.Window, posted string, _ *application.Ori
 	if json.Unmarshal([]byte(posted), &r) != nil || !w.admits(r.Key) {
 		return
 	}
-	value, err := w.perform(r.Verb, r.Text)
+	value, err := w.perform(r)
 	answer := message{ID: r.ID, Value: value}
 	if err != nil {
 		answer.Error = err.Error()
@@ -57,8 +57,8 @@ func (w *window) tell(m message) {
 }
 
 // perform does what web/src/native/bridge.ts lists.
-func (w *window) perform(verb, text string) (any, error) {
-	switch verb {
+func (w *window) perform(r request) (any, error) {
+	switch text := r.Text; r.Verb {
 	case "arrive":
 		return w.arrive()
 	case "look":
@@ -66,7 +66,7 @@ func (w *window) perform(verb, text string) (any, error) {
 	case "leave":
 		w.leave(text)
 	case "title":
-		w.view.SetTitle(text)
+		w.retitle(r.ID, text)
 	case "language":
 		lang.Set(text)
 		w.tray.label()
@@ -114,6 +114,16 @@ func (w *window) look() any {
 	w.wanted, w.luggage = "", ""
 	w.forgive()
 	return sight
+}
+
+// retitle drops a title that a later one has overtaken, since Wails hands each request to a goroutine of its own.
+func (w *window) retitle(id int, title string) {
+	w.steering.Lock()
+	defer w.steering.Unlock()
+	if id > w.titled {
+		w.titled = id
+		w.view.SetTitle(title)
+	}
 }
 
 // openLink refuses the schemes that would have the system open a file or run a program.

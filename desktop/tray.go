@@ -1,6 +1,8 @@
 package main
 
 import (
+	"runtime"
+
 	"github.com/wailsapp/wails/v3/pkg/application"
 	"keel/internal/lang"
 )
@@ -14,6 +16,9 @@ type tray struct {
 func newTray(w *window) *tray {
 	t := &tray{w.app.SystemTray.New().SetIcon(icon).OnClick(w.raise), w}
 	t.icon.SetTooltip("Keel")
+	if runtime.GOOS == "linux" { // It names the icon, which is otherwise "Wails". macOS would write it in the menu bar.
+		t.icon.SetLabel("Keel")
+	}
 	t.label()
 	return t
 }

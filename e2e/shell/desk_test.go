@@ -154,6 +154,25 @@ func (t tray) RegisterStatusNotifierItem(sender dbus.Sender, path string) *dbus.
 	return nil
 }
 
+// choose clicks the item of an icon's menu that has a label, if there is one.
+func (t tray) choose(icon dbus.BusObject, label string) {
+	var (
+		revision uint32
+		root     struct {
+			ID         int32
+			Properties map[string]dbus.Variant
+			Items      []dbus.Variant
+		}
+	)
+	menu := t.bus.Object(icon.Destination(), "/StatusNotifierMenu")
+	_ = menu.Call("com.canonical.dbusmenu.GetLayout", 0, int32(0), int32(-1), []string{}).Store(&revision, &root) // Then it has no items.
+	for _, item := range root.Items {
+		if fields := item.Value().([]any); fields[1].(map[string]dbus.Variant)["label"].Value() == label {
+			menu.Call("com.canonical.dbusmenu.Event", 0, fields[0], "clicked", dbus.MakeVariant(0), uint32(0))
+		}
+	}
+}
+
 const notificationsName, notificationsPath = "org.freedesktop.Notifications", "/org/freedesktop/Notifications"
 
 // notifications is a fake server of them, which numbers them from 1.

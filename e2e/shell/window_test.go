@@ -133,6 +133,27 @@ func TestWindowRestsInTheTrayAndNotifies(t *testing.T) {
 	}
 }
 
+func TestWindowStartsHiddenAndObeysTheTrayMenu(t *testing.T) {
+	d := newDesk(t, script)
+	tray := d.newTray()
+	app := d.launch("--hidden")
+	icon := <-tray.items
+	if title, err := icon.GetProperty("org.kde.StatusNotifierItem.Title"); err != nil || title.Value() != "Keel" {
+		t.Errorf("the icon is called %v (%v)", title, err)
+	}
+	harness.Eventually(t, "it has started the service", func() bool { return len(d.services()) > 0 })
+	if d.window("Keel") != "" {
+		t.Error("the window is on show")
+	}
+	harness.Eventually(t, "the menu has opened the window", func() bool {
+		tray.choose(icon, "Open Keel")
+		return d.window("Keel$") != ""
+	})
+	d.see("What shall we work on")
+	tray.choose(icon, "Quit")
+	d.awaitNothingLeft(app)
+}
+
 func TestWindowKeepsADraftThatIsNeverStored(t *testing.T) {
 	d := newDesk(t, script)
 	service := d.Serve()
