@@ -53,8 +53,10 @@ linters:
             - "!$test"
           allow:
             - keel/internal/blob$
+            - keel/internal/cluster$
             - keel/internal/fault$
             - keel/internal/journal$
+            - keel/internal/lanes$
             - keel/internal/lang$
             - keel/internal/model$
             - keel/internal/permission$

@@ -2,7 +2,7 @@ LINT := .bin/golangci-lint
 
 MODULES := web/node_modules/.package-lock.json
 
-.PHONY: build web test test-go test-web chromium lint lint-go lint-web test-full race soak long confinement mcp lsp office desktop desktop-tools tour packages
+.PHONY: build web test test-go test-postgres test-web chromium postgres lint lint-go lint-web test-full race soak long cluster confinement mcp lsp office desktop desktop-tools tour packages
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o keel ./cmd/keel
@@ -10,11 +10,16 @@ build:
 web: $(MODULES)
 	npm run build --prefix web
 
-test: test-go test-web
+test: test-go test-postgres test-web
 
 # The end-to-end tests mostly wait, so more of them run at once than there are cores.
-test-go: chromium
+test-go: chromium postgres
 	go test -count=1 -parallel=8 ./...
+
+# The stores and the engine once more, on the other database.
+test-postgres: postgres
+	KEEL_TEST_POSTGRES=1 go test -count=1 ./internal/store ./internal/journal ./internal/engine ./internal/automation
+	KEEL_TEST_POSTGRES=1 go test -count=1 -parallel=8 ./e2e -run='Steer|Stop|Queue|Fork|Approv|Subagent|Search|Trash'
 
 test-web: $(MODULES) chromium
 	npm run binaries --prefix web
@@ -25,6 +30,12 @@ chromium:
 		as=$$(test "$$(id -u)" = 0 || echo sudo); \
 		$$as apt-get update -qq && $$as apt-get install -y -qq --no-install-recommends chromium fonts-liberation; \
 	} || { echo "The browser tests need Chromium: install it, or give its path in CHROMIUM."; false; }
+
+postgres:
+	@command -v pg_ctl || ls /usr/lib/postgresql/*/bin/pg_ctl || { \
+		as=$$(test "$$(id -u)" = 0 || echo sudo); \
+		$$as apt-get update -qq && $$as apt-get install -y -qq --no-install-recommends postgresql; \
+	} || { echo "These tests need PostgreSQL 14 or later: put its pg_ctl on PATH."; false; }
 
 lint: lint-go lint-web
 
@@ -46,12 +57,12 @@ $(MODULES): web/package-lock.json
 $(LINT): tools/go.mod
 	GOBIN=$(CURDIR)/.bin go -C tools install tool
 
-test-full: test lint race soak long confinement mcp lsp office desktop desktop-tools tour packages
+test-full: test lint race soak long cluster confinement mcp lsp office desktop desktop-tools tour packages
 
 race:
 	go test -race ./internal/...
 	go build -race -o .bin/keel-race ./cmd/keel
-	go test -count=1 -parallel=4 -timeout=30m ./e2e ./e2e/channels ./e2e/teams ./e2e/lsp ./e2e/editor ./e2e/web ./e2e/media ./e2e/apps -keel=$(CURDIR)/.bin/keel-race
+	go test -count=1 -parallel=4 -timeout=30m ./e2e ./e2e/channels ./e2e/teams ./e2e/lsp ./e2e/editor ./e2e/web ./e2e/media ./e2e/apps ./e2e/cluster -keel=$(CURDIR)/.bin/keel-race
 
 soak:
 	go test -count=1 -timeout=60m -v -run=TestSoak ./e2e -kills=1000
@@ -59,6 +70,10 @@ soak:
 
 long:
 	go test -count=1 -timeout=60m -v -run=LongSession ./e2e -turns=2000
+
+cluster: postgres
+	go test -count=1 -v -run=TestSoak ./e2e/cluster -faults
+	KEEL_TEST_POSTGRES=1 go test -count=1 -parallel=6 -timeout=60m ./e2e ./e2e/channels ./e2e/teams ./e2e/apps
 
 confinement:
 	go test -count=1 -parallel=2 -timeout=30m ./e2e/confinement -full

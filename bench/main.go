@@ -47,6 +47,7 @@ var measurements = []measurement{
 	{"documents", readDocuments},
 	{"web", webSteps},
 	{"apps", appSteps},
+	{"cluster", clusterTurns},
 	{"list", sessionList},
 	{"chat", chatTurn},
 	{"schedule", schedule},

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/wailsapp/wails/v3/pkg/application"
+
 	"keel/internal/lang"
 )
 

@@ -128,6 +128,7 @@ func TestEveryRouteRefusesOtherOrigins(t *testing.T) {
 }
 
 func TestALinkSignsOneBrowserIn(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.New(t, echo)
 	contains(t, "with no server", k.Run("link").Stderr, "keel serve")
@@ -229,6 +230,7 @@ func TestRefusalsConfirmNoGuess(t *testing.T) {
 }
 
 func TestBehindAProxy(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.New(t, echo)
 	k.Configure(`public_url = "https://keel.test/under/a/path"`)

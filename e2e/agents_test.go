@@ -163,6 +163,7 @@ func TestAgentsThroughTheAPI(t *testing.T) {
 }
 
 func TestInstructionFilesApplyToTheNextRequest(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k, s, session := serve(t, echo)
 	persona := filepath.Join(k.Home, "agents/keel/PERSONA.md")
@@ -250,6 +251,7 @@ text = "Mine."
 }
 
 func TestAnEditOfTheConfigNeedsNoRestart(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k, s, session := serve(t, echo)
 	primer := func(text string) string { return "primer.sections = [{name = \"a\", text = \"" + text + "\"}]\n" }
@@ -272,6 +274,7 @@ func TestAnEditOfTheConfigNeedsNoRestart(t *testing.T) {
 }
 
 func TestTheConfigAPIKeepsKeysAndComments(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k, s, _ := serve(t, echo)
 	k.Configure("# Mine.\n[providers.old]\nbase_url = \"http://me:old-password@127.0.0.1:1/v1\"\napi_key = \"sk-old-key\" # Kept.\n")

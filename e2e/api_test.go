@@ -36,6 +36,7 @@ func routes(s *harness.Server) map[string]object {
 }
 
 func TestEveryRouteButHealthNeedsTheToken(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.New(t, echo)
 	k.Env = slices.DeleteFunc(k.Env, func(v string) bool { return strings.HasPrefix(v, "KEEL_TOKEN=") })
@@ -110,6 +111,7 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 
 // guarantee: health-is-deep
 func TestHealthTriesTheStoreAndTheOwnership(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k, s, _ := serve(t, echo)
 	health := harness.Call[map[string]string](s, "GET /healthz", nil)
@@ -124,6 +126,7 @@ func TestHealthTriesTheStoreAndTheOwnership(t *testing.T) {
 
 // tamper changes the database behind Keel's back.
 func tamper(t *testing.T, k *harness.Keel, statement string) {
+	harness.OneMachine(t)
 	t.Helper()
 	db, err := sql.Open("sqlite", filepath.Join(k.Home, "keel.db")+"?_pragma=busy_timeout(5000)")
 	if err == nil {
@@ -136,6 +139,7 @@ func tamper(t *testing.T, k *harness.Keel, statement string) {
 }
 
 func TestMetrics(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	_, s, session := serve(t, steps(bash("true"), say("ok")))
 	s.Ask(session, "go")

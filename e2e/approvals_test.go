@@ -80,6 +80,7 @@ func decide(s *harness.Server, approval journal.Approval, decision string) engin
 }
 
 func goroutines(t *testing.T, s *harness.Server) int {
+	harness.OneMachine(t)
 	t.Helper()
 	n, err := strconv.Atoi(regexp.MustCompile(`(?m)^go_goroutines (\d+)`).FindStringSubmatch(s.Do("GET /metrics", nil).Body)[1])
 	if err != nil {

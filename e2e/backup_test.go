@@ -26,6 +26,7 @@ import (
 
 // backedUp makes a backup, and returns its path.
 func backedUp(t *testing.T, k *harness.Keel, flags ...string) string {
+	harness.OneMachine(t)
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "keel.zip")
 	exits(t, k.Run(append([]string{"backup", path}, flags...)...), 0, "Backed up to")
@@ -73,6 +74,7 @@ func callApp(s *harness.Server, route string, arguments object) string {
 }
 
 func TestABackupTakenUnderLoadRestoresElsewhere(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k, s, _ := serve(t, obedient)
 	inHome := startedIn(s, object{}).ID
@@ -139,6 +141,7 @@ func TestABackupTakenUnderLoadRestoresElsewhere(t *testing.T) {
 }
 
 func TestARestoredKeelRepeatsNothingThatWasInProgress(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k, s, session := serve(t, obedient)
 	run := s.Send(session, doing("bash", object{"command": "echo x >> begun; sleep 600"}, "bash", object{"command": "echo x >> second"}))
@@ -161,6 +164,7 @@ func TestARestoredKeelRepeatsNothingThatWasInProgress(t *testing.T) {
 }
 
 func TestABackupHoldsSecretsOnlyOnRequest(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k, s, session := serve(t, echo)
 	k.WriteConfig(k.Read(k.Home+"/config.toml") + "# api_key = \"sk-an-old-key-1234567890\"\n[providers.other]\nbase_url = \"http://127.0.0.1:1\"\napi_key = \"secret:OTHER\"\n")
@@ -221,6 +225,7 @@ headers = { Authorization = "Bearer ${secret:NOTES}" }
 }
 
 func TestABadArchiveRestoresNothing(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.New(t, echo)
 	k.Run("ask", "hello")
@@ -258,6 +263,7 @@ func TestABadArchiveRestoresNothing(t *testing.T) {
 }
 
 func TestRestoringOverDataNeedsAFlagAndKeepsIt(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.New(t, echo)
 	k.Run("ask", "before")
@@ -276,6 +282,7 @@ func TestRestoringOverDataNeedsAFlagAndKeepsIt(t *testing.T) {
 }
 
 func TestABackupReplacesOnlyABackup(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.New(t, echo)
 	exits(t, k.Run("backup", "a.zip"), 2, "no data to back up")
@@ -290,6 +297,7 @@ func TestABackupReplacesOnlyABackup(t *testing.T) {
 
 // guarantee: upgrade-keeps-data
 func TestAMigrationBacksUpFirst(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.New(t, echo)
 	db, _ := sql.Open("sqlite", k.Home+"/keel.db")
@@ -332,6 +340,7 @@ func TestNewerDataIsRefusedUntouched(t *testing.T) {
 }
 
 func TestUnreferencedFilesAndOldLogsAreCollected(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k, s, session := serve(t, obedient)
 	upload := func(text string) attachment.Upload {

@@ -201,6 +201,7 @@ func TestUndoLeavesWhatOthersDidDuringACommand(t *testing.T) {
 }
 
 func TestACommandThatACrashCutOffIsUndone(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k, s, open := checkpointed(t, `mkdir sub; echo old > changed; echo old > sub/deleted; echo old > later`)
 	run := s.Send(open(), commanding(`echo new > changed; rm sub/deleted; touch begun; sleep 60`))
@@ -223,6 +224,7 @@ func TestACommandThatACrashCutOffIsUndone(t *testing.T) {
 
 // guarantee: forget-means-gone
 func TestCheckpointsGoWithTheirTurnSessionOrProject(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k, s, open := checkpointed(t, `echo first-words > a; echo second-words > b; echo third-words > c`)
 	outside := s.Ask(harness.Call[journal.Session](s, "POST /api/sessions", object{}).ID, commanding(`touch made`))
@@ -261,6 +263,7 @@ func TestCommandsThatRunSideBySideInOneTurnAreUndoneTogether(t *testing.T) {
 }
 
 func TestACommandRunsThoughItsCheckpointCannotBeStored(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k, s, open := checkpointed(t, `echo old > f`)
 	k.Write(k.Home+"/checkpoints", "in the way")
@@ -352,6 +355,7 @@ func TestAWriteIsRefusedWhatAnotherSessionChangedDuringACommand(t *testing.T) {
 }
 
 func TestUndoCoversWhatAJobChangesWhileItIsAwaited(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k, s, open := checkpointed(t, `echo '*.flag' > .gitignore; echo old > f`)
 	session := open()

@@ -22,6 +22,7 @@ import (
 
 // guarantee: logs-never-kill
 func TestLosingALogEndsNothing(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	failing := func(r *fakemodel.Request) fakemodel.Reply {
 		if words(r) == "fail" {
@@ -59,6 +60,7 @@ func TestLosingALogEndsNothing(t *testing.T) {
 
 // guarantee: unreadable-is-not-absent
 func TestASpoiltSettingsFileIsNamedAndLeftAlone(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	for _, name := range []string{"config.toml", "secrets.toml"} {
 		for _, text := range []string{"key = \"unclosed", "\x00\x01\x02", strings.Repeat("# padding\n", 200_000)} {
@@ -82,6 +84,7 @@ func TestASpoiltSettingsFileIsNamedAndLeftAlone(t *testing.T) {
 
 // guarantee: unreadable-is-not-absent
 func TestAFailedReadIsNotAnEmptyAnswer(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k, s, session := serve(t, echo)
 	run := s.Ask(session, "hi")
@@ -121,6 +124,7 @@ func TestADatabaseFromANewerKeelIsRefused(t *testing.T) {
 }
 
 func TestConfigAsPeopleWriteIt(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.New(t, echo)
 	path := filepath.Join(k.Home, "config.toml")
@@ -137,6 +141,7 @@ func TestConfigAsPeopleWriteIt(t *testing.T) {
 }
 
 func TestACommandGetsTheConfigAsItIsNow(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k, _, _ := serve(t, echo)
 	other := harness.Fake(t, fakemodel.Config{Script: steps(say("from the other"))})
@@ -195,6 +200,7 @@ func TestAskExitsWhenTheDiskFills(t *testing.T) {
 // onSmallDisk returns a command whose data directory is a disk of its own. Another
 // command makes the database first, since the log that migrations leave would be room to write in.
 func onSmallDisk(t *testing.T, k *harness.Keel, args ...string) *exec.Cmd {
+	harness.OneMachine(t)
 	t.Helper()
 	if err := exec.Command("unshare", "-Urm", "mount", "-t", "tmpfs", "none", t.TempDir()).Run(); err != nil {
 		t.Skipf("this machine cannot mount a small disk: %v", err)

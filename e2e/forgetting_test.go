@@ -113,6 +113,7 @@ func TestADeletedTurnOrSessionTakesAllThatWasMadeFromIt(t *testing.T) {
 
 // guarantee: forget-means-gone
 func TestNoStrayCopyOutlivesAnErasureInABusyDatabase(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k, s, _ := serve(t, agreeing)
 	random := rand.New(rand.NewPCG(1, 2))

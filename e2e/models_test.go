@@ -256,6 +256,7 @@ func TestAConnectionTestIsSentLikeAChat(t *testing.T) {
 }
 
 func TestSetupSavesOnlyWhatWorks(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.Bare(t)
 	k.Model = fakemodel.Start(fakemodel.Config{Key: harness.Key, Script: echo})

@@ -31,6 +31,7 @@ func TestASecondOwnerIsRefused(t *testing.T) {
 
 // A child that a killed owner was starting holds the lock a moment longer.
 func TestARestartOutwaitsALingeringLock(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.New(t, echo)
 	lock := flock.New(filepath.Join(k.Home, "lock"))
@@ -44,6 +45,7 @@ func TestARestartOutwaitsALingeringLock(t *testing.T) {
 
 // guarantee: one-owner
 func TestALockThatCannotBeCheckedCountsAsHeld(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.New(t, echo)
 	k.Write(filepath.Join(k.Home, "lock", "in the way"), "")
@@ -57,6 +59,7 @@ func TestALockThatCannotBeCheckedCountsAsHeld(t *testing.T) {
 
 // guarantee: one-owner
 func TestAnOwnerWhoseLockIsGoneStops(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	for _, replace := range []bool{false, true} {
 		k, s, session := serve(t, steps(bash("echo x >> begun; sleep 305"), say("ok")))
@@ -130,6 +133,7 @@ func TestAClientOutlivesItsOwnerAndResumesOnlyItsOwnSession(t *testing.T) {
 }
 
 func TestAllWhoAskAtOnceGetOneToken(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.Bare(t)
 	k.Env = append(k.Env, "KEEL_TOKEN=")
@@ -144,6 +148,7 @@ func TestAllWhoAskAtOnceGetOneToken(t *testing.T) {
 
 // guarantee: home-holds-everything
 func TestEverythingLivesInTheHome(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.New(t, steps(bash("seq 100000; mktemp").Call("edit", object{"path": "mine.txt", "old": "a", "new": "b"}), say("ok")))
 	root, config := filepath.Dir(k.Home), k.Read(filepath.Join(k.Home, "config.toml"))

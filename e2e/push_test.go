@@ -14,6 +14,7 @@ import (
 )
 
 func TestAWaitIsPushedToEachBrowserThatIsSignedIn(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	question := strings.Repeat("<哪", 500)
 	k := harness.New(t, steps(call("ask_user", object{"question": question}), say("Thanks.")))

@@ -17,6 +17,7 @@ import (
 )
 
 func TestTheREADMEsCommandAndAnInstalledBinaryDoRealWork(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.Bare(t)
 	k.Model = harness.Fake(t, fakemodel.Config{Script: func(r *fakemodel.Request) fakemodel.Reply {
@@ -74,6 +75,7 @@ func copySource(t *testing.T, to string) {
 }
 
 func TestTheFakeAndTheSDKsAreNotLinked(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	packages := strings.Fields(output(t, exec.Command("go", "list", "-deps", "keel/cmd/keel")))
 	equal(t, "the engine is linked", slices.Contains(packages, "keel/internal/engine"), true)

@@ -108,6 +108,7 @@ func TestRunningMeansThatAnOwnerHoldsIt(t *testing.T) {
 }
 
 func TestShutdownFinishesTheStepAndLeavesTheRestToTheNextStart(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k, s, session := serve(t, steps(bash("echo > begun; while [ ! -e go ]; do sleep 0.01; done; echo once >> log"), say("ok")))
 	run := s.Send(session, "go")
@@ -204,6 +205,7 @@ func TestRestartAfterEveryEvent(t *testing.T) {
 }
 
 func openJournal(t *testing.T, k *harness.Keel) (j *journal.Journal, done func() error) {
+	harness.OneMachine(t)
 	t.Helper()
 	db, err := store.Open(t.Context(), filepath.Join(k.Home, "keel.db"))
 	if err != nil {

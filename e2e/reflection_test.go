@@ -90,6 +90,7 @@ func age(t *testing.T, k *harness.Keel, s *harness.Server, by time.Duration) {
 }
 
 func rewind(t *testing.T, k *harness.Keel, s *harness.Server, by time.Duration, statements ...string) {
+	harness.OneMachine(t)
 	t.Helper()
 	s.Stop()
 	db, err := store.Open(t.Context(), filepath.Join(k.Home, "keel.db"))

@@ -155,6 +155,7 @@ func TestSearchFollowsRetentionTrashAndForks(t *testing.T) {
 }
 
 func TestAKillWhileIndexingLosesAndDoublesNothing(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.Bare(t)
 	k.Env = append(k.Env, "KEEL_QUIET=1")

@@ -81,6 +81,7 @@ func (m managed) launch() (*exec.Cmd, func() harness.Exit) {
 }
 
 func TestTheServiceServesWithTheShellsVariables(t *testing.T) {
+	harness.OneMachine(t)
 	m := withSystemd(t)
 	exits(t, m.service("status")(), 1, "not installed")
 	installed := m.service("install")

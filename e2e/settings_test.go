@@ -14,6 +14,7 @@ import (
 )
 
 func TestConfigComesWithItsShapeAndDefaults(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.Bare(t)
 	k.Env = append(k.Env, "KEEL_MODEL=ollama/small")

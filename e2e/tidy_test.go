@@ -72,6 +72,7 @@ func TestTidyingManySessions(t *testing.T) {
 }
 
 func TestTheLogIsReadAsRecords(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	_, s, session := serve(t, inOrder(fakemodel.Reply{Fail: fakemodel.Quota}))
 	run := s.Ask(session, "hi")

@@ -67,6 +67,7 @@ func TestSecretsAreSetListedAndRemoved(t *testing.T) {
 }
 
 func TestATypedSecretIsNotShown(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.Bare(t)
 	cmd := k.Command("secret", "set", "PIN")
@@ -85,6 +86,7 @@ func TestATypedSecretIsNotShown(t *testing.T) {
 }
 
 func TestSecretsAreRedactedFromLogProblemsAndDoctor(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	const stored, replaced, typed, variable = "st0red-value", "repl4ced-value", "typ3d-key-value", "v4riable-value"
 	indiscreet := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -119,6 +121,7 @@ func TestSecretsAreRedactedFromLogProblemsAndDoctor(t *testing.T) {
 }
 
 func TestFilesWithKeysAreKeptFromOthers(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.New(t, echo)
 	path := func(name string) string { return filepath.Join(k.Home, name) }

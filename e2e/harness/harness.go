@@ -14,11 +14,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"keel/internal/fakemodel"
+	"keel/internal/store/pgtest"
 )
 
 // Patience bounds every wait. No test depends on anything being quicker.
@@ -28,6 +30,8 @@ const Patience = time.Minute
 const (
 	Token = "test-token"
 	Key   = "test-model-key"
+	// SecretKey is for those that are nodes of a cluster.
+	SecretKey = "0123456789abcdef0123456789abcdef"
 )
 
 var binary = flag.String("keel", "", "test this binary, and do not build one")
@@ -72,6 +76,15 @@ type Keel struct {
 	Model *fakemodel.Server
 	// Env is the whole environment of each command.
 	Env []string
+	// Database is the URL of its PostgreSQL, if the tests are being run on that.
+	Database string
+}
+
+// OneMachine skips a test on PostgreSQL, since it looks into SQLite, or at files that a node keeps elsewhere.
+func OneMachine(t testing.TB) {
+	if pgtest.Wanted() {
+		t.Skip("it is about one machine")
+	}
 }
 
 // Bare returns an installation with no config and no model.
@@ -86,6 +99,10 @@ func Bare(t testing.TB) *Keel {
 		t.Fatal(err)
 	}
 	k.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + k.User, "KEEL_HOME=" + k.Home, "KEEL_TOKEN=" + Token, "LANG=C.UTF-8"}
+	if pgtest.Wanted() {
+		k.Database, k.Env = pgtest.Shared().Database(t), append(k.Env, "KEEL_SECRET_KEY="+SecretKey)
+		k.WriteConfig("")
+	}
 	return k
 }
 
@@ -124,7 +141,12 @@ func Provider(name string, server *fakemodel.Server) string {
 }
 
 // WriteConfig replaces config.toml.
-func (k *Keel) WriteConfig(text string) { k.Write(filepath.Join(k.Home, "config.toml"), text) }
+func (k *Keel) WriteConfig(text string) {
+	if k.Database != "" && !strings.Contains(text, "database") {
+		text = fmt.Sprintf("database.url = %q\n%s", k.Database, text)
+	}
+	k.Write(filepath.Join(k.Home, "config.toml"), text)
+}
 
 func (k *Keel) path(name string) string {
 	if filepath.IsAbs(name) {

@@ -10,6 +10,7 @@ import (
 
 // Traces returns the files in the data directory that hold a text, in any case.
 func (k *Keel) Traces(text string) (names []string) {
+	OneMachine(k.t)
 	k.t.Helper()
 	err := filepath.WalkDir(k.Home, func(path string, entry fs.DirEntry, err error) error {
 		var data []byte

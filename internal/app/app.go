@@ -18,13 +18,14 @@ import (
 	"keel/internal/api"
 	"keel/internal/api/openai"
 	"keel/internal/auth"
-	"keel/internal/backup"
 	"keel/internal/blob"
+	"keel/internal/cluster"
 	"keel/internal/command"
 	"keel/internal/config"
 	"keel/internal/doctor"
 	"keel/internal/endpoint"
 	"keel/internal/engine"
+	"keel/internal/fault"
 	"keel/internal/home"
 	"keel/internal/journal"
 	"keel/internal/live"
@@ -37,18 +38,19 @@ import (
 	"keel/internal/purge"
 	"keel/internal/secret"
 	"keel/internal/setup"
-	"keel/internal/store"
 	"keel/internal/tool"
 	"keel/internal/tool/shell"
 	"keel/web"
 )
 
-// grace is how long a shutdown lets the steps in progress finish.
+// grace is how long a shutdown lets the steps in progress finish, on one machine.
 const grace = 5 * time.Second
 
 // Options say how a process owns the data directory.
 type Options struct {
 	Home home.Dir
+	// Node is this process's name in a cluster, whose nodes share the directory.
+	Node string
 	// Command names the process to others that want the directory.
 	Command string
 	// Patience is how long to wait for another process to let go.
@@ -68,6 +70,8 @@ type App struct {
 	Config *config.Store
 
 	engine  *engine.Engine
+	node    *cluster.Node
+	grace   time.Duration
 	vault   *secret.Vault
 	door    *auth.Door
 	handler http.Handler
@@ -97,7 +101,11 @@ func Open(ctx context.Context, o Options) (_ *App, err error) {
 	if o.Home, err = o.Home.Create(); err != nil {
 		return nil, err
 	}
-	lock, err := o.Home.Lock(o.Command, o.Patience)
+	local := o.Home.Node(o.Node)
+	if err := os.MkdirAll(string(local), 0o700); err != nil {
+		return nil, err
+	}
+	lock, err := local.Lock(o.Command, o.Patience)
 	if err != nil {
 		return nil, err
 	}
@@ -105,8 +113,8 @@ func Open(ctx context.Context, o Options) (_ *App, err error) {
 	if err != nil {
 		return nil, errors.Join(err, lock.Release())
 	}
-	a := &App{Config: settings, vault: newVault(o.Home, settings)}
-	a.closers = []func() error{lock.Release, logs.Start(o.Home.Log(), o.Terminal, a.vault).Close}
+	a := &App{Config: settings, vault: newVault(o.Home, settings), grace: grace}
+	a.closers = []func() error{lock.Release, logs.Start(local.Log(), o.Terminal, a.vault).Close}
 	a.ended, a.end = context.WithCancelCause(context.Background())
 	if err := a.assemble(ctx, o); err != nil {
 		return nil, errors.Join(err, a.undo())
@@ -117,22 +125,29 @@ func Open(ctx context.Context, o Options) (_ *App, err error) {
 	}
 	a.servers = newServers(settings, a.vault, a.end)
 	a.servers.serve(socket, a.handler)
+	a.tasks.Go(func() { a.abandon(lock.Watch(a.ended)) })
 	a.tasks.Go(func() {
-		if err := lock.Watch(a.ended); err != nil {
-			a.end(err)
-			a.engine.Close(0) // Another owner may have begun, so nothing may finish.
+		if a.node.AwaitLoss(a.ended) {
+			a.abandon(fault.Unavailable.Mark(ErrCutOff))
 		}
 	})
 	return a, nil
 }
 
+// abandon ends the app for a cause, if there is one. Another owner may have begun, so nothing may finish.
+func (a *App) abandon(cause error) {
+	if cause != nil {
+		a.end(cause)
+		a.engine.Close(0)
+	}
+}
+
 func (a *App) assemble(ctx context.Context, o Options) error {
 	settings := a.Config
-	db, err := store.Open(ctx, o.Home.Database(), backup.BeforeMigrating(ctx, o.Home, Format()))
+	db, err := a.openStore(ctx, o)
 	if err != nil {
 		return err
 	}
-	a.closers = append(a.closers, db.Close)
 	blobs, err := blob.Open(o.Home.Blobs())
 	if err != nil {
 		return err
@@ -147,25 +162,31 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 			observe(session, event)
 		}
 	})
-	purger := &purge.Purger{DB: db, Blobs: blobs, Home: o.Home}
+	purger := &purge.Purger{DB: db, Blobs: blobs, Home: o.Home, Log: o.Home.Node(o.Node).Log(), Turn: cluster.Mutex{Node: a.node, Name: "purging"}}
 	events.Projections, events.Farewells = append(events.Projections, purger.Project), append(events.Farewells, purger.Farewell)
-	epoch, err := events.TakeOver()
+	epoch, err := a.epoch(ctx, events)
 	if err != nil {
 		return err
 	}
 	commands := shell.New()
 	a.closers = append(a.closers, func() error { commands.Close(); return nil })
-	p := &parts{App: a, home: o.Home, safe: o.Safe, db: db, board: board, purger: purger, languages: &lsp.Pool{Config: settings}, agents: &agent.Roster{Config: settings, Home: o.Home}}
+	p := &parts{App: a, home: o.Home, name: o.Node, counts: counts, safe: o.Safe, db: db, board: board, purger: purger, languages: &lsp.Pool{Config: settings}, agents: &agent.Roster{Config: settings, Home: o.Home}}
 	p.projects = &project.Registry{DB: db, Fallback: o.Home.DefaultWorkspace(), CheckModel: func(name string) error { return a.engine.CheckModel(name) }}
 	p.agents.Root = p.projects.Root
 	p.models = router.New(settings, blobs, p.projects.Choice)
 	p.addCoreTools(commands)
 
 	a.engine = engine.New(engine.Options{
-		Journal:   events,
-		Blobs:     blobs,
-		Gate:      &tool.Gate{Blobs: blobs, Vault: a.vault},
-		Owner:     epoch,
+		Journal: events,
+		Blobs:   blobs,
+		Gate:    &tool.Gate{Blobs: blobs, Vault: a.vault},
+		Epoch:   epoch,
+		Node:    a.node,
+		Places:  settings.Config().Database.MostRuns(),
+		Waited:  counts.Waited,
+		Rooted: func(session string) bool {
+			return slices.ContainsFunc(p.roots, func(has func(string) bool) bool { return has(session) })
+		},
 		Models:    p.models,
 		Budget:    func() engine.Budget { return engine.Budget(settings.Config().Budget) },
 		Agents:    p.agents,
@@ -193,7 +214,7 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 	for _, add := range features {
 		add(p)
 	}
-	a.door = auth.New(db, settings, http.HandlerFunc(web.Serve))
+	a.door = auth.New(db, settings, http.HandlerFunc(web.Serve), a.node)
 	a.handler = board.Around(endpoint.New(Version(), append(p.routes,
 		a.door.Routes,
 		api.HealthRoute(a.engine, Version()),
@@ -207,7 +228,8 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 		live.Endpoint{Board: board, Engine: a.engine, Config: settings}.Routes,
 		counts.Routes,
 	)...))
-	return a.engine.StopRestored(ctx)
+	a.handler = p.office.Chats.Duty.Relay(a.handler, isLogin)
+	return cmp.Or(a.node.Start(ctx), a.engine.StopRestored(ctx))
 }
 
 // Err returns why the app cannot go on, or nil while it can.
@@ -234,6 +256,7 @@ func (a *App) working() bool {
 // Close stops all work and gives up the data directory. What is unfinished
 // stays in the journal, for the next owner.
 func (a *App) Close() error {
+	a.node.Leave()
 	a.servers.close(a.closeEngine)
 	a.end(errors.New("closed"))
 	a.tasks.Wait()
@@ -244,12 +267,12 @@ func (a *App) Close() error {
 func (a *App) closeEngine() {
 	closed := make(chan struct{})
 	go func() {
-		a.engine.Close(grace)
+		a.engine.Close(a.grace)
 		close(closed)
 	}()
 	select {
 	case <-closed:
-	case <-time.After(2 * grace):
+	case <-time.After(a.grace + grace):
 		slog.Warn("some work could not be stopped, and is left for the next start")
 	}
 }

@@ -11,7 +11,7 @@ import (
 func addApps(p *parts) {
 	idle, _ := time.ParseDuration(os.Getenv("KEEL_APP_IDLE")) // Or else it is the usual.
 	apps := miniapp.New(miniapp.Options{
-		DB: p.db, Home: p.home, Engine: p.engine, Transcribe: p.engine.Transcribe, Changed: p.board.AppChanged, Idle: idle, Safe: p.safe,
+		DB: p.db, Home: p.home, Engine: p.engine, Transcribe: p.engine.Transcribe, Changed: p.board.AppChanged, Idle: idle, Safe: p.safe, Node: p.node,
 	})
 	p.apps = apps
 	p.agents.Abilities = append(p.agents.Abilities, apps.Ability())

@@ -8,7 +8,7 @@ import (
 
 func addAutomations(p *parts) {
 	p.scheduler = automation.New(automation.Options{
-		DB: p.db, Office: p.office, Config: p.Config, Now: time.Now, Changed: p.board.Worked,
+		DB: p.db, Office: p.office, Config: p.Config, Now: time.Now, Changed: p.board.Worked, Node: p.node,
 		Origin: func() string { return p.door.Origin() },
 	})
 	p.agents.Abilities = append(p.agents.Abilities, p.scheduler.Ability())

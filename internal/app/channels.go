@@ -8,7 +8,7 @@ import (
 func addChannels(p *parts) {
 	hub := channel.NewHub(channel.Options{
 		DB: p.db, Engine: p.engine, Config: p.Config, Commands: p.commands, Platforms: platforms, Workspace: p.home.DefaultWorkspace(),
-		Posted: p.board.Worked,
+		Posted: p.board.Worked, Node: p.node,
 	})
 	p.office = &mandate.Office{DB: p.db, Engine: p.engine, Projects: p.projects, Chats: hub}
 	p.engine.Journal.Projections = append(p.engine.Journal.Projections, hub.Project)

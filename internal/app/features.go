@@ -15,11 +15,13 @@ import (
 	"keel/internal/lsp"
 	"keel/internal/mandate"
 	"keel/internal/memory"
+	"keel/internal/metrics"
 	"keel/internal/miniapp"
 	"keel/internal/model/router"
 	"keel/internal/plan"
 	"keel/internal/project"
 	"keel/internal/purge"
+	"keel/internal/search"
 	"keel/internal/skill"
 	"keel/internal/store"
 	"keel/internal/tool"
@@ -34,8 +36,11 @@ import (
 // parts are what features are built on, and what they add themselves to.
 type parts struct {
 	*App
-	home     home.Dir
+	home home.Dir
+	// name is the node's, in a cluster.
+	name     string
 	safe     bool
+	counts   metrics.Metrics
 	db       *store.DB
 	models   router.Router
 	projects *project.Registry
@@ -48,6 +53,7 @@ type parts struct {
 	scheduler *automation.Scheduler
 	shelf     *memory.Shelf
 	library   *skill.Library
+	index     *search.Index
 	grove     *worktree.Grove
 	languages *lsp.Pool
 	shell     *shell.Shell
@@ -58,6 +64,8 @@ type parts struct {
 	checks   []doctor.Examiner
 	// leavers end what runs for a session that is deleted.
 	leavers []func(session string)
+	// roots report whether something runs for a session that could not move to another node.
+	roots []func(session string) bool
 }
 
 // features are added in this order, which is also that of their tools and their
@@ -66,7 +74,7 @@ var features = []func(*parts){
 	addAgents, addRooms, addProjects, addSkills, addTools, addWorktrees, addSubagents, addRules, addCheckpoints, addLanguageServers, addWeb, addMCP, addInspector, addLogs, addFiles, addChannels, addLogin,
 	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter, addMovingIn,
 	addTeams, addDocuments, addMedia, addDesktop, addApps, addBackups,
-	addIdling,
+	addIdling, addCluster,
 }
 
 func addTools(p *parts) {
@@ -83,7 +91,7 @@ func (p *parts) addGroup(group func() tool.Group) *agent.Ability {
 
 func (p *parts) addCoreTools(commands *shell.Shell) {
 	p.shell, p.projects.Releases = commands, append(p.projects.Releases, commands.Release)
-	p.leavers = append(p.leavers, commands.Forget)
+	p.leavers, p.roots = append(p.leavers, commands.Forget), append(p.roots, commands.HasJobs)
 	kit := tool.Kit{Core: slices.Concat(files.Tools(), commands.Tools(), []tool.Tool{question.Tool()})}
 	p.agents.Abilities = append(p.agents.Abilities, agent.Ability{Kit: func(journal.Created) tool.Kit { return kit }})
 }

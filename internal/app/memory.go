@@ -4,6 +4,7 @@ import "keel/internal/memory"
 
 func addMemory(p *parts) {
 	p.shelf = &memory.Shelf{DB: p.db, Engine: p.engine, Config: p.Config, CheckProject: p.projects.Check, Changed: p.board.Worked}
+	p.shelf.Share(p.node)
 	p.engine.Recall = p.shelf.Recall
 	p.engine.Sources.Add(memory.QuoteKind, p.shelf.Quote)
 	p.engine.Journal.Projections = append(p.engine.Journal.Projections, p.shelf.Project)

@@ -7,7 +7,7 @@ import (
 )
 
 func addNotifier(p *parts) {
-	notifier := notify.New(p.db, p.engine.Journal, p.Config, overview.Looks{DB: p.db}.Seen)
+	notifier := notify.New(p.db, p.engine.Journal, p.Config, overview.Looks{DB: p.db}.Seen, p.node)
 	p.office.Announce = func(letter mandate.Letter, session string) {
 		notifier.Announce(letter, session)
 		p.board.Worked()

@@ -7,6 +7,7 @@ import (
 
 func addPlans(p *parts) {
 	p.plans = &plan.Desk{DB: p.db, Engine: p.engine, Office: p.office, Changed: p.board.Worked}
+	p.plans.Share(p.node)
 	p.agents.Abilities = append(p.agents.Abilities, agent.Ability{Kit: p.plans.Kit()})
 	p.engine.Journal.Projections = append(p.engine.Journal.Projections, plan.Project)
 	p.engine.Journal.Farewells = append(p.engine.Journal.Farewells, p.plans.Farewell)

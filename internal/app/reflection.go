@@ -4,7 +4,7 @@ import "keel/internal/reflection"
 
 func addReflection(p *parts) {
 	hub := p.office.Chats
-	reflector := reflection.New(reflection.Options{DB: p.db, Engine: p.engine, Config: p.Config, Shelf: p.shelf, Place: p.projects.Place, Offer: hub.Offer})
+	reflector := reflection.New(reflection.Options{DB: p.db, Engine: p.engine, Config: p.Config, Shelf: p.shelf, Place: p.projects.Place, Offer: hub.Offer, Node: p.node})
 	hub.Candidates = reflection.Candidates{Shelf: p.shelf}
 	p.shelf.Erasers = append(p.shelf.Erasers, hub.Unsay)
 	p.engine.Sources.Add(reflection.QuoteKind, reflector.Quote)

@@ -8,8 +8,8 @@ import (
 
 func addSearch(p *parts) {
 	events := p.engine.Journal
-	index := search.New(search.Options{
-		DB: p.db, Journal: events, Sources: &p.engine.Sources,
+	p.index = search.New(search.Options{
+		DB: p.db, Journal: events, Sources: &p.engine.Sources, Node: p.node,
 		Model: func() string { return p.Config.Config().Routes.Embeddings },
 		Embed: func(ctx context.Context, model string, texts []string) ([][]float32, error) {
 			for i, text := range texts { // A query has passed through no journal.
@@ -19,12 +19,12 @@ func addSearch(p *parts) {
 		},
 	})
 	events.Projections = append(events.Projections, search.Project)
-	p.purger.Sweeps = append(p.purger.Sweeps, index.Sweep)
-	p.engine.Sources.Add(search.QuoteKind, index.Quote)
-	p.agents.Abilities = append(p.agents.Abilities, index.Ability())
-	p.commands.AddOne(index.Command)
-	p.routes = append(p.routes, index.Routes)
-	p.checks = append(p.checks, index.Examine)
-	p.observers = append(p.observers, index.Observe)
-	p.background = append(p.background, index.Run)
+	p.purger.Sweeps = append(p.purger.Sweeps, p.index.Sweep)
+	p.engine.Sources.Add(search.QuoteKind, p.index.Quote)
+	p.agents.Abilities = append(p.agents.Abilities, p.index.Ability())
+	p.commands.AddOne(p.index.Command)
+	p.routes = append(p.routes, p.index.Routes)
+	p.checks = append(p.checks, p.index.Examine)
+	p.observers = append(p.observers, p.index.Observe)
+	p.background = append(p.background, p.index.Run)
 }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"log/slog"
 	"net"
+	"time"
 
 	"keel/internal/auth"
+	"keel/internal/lanes"
 	"keel/internal/secret"
 )
 
@@ -21,6 +23,9 @@ func (a *App) Guard(address string, listener net.Listener, token string) (*auth.
 // else why the app cannot go on.
 func (a *App) Serve(ctx context.Context, listener net.Listener, guard *auth.Guard) error {
 	if !a.engine.Quiet {
+		if err := a.node.Serve(); err != nil {
+			return err
+		}
 		for _, start := range a.starters {
 			a.tasks.Go(start(a.ended))
 		}
@@ -29,6 +34,14 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, guard *auth.Guar
 		}
 	}
 	a.servers.serve(listener, guard)
+	if a.node != nil {
+		a.tasks.Go(func() { a.engine.Share(a.ended) })
+		a.tasks.Go(func() {
+			for lanes.Sleep(a.ended, time.Second) { // It may have work and get no request.
+				a.Config.Refresh()
+			}
+		})
+	}
 	a.tasks.Go(func() { a.engine.SweepTrash(a.ended) })
 	a.tasks.Go(func() {
 		if err := a.engine.Recover(a.ended); err != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 
+	"keel/internal/cluster"
 	"keel/internal/command"
 	"keel/internal/doctor"
 	"keel/internal/journal"
@@ -15,7 +16,7 @@ import (
 
 func addSkills(p *parts) {
 	library := &skill.Library{
-		Home: p.home, Config: p.Config, Vault: p.vault,
+		Home: p.home, Config: p.Config, Vault: p.vault, Changing: cluster.Mutex{Node: p.node, Name: "skills"},
 		Locate: p.locate, Reach: p.agents.Workspace, Workspace: p.narrowWorkspace, Reserved: p.commands.Has,
 		Sender: func(name, args, help string) command.Command { return command.Sender(p.engine, name, args, help) },
 	}

@@ -10,8 +10,8 @@ import (
 func addTeams(p *parts) {
 	teams := team.New(p.ended, team.Options{
 		DB: p.db, Engine: p.engine, Projects: p.projects, Config: p.Config, Chats: p.office.Chats, Workspace: p.narrowWorkspace, Changed: p.board.Teamed,
-		Worktrees: p.grove,
-		Announce:  func(letter mandate.Letter, session string) { p.office.Announce(letter, session) },
+		Worktrees: p.grove, Node: p.node,
+		Announce: func(letter mandate.Letter, session string) { p.office.Announce(letter, session) },
 	})
 	p.projects.Added, p.projects.Removing, p.office.Chats.Follow = teams.Found, teams.Disband, teams.Follow
 	// It comes first, since it tells the channels where a worker's wait goes.

@@ -1,10 +1,9 @@
 package app
 
 import (
-	"os"
-
 	"keel/internal/config"
 	"keel/internal/home"
+	"keel/internal/sealed"
 	"keel/internal/secret"
 )
 
@@ -13,7 +12,7 @@ func newVault(dir home.Dir, settings *config.Store) *secret.Vault {
 	vault := secret.New(settings.Version, secret.Sources{
 		Stored: settings.Secrets,
 		Settings: func(yield func(name, value string) bool) {
-			saved, _ := os.ReadFile(dir.TokenFile()) // Only a server makes one.
+			saved, _ := sealed.ReadFile(dir.TokenFile()) // Only a server makes one.
 			if yield(secret.TokenName, string(saved)) {
 				settings.Sensitive(yield)
 			}

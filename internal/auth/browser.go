@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"net/url"
 	"time"
+
+	"keel/internal/store"
 )
 
 const (
@@ -25,8 +27,9 @@ type Link struct {
 // Link returns a new link. Its code is in the fragment, which a browser sends to
 // nobody: no proxy logs it, and no preview of the page uses it up.
 func (g *Guard) Link() Link {
-	p, code := newPass(LinkLife)
+	p, code := newPass(store.NewID(), LinkLife)
 	g.links.add(p)
+	g.signIns.tell(change{Link: p.id, Hash: p.hash, Expires: p.expires})
 	return Link{g.site.home() + signInPath + "#" + code, p.expires, g.site.local()}
 }
 
@@ -86,6 +89,9 @@ func (g *Guard) browser(r *http.Request) (b browser, err error) {
 		sent, missing := r.Cookie(b.cookie.Name)
 		if missing != nil {
 			continue
+		}
+		if g.signIns.node != nil && !g.signIns.passes.has(sent.Value) { // Another node may have just made it.
+			g.signIns.forget()
 		}
 		if err := cmp.Or(g.site.checkInitiator(r), g.signIns.load(r.Context())); err != nil {
 			return b, err

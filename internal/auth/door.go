@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"keel/internal/cluster"
 	"keel/internal/config"
 	"keel/internal/endpoint"
 	"keel/internal/fault"
@@ -36,11 +37,16 @@ type Door struct {
 	pages    http.Handler
 	// guard is nil in a process that does not listen.
 	guard atomic.Pointer[Guard]
+	node  *cluster.Node
+	// tell has the other nodes of a cluster know of a change.
+	tell func(change)
 }
 
 // New returns the door of a data directory. The pages need no sign-in.
-func New(db *store.DB, settings *config.Store, pages http.Handler) *Door {
-	return &Door{db: db, settings: settings, pages: pages}
+func New(db *store.DB, settings *config.Store, pages http.Handler, node *cluster.Node) *Door {
+	d := &Door{db: db, settings: settings, pages: pages, node: node}
+	d.share()
+	return d
 }
 
 // Origin returns the address at which Keel is reached, or "" if it is not listening.
@@ -68,7 +74,7 @@ func (d *Door) Open(address string, listener net.Addr, token string, next http.H
 	g := &Guard{
 		next: next, pages: d.pages, site: newSite(address, listener, d.settings),
 		token: digestOf(token), weak: len(token) < strongToken, guesses: newLimit(),
-		links: newPasses(), signIns: &signIns{db: d.db, token: token, passes: newPasses()},
+		links: newPasses(), signIns: &signIns{Door: d, token: token, passes: newPasses()},
 	}
 	if g.site.exposed() && len(token) < shortestToken {
 		return nil, fault.Invalid.Mark(lang.Errorf("The token is too short for a Keel that other machines can reach; unset KEEL_TOKEN to have one made, or use %d random characters.", strongToken))

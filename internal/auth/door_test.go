@@ -41,7 +41,7 @@ func guardOf(t testing.TB, address, token, settings string) *Guard {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { db.Close() })
-	g, err := New(db, conf, http.NotFoundHandler()).Open(address, net.TCPAddrFromAddrPort(netip.MustParseAddrPort(address)), token, http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	g, err := New(db, conf, http.NotFoundHandler(), nil).Open(address, net.TCPAddrFromAddrPort(netip.MustParseAddrPort(address)), token, http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	if err != nil {
 		t.Fatal(err)
 	}

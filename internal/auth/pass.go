@@ -6,8 +6,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"keel/internal/store"
 )
 
 // A pass is what Keel keeps of a link or a cookie. Its holder has "ID.SECRET".
@@ -20,8 +18,7 @@ type pass struct {
 	withdraw context.CancelFunc
 }
 
-func newPass(life time.Duration) (p *pass, credential string) {
-	id := store.NewID()
+func newPass(id string, life time.Duration) (p *pass, credential string) {
 	credential = id + "." + rand.Text()
 	// By the wall clock, since the other stands still while a laptop sleeps.
 	return &pass{id: id, hash: digestOf(credential), expires: time.Now().Add(life).Round(0)}, credential
@@ -41,7 +38,16 @@ func (s *passes) add(p *pass) {
 	p.valid, p.withdraw = context.WithCancel(context.Background())
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.byID[p.id] = p
+	if s.byID[p.id] == nil {
+		s.byID[p.id] = p
+	}
+}
+
+func (s *passes) has(credential string) bool {
+	id, _, _ := strings.Cut(credential, ".")
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.byID[id] != nil
 }
 
 // remove withdraws the passes that match.

@@ -14,7 +14,7 @@ import (
 
 // signIns are the passes of browsers, which outlast a restart.
 type signIns struct {
-	db     *store.DB
+	*Door
 	token  string
 	passes *passes
 
@@ -37,6 +37,7 @@ func (s *signIns) load(ctx context.Context) error {
 	if s.loaded {
 		return nil
 	}
+	known := map[string]bool{}
 	var ended []string
 	saved, err := store.All(ctx, s.db, func(row store.Row) (*pass, error) {
 		var p pass
@@ -55,9 +56,11 @@ func (s *signIns) load(ctx context.Context) error {
 	}
 	for _, p := range saved {
 		if !slices.Contains(ended, p.id) {
+			known[p.id] = true
 			s.passes.add(p)
 		}
 	}
+	s.passes.remove(func(p *pass) bool { return !known[p.id] })
 	s.loaded = true
 	return s.delete(ended...)
 }
@@ -81,27 +84,34 @@ func (s *signIns) begin(link *pass, links *passes) (cookie string, err error) {
 	if link.valid.Err() != nil {
 		return "", errWrong
 	}
-	p, cookie := newPass(signInLife)
+	p, cookie := newPass(s.seal(link)[:16], signInLife) // So two nodes cannot both take one link.
 	err = s.db.Write(func(tx *store.Tx) error {
-		tx.Exec(`INSERT INTO sign_ins (id, hash, seal, expires_at) VALUES ($1, $2, $3, $4)`, p.id, hex.EncodeToString(p.hash[:]), s.seal(p), p.expires.UnixMicro())
+		if tx.Count(`INSERT INTO sign_ins (id, hash, seal, expires_at) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, p.id, hex.EncodeToString(p.hash[:]), s.seal(p), p.expires.UnixMicro()) == 0 {
+			return errWrong
+		}
 		return nil
 	})
 	if err != nil {
 		return "", err
 	}
 	links.remove(link.is)
+	s.tell(change{Used: link.id})
 	s.passes.add(p)
 	return cookie, nil
 }
 
 // end signs one browser out.
 func (s *signIns) end(p *pass) error {
+	defer s.tell(change{})
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.passes.remove(p.is)
 	return s.delete(p.id)
 }
 
 // signOutAll ends every sign-in and link, whether or not this process listens.
 func (d *Door) signOutAll() error {
+	defer d.tell(change{All: true})
 	if g := d.guard.Load(); g != nil {
 		g.signIns.mu.Lock()
 		defer g.signIns.mu.Unlock()

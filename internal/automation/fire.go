@@ -31,6 +31,8 @@ func (s *Scheduler) insert(tx *store.Tx, fresh slot) (id string) {
 	var ended time.Time
 	if id = store.NewID(); fresh.status != Queued {
 		ended = s.Now()
+	} else {
+		s.duty.KickWith(tx, fresh.automation)
 	}
 	tx.Exec(`INSERT INTO executions (id, automation_id, cause, slot, slots, source, term, status, reason, payload, ended_at, news)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) ON CONFLICT DO NOTHING`,
@@ -42,7 +44,7 @@ func (s *Scheduler) insert(tx *store.Tx, fresh slot) (id string) {
 // makeWay halts an execution that only waits to be tried again, and reports whether another
 // is at work. One that a crash left does not count: the next is queued behind it.
 func (s *Scheduler) makeWay(tx *store.Tx, automation string) (halted, busy bool) {
-	halted = tx.Exec(`UPDATE executions SET halt = $2 WHERE automation_id = $1 AND `+isOpen+` AND status = $3 AND halt = '' AND source <> $4`,
+	halted = tx.Count(`UPDATE executions SET halt = $2 WHERE automation_id = $1 AND `+isOpen+` AND status = $3 AND halt = '' AND source <> $4`,
 		automation, string(Failed), string(Retrying), string(Webhook)) > 0
 	tx.Get(&busy, `SELECT EXISTS (SELECT 1 FROM executions WHERE automation_id = $1 AND `+isOpen+` AND ended_at = 0 AND halt = '' AND term = $2)`, automation, s.term)
 	return halted, busy
@@ -117,7 +119,7 @@ func (a record) firing(now time.Time) firing {
 
 // fire moves an automation's timetable on and records its slots, unless it has been changed since it was read.
 func (s *Scheduler) fire(tx *store.Tx, f *firing, now time.Time) {
-	if tx.Exec(`UPDATE automations SET next_at = $4, advanced_at = $5 WHERE id = $1 AND next_at = $2 AND since = $3 AND NOT paused`,
+	if tx.Count(`UPDATE automations SET next_at = $4, advanced_at = $5 WHERE id = $1 AND next_at = $2 AND since = $3 AND NOT paused`,
 		f.id, f.next.UnixMicro(), f.since.UnixMicro(), micros(f.then), now.UnixMicro()) == 0 {
 		return
 	}

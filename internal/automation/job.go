@@ -117,7 +117,7 @@ func (l *lane) update(set string, args ...any) error {
 }
 
 func (l *lane) updateIn(tx *store.Tx, set string, args ...any) (found bool) {
-	return tx.Exec(`UPDATE executions SET `+set+` WHERE id = $1 AND ended_at = 0`, append([]any{l.job.ID}, args...)...) > 0
+	return tx.Count(`UPDATE executions SET `+set+` WHERE id = $1 AND ended_at = 0`, append([]any{l.job.ID}, args...)...) > 0
 }
 
 func (r Recipe) asWritten() journal.Relayed { return journal.Relayed{Text: r.Text, Plain: true} }

@@ -42,7 +42,7 @@ func (s *Scheduler) create(ctx context.Context, r Recipe, also func(tx *store.Tx
 	}
 	return s.change(ctx, a.id, func(tx *store.Tx) int64 {
 		defer also(tx, a.id)
-		return tx.Exec(`INSERT INTO automations (id, spec, name, webhook, keeper, created_at, since, next_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+		return tx.Count(`INSERT INTO automations (id, spec, name, webhook, keeper, created_at, since, next_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
 			a.id, encode(a.Recipe), a.Name, a.Webhook, keeperOf(a.Mandate), now.UnixMicro(), a.since.UnixMicro(), micros(a.next))
 	})
 }
@@ -75,7 +75,7 @@ func (s *Scheduler) Replace(ctx context.Context, id string, r Recipe) (Automatio
 			tx.Exec(`UPDATE automations SET seen = '' WHERE id = $1`, id)
 		}
 		// The owner is told again if the change has not helped.
-		return tx.Exec(`UPDATE automations SET spec = $2, name = $3, webhook = $4, keeper = $5, told = FALSE WHERE id = $1`,
+		return tx.Count(`UPDATE automations SET spec = $2, name = $3, webhook = $4, keeper = $5, told = FALSE WHERE id = $1`,
 			id, encode(a.Recipe), a.Name, a.Webhook, keeperOf(a.Mandate))
 	})
 }
@@ -104,7 +104,7 @@ func (s *Scheduler) Pause(ctx context.Context, id string) (Automation, error) {
 }
 
 func pause(tx *store.Tx, id string) int64 {
-	return tx.Exec(`UPDATE automations SET paused = TRUE WHERE id = $1`, id)
+	return tx.Count(`UPDATE automations SET paused = TRUE WHERE id = $1`, id)
 }
 
 // Resume goes on with the next slot: those of the pause do not exist. Only a one-shot is then late.
@@ -129,6 +129,7 @@ func (s *Scheduler) change(ctx context.Context, id string, write func(*store.Tx)
 		if write(tx) == 0 {
 			return noAutomation(id)
 		}
+		s.duty.KickWith(tx, id)
 		return nil
 	})
 	if err != nil {
@@ -216,6 +217,7 @@ func (s *Scheduler) Stop(ctx context.Context, id string) (Execution, error) {
 	if err == nil {
 		err = s.write(func(tx *store.Tx) error {
 			tx.Exec(`UPDATE executions SET halt = $2 WHERE id = $1 AND ended_at = 0`, id, string(Stopped))
+			s.duty.KickWith(tx, x.AutomationID)
 			return nil
 		})
 	}

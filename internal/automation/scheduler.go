@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"keel/internal/cluster"
 	"keel/internal/config"
 	"keel/internal/fault"
 	"keel/internal/lanes"
@@ -36,6 +37,7 @@ type Options struct {
 	Changed func()
 	// Origin returns the address at which Keel is reached, or "" if it is not listening.
 	Origin func() string
+	Node   *cluster.Node
 }
 
 // A Scheduler keeps the automations, and fires them once it is started.
@@ -51,17 +53,28 @@ type Scheduler struct {
 	places chan struct{}
 	// steps holds what cancels the step that each lane is taking.
 	steps sync.Map
-	// making lets one of those who find that a webhook has no secret make it.
-	making sync.Mutex
+	// duty has one node of a cluster keep the time. A job names an automation with an execution to look at.
+	duty *cluster.Duty
 }
 
 // New returns a scheduler that has read nothing yet.
 func New(o Options) *Scheduler {
-	return &Scheduler{Options: o, term: store.NewID(), began: time.Now(), news: make(chan struct{}, 1), places: make(chan struct{}, places)}
+	s := &Scheduler{Options: o, term: store.NewID(), began: time.Now(), news: make(chan struct{}, 1), places: make(chan struct{}, places)}
+	if s.duty = o.Node.Duty("automations", func(id string) { s.wake(); s.interrupt(id) }); s.duty != nil {
+		s.term = "cluster" // No execution is left for long without a node.
+	}
+	return s
 }
 
 // Start readies the scheduler to take triggers, and returns what fires the automations until ctx ends.
 func (s *Scheduler) Start(ctx context.Context) (run func()) {
+	if s.duty == nil {
+		return s.start(ctx)
+	}
+	return func() { s.duty.Hold(ctx, func(ctx context.Context) { s.start(ctx)() }) }
+}
+
+func (s *Scheduler) start(ctx context.Context) (run func()) {
 	working := lanes.New(ctx, func(id string) { s.attend(ctx, id) })
 	s.lanes.Store(working)
 	return func() {
@@ -72,7 +85,7 @@ func (s *Scheduler) Start(ctx context.Context) (run func()) {
 
 func (s *Scheduler) accepting() error {
 	switch {
-	case s.lanes.Load() != nil:
+	case s.lanes.Load() != nil, s.duty != nil && !s.Office.Engine.Quiet:
 		return nil
 	case s.Office.Engine.Quiet:
 		return fault.Unavailable.Mark(lang.Errorf("No automation runs while KEEL_QUIET is set."))

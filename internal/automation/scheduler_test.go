@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -21,6 +20,7 @@ import (
 	"keel/internal/mandate"
 	"keel/internal/project"
 	"keel/internal/store"
+	"keel/internal/store/storetest"
 )
 
 // These tests cover what the binary cannot be made to do: a year passing, and a clock that jumps.
@@ -52,7 +52,7 @@ var newYear = time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
 
 func boot(t *testing.T) *machine {
 	dir := t.TempDir()
-	db, settings := must(store.Open(t.Context(), filepath.Join(dir, "db"))), must(config.Open(dir))
+	db, settings := storetest.Open(t), must(config.Open(dir))
 	m := &machine{t: t, posted: map[string]mandate.Letter{}}
 	m.skew.Store(int64(time.Until(newYear)))
 	office := &mandate.Office{DB: db, Engine: engine.New(engine.Options{Agents: &agent.Roster{Config: settings}}), Projects: &project.Registry{DB: db}}

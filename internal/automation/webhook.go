@@ -45,8 +45,7 @@ func (s *Scheduler) hook(ctx context.Context, id string, anew bool) (Hook, error
 	if !a.Webhook {
 		return Hook{}, fault.Conflict.Mark(lang.Errorf("This automation has no webhook; turn that on first."))
 	}
-	s.making.Lock()
-	defer s.making.Unlock()
+	defer s.Config.Hold(secretName(id))()
 	hook := Hook{URL: s.Origin() + "/hooks/" + id, Secret: s.Config.Secrets()[secretName(id)]}
 	if hook.Secret == "" || anew {
 		hook.Secret = "whsec_" + base64.StdEncoding.EncodeToString([]byte(rand.Text() + rand.Text())[:48])

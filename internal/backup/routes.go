@@ -28,7 +28,9 @@ func (s Source) Routes(api *endpoint.API) {
 }
 
 func (s Source) download(ctx context.Context, in *backupInput) (*huma.StreamResponse, error) {
-	if _, local := ctx.Value(http.LocalAddrContextKey).(*net.UnixAddr); in.Secrets && !local {
+	if s.DB.Server() != nil {
+		return nil, ErrCluster()
+	} else if _, local := ctx.Value(http.LocalAddrContextKey).(*net.UnixAddr); in.Secrets && !local {
 		return nil, fault.Forbidden.Mark(lang.Errorf("Secrets never leave by the network; run `keel backup --secrets` on Keel's machine."))
 	}
 	return &huma.StreamResponse{Body: func(response huma.Context) {
@@ -46,6 +48,11 @@ func (s Source) download(ctx context.Context, in *backupInput) (*huma.StreamResp
 			panic(http.ErrAbortHandler) // Or a browser would take the part for the whole.
 		}
 	}}, nil
+}
+
+// ErrCluster refuses to back one up.
+func ErrCluster() error {
+	return fault.Conflict.Mark(lang.Errorf("A cluster is backed up with pg_dump, and then a copy of its volume."))
 }
 
 type impatient struct{ http.ResponseWriter }

@@ -3,6 +3,8 @@ package blob
 import (
 	"sync"
 	"time"
+
+	"keel/internal/cluster"
 )
 
 // patience is how long a blob that was put is kept for an event that may yet refer to it, such as an upload for its message.
@@ -14,11 +16,33 @@ type wanted struct {
 	since map[string]time.Time
 	// tidyAt is the size at which those that nothing came of are dropped.
 	tidyAt int
+	// tell is nil on one machine.
+	tell func(want)
 }
 
-func (w *wanted) add(hash string) {
+type want struct {
+	Hash   string
+	Wanted bool
+}
+
+// Share has each node keep what another wants.
+func (s *Store) Share(node *cluster.Node) { s.wanted.tell = cluster.Tell(node, "blobs", s.wanted.note) }
+
+func (w *wanted) add(hash string) { w.announce(want{hash, true}) }
+
+func (w *wanted) announce(news want) {
+	if w.note(news); w.tell != nil {
+		w.tell(news)
+	}
+}
+
+func (w *wanted) note(news want) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if !news.Wanted {
+		delete(w.since, news.Hash)
+		return
+	}
 	if len(w.since) >= w.tidyAt {
 		kept := map[string]time.Time{}
 		for other, at := range w.since {
@@ -28,15 +52,13 @@ func (w *wanted) add(hash string) {
 		}
 		w.since, w.tidyAt = kept, 2*len(kept)+64
 	}
-	w.since[hash] = time.Now()
+	w.since[news.Hash] = time.Now()
 }
 
 // Held takes note that the journal now refers to some blobs.
 func (s *Store) Held(hashes []string) {
 	for _, hash := range hashes {
-		s.wanted.mu.Lock()
-		delete(s.wanted.since, hash)
-		s.wanted.mu.Unlock()
+		s.wanted.announce(want{Hash: hash})
 	}
 }
 

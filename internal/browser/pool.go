@@ -129,6 +129,13 @@ func (p *Pool) drop(session string) {
 	}
 }
 
+// Has reports whether a session has a window.
+func (p *Pool) Has(session string) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.windows[session] != nil
+}
+
 // Forget closes a session's window, if it has one.
 func (p *Pool) Forget(session string) {
 	p.mu.Lock()

@@ -197,7 +197,7 @@ func leadsTo(address string) func(CardLink) bool {
 func (b Board) Delete(number int) error {
 	defer b.Changed()
 	return b.DB.Write(func(tx *store.Tx) error {
-		if tx.Exec(`DELETE FROM cards WHERE number = $1`, number) == 0 {
+		if tx.Count(`DELETE FROM cards WHERE number = $1`, number) == 0 {
 			return Missing(number)
 		}
 		b.Closed(tx, number)

@@ -22,6 +22,8 @@ type Destination struct {
 	ID      string `json:"id" doc:"The person's or the group's, on the platform."`
 
 	chat chat
+	// bot is empty if the account is not connected.
+	bot string
 }
 
 // Private reports whether only the owner reads it.
@@ -46,14 +48,6 @@ func destinationOf(account string, settings config.Channel, c chat) (d Destinati
 	return d, admitted
 }
 
-// botOf returns an account if it is connected, and its bot. Until then any of its bots may be the one.
-func (h *Hub) botOf(name string) (*account, string) {
-	if a := h.present()[name]; a != nil && a.connected.Load() {
-		return a, a.bot
-	}
-	return nil, ""
-}
-
 // Find returns the chat at an address. On a [Platform.Direct] it may be one that has had no message.
 func (h *Hub) Find(ctx context.Context, address string) (Destination, error) {
 	name, id, _ := strings.Cut(address, ":")
@@ -63,9 +57,12 @@ func (h *Hub) Find(ctx context.Context, address string) (Destination, error) {
 	} else if id == "" {
 		return Destination{}, fault.Invalid.Mark(lang.Errorf("The account %s has no owner yet; write to its bot, and pair it.", name))
 	}
-	_, bot := h.botOf(name)
+	l, err := h.standing(ctx, name)
+	if err != nil {
+		return Destination{}, err
+	}
 	c, met, err := store.One(ctx, h.DB, scanChat, selectChats+`WHERE account = $1 AND $2 IN ('', bot)
-		AND (topic = '' AND $3 IN (id, peer) OR $3 IN (id || '#' || topic, peer || '#' || topic)) ORDER BY sent_at DESC LIMIT 1`, name, bot, id)
+		AND (topic = '' AND $3 IN (id, peer) OR $3 IN (id || '#' || topic, peer || '#' || topic)) ORDER BY sent_at DESC LIMIT 1`, name, l.Bot, id)
 	if err != nil {
 		return Destination{}, err
 	}
@@ -76,7 +73,7 @@ func (h *Hub) Find(ctx context.Context, address string) (Destination, error) {
 		}
 	}
 	d, admitted := destinationOf(name, settings, c)
-	if !met || !admitted {
+	if d.bot = l.Bot; !met || !admitted {
 		return d, fault.Invalid.Mark(lang.Errorf("The account %s knows no chat %.100q. Somebody who is paired must write to the bot there first.", name, id))
 	}
 	return d, nil

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"keel/internal/cluster"
 	"keel/internal/command"
 	"keel/internal/config"
 	"keel/internal/engine"
@@ -44,6 +45,7 @@ type Options struct {
 	Workspace string
 	// Posted is called when the fate of a post may have changed.
 	Posted func()
+	Node   *cluster.Node
 }
 
 // A Hub runs the accounts that the config has.
@@ -54,6 +56,9 @@ type Hub struct {
 	active atomic.Bool
 	// routing is nil until it is known whether any run has come from a chat.
 	routing atomic.Pointer[bool]
+	// Duty has one node of a cluster hold the accounts, and standing asks that one.
+	Duty     *cluster.Duty
+	standing func(ctx context.Context, name string) (link, error)
 
 	mu       sync.Mutex
 	running  bool
@@ -62,11 +67,17 @@ type Hub struct {
 
 // NewHub returns a hub, which reaches no platform until it runs.
 func NewHub(o Options) *Hub {
-	return &Hub{Options: o, news: make(chan struct{}, 1), accounts: map[string]*account{}}
+	h := &Hub{Options: o, news: make(chan struct{}, 1), accounts: map[string]*account{}}
+	h.standing = cluster.Route(o.Node, "account", h.standingHere)
+	if h.Duty = o.Node.Duty("channels", func(string) { h.Wake() }); h.Duty != nil {
+		h.routing.Store(new(true)) // Any node may add a route.
+	}
+	return h
 }
 
 // Wake has the hub look for work.
 func (h *Hub) Wake() {
+	h.Duty.Kick("")
 	select {
 	case h.news <- struct{}{}:
 	default:
@@ -84,7 +95,9 @@ func (h *Hub) Observe(_ string, event journal.Event) {
 }
 
 // Run keeps the accounts in step with the config, until ctx ends.
-func (h *Hub) Run(ctx context.Context) {
+func (h *Hub) Run(ctx context.Context) { h.Duty.Hold(ctx, h.run) }
+
+func (h *Hub) run(ctx context.Context) {
 	var all sync.WaitGroup
 	defer all.Wait()
 	var version config.Version

@@ -56,6 +56,7 @@ func (h *Hub) Project(tx *store.Tx, session string, event journal.Event) {
 	switch body := event.Body.(type) {
 	case journal.Input:
 		if body.From != nil {
+			h.Duty.KickWith(tx, "")
 			// A queued message that has become a steer has no answer of its own.
 			tx.Exec(`DELETE FROM routes WHERE session_id = $1 AND run > $2 AND chat = $3 AND message = $4`, session, event.Run, body.From.Chat, body.From.Message)
 			tx.Exec(`INSERT INTO routes (session_id, run, chat, message, only_waits) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`,
@@ -79,9 +80,9 @@ func (h *Hub) Project(tx *store.Tx, session string, event journal.Event) {
 			r.ask(tx, session, body)
 		}
 	case journal.Answer:
-		settle(tx, session, transcript.Verdict(body.Decision, "")) // The words may be for the owner alone.
+		h.settle(tx, session, transcript.Verdict(body.Decision, "")) // The words may be for the owner alone.
 	case journal.Halted:
-		settle(tx, session, transcript.Verdict(journal.Withdrawn, ""))
+		h.settle(tx, session, transcript.Verdict(journal.Withdrawn, ""))
 	case journal.Ended:
 		r, found := h.routeOf(tx, run)
 		if found {
@@ -129,6 +130,7 @@ func (h *Hub) routeOf(tx *store.Tx, run journal.RunID) (r route, found bool) {
 		`SELECT chat, message, peer, guest, only_waits, account, CASE WHEN only_waits AND post = 'worker' THEN title ELSE '' END `+its, run.Session, run.Number) {
 		return r, false
 	}
+	h.Duty.KickWith(tx, "") // Whoever asks is about to owe the chat something.
 	account, exists := h.Config.Config().Channels[name]
 	r.owner, r.run = account.Owner, run.Number
 	return r, r.guest || !exists || r.peer == r.owner
@@ -189,7 +191,7 @@ func (r route) ask(tx *store.Tx, session string, wait journal.Wait) {
 
 // Farewell tells the chats that wait on a session which is being deleted, and erases its copies.
 func (h *Hub) Farewell(tx *store.Tx, session string) {
-	settle(tx, session, transcript.Verdict(journal.Withdrawn, ""))
+	h.settle(tx, session, transcript.Verdict(journal.Withdrawn, ""))
 	erase(tx, session, everyRun)
 	tx.Exec(`INSERT INTO deliveries (id, chat, session_id, body, at) SELECT substr(session_id, 1, 12) || min(run), chat, '', $2, $3
 		FROM routes WHERE session_id = $1 AND NOT only_waits GROUP BY session_id, chat`,
@@ -197,8 +199,10 @@ func (h *Hub) Farewell(tx *store.Tx, session string) {
 }
 
 // settle owes the outcome of a session's wait to the chat that has its card, if any has.
-func settle(tx *store.Tx, session, verdict string) {
+func (h *Hub) settle(tx *store.Tx, session, verdict string) {
 	tx.Exec(`INSERT INTO deliveries (id, chat, session_id, body, at, settles) SELECT id || 's', chat, session_id, $2, $3, id
 		FROM deliveries WHERE session_id = $1 AND asks`, session, encode(letter{Text: verdict, Plain: true, Slight: true}), time.Now().UnixMicro())
-	tx.Exec(`UPDATE deliveries SET asks = FALSE WHERE session_id = $1 AND asks`, session)
+	if tx.Count(`UPDATE deliveries SET asks = FALSE WHERE session_id = $1 AND asks`, session) > 0 {
+		h.Duty.KickWith(tx, "")
+	}
 }

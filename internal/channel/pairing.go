@@ -54,7 +54,7 @@ func (v *visit) offerPairing() error {
 	var made int64
 	err := v.DB.Write(func(tx *store.Tx) error {
 		tx.Exec(`DELETE FROM pairings WHERE at <= $1`, pairingsSince())
-		made = tx.Exec(`INSERT INTO pairings (code, account, id, is_group, name, chat, at) SELECT $1, $2, $3, $4, $5, $6, $7
+		made = tx.Count(`INSERT INTO pairings (code, account, id, is_group, name, chat, at) SELECT $1, $2, $3, $4, $5, $6, $7
 			WHERE (SELECT count(*) FROM pairings WHERE account = $2 AND NOT refused) < $8 ON CONFLICT DO NOTHING`,
 			code, v.name, id, v.chat.Group, fmt.Sprintf("%.60s", v.SenderName), v.chat.key, time.Now().UnixMicro(), mostPairings)
 		if made == 1 && !v.chat.Group {

@@ -27,7 +27,7 @@ type Post struct {
 // Post stores a post for the chat at an address, once for its id. It goes through
 // the inbox, so that it takes its turn with the messages that may change the chat's session.
 func (h *Hub) Post(ctx context.Context, address string, post Post) error {
-	c, a, err := h.reach(ctx, address)
+	c, err := h.reach(ctx, address)
 	if err != nil {
 		return err
 	}
@@ -36,41 +36,38 @@ func (h *Hub) Post(ctx context.Context, address string, post Post) error {
 	err = h.DB.Write(func(tx *store.Tx) error {
 		tx.Exec(`INSERT INTO inbox (bot, chat, id, body, at, state) SELECT bot, key, $2, $3, $4, 'new' FROM chats WHERE key = $1 ON CONFLICT DO NOTHING`,
 			c.key, m.ID, encode(m), time.Now().UnixMicro())
+		h.Duty.KickWith(tx, "")
 		return nil
 	})
-	if a != nil {
-		a.handling.Kick(c.key)
-	} else {
-		h.Wake() // It may have connected since.
-	}
+	h.Wake()
 	return err
 }
 
 // Origin returns what sends a run's approvals and questions to the chat at an address.
 func (h *Hub) Origin(ctx context.Context, address string) (*journal.Origin, error) {
-	c, _, err := h.reach(ctx, address)
+	c, err := h.reach(ctx, address)
 	if err != nil {
 		return nil, err
 	}
 	return &journal.Origin{Chat: c.key, OnlyWaits: true}, nil
 }
 
-// reach returns the stored chat at an address, and its account if that is connected.
-func (h *Hub) reach(ctx context.Context, address string) (chat, *account, error) {
+// reach returns the stored chat at an address.
+func (h *Hub) reach(ctx context.Context, address string) (chat, error) {
 	d, err := h.Find(ctx, address)
-	a, _ := h.botOf(d.Account)
 	switch {
 	case err != nil || d.chat.key != "":
-	case a == nil: // A chat's key depends on the bot.
+	case d.bot == "": // A chat's key depends on the bot.
 		err = fault.Unavailable.Mark(lang.Errorf("The account %s is not connected.", d.Account))
 	default:
+		a := &account{name: d.Account, bot: d.bot}
 		d.chat.key = a.keyOf(d.chat.Chat)
 		err = h.DB.Write(func(tx *store.Tx) error {
 			a.meet(tx, d.chat.key, Message{Chat: d.chat.Chat, Sender: d.chat.peer})
 			return nil
 		})
 	}
-	return d.chat, a, err
+	return d.chat, err
 }
 
 // relay puts a post in the chat's session, for a reply to have as context, and owes it to the chat.

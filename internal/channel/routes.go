@@ -80,7 +80,7 @@ func (h *Hub) Routes(api *endpoint.API) {
 	endpoint.Action(api, "DELETE /api/deliveries/{id}", "Give a delivery up", func(_ context.Context, in *endpoint.ByID) error {
 		return h.DB.Write(func(tx *store.Tx) error {
 			const it = `id = $1 AND ` + unsettled
-			return mustFind(in.ID, tx.Exec(dropPosts+it, in.ID)+tx.Exec(`DELETE FROM deliveries WHERE `+it, in.ID))
+			return mustFind(in.ID, tx.Count(dropPosts+it, in.ID)+tx.Count(`DELETE FROM deliveries WHERE `+it, in.ID))
 		})
 	})
 }
@@ -145,7 +145,7 @@ func scanOwed(row store.Row) (d Delivery, err error) {
 func (h *Hub) retry(_ context.Context, in *endpoint.ByID) error {
 	defer h.Wake()
 	return h.DB.Write(func(tx *store.Tx) error {
-		found := tx.Exec(`UPDATE chats SET held = FALSE WHERE key = (SELECT chat FROM deliveries WHERE id = $1 AND `+unsettled+`)`, in.ID)
+		found := tx.Count(`UPDATE chats SET held = FALSE WHERE key = (SELECT chat FROM deliveries WHERE id = $1 AND `+unsettled+`)`, in.ID)
 		tx.Exec(`UPDATE deliveries SET id = $2, state = 'pending', error = '', progress = CASE WHEN state = 'failed' THEN progress ELSE '{}' END
 			WHERE id = $1 AND state IN ('failed', 'unconfirmed')`, in.ID, store.NewID())
 		return mustFind(in.ID, found)

@@ -75,21 +75,43 @@ func (a *account) fail(state State, err error) {
 	})
 }
 
-// account returns how one that is in the config stands.
-func (h *Hub) account(ctx context.Context, name string) (status Account, err error) {
+// A link is what only the process that holds an account knows of it.
+type link struct {
+	Status Account
+	// Bot is empty until it is connected, and until then any of its bots may be the one.
+	Bot string
+}
+
+func (h *Hub) standingHere(ctx context.Context, name string) (l link, _ error) {
+	if err := h.Duty.Here(ctx); err != nil {
+		return l, err
+	}
 	h.mu.Lock()
 	a, running := h.accounts[name], h.running
 	h.mu.Unlock()
-	switch settings := h.Config.Config().Channels[name]; {
-	case settings.Disabled:
-		status.State = Off
-	case a != nil:
-		status = a.change(func(*Account) {})
-	case running:
-		status.State = Connecting
-	default:
-		status.State = Stopped
+	if a != nil && a.connected.Load() {
+		l.Bot = a.bot
 	}
+	switch {
+	case h.Config.Config().Channels[name].Disabled:
+		l.Status.State = Off
+	case a != nil:
+		l.Status = a.change(func(*Account) {})
+	case running:
+		l.Status.State = Connecting
+	default:
+		l.Status.State = Stopped
+	}
+	return l, nil
+}
+
+// account returns how one that is in the config stands.
+func (h *Hub) account(ctx context.Context, name string) (Account, error) {
+	l, err := h.standing(ctx, name)
+	if err != nil {
+		return Account{}, err
+	}
+	status := l.Status
 	settings := h.Config.Config().Channels[name]
 	status.ID, status.Type, status.Agent, status.Owner = name, cmp.Or(settings.Type, name), cmp.Or(settings.Agent, permission.DefaultAgent), settings.Owner
 	_, _, err = store.One(ctx, h.DB, func(row store.Row) (bool, error) { return true, row.Scan(&status.Pending, &status.Undelivered) },

@@ -32,7 +32,9 @@ const (
 
 // A Keeper takes the checkpoints of one data directory.
 type Keeper struct {
-	Data  string
+	Data string
+	// Node, in a cluster, names this one's own copy within each directory's.
+	Node  string
 	Blobs *blob.Store
 
 	mu    sync.Mutex
@@ -106,7 +108,7 @@ func nameOf(project, dir string) string {
 func (k *Keeper) tree(env tool.Env) *tree {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	home := filepath.Join(k.Data, nameOf(env.Created.Project, env.Created.Dir))
+	home := filepath.Join(k.Data, nameOf(env.Created.Project, env.Created.Dir), k.Node)
 	if k.trees == nil {
 		k.trees = map[string]*tree{}
 	}
@@ -153,7 +155,7 @@ func (k *Keeper) tidy() {
 		above := filepath.Join(k.Data, folder, project.Name())
 		copies, _ := os.ReadDir(above)
 		for _, c := range copies {
-			if home := filepath.Join(above, c.Name()); k.trees[home] == nil && abandoned(home) {
+			if home := filepath.Join(above, c.Name(), k.Node); k.trees[home] == nil && abandoned(home) {
 				_ = os.RemoveAll(home) // It is tried again.
 			}
 		}

@@ -53,6 +53,8 @@ func (k *keel) backup() *cobra.Command {
 func (k *keel) placeForBackup(typed string) (string, error) {
 	if k.unusable != nil {
 		return "", k.unusable
+	} else if k.node != "" {
+		return "", backup.ErrCluster()
 	} else if _, err := os.Stat(k.home.Database()); err != nil {
 		return "", lang.Errorf("%s has no data to back up; check KEEL_HOME.", k.home)
 	}
@@ -79,6 +81,8 @@ func (k *keel) restore() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if k.unusable != nil {
 			return k.unusable
+		} else if k.node != "" {
+			return backup.ErrCluster()
 		}
 		restored, err := backup.Restore(cmd.Context(), args[0], k.home, app.Format(), *force)
 		if err != nil {

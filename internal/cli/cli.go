@@ -105,6 +105,6 @@ func (k *keel) root(args []string) *cobra.Command {
 
 func (k *keel) addOthers(root *cobra.Command) {
 	root.AddCommand(k.setup(), k.login(), k.models(), k.doctor(), k.session(), k.search(), k.project(), k.team(), k.card(), k.room(), k.worktree(), k.undo(), k.rules(), k.inspect(), k.usage(), k.channel(), k.memory(), k.reflect(), k.automation(), k.plan(), k.apps(), k.importChats())
-	root.AddCommand(k.service(), k.backup(), k.restore(), k.clean())
+	root.AddCommand(k.service(), k.backup(), k.restore(), k.clean(), k.migrate())
 	root.AddCommand(slices.Concat(k.waits(), k.agentCommands(), k.skillCommands(), k.mcpCommands(), k.access())...)
 }

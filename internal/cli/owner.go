@@ -30,6 +30,8 @@ const ownerPatience = 30 * time.Second
 // keel is one process's way to the data directory.
 type keel struct {
 	home home.Dir
+	// node is this machine's name, if the directory is a cluster's.
+	node string
 	// unusable is why home cannot be used, if it cannot.
 	unusable error
 	// badConfig is why config.toml cannot be read, if it cannot.
@@ -54,10 +56,14 @@ func locate() *keel {
 		var settings *config.Store
 		if settings, k.badConfig = config.Open(string(k.home)); k.badConfig == nil {
 			lang.Set(settings.Config().Language)
+			k.node = app.NodeName(settings)
 		}
 	}
 	return k
 }
+
+// local is where the owner on this machine has its lock, socket and log.
+func (k *keel) local() home.Dir { return k.home.Node(k.node) }
 
 // own makes this process the owner.
 func (k *keel) own(ctx context.Context, cmd *cobra.Command, terminal io.Writer, patience time.Duration) (*app.App, error) {
@@ -67,7 +73,7 @@ func (k *keel) own(ctx context.Context, cmd *cobra.Command, terminal io.Writer, 
 	brief := !slices.Contains([]string{"keel", "keel serve", "keel chat", "keel acp", "keel service run"}, cmd.CommandPath())
 	paceCollections(brief)
 	safe, _ := cmd.Flags().GetBool("safe") // Only serve has it.
-	return app.Open(ctx, app.Options{Home: k.home, Command: cmd.CommandPath(), Terminal: terminal, Patience: patience, Brief: brief, Safe: safe})
+	return app.Open(ctx, app.Options{Home: k.home, Node: k.node, Command: cmd.CommandPath(), Terminal: terminal, Patience: patience, Brief: brief, Safe: safe})
 }
 
 // paceCollections suits the garbage collector to an owner, unless the user has. A brief one is then mostly over before its
@@ -91,7 +97,7 @@ func (k *keel) connect(cmd *cobra.Command) *client.Client {
 }
 
 // Visit implements [client.Owner].
-func (k *keel) Visit() (net.Conn, error) { return k.home.Dial() }
+func (k *keel) Visit() (net.Conn, error) { return k.local().Dial() }
 
 // present reports whether the data directory has an owner.
 func (k *keel) present() bool {
@@ -102,7 +108,7 @@ func (k *keel) present() bool {
 // Overdue implements [client.Owner].
 func (k *keel) Overdue() {
 	if k.guest.Load() {
-		fmt.Fprintln(os.Stderr, lang.T("keel: waiting for %s, which owns the data directory; if it is suspended, resume it with fg.", view.Clean(k.home.Owner())))
+		fmt.Fprintln(os.Stderr, lang.T("keel: waiting for %s, which owns the data directory; if it is suspended, resume it with fg.", view.Clean(k.local().Owner())))
 	}
 }
 
@@ -117,7 +123,7 @@ func (k *keel) Dial(ctx context.Context) (net.Conn, error) {
 		if k.owned != nil && k.owned.Err() != nil {
 			return nil, k.owned.Err()
 		}
-		conn, err := k.home.Dial()
+		conn, err := k.local().Dial()
 		if err == nil || k.owned != nil {
 			k.guest.Store(k.owned == nil)
 			return conn, err

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,6 +17,7 @@ import (
 	"keel/internal/auth"
 	"keel/internal/config"
 	"keel/internal/fault"
+	"keel/internal/lanes"
 	"keel/internal/lang"
 	"keel/internal/model/router"
 )
@@ -24,6 +26,7 @@ const (
 	// lockPatience outlasts the lock of an owner that has just been killed. A
 	// child that it was starting shares the lock for a few milliseconds more.
 	lockPatience = time.Second
+	rejoinPause  = 500 * time.Millisecond
 )
 
 func (k *keel) serve() *cobra.Command {
@@ -41,8 +44,7 @@ func (k *keel) serve() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			err = k.listenAndServe(cmd, owner, cmp.Or(address, owner.Config.Config().Listen, config.DefaultListen))
-			return errors.Join(err, owner.Close())
+			return k.listenAndServe(cmd, owner, cmp.Or(address, owner.Config.Config().Listen, config.DefaultListen))
 		},
 	}
 	cmd.Flags().StringVar(&address, "listen", "", lang.T("the address to listen on (default %s)", config.DefaultListen))
@@ -86,7 +88,7 @@ func (k *keel) listen(owner *app.App, address string) (net.Listener, *auth.Guard
 func (k *keel) listenAndServe(cmd *cobra.Command, owner *app.App, address string) error {
 	listener, guard, err := k.listen(owner, address)
 	if err != nil {
-		return err
+		return errors.Join(err, owner.Close())
 	}
 	link := guard.Link().URL
 	fmt.Println(lang.T("Keel is listening on http://%s", listener.Addr()))
@@ -101,5 +103,23 @@ func (k *keel) listenAndServe(cmd *cobra.Command, owner *app.App, address string
 	if !cmd.HasParent() && atDesktop() {
 		openInBrowser(link)
 	}
-	return owner.Serve(cmd.Context(), listener, guard)
+	host, _, _ := net.SplitHostPort(address) // It has been listened on.
+	return k.keepServing(cmd, owner, listener, guard, net.JoinHostPort(host, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)))
+}
+
+// keepServing closes the owner once it has ended. A node that was cut off then joins again, for as long as that takes.
+func (k *keel) keepServing(cmd *cobra.Command, owner *app.App, listener net.Listener, guard *auth.Guard, address string) error {
+	ctx := cmd.Context()
+	err := errors.Join(owner.Serve(ctx, listener, guard), owner.Close())
+	for k.node != "" && fault.Passing(err) {
+		if complain(err); !lanes.Sleep(ctx, rejoinPause) {
+			return nil
+		} else if owner, err = k.own(ctx, cmd, os.Stderr, lockPatience); err != nil {
+			continue
+		} else if listener, guard, err = k.listen(owner, address); err == nil {
+			err = owner.Serve(ctx, listener, guard)
+		}
+		err = errors.Join(err, owner.Close())
+	}
+	return err
 }

@@ -92,7 +92,7 @@ var errSilent = errors.New("silent")
 
 // reachService returns a link from the service, or what has kept it from listening since some time, or else errSilent.
 func (k *keel) reachService(cmd *cobra.Command, since time.Time) (link auth.Link, err error) {
-	if k.present() && strings.HasPrefix(k.home.Owner(), "keel service run") {
+	if k.present() && strings.HasPrefix(k.local().Owner(), "keel service run") {
 		if link, err = k.connect(cmd).Link(cmd.Context()); fault.KindOf(err) != fault.Conflict { // It is about to listen.
 			return link, err
 		}
@@ -120,7 +120,7 @@ func (k *keel) serviceStatus(cmd *cobra.Command, s *service.Service) error {
 		return notAnswering(err)
 	}
 	address, _, _ := strings.Cut(link.URL, "/sign-in")
-	_, err = fmt.Println(view.Clean(lang.T("%s is serving %s at %s", k.home.Owner(), k.home, address)))
+	_, err = fmt.Println(view.Clean(lang.T("%s is serving %s at %s", k.local().Owner(), k.home, address)))
 	return err
 }
 

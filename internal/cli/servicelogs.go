@@ -26,7 +26,7 @@ func (k *keel) serviceLogs() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		query := logs.Query{Paging: endpoint.Paging{Limit: max(int(*lines), 1)}}
 		for ctx := cmd.Context(); ctx.Err() == nil; lanes.Sleep(ctx, 300*time.Millisecond) {
-			page, err := logs.Reader{Path: k.home.Log()}.Read(ctx, &query)
+			page, err := logs.Reader{Path: k.local().Log()}.Read(ctx, &query)
 			for _, record := range slices.Backward(page.Items) {
 				fmt.Println(view.Clean(logLine(record)))
 			}
@@ -50,7 +50,7 @@ func logLine(r logs.LogRecord) string {
 
 // serviceFailure returns why the service went down, if the log's latest word on it says so and is from some time on.
 func (k *keel) serviceFailure(ctx context.Context, since time.Time) error {
-	page, err := logs.Reader{Path: k.home.Log()}.Read(ctx, &logs.Query{Text: "the service ", Paging: endpoint.Paging{Limit: 50}})
+	page, err := logs.Reader{Path: k.local().Log()}.Read(ctx, &logs.Query{Text: "the service ", Paging: endpoint.Paging{Limit: 50}})
 	for _, record := range page.Items {
 		if record.Message == listening || record.Time.Before(since) {
 			break

@@ -65,7 +65,7 @@ func (k *keel) serveWhenVacant(ctx context.Context, cmd *cobra.Command) error {
 
 func (k *keel) logFailure(err error) {
 	if app.Format().Reads(k.home.Format(), "") == nil { // A newer Keel's directory is left untouched.
-		defer logs.Start(k.home.Log(), io.Discard, nil).Close()
+		defer logs.Start(k.local().Log(), io.Discard, nil).Close()
 		slog.Error(cannotServe, "error", err)
 	}
 }

@@ -49,6 +49,7 @@ type Config struct {
 	Memory   Memory                    `toml:"memory"`
 	Budget   Budget                    `toml:"budget"`
 	Team     Team                      `toml:"team"`
+	Database Database                  `toml:"database"`
 }
 
 // A Budget limits one run.
@@ -95,6 +96,7 @@ func (c Config) validate() error {
 		c.Budget.validate(),
 		c.Memory.validate(),
 		c.Team.validate(),
+		c.Database.validate(),
 		c.Permissions.validate(key{"permissions"}),
 	)
 }

@@ -24,6 +24,8 @@ type file[T contents] struct {
 	saving sync.Mutex
 	// leaving and arrived, if set, are called before and after current is replaced.
 	leaving, arrived func()
+	// guard, if set, is called around each save.
+	guard func(path string) (done func())
 }
 
 // A reading is a file's stamp, and why the file could not be used, if it could not.
@@ -85,7 +87,16 @@ func (f *file[T]) read() (text plainText, value T, err error) {
 	return text, value, &Error{f.path, line, err}
 }
 
+func (f *file[T]) reread() {
+	f.saving.Lock()
+	defer f.saving.Unlock()
+	_ = f.load(stamp.Of(f.path)) // It is kept as the file's problem.
+}
+
 func (f *file[T]) update(change func(*T) error) error {
+	if f.guard != nil {
+		defer f.guard(f.path)()
+	}
 	f.saving.Lock()
 	defer f.saving.Unlock()
 	f.last.Load().Settled() // Half of an editor's save must not be taken for the file.

@@ -65,10 +65,12 @@ func (k key) isSecret(text string, vault *secret.Vault) bool {
 
 // isKey reports whether text is a credential that "secret:NAME" could stand for.
 func (k key) isKey(text string) bool {
-	if !slices.Contains([]string{"providers", "mcp", "channels", "web"}, k[0]) || isBlank(text) || Refers(text) {
+	if !slices.Contains([]string{"providers", "mcp", "channels", "web", "database"}, k[0]) || isBlank(text) || Refers(text) {
 		return false
 	}
-	if k[0] == "channels" {
+	if k[0] == "database" {
+		return true
+	} else if k[0] == "channels" {
 		_, is := Channel{}.credentials()[k.last()]
 		return is
 	}

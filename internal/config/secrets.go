@@ -52,7 +52,7 @@ func (s *Store) RefersTo(name string) bool {
 			return true
 		}
 	}
-	return slices.Contains(slices.Collect(maps.Values(s.Config().Web.credentials())), "secret:"+name) || s.Config().mcpRefersTo("secret:"+name)
+	return s.Config().Database.URL == "secret:"+name || slices.Contains(slices.Collect(maps.Values(s.Config().Web.credentials())), "secret:"+name) || s.Config().mcpRefersTo("secret:"+name)
 }
 
 // sensitive returns a provider's settings that may be a secret or hold one, as written.
@@ -94,6 +94,9 @@ func (s *Store) Sensitive(yield func(name, value string) bool) {
 		if value, _ := s.resolve(nil, written); value != "" && !yield(setting, value) {
 			return
 		}
+	}
+	if url, _ := s.DatabaseURL(); url != "" && !yield("database.url", url) {
+		return
 	}
 	s.sensitiveMCP(yield)
 }

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"path/filepath"
 
+	"keel/internal/cluster"
 	"keel/internal/model/provider"
 	"keel/internal/stamp"
 )
@@ -15,6 +16,7 @@ import (
 type Store struct {
 	config  file[Config]
 	secrets file[secrets]
+	turns   cluster.Mutexes
 }
 
 // Open reads the files in dir. Either may be missing, as may dir, and nothing

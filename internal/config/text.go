@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"keel/internal/lang"
+	"keel/internal/sealed"
 )
 
 const maxFileSize = 1 << 20
@@ -52,6 +53,8 @@ func readText(path string) (plainText, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return plainText{}, unreadable(err)
+	} else if data, err = sealed.Open(data); err != nil {
+		return plainText{}, err
 	}
 	text := plainText{encoding: encodingOf(data)}
 	text.body, err = text.encoding.NewDecoder().String(string(data))
@@ -89,6 +92,9 @@ func tooLarge() error {
 // alone, since it may hold keys, and an old one keeps its mode unless private.
 func (t plainText) write(path string, private bool) error {
 	data, err := t.encoding.NewEncoder().Bytes([]byte(t.body))
+	if err == nil && private {
+		data, err = sealed.Seal(data)
+	}
 	if err != nil {
 		return err
 	}

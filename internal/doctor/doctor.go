@@ -106,7 +106,7 @@ func (d Doctor) checkStore(ctx context.Context) Check {
 	if err == nil {
 		err = d.Writable(ctx)
 	}
-	return check("store", lang.T("%s is whole, and can be written.", d.Home.Database()), err)
+	return check("store", lang.T("%s is whole, and can be written.", d.DB), err)
 }
 
 func checkSandbox() Check {

@@ -69,7 +69,7 @@ func (e *Engine) leaderOf(ctx context.Context, project string) (leader journal.S
 
 // Scope returns all that a session belongs to, which decides the rules that bind it.
 func (e *Engine) Scope(ctx context.Context, id string) (scope permission.Scope, err error) {
-	err = e.with(ctx, id, func(s *session) error {
+	err = e.view(ctx, id, func(s *session) error {
 		scope = s.scope()
 		return nil
 	})
@@ -78,7 +78,7 @@ func (e *Engine) Scope(ctx context.Context, id string) (scope permission.Scope, 
 
 // Worktree returns the one that a session works in, if it does.
 func (e *Engine) Worktree(ctx context.Context, id string) (worktree journal.Worktree, err error) {
-	err = e.with(ctx, id, func(s *session) error {
+	err = e.view(ctx, id, func(s *session) error {
 		worktree = s.state.created.Worktree
 		return nil
 	})
@@ -87,7 +87,7 @@ func (e *Engine) Worktree(ctx context.Context, id string) (worktree journal.Work
 
 // Files returns what a session can read now, and the files that it has written.
 func (e *Engine) Files(ctx context.Context, id string) (ws workspace.Workspace, err error) {
-	err = e.with(ctx, id, func(s *session) error {
+	err = e.view(ctx, id, func(s *session) error {
 		ws, err = s.files()
 		return err
 	})

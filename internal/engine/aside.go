@@ -35,9 +35,7 @@ type Question struct {
 	ReadAt int64
 }
 
-// Aside asks a session's cheap model one thing on that session's account, and returns the answer.
-// A request that the model refused for its size is a [fault.TooLarge].
-func (e *Engine) Aside(ctx context.Context, id string, q Question) (reply string, err error) {
+func (e *Engine) asideHere(ctx context.Context, id string, q Question) (reply string, err error) {
 	err = e.with(ctx, id, func(s *session) error {
 		if err := s.checkUnchanged(ctx, q.ReadAt); err != nil {
 			return err

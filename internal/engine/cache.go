@@ -2,8 +2,10 @@ package engine
 
 import (
 	"sync"
+	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
+	"golang.org/x/sync/semaphore"
 )
 
 // idleSessions is how many sessions stay folded in memory while nobody uses them.
@@ -21,6 +23,11 @@ type cache struct {
 	resting chan struct{}
 	// chores are work that nobody waits for but a shutdown, which ends it.
 	chores sync.WaitGroup
+
+	// The rest is nil on one machine. shed has the families that are spare given up.
+	families map[string]*family
+	places   *semaphore.Weighted
+	shed     func()
 }
 
 func newCache() *cache {
@@ -47,16 +54,27 @@ func (c *cache) acquire(id string, create func() *session) *session {
 		c.idle.Remove(id)
 		c.inUse[id] = s
 	}
-	s.users++
+	if s.users++; s.users == 1 && s.family != nil {
+		s.family.users++
+	}
 	return s
 }
 
 func (c *cache) release(s *session) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if s.users--; s.users == 0 && c.inUse[s.id] == s {
-		delete(c.inUse, s.id)
-		c.idle.Add(s.id, s)
+	if s.users--; s.users > 0 {
+		return
+	}
+	if c.inUse[s.id] == s {
+		if delete(c.inUse, s.id); c.families == nil || s.family != nil {
+			c.idle.Add(s.id, s)
+		}
+	}
+	if f := s.family; f != nil {
+		if f.users, f.used = f.users-1, time.Now(); f.refused != nil || c.sealed {
+			c.shed()
+		}
 	}
 }
 
@@ -77,7 +95,9 @@ func (c *cache) addDriver(s *session) bool {
 	if c.sealed {
 		return false
 	}
-	s.users++
+	if s.users++; s.family != nil {
+		s.family.drivers++
+	}
 	if c.drivers++; c.drivers == 1 {
 		c.resting = make(chan struct{})
 	}
@@ -88,6 +108,12 @@ func (c *cache) removeDriver(s *session) {
 	c.release(s)
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if f := s.family; f != nil {
+		if f.drivers--; f.drivers == 0 && f.placed {
+			f.placed = false
+			c.places.Release(1)
+		}
+	}
 	if c.drivers--; c.drivers == 0 {
 		close(c.resting)
 	}

@@ -21,11 +21,17 @@ func (e *Engine) CheckDailyCap(ctx context.Context) error {
 
 // Spend counts a request for a picture, speech, a transcript or an app against a run in progress, or with no run against the day alone.
 func (e *Engine) Spend(ctx context.Context, run journal.RunID, m model.Model, usage model.Usage) error {
+	charge := journal.Charge{Model: m.Name(), Channel: "api", Cost: m.Traits().Price.Of(usage)}
 	if run.Session == "" {
-		return e.Journal.Count(journal.Charge{Model: m.Name(), Channel: "api", Cost: m.Traits().Price.Of(usage)}, usage)
+		return e.Journal.Count(charge, usage)
 	}
-	return e.with(context.WithoutCancel(ctx), run.Session, func(s *session) error {
-		s.stage(run.Number, journal.AsideDone{ID: store.NewID(), Purpose: journal.ForMedia, Usage: usage, Charge: s.charge(m, usage)})
+	return e.spend(context.WithoutCancel(ctx), run, charge, usage)
+}
+
+func (e *Engine) spendHere(ctx context.Context, run journal.RunID, charge journal.Charge, usage model.Usage) error {
+	return e.with(ctx, run.Session, func(s *session) error {
+		charge.Agent, charge.Channel = s.state.created.Agent, s.state.Source
+		s.stage(run.Number, journal.AsideDone{ID: store.NewID(), Purpose: journal.ForMedia, Usage: usage, Charge: &charge})
 		return s.commit()
 	})
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"keel/internal/journal"
@@ -53,16 +54,23 @@ func (e *Engine) Create(ctx context.Context, spec Spec) (string, error) {
 		if id, found, err := e.Journal.FindSession(ctx, spec.Created.Key); found || err != nil {
 			return id, err
 		}
-		return e.create(ctx, spec)
+		id, err := e.create(ctx, spec)
+		if errors.Is(err, journal.ErrStale) { // Another node was quicker.
+			id, _, err = e.Journal.FindSession(ctx, spec.Created.Key)
+		}
+		return id, err
 	})
 	return id.(string), err
 }
 
 func (e *Engine) create(ctx context.Context, spec Spec) (string, error) {
 	id := store.NewID()
-	return id, e.withAny(ctx, id, func(s *session) error {
+	return id, e.hold(id, func(s *session) error {
 		if spec.Created.Parent == "" {
 			spec.Created.Family = id
+		}
+		if err := s.claim(ctx, spec.Created.Family); err != nil {
+			return err
 		}
 		if spec.Created.Parent == "" || spec.Created.Lasting() {
 			spec.Created.Mode = e.Agents.Mode(spec.Created.Agent)

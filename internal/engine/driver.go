@@ -26,7 +26,7 @@ func (s *session) due() bool {
 
 // wake starts the session's driver, and reports whether it had to.
 func (s *session) wake() bool {
-	if s.driver != nil || s.closed != nil || !s.due() || !s.sessions.addDriver(s) {
+	if s.driver != nil || s.closed != nil || !s.due() || !s.admitted() || !s.sessions.addDriver(s) {
 		return false
 	}
 	s.driver = make(chan struct{})
@@ -44,6 +44,8 @@ func (s *session) drive() {
 	for s.closed == nil && s.due() && s.draining.Err() == nil {
 		if err := s.driveRun(); err != nil && s.closed == nil {
 			s.stall()
+		} else if s.givesWay() {
+			break
 		}
 	}
 	_ = s.commit() // What a shutdown cut short. A failure is logged, and recovery copes.

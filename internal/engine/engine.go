@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"keel/internal/blob"
+	"keel/internal/cluster"
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
@@ -27,12 +28,6 @@ import (
 	"keel/internal/tool"
 	"keel/internal/workspace"
 )
-
-// An Owner decides which process may drive a session.
-type Owner interface {
-	// Claim returns the epoch in which this process owns the session.
-	Claim(ctx context.Context, session string) (journal.Epoch, error)
-}
 
 // Models finds the model for a request.
 type Models interface {
@@ -61,7 +56,6 @@ type Options struct {
 	Journal *journal.Journal
 	Blobs   *blob.Store
 	Gate    *tool.Gate
-	Owner   Owner
 	Models  Models
 	Agents  Agents
 	Budget  func() Budget
@@ -82,11 +76,22 @@ type Options struct {
 	Titles func() bool
 	// Quiet leaves interrupted runs alone until their session gets an input.
 	Quiet bool
+
+	// Epoch is the one in which this process owns every session, unless it is a Node.
+	Epoch journal.Epoch
+	Node  *cluster.Node
+	// Places is how many conversations a node drives at once, and Waited is told how long one was queued.
+	Places int
+	Waited func(time.Duration)
+	// Rooted reports whether a session has something on this node, such as a background job.
+	Rooted func(session string) bool
 }
 
 // An Engine drives sessions.
 type Engine struct {
 	Options
+	orders
+	dispatcher
 	// Sources and Recall are for features to set, before the first input. Recall returns the memories that a run is given.
 	Sources prompt.Sources
 	Recall  func(context.Context, journal.Created, journal.Input) ([]model.Quote, error)
@@ -115,6 +120,9 @@ func New(o Options) *Engine {
 	e := &Engine{Options: o, sessions: newCache()}
 	e.alive, e.kill = context.WithCancelCause(context.Background())
 	e.draining, e.drain = context.WithCancel(e.alive)
+	if e.orders = e.routeOrders(); e.Node != nil {
+		e.joinCluster()
+	}
 	return e
 }
 
@@ -141,10 +149,12 @@ func (e *Engine) Recover(ctx context.Context) error {
 }
 
 func (e *Engine) resumeDue(ctx context.Context) error {
-	sessions, err := e.Journal.Due(ctx)
-	for _, id := range sessions {
-		if err := e.Resume(ctx, id); err != nil && ctx.Err() == nil {
-			slog.Error("cannot resume a session", "session", id, "error", err)
+	due, err := e.Journal.Due(ctx)
+	for _, each := range due {
+		if !e.Node.Holds(lockOf(each.Family)) { // It is for another node, or for the queue.
+			continue
+		} else if err := e.Resume(ctx, each.Session); err != nil && ctx.Err() == nil {
+			slog.Error("cannot resume a session", "session", each.Session, "error", err)
 		}
 	}
 	return err
@@ -155,17 +165,24 @@ func (e *Engine) Resume(ctx context.Context, id string) error {
 	if e.Quiet {
 		return nil
 	}
-	return e.with(ctx, id, func(s *session) error {
+	err := e.with(ctx, id, func(s *session) error {
 		s.wake()
 		return nil
 	})
+	if isElsewhere(err) {
+		return nil
+	}
+	return err
 }
 
 // Close lets the steps in progress finish for at most grace, and returns when
 // all work has stopped. Unfinished runs stay in the journal for the next owner.
 func (e *Engine) Close(grace time.Duration) {
 	e.sessions.seal()
-	e.drain()
+	if e.drain(); e.Node != nil {
+		e.shedding.Kick("")
+		defer e.shedding.Wait()
+	}
 	select {
 	case <-e.Idle():
 	case <-time.After(grace):
@@ -188,15 +205,11 @@ func (e *Engine) Driving() int {
 }
 
 // Check reports why a turn could not run now, if it could not.
-func (e *Engine) Check(ctx context.Context) error {
+func (e *Engine) Check(context.Context) error {
 	if err := e.accepting(); err != nil {
 		return err
 	}
-	epoch, err := e.Owner.Claim(ctx, "")
-	if err != nil {
-		return err
-	}
-	return e.Journal.Check(epoch)
+	return e.Journal.Check(e.Epoch)
 }
 
 func (e *Engine) accepting() error {
@@ -208,20 +221,12 @@ func (e *Engine) accepting() error {
 
 // with runs use on a session that exists, under its lock.
 func (e *Engine) with(ctx context.Context, id string, use func(*session) error) error {
-	return e.withAny(ctx, id, func(s *session) error {
-		if s.saved.seq == 0 {
-			return journal.NoSession(id)
-		}
-		return use(s)
-	})
-}
-
-// withAny is like with, for a session that may have no events yet.
-func (e *Engine) withAny(ctx context.Context, id string, use func(*session) error) error {
 	return e.hold(id, func(s *session) error {
 		if s.saved.seq == 0 {
 			if err := s.load(ctx); err != nil {
 				return err
+			} else if s.saved.seq == 0 {
+				return journal.NoSession(id)
 			}
 		}
 		return use(s)

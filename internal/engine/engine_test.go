@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -16,7 +15,7 @@ import (
 	"keel/internal/model"
 	"keel/internal/permission"
 	"keel/internal/prompt"
-	"keel/internal/store"
+	"keel/internal/store/storetest"
 	"keel/internal/tool"
 	"keel/internal/workspace"
 )
@@ -101,11 +100,11 @@ func must[T any](value T, err error) T {
 
 func newAgent(t *testing.T, s script, tools ...tool.Tool) *agent {
 	dir := t.TempDir()
-	db, blobs := must(store.Open(t.Context(), filepath.Join(dir, "db"))), must(blob.Open(dir))
+	db, blobs := storetest.Open(t), must(blob.Open(dir))
 	a := &agent{t: t, model: &scripted{script: s}}
 	a.Engine = New(Options{
 		Journal: journal.New(db, func(string, journal.Event) {}), Blobs: blobs, Gate: &tool.Gate{Blobs: blobs}, Agents: kit{Core: tools},
-		Owner: journal.Epoch(0), Models: a.model, Budget: func() Budget { return Budget{} },
+		Models: a.model, Budget: func() Budget { return Budget{} },
 		Rules:  permission.Book{DB: db, Configured: func(string) (_, _ []permission.Target) { return nil, nil }},
 		Titles: func() bool { return false }, Patience: func() time.Duration { return patience },
 		Workspace: func(journal.Created) workspace.Workspace { return workspace.Workspace{} },

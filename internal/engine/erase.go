@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"keel/internal/fault"
 	"keel/internal/journal"
@@ -10,9 +11,11 @@ import (
 	"keel/internal/tool"
 )
 
-// Erase deletes a turn that has ended, with the summaries, the title and the children that were made from it.
-func (e *Engine) Erase(ctx context.Context, id journal.RunID) error {
+func (e *Engine) eraseHere(ctx context.Context, id journal.RunID) error {
 	err := e.withOwn(ctx, id.Session, func(s *session) error { return s.erase(ctx, id.Number) })
+	if isElsewhere(err) {
+		return err
+	}
 	return cmp.Or(err, e.deleteDisowned(ctx))
 }
 
@@ -38,13 +41,17 @@ func (s *session) erase(ctx context.Context, run int) error {
 
 // Delete stops a session's work, and removes it and its children for good, even if it is damaged.
 func (e *Engine) Delete(ctx context.Context, id string) error {
-	return cmp.Or(e.deleteIf(ctx, id, func(journal.Session) bool { return true }), e.deleteDisowned(ctx))
+	return cmp.Or(e.deleteIf(ctx, id, time.Time{}), e.deleteDisowned(ctx))
 }
 
-func (e *Engine) deleteIf(ctx context.Context, id string, unwanted func(journal.Session) bool) error {
+// deleteHere, given a time, spares a session that was not in the trash by then.
+func (e *Engine) deleteHere(ctx context.Context, id string, trashedBy time.Time) error {
 	return e.hold(id, func(s *session) error {
+		if err := s.claim(ctx, ""); err != nil {
+			return err
+		}
 		summary, err := e.Journal.Session(ctx, id)
-		if err != nil || !unwanted(summary) {
+		if err != nil || !trashedBy.IsZero() && (!summary.Trashed || summary.TrashedAt.After(trashedBy)) {
 			return err
 		}
 		last, err := e.Journal.Delete(id, summary.Family)

@@ -31,10 +31,7 @@ func (e *Engine) Fork(ctx context.Context, id string, turn int) (string, error) 
 		return "", fault.Conflict.Mark(lang.Errorf("A room cannot be forked, since each member has a context of its own. Make a new one with `keel room new`."))
 	}
 	fork, copies := store.NewID(), e.forked(events)
-	return fork, e.withAny(ctx, fork, func(s *session) error {
-		// They are not staged, since a recut among them changes what those before it come to.
-		return e.Journal.Append(fork, s.epoch, copies)
-	})
+	return fork, e.Journal.Append(fork, e.Epoch, copies) // They are not staged, since a recut among them changes what those before it come to.
 }
 
 // forked returns the journal of a fork.

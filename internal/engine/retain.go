@@ -6,8 +6,7 @@ import (
 	"keel/internal/journal"
 )
 
-// Retain gives a turn another retention, whether or not it has ended.
-func (e *Engine) Retain(ctx context.Context, id journal.RunID, to journal.Retention) error {
+func (e *Engine) retainHere(ctx context.Context, id journal.RunID, to journal.Retention) error {
 	if err := to.Check(); err != nil {
 		return err
 	}
@@ -19,8 +18,7 @@ func (e *Engine) Retain(ctx context.Context, id journal.RunID, to journal.Retent
 	})
 }
 
-// Withhold is [Engine.Retain] for those who may only make a turn keep less.
-func (e *Engine) Withhold(ctx context.Context, id journal.RunID, to journal.Retention) error {
+func (e *Engine) withholdHere(ctx context.Context, id journal.RunID, to journal.Retention) error {
 	return e.with(ctx, id.Session, func(s *session) error { return s.withhold(ctx, id.Number, to) })
 }
 

@@ -20,11 +20,15 @@ type Accepted struct {
 // Submit accepts an input, and returns once it is on disk. A steer joins the
 // run in progress, if there is one; anything else gets a run of its own, after
 // those before it. An input with the id of an earlier one is that one.
-func (e *Engine) Submit(ctx context.Context, id string, input journal.Input) (accepted Accepted, err error) {
+func (e *Engine) Submit(ctx context.Context, id string, input journal.Input) (Accepted, error) {
 	if err := e.CheckInput(input); err != nil {
-		return accepted, err
+		return Accepted{}, err
 	}
 	input.Text, input.Own = e.Vault.Redact(input.Text), e.Vault.Redact(input.Own)
+	return e.submit(ctx, id, input)
+}
+
+func (e *Engine) submitHere(ctx context.Context, id string, input journal.Input) (accepted Accepted, err error) {
 	err = e.with(ctx, id, func(s *session) error {
 		earlier, found, err := s.find(ctx, input)
 		switch {
@@ -65,10 +69,7 @@ func (e *Engine) Submit(ctx context.Context, id string, input journal.Input) (ac
 	return accepted, err
 }
 
-// Relay adds a turn in which other work says something in a conversation. It asks
-// no model and waits for no run, and the model reads it with the next message. An
-// id that the session has had is not added again.
-func (e *Engine) Relay(ctx context.Context, in, id, speaker string, said journal.Relayed) error {
+func (e *Engine) relayHere(ctx context.Context, in, id, speaker string, said journal.Relayed) error {
 	said.Text = e.Vault.Redact(said.Text)
 	input := journal.Input{ID: id, Source: string(journal.Automation), Text: e.Vault.Redact(speaker), Relayed: &said}
 	return e.with(ctx, in, func(s *session) error {
@@ -89,7 +90,7 @@ func (s *session) find(ctx context.Context, input journal.Input) (event journal.
 	if input.ID == "" {
 		return event, false, nil
 	}
-	if slices.ContainsFunc(s.staged, func(e journal.Event) bool { _, is := e.Body.(journal.Input); return is }) {
+	if slices.ContainsFunc(s.staged, isInput) {
 		if err := s.commit(); err != nil { // The first copy may be among them.
 			return event, false, err
 		}
@@ -116,8 +117,7 @@ func (r *run) takesSteers() bool {
 	return r.number != 0 && r.halt == nil && !r.compacts && r.only == nil
 }
 
-// Promote makes a queued message a steer of the run in progress.
-func (e *Engine) Promote(ctx context.Context, id journal.RunID) error {
+func (e *Engine) promoteHere(ctx context.Context, id journal.RunID) error {
 	return e.with(ctx, id.Session, func(s *session) error {
 		var input journal.Input
 		err := e.Journal.EachOfRun(ctx, id, s.saved.seq, func(event journal.Event) {
@@ -144,9 +144,7 @@ func (e *Engine) Promote(ctx context.Context, id journal.RunID) error {
 	})
 }
 
-// Stop ends one run, with its processes, and nothing else. Stopping a run that
-// has ended does nothing.
-func (e *Engine) Stop(ctx context.Context, id journal.RunID) error {
+func (e *Engine) stopHere(ctx context.Context, id journal.RunID) error {
 	return e.with(ctx, id.Session, func(s *session) error {
 		switch {
 		case id.Number > s.state.Runs:

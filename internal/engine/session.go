@@ -22,6 +22,8 @@ type session struct {
 	id string
 	// users counts those who hold the session. The engine's cache guards it.
 	users int
+	// family is nil unless this is a node that owns it. It is set under both locks.
+	family *family
 
 	mu    sync.Mutex
 	epoch journal.Epoch
@@ -55,8 +57,8 @@ type batch struct {
 
 func newBatch() *batch { return &batch{done: make(chan struct{})} }
 
-func (s *session) load(ctx context.Context) (err error) {
-	if s.epoch, err = s.Owner.Claim(ctx, s.id); err != nil {
+func (s *session) load(ctx context.Context) error {
+	if err := s.claim(ctx, ""); err != nil {
 		return err
 	}
 	folded, err := fold(ctx, s.Journal, s.id)
@@ -85,7 +87,7 @@ func (s *session) commit() error {
 	if s.closed != nil || len(s.staged) == 0 {
 		return s.closed
 	}
-	err := s.Journal.Append(s.id, s.epoch, s.staged)
+	err := s.Journal.Append(s.id, s.epoch, s.staged, s.dispatch)
 	s.settle(err)
 	if s.stalled = err != nil; !s.stalled {
 		if parent := s.state.created.Parent; parent != "" && slices.ContainsFunc(s.staged, isNews) {

@@ -6,9 +6,7 @@ import (
 	"keel/internal/journal"
 )
 
-// Change sets a session's title, model, thinking level, mode, retention or where it is kept.
-// A run in progress goes by them from its next step, and the trash stops it.
-func (e *Engine) Change(ctx context.Context, id string, changed journal.Changed) error {
+func (e *Engine) changeHere(ctx context.Context, id string, changed journal.Changed) error {
 	if err := e.checkSettings(changed); err != nil {
 		return err
 	}

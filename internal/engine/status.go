@@ -23,6 +23,9 @@ func ended(id journal.RunID, e journal.Ended) Run {
 // Wait returns a run as soon as it is neither queued nor running, or as it
 // stands when ctx ends or the engine closes.
 func (e *Engine) Wait(ctx context.Context, id journal.RunID) (Run, error) {
+	if e.Node != nil {
+		return e.waitAnywhere(ctx, id)
+	}
 	for {
 		run, changed, err := e.look(ctx, id)
 		if err != nil || !run.Status.Active() || ctx.Err() != nil || e.draining.Err() != nil {
@@ -78,7 +81,7 @@ func (s *session) status(ctx context.Context, id journal.RunID) (Run, error) {
 // Unrecorded returns how a run that has started stands, where the journal
 // cannot say: nobody is driving it, or it has failed for want of a journal.
 func (e *Engine) Unrecorded(id journal.RunID) (standing journal.Ended, ok bool) {
-	standing, ok = journal.Ended{Status: journal.Queued}, true
+	standing, ok = journal.Ended{Status: journal.Queued}, e.Node == nil || e.ownerless(e.alive, id.Session)
 	if e.sessions.has(id.Session) {
 		_ = e.hold(id.Session, func(s *session) error { // A session that is closed has no driver.
 			standing, ok = s.unrecorded(id.Number)
@@ -99,7 +102,7 @@ func (s *session) unrecorded(number int) (standing journal.Ended, ok bool) {
 
 // Current returns the run that a session is working on, or will next.
 func (e *Engine) Current(ctx context.Context, id string) (run journal.RunID, found bool, err error) {
-	err = e.with(ctx, id, func(s *session) error {
+	err = e.view(ctx, id, func(s *session) error {
 		if run = (journal.RunID{Session: id, Number: s.saved.run.number}); run.Number == 0 && len(s.saved.queue) > 0 {
 			run.Number = s.saved.queue[0].number
 		}

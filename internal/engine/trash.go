@@ -40,7 +40,7 @@ func (e *Engine) deleteTrashed(ctx context.Context, before time.Time) error {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		failure := e.deleteIf(ctx, id, func(s journal.Session) bool { return s.Trashed && !s.TrashedAt.After(before) })
+		failure := e.deleteIf(ctx, id, before)
 		if fault.KindOf(failure) != fault.NotFound && err == nil {
 			err = failure
 		}

@@ -15,9 +15,7 @@ import (
 // maxSearched is how many runs back a change to one file is looked for.
 const maxSearched = 200
 
-// Undo puts back the files that a run changed. If any has changed since, it
-// touches none, unless it is told to leave only those.
-func (e *Engine) Undo(ctx context.Context, id journal.RunID, wish undo.Wish) (undone journal.Undone, err error) {
+func (e *Engine) undoHere(ctx context.Context, id journal.RunID, wish undo.Wish) (undone journal.Undone, err error) {
 	err = e.withOwn(ctx, id.Session, func(s *session) error {
 		switch {
 		case id.Number > s.state.Runs:
@@ -44,7 +42,7 @@ func (e *Engine) Undo(ctx context.Context, id journal.RunID, wish undo.Wish) (un
 // Changes returns what a run has changed so far.
 func (e *Engine) Changes(ctx context.Context, id journal.RunID) (*undo.Plan, error) {
 	var created journal.Created
-	err := e.with(ctx, id.Session, func(s *session) error {
+	err := e.view(ctx, id.Session, func(s *session) error {
 		if created = s.state.created; id.Number > s.state.Runs {
 			return journal.NoRun(id.String())
 		}

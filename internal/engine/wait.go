@@ -40,9 +40,7 @@ func (s *session) await(wait journal.Wait) (err error) {
 	return s.commit()
 }
 
-// Respond answers the approval or question with an id or a code, and lets its
-// run go on. It takes effect once: any later response is a [fault.Conflict].
-func (e *Engine) Respond(ctx context.Context, idOrCode string, response Response) (journal.Approval, error) {
+func (e *Engine) respondHere(ctx context.Context, idOrCode string, response Response) (journal.Approval, error) {
 	approval, err := e.Journal.Approval(ctx, idOrCode)
 	if err != nil {
 		return approval, err

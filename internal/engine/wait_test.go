@@ -38,7 +38,7 @@ func (a *agent) respond() error {
 // withoutJournal makes every append fail for a while.
 func (a *agent) withoutJournal(work func()) {
 	exec := func(statement string) {
-		must(0, a.Rules.DB.Write(func(tx *store.Tx) error { tx.Exec(statement); return nil }))
+		must(0, a.Rules.DB.Write(func(tx *store.Tx) error { tx.Count(statement); return nil }))
 	}
 	exec(`CREATE TRIGGER broken BEFORE INSERT ON events BEGIN SELECT RAISE(ABORT, 'disk trouble'); END`)
 	work()

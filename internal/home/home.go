@@ -10,12 +10,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
-
 	"keel/internal/blob"
 	"keel/internal/home/locate"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/sealed"
 	"keel/internal/workspace"
 )
 
@@ -42,6 +41,14 @@ func (d Dir) Create() (Dir, error) {
 }
 
 func (d Dir) path(names ...string) string { return filepath.Join(string(d), filepath.Join(names...)) }
+
+// Node returns where a node of a cluster keeps its lock, socket, log and browser, which on one machine is the directory itself.
+func (d Dir) Node(name string) Dir {
+	if name == "" {
+		return d
+	}
+	return Dir(d.path("nodes", name))
+}
 
 // Database returns the path of the database.
 func (d Dir) Database() string { return d.path(DatabaseFile) }
@@ -119,10 +126,10 @@ func (d Dir) Token() (string, error) {
 		return "", err
 	}
 	path := d.TokenFile()
-	saved, err := os.ReadFile(path)
+	saved, err := sealed.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = createOnce(path, rand.Text()+"\n"); err == nil {
-			saved, err = os.ReadFile(path)
+			saved, err = sealed.ReadFile(path)
 		}
 	}
 	token := strings.TrimSpace(string(saved))
@@ -135,7 +142,7 @@ func (d Dir) Token() (string, error) {
 // createOnce writes a whole file, unless another process has got there first.
 func createOnce(path, content string) error {
 	draft := path + "." + rand.Text()
-	if err := atomic.WriteFile(draft, strings.NewReader(content)); err != nil {
+	if err := sealed.WriteFile(draft, []byte(content)); err != nil {
 		return err
 	}
 	defer os.Remove(draft)

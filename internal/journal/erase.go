@@ -67,6 +67,7 @@ func (j *Journal) Delete(session, family string) (last bool, err error) {
 	})
 	if err == nil {
 		j.feeds.drop(session)
+		j.relay(bulletin{Session: session, Deleted: true})
 	}
 	return last, err
 }

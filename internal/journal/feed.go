@@ -64,6 +64,7 @@ func (j *Journal) Broadcast(session string, delta Delta) {
 		f.remember(delta)
 		f.send(Item{Delta: &delta})
 	})
+	j.relay(bulletin{Session: session, Delta: &delta})
 }
 
 // LastDelta returns when a session's step in progress last had news, or the zero time.
@@ -84,6 +85,8 @@ type feed struct {
 	draft []passage
 	// at is when the latest of them came.
 	at time.Time
+	// relayed says that it has had news from another node.
+	relayed bool
 }
 
 type passage struct {
@@ -156,11 +159,15 @@ func (fs *feeds) take(s *seat) (items []Item, dropped bool) {
 func (fs *feeds) drop(session string) {
 	fs.with(session, func(f *feed) {
 		f.draft = nil
-		for _, s := range f.seats {
-			s.dropped = true
-			s.signal()
-		}
+		f.dropAll()
 	})
+}
+
+func (f *feed) dropAll() {
+	for _, s := range f.seats {
+		s.dropped = true
+		s.signal()
+	}
 }
 
 func (f *feed) send(item Item) {

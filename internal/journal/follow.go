@@ -10,6 +10,8 @@ import (
 type Item struct {
 	Event Event
 	Delta *Delta
+	// through stands in a feed for the events that another node has appended.
+	through int64
 }
 
 // errDone ends a follow without a word: its reader has left.
@@ -40,6 +42,8 @@ type follower struct {
 	session string
 	cursor  int64
 	ready   []Item
+	// step is the event before which a delta is stale.
+	step int64
 	// begun says that the first slice has been yielded.
 	begun bool
 	yield func([]Item, error) bool
@@ -56,6 +60,9 @@ func (f *follower) follow(ctx context.Context) error {
 		return err
 	}
 	f.cursor = min(f.cursor, session.Seq)
+	if f.step, err = f.journal.stepBegun(ctx, f.session, session.Seq); err != nil {
+		return err
+	}
 	for {
 		items, dropped := f.journal.feeds.take(seat)
 		if dropped {
@@ -82,9 +89,14 @@ func (f *follower) follow(ctx context.Context) error {
 
 func (f *follower) add(ctx context.Context, item Item) error {
 	after := item.Event.Seq - 1
-	if item.Delta != nil {
-		after = item.Delta.After
-	} else if item.Event.Seq <= f.cursor {
+	switch {
+	case item.through > 0:
+		return f.catchUp(ctx, item.through)
+	case item.Delta != nil:
+		if after = item.Delta.After; after > 0 && after < f.step {
+			return nil
+		}
+	case item.Event.Seq <= f.cursor:
 		return nil
 	}
 	if err := f.catchUp(ctx, after); err != nil {

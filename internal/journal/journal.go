@@ -24,6 +24,8 @@ type Journal struct {
 	db      *store.DB
 	feeds   feeds
 	observe func(session string, event Event)
+	// tell is nil on one machine.
+	tell func(bulletin)
 	// Projections keep features' own tables in step with the events. Each gets every
 	// event in the transaction that writes it. They are set before the first append.
 	Projections []func(tx *store.Tx, session string, event Event)
@@ -56,9 +58,9 @@ func (j *Journal) OnceRestored(ctx context.Context, settle func(session string) 
 	if !restored {
 		return err
 	}
-	sessions, err := j.Due(ctx)
-	for _, id := range sessions {
-		err = errors.Join(err, settle(id))
+	due, err := j.Due(ctx)
+	for _, each := range due {
+		err = errors.Join(err, settle(each.Session))
 	}
 	if err != nil {
 		return err
@@ -69,14 +71,16 @@ func (j *Journal) OnceRestored(ctx context.Context, settle func(session string) 
 	})
 }
 
-// Claim returns the epoch in which this process owns a session. On one machine
-// the holder of the lock owns them all.
-func (e Epoch) Claim(context.Context, string) (Epoch, error) { return e, nil }
+// Epoch returns the last that was started, which is the least in which anything can be appended.
+func (j *Journal) Epoch(ctx context.Context) (Epoch, error) {
+	epoch, _, err := store.One(ctx, j.db, store.Column[Epoch], `SELECT epoch FROM owner`)
+	return epoch, err
+}
 
 // Check reports whether an append in this epoch would reach the disk.
 func (j *Journal) Check(epoch Epoch) error {
 	return j.db.Write(func(tx *store.Tx) error {
-		if tx.Exec(`UPDATE owner SET checks = checks + 1 WHERE epoch <= $1`, int64(epoch)) != 1 {
+		if tx.Count(`UPDATE owner SET checks = checks + 1 WHERE epoch <= $1`, int64(epoch)) != 1 {
 			return ErrStale
 		}
 		return nil
@@ -84,8 +88,8 @@ func (j *Journal) Check(epoch Epoch) error {
 }
 
 // Append adds events to a session, all or none. The first one's Seq must
-// follow the last that is stored; a new session starts with [Created].
-func (j *Journal) Append(session string, epoch Epoch, events []Event) error {
+// follow the last that is stored; a new session starts with [Created]. More can be written with them.
+func (j *Journal) Append(session string, epoch Epoch, events []Event, with ...func(*store.Tx)) error {
 	bodies := make([]string, len(events))
 	for i, event := range events {
 		data, err := Marshal(event.Body)
@@ -102,7 +106,7 @@ func (j *Journal) Append(session string, epoch Epoch, events []Event) error {
 		}
 		const fence = `UPDATE sessions SET seq = $1, epoch = $2
 			WHERE id = $3 AND seq = $4 AND epoch <= $2 AND (SELECT epoch FROM owner) <= $2`
-		if tx.Exec(fence, last.Seq, int64(epoch), session, first.Seq-1) != 1 {
+		if tx.Count(fence, last.Seq, int64(epoch), session, first.Seq-1) != 1 {
 			return ErrStale
 		}
 		for i, event := range events {
@@ -116,12 +120,16 @@ func (j *Journal) Append(session string, epoch Epoch, events []Event) error {
 				erase(tx, session, event)
 			}
 		}
+		for _, write := range with {
+			write(tx)
+		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
 	j.feeds.publish(session, events)
+	j.relayEvents(session, events)
 	for _, event := range events {
 		j.observe(session, event)
 	}

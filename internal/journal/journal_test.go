@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -15,15 +14,12 @@ import (
 
 	"keel/internal/model"
 	"keel/internal/permission"
-	"keel/internal/store"
+	"keel/internal/store/storetest"
 )
 
 func open(t *testing.T) *Journal {
 	t.Helper()
-	db, err := store.Open(t.Context(), filepath.Join(t.TempDir(), "test.db"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	db := storetest.Open(t)
 	t.Cleanup(func() { db.Close() })
 	return New(db, func(string, Event) {})
 }

@@ -51,7 +51,7 @@ func project(tx *store.Tx, session string, event Event) {
 		tx.Exec(`UPDATE runs SET undone_seq = CASE WHEN $4 THEN undone_seq ELSE $3 END, amended_seq = $3 WHERE session_id = $1 AND number = $2`,
 			session, event.Run, event.Seq, body.Partial)
 	case Retained:
-		tx.Exec(`UPDATE runs SET retention = $4, amended_seq = CASE WHEN ended_seq IS NOT NULL THEN $3 END WHERE session_id = $1 AND number = $2`,
+		tx.Exec(`UPDATE runs SET retention = $4, amended_seq = CASE WHEN ended_seq IS NOT NULL THEN $3 ELSE amended_seq END WHERE session_id = $1 AND number = $2`,
 			session, event.Run, event.Seq, string(body.Retention))
 		refreshWords(tx, session)
 	}

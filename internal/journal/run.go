@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"keel/internal/fault"
 	"keel/internal/lang"
@@ -60,6 +61,31 @@ func (j *Journal) Ending(ctx context.Context, id RunID) (ended Ended, found bool
 		selectEvents+`WHERE session_id = $1 AND seq = (SELECT ended_seq FROM runs WHERE session_id = $1 AND number = $2)`, id.Session, id.Number)
 	ended, _ = event.Body.(Ended)
 	return ended, found, err
+}
+
+// MovesRuns reports whether the event may change the status of a run.
+func (e Event) MovesRuns() bool {
+	switch e.Body.(type) {
+	case Started, Wait, Answer, Halted, Ended, Erased:
+		return true
+	}
+	return false
+}
+
+// Standing returns how a run ended, or else only its status.
+func (j *Journal) Standing(ctx context.Context, id RunID) (Ended, error) {
+	status, found, err := store.One(ctx, j.db, store.Column[Status], `SELECT CASE WHEN ended_seq IS NOT NULL THEN ''
+		WHEN EXISTS (SELECT 1 FROM runs WHERE session_id = $1 AND number < $2 AND ended_seq IS NULL) THEN 'queued'
+		WHEN EXISTS (SELECT 1 FROM waits WHERE session_id = $1 AND outcome = '' AND expires_at > $3) THEN 'waiting'
+		WHEN EXISTS (SELECT 1 FROM events WHERE session_id = $1 AND seq > first_seq AND run = $2 AND type = 'started') THEN 'running' ELSE 'queued' END
+		FROM runs WHERE session_id = $1 AND number = $2`, id.Session, id.Number, time.Now().UnixMicro())
+	if !found {
+		return Ended{}, cmp.Or(err, NoRun(id.String()))
+	} else if status != "" {
+		return Ended{Status: status}, nil
+	}
+	ended, _, err := j.Ending(ctx, id)
+	return ended, err
 }
 
 // Runs lists the numbers of a session's runs as they stood at an event, latest first.

@@ -100,9 +100,15 @@ func (j *Journal) FindSession(ctx context.Context, key string) (id string, found
 	return store.One(ctx, j.db, store.Column[string], `SELECT id FROM sessions WHERE key = $1`, key)
 }
 
+// A Kin is a session, with its family.
+type Kin struct{ Session, Family string }
+
 // Due returns the sessions that have work to do: a run that has neither ended
 // nor anybody left to wait for.
-func (j *Journal) Due(ctx context.Context) ([]string, error) {
-	return store.All(ctx, j.db, store.Column[string], `SELECT DISTINCT session_id FROM runs WHERE ended_seq IS NULL
+func (j *Journal) Due(ctx context.Context) ([]Kin, error) {
+	return store.All(ctx, j.db, func(row store.Row) (k Kin, err error) {
+		err = row.Scan(&k.Session, &k.Family)
+		return k, err
+	}, `SELECT DISTINCT session_id, (SELECT family FROM sessions WHERE id = session_id) FROM runs WHERE ended_seq IS NULL
 		AND NOT EXISTS (SELECT 1 FROM waits WHERE waits.session_id = runs.session_id AND outcome = '' AND expires_at > $1)`, time.Now().UnixMicro())
 }

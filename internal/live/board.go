@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"keel/internal/cluster"
 	"keel/internal/journal"
 )
 
@@ -27,15 +28,25 @@ type Board struct {
 	versions Versions
 	// changed is closed by the next change, and nil while nobody waits for one.
 	changed chan struct{}
+	// advance adds to the versions, on every node.
+	advance func(by Versions)
 }
 
 // NewBoard returns a board whose versions are above those of any earlier process.
 func NewBoard() *Board {
 	now := time.Now().UnixMicro()
-	return &Board{versions: Versions{now, now, now, now, now}}
+	b := &Board{versions: Versions{now, now, now, now, now}}
+	b.advance = b.add
+	return b
 }
 
-func (b *Board) advance(by Versions) {
+// Share keeps the pages of all nodes current.
+func (b *Board) Share(node *cluster.Node) {
+	b.advance = cluster.Share(node, "versions", b.add)
+	node.OnGap(func() { b.add(Versions{1, 1, 1, 1, 1}) })
+}
+
+func (b *Board) add(by Versions) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.versions.Sessions += by.Sessions

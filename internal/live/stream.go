@@ -95,7 +95,7 @@ func (e Endpoint) announce(ctx context.Context, stream *endpoint.Stream) {
 		await(ctx, changed, heartbeat)
 		if e.Config.Refresh(); e.Config.Version() != settings {
 			settings = e.Config.Version()
-			e.Board.advance(Versions{Settings: 1})
+			e.Board.add(Versions{Settings: 1})
 		}
 	}
 }

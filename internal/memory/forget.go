@@ -57,7 +57,7 @@ func (s *Shelf) erase(tx *store.Tx, id string) (texts []string, from journal.Run
 			erase(tx, text)
 		}
 	}
-	if tx.Exec(`DELETE FROM memories WHERE id = $1`, id) > 0 {
+	if tx.Count(`DELETE FROM memories WHERE id = $1`, id) > 0 {
 		tx.Erasing()
 	}
 	return texts, from
@@ -67,7 +67,7 @@ func (s *Shelf) erase(tx *store.Tx, id string) (texts []string, from journal.Run
 func (s *Shelf) setAside(condition string, args ...any) (n int64, err error) {
 	defer s.Engine.Sources.Changed()
 	err = s.write(func(tx *store.Tx) error {
-		n = tx.Exec(`UPDATE memories SET state = 'candidate', doubt = '`+string(AskedToForget)+`', replaces = '' WHERE `+condition, args...)
+		n = tx.Count(`UPDATE memories SET state = 'candidate', doubt = '`+string(AskedToForget)+`', replaces = '' WHERE `+condition, args...)
 		return nil
 	})
 	return n, err
@@ -93,7 +93,7 @@ func (d Draft) forgotten(tx *store.Tx) bool {
 // One that is set aside goes on waiting for the owner's word, as long as its turn is there.
 func (s *Shelf) Project(tx *store.Tx, session string, event journal.Event) {
 	if _, erased := event.Body.(journal.Erased); event.Withdraws() {
-		s.withdraw(tx, `session_id = $1 AND $2 IN (0, run) AND (doubt <> $3 OR $4)`, session, event.Run, string(AskedToForget), erased)
+		s.withdraw(tx, `session_id = $1 AND (run = $2 OR $2 = 0) AND (doubt <> $3 OR $4)`, session, event.Run, string(AskedToForget), erased)
 	}
 }
 

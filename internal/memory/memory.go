@@ -12,6 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"keel/internal/cluster"
 	"keel/internal/config"
 	"keel/internal/engine"
 	"keel/internal/fault"
@@ -40,6 +41,8 @@ type Shelf struct {
 	Erasers []func(tx *store.Tx, text string)
 
 	index index
+	// forgetIndex resets it on every node.
+	forgetIndex func()
 }
 
 // A Kind says what sort of thing a memory is.
@@ -203,6 +206,11 @@ func (s *Shelf) checkScope(ctx context.Context, scope Scope) error {
 // write changes memories, and sees that the next turn knows.
 func (s *Shelf) write(change func(*store.Tx) error) error {
 	defer s.Changed()
-	defer s.index.reset()
+	defer s.forgetIndex()
 	return s.DB.Write(change)
+}
+
+// Share must be called before the shelf is used, also on one machine.
+func (s *Shelf) Share(node *cluster.Node) {
+	s.forgetIndex = cluster.Signal(node, "memories", s.index.reset)
 }

@@ -128,7 +128,7 @@ func (s *Shelf) put(tx *store.Tx, d Draft) (id string, merged bool) {
 		tx.Exec(`UPDATE memories SET times = times + 1 WHERE n = $1`, twin.n)
 	case merged && twin.state == Kept:
 		tx.Exec(`UPDATE memories SET times = times + 1, pinned = pinned OR $2, reviewed = reviewed OR $3,
-			expires_at = CASE WHEN expires_at > 0 AND ($4 = 0 OR $4 > expires_at) THEN $4 ELSE expires_at END WHERE n = $1`,
+			expires_at = CASE WHEN expires_at > 0 AND ($4 > expires_at OR $4 = 0) THEN $4 ELSE expires_at END WHERE n = $1`,
 			twin.n, d.Pinned, d.reviewed(), micros(d.ExpiresAt))
 	default:
 		if merged { // Nothing that was only proposed may ride in with the same words.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/VictoriaMetrics/metrics"
 	"github.com/danielgtaylor/huma/v2"
@@ -40,6 +41,9 @@ func (m Metrics) Observe(event journal.Event) {
 		m.add(`keel_runs_total{status="`+string(body.Status)+`"}`, 1)
 	}
 }
+
+// Waited counts the time that a session has spent in a cluster's queue.
+func (m Metrics) Waited(d time.Duration) { m.time("keel_queue_wait_seconds", d.Seconds()) }
 
 func (m Metrics) add(name string, n int) { m.set.GetOrCreateCounter(name).Add(n) }
 

@@ -106,25 +106,32 @@ func (a *app) commit(kept record, more func(*store.Tx)) error {
 	err = a.DB.Write(func(tx *store.Tx) error {
 		tx.Exec(`INSERT INTO apps (id, record) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET record = excluded.record`, a.id, string(text))
 		more(tx)
+		a.jobs.KickWith(tx, "")
 		return nil
 	})
-	if err != nil {
+	if err = cmp.Or(err, a.reload()); err != nil {
 		return err
 	}
+	a.announce(notice{Record: true, Data: true})
+	a.Changed(true)
+	a.wake()
+	return nil
+}
+
+// reload has the app be as the store says.
+func (a *app) reload() error {
+	a.Registry.mu.Lock()
+	defer a.Registry.mu.Unlock()
+	var kept record
 	stored, found, err := store.One(context.Background(), a.DB, store.Column[string], `SELECT record FROM apps WHERE id = $1`, a.id)
-	if kept = (record{}); found {
+	if found {
 		err = json.Unmarshal([]byte(stored), &kept)
 	}
 	if err != nil {
 		return err
 	}
 	a.adopt(kept)
-	a.Registry.mu.Lock()
 	a.publish()
-	a.Registry.mu.Unlock()
-	a.revision.Add(1)
-	a.Changed(true)
-	a.wake()
 	return nil
 }
 

@@ -41,7 +41,7 @@ func (a *app) hear(news runner.News) {
 		a.setBadge(*news.Badge)
 	}
 	if news.Changed {
-		a.revision.Add(1)
+		a.announce(notice{Data: true})
 		a.Changed(false)
 	}
 }
@@ -49,9 +49,35 @@ func (a *app) hear(news runner.News) {
 // note adds a line to the app's log.
 func (a *app) note(text string) {
 	line := Line{time.Now(), transcript.Visible(tool.Shorten(a.Engine.Vault.Redact(text), longestLine, "…"))}
+	a.announce(notice{Line: &line})
+}
+
+// announce changes the board on every node.
+func (a *app) announce(n notice) {
+	n.App = a.id
+	a.apply(n)
+	a.tell(n)
+}
+
+func (a *app) apply(n notice) {
 	a.writing.Lock()
 	defer a.writing.Unlock()
-	a.lines = append(a.lines[max(0, len(a.lines)+1-keptLines):], line)
+	switch {
+	case n.Line != nil:
+		a.lines = append(a.lines[max(0, len(a.lines)+1-keptLines):], *n.Line)
+	case n.Wiped:
+		a.lines = nil
+		a.badge.Store(new(""))
+	case n.Badge != nil:
+		a.badge.Store(n.Badge)
+	case n.Trouble != nil:
+		a.culprit, a.trouble = n.Trouble[0], n.Trouble[1]
+	case n.Running != nil:
+		a.running.Store(*n.Running)
+	}
+	if n.Data {
+		a.revision.Add(1)
+	}
 }
 
 func (a *app) log() []Line {
@@ -61,12 +87,7 @@ func (a *app) log() []Line {
 }
 
 // wipe forgets the badge and the log, either of which may quote the app's data.
-func (a *app) wipe() {
-	a.badge.Store(new(""))
-	a.writing.Lock()
-	defer a.writing.Unlock()
-	a.lines = nil
-}
+func (a *app) wipe() { a.announce(notice{Wiped: true}) }
 
 // complain has the Apps page show a handler's failure, which nobody may have been there to see.
 // With no failure it clears that handler's, and with no handler either, anyone's.
@@ -79,6 +100,7 @@ func (a *app) complain(handler, failure string) {
 	a.culprit = handler
 	if failure = transcript.Visible(a.Engine.Vault.Redact(failure)); failure != a.trouble {
 		a.trouble = failure
+		a.tell(notice{App: a.id, Trouble: &[2]string{handler, failure}})
 		a.Changed(false)
 	}
 }
@@ -96,6 +118,7 @@ func (a *app) setBadge(text string) {
 	if old := a.badge.Swap(&text); old != nil && *old == text {
 		return
 	}
+	a.tell(notice{App: a.id, Badge: &text})
 	a.Changed(false)
 	a.saving.Go(func() {
 		err := a.DB.Write(func(tx *store.Tx) error {

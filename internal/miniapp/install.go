@@ -18,13 +18,14 @@ import (
 // change gives a function the app while no call can begin. It is to stop the process only
 // once it knows that it will change something, so that a refusal cuts off no work.
 func (a *app) change(ctx context.Context, do func(now *state) error) (App, error) {
-	a.mu.Lock()
-	err := do(a.state.Load())
-	if err == nil {
-		clear(a.failures)
-		a.complain("", "")
-	}
-	a.mu.Unlock()
+	err := a.alone(ctx, func() error {
+		err := do(a.state.Load())
+		if err == nil {
+			clear(a.failures)
+			a.complain("", "")
+		}
+		return err
+	})
 	if err != nil {
 		return App{}, err
 	}

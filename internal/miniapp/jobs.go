@@ -59,6 +59,7 @@ func (a *app) arm(name string, at time.Time) error {
 	return a.DB.Write(func(tx *store.Tx) error {
 		tx.Exec(`INSERT INTO app_jobs (app, job, due_at, owed) VALUES ($1, $2, $3, 0) ON CONFLICT (app, job) DO UPDATE SET due_at = excluded.due_at
 			WHERE app_jobs.due_at = 0 OR app_jobs.due_at > excluded.due_at`, a.id, name, at.UnixMilli())
+		a.jobs.KickWith(tx, "")
 		return nil
 	})
 }
@@ -71,7 +72,9 @@ func (r *Registry) wake() {
 }
 
 // RunJobs runs each job as it comes due, one run of it at a time, until ctx ends.
-func (r *Registry) RunJobs(ctx context.Context) {
+func (r *Registry) RunJobs(ctx context.Context) { r.jobs.Hold(ctx, r.runJobs) }
+
+func (r *Registry) runJobs(ctx context.Context) {
 	running, ended := map[string]bool{}, make(chan string)
 	for ctx.Err() == nil {
 		jobs, err := store.All(ctx, r.DB, func(row store.Row) (j job, _ error) {

@@ -35,6 +35,8 @@ func (errStopped) Error() string {
 	return lang.T("The app was stopped while it worked, and may have done part of that.")
 }
 
+func stopped() error { return fault.Unavailable.Mark(errStopped{}) }
+
 // A keeper is an app's process, which it has only while it is in use.
 type keeper struct {
 	tenure  *tenure
@@ -50,6 +52,8 @@ type tenure struct {
 	calls sync.WaitGroup
 	busy  int
 	idle  *time.Timer
+	// release lets another node have the app.
+	release func()
 }
 
 // An errand is one call of a handler.
@@ -80,8 +84,7 @@ type result struct {
 	fetched bool
 }
 
-// call runs a handler, in a process that is started if need be. Its error is a [*runner.Thrown] if the handler threw.
-func (a *app) call(ctx context.Context, e errand) (result, error) {
+func (a *app) callHere(ctx context.Context, e errand) (result, error) {
 	t, s, err := a.enter(ctx)
 	if err != nil {
 		return result{}, err
@@ -115,23 +118,35 @@ func (e errLate) Error() string { return lang.T("it took over %s", time.Duration
 func (a *app) enter(ctx context.Context) (*tenure, *state, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	s := a.state.Load()
-	if err := s.usable(a.id); err != nil {
-		return nil, s, err
-	} else if a.closed.Load() {
-		return nil, s, fault.Unavailable.Mark(errStopped{})
-	}
 	if a.tenure != nil && a.tenure.Ended() {
 		a.stop(0)
 	}
 	if a.tenure == nil {
-		if err := a.start(ctx, s); err != nil {
-			return nil, s, a.judge(nil, errand{handler: "start"}, err)
+		release, err := a.take()
+		if err != nil {
+			return nil, nil, err
+		} else if err := a.begin(ctx); err != nil {
+			release()
+			return nil, nil, err
 		}
+		a.tenure.release = release
 	}
 	a.tenure.calls.Add(1)
 	a.tenure.busy++
-	return a.tenure, s, nil
+	return a.tenure, a.state.Load(), nil
+}
+
+// begin starts the process, if the app is on. Whatever switches it off stops that.
+func (a *app) begin(ctx context.Context) error {
+	s := a.state.Load()
+	if err := s.usable(a.id); err != nil {
+		return err
+	} else if a.closed.Load() {
+		return stopped()
+	} else if err := a.start(ctx, s); err != nil {
+		return a.judge(nil, errand{handler: "start"}, err)
+	}
+	return nil
 }
 
 func (a *app) start(ctx context.Context, s *state) error {
@@ -152,7 +167,7 @@ func (a *app) start(ctx context.Context, s *state) error {
 		}
 	})
 	a.tenure = t
-	a.running.Store(true)
+	a.announce(notice{Running: new(true)})
 	a.Changed(false)
 	return nil
 }
@@ -172,13 +187,14 @@ func (a *app) stop(patience time.Duration) {
 	if t == nil {
 		return
 	}
-	end := func() { t.Close(fault.Unavailable.Mark(errStopped{})) }
+	end := func() { t.Close(stopped()) }
 	defer time.AfterFunc(patience, end).Stop()
 	t.calls.Wait()
 	end()
 	t.idle.Stop()
 	a.tenure = nil
-	a.running.Store(false)
+	a.announce(notice{Running: new(false)})
+	t.release()
 	a.Changed(false)
 }
 

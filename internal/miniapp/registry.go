@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"keel/internal/cluster"
 	"keel/internal/engine"
 	"keel/internal/fault"
 	"keel/internal/home"
@@ -37,11 +38,13 @@ type Options struct {
 	Idle time.Duration
 	// Safe holds back all that is not built in.
 	Safe bool
+	Node *cluster.Node
 }
 
 // A Registry holds the apps. It reads nothing until it is first asked for one.
 type Registry struct {
 	Options
+	shared
 
 	mu   sync.Mutex
 	apps map[string]*app
@@ -65,7 +68,9 @@ type catalogue struct {
 // New returns a registry, which must be closed.
 func New(o Options) *Registry {
 	o.Idle = cmp.Or(o.Idle, time.Minute)
-	return &Registry{Options: o, due: make(chan struct{}, 1)}
+	r := &Registry{Options: o, due: make(chan struct{}, 1)}
+	r.share()
+	return r
 }
 
 // Close stops every process.
@@ -125,6 +130,14 @@ func (r *Registry) read(ctx context.Context) (map[string]*app, error) {
 		return none, nil
 	}, `SELECT id, record FROM apps`)
 	return apps, errors.Join(err, unread)
+}
+
+// storedIDs returns those that this process or the store has.
+func (r *Registry) storedIDs() ([]string, error) {
+	ids, err := store.All(context.Background(), r.DB, store.Column[string], `SELECT id FROM apps`)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.AppendSeq(ids, maps.Keys(r.apps)), err
 }
 
 // publish needs the lock.

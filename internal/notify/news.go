@@ -18,7 +18,7 @@ type Seen func(ctx context.Context, session string) (time.Time, error)
 
 type news struct {
 	Notice
-	at time.Time
+	At time.Time
 }
 
 // Announce tells of a letter that has come to Home or to a conversation, until the owner has seen it. It never blocks.
@@ -28,13 +28,21 @@ func (n *Notifier) Announce(letter mandate.Letter, session string) {
 	if !letter.Plain {
 		notice.Body = markup.Excerpt(letter.Text, longestBody)
 	}
+	if latest := (news{notice.fitted(), now}); n.keep(latest) {
+		n.tell(latest)
+		n.line(asked{notice.Tag, now, now.Add(longestHold)})
+	}
+}
+
+// keep reports whether it is new.
+func (n *Notifier) keep(latest news) bool {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if slices.ContainsFunc(n.news, func(earlier news) bool { return earlier.Tag == notice.Tag }) {
-		return
+	if slices.ContainsFunc(n.news, func(earlier news) bool { return earlier.Tag == latest.Tag }) {
+		return false
 	}
-	n.news = append(n.news[max(0, len(n.news)+1-mostNews):], news{notice.fitted(), now})
-	n.line(asked{notice.Tag, now, now.Add(longestHold)})
+	n.news = append(n.news[max(0, len(n.news)+1-mostNews):], latest)
+	return true
 }
 
 func (n *Notifier) unseen(ctx context.Context) (notices []Notice, err error) {
@@ -46,7 +54,7 @@ func (n *Notifier) unseen(ctx context.Context) (notices []Notice, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if each.at.After(seen) {
+		if each.At.After(seen) {
 			notices = append(notices, each.Notice)
 		}
 	}

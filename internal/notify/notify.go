@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"sync"
 
+	"keel/internal/cluster"
 	"keel/internal/config"
 	"keel/internal/endpoint"
 	"keel/internal/fault"
@@ -36,8 +37,8 @@ type Notifier struct {
 	config  *config.Store
 	asked   chan asked
 	seen    Seen
-	// making lets one of those who find no key make it.
-	making sync.Mutex
+	// tell has other nodes keep some news too.
+	tell func(news)
 
 	mu sync.Mutex
 	// news is the latest that was announced, oldest first.
@@ -45,8 +46,10 @@ type Notifier struct {
 }
 
 // New returns a notifier, which pushes only while [Notifier.Run] does.
-func New(db *store.DB, j *journal.Journal, settings *config.Store, seen Seen) *Notifier {
-	return &Notifier{db: db, journal: j, config: settings, seen: seen, asked: make(chan asked, backlog)}
+func New(db *store.DB, j *journal.Journal, settings *config.Store, seen Seen, node *cluster.Node) *Notifier {
+	n := &Notifier{db: db, journal: j, config: settings, seen: seen, asked: make(chan asked, backlog)}
+	n.tell = cluster.Tell(node, "notices", func(told news) { n.keep(told) })
+	return n
 }
 
 // Routes adds notices and subscriptions to the API.

@@ -45,8 +45,7 @@ func decode(text string) []byte {
 
 // key makes the key when it is first needed.
 func (n *Notifier) key() (*ecdh.PrivateKey, error) {
-	n.making.Lock()
-	defer n.making.Unlock()
+	defer n.config.Hold(keyName)()
 	if saved := n.config.Secrets()[keyName]; saved != "" {
 		key, err := ecdh.P256().NewPrivateKey(decode(saved))
 		if err != nil {

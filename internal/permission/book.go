@@ -112,7 +112,7 @@ func (b Book) Revoke(id string) error {
 		return fault.Invalid.Mark(lang.Errorf("That rule is in config.toml; remove it there."))
 	}
 	return b.DB.Write(func(tx *store.Tx) error {
-		if tx.Exec(`DELETE FROM rules WHERE id = $1`, id) == 0 {
+		if tx.Count(`DELETE FROM rules WHERE id = $1`, id) == 0 {
 			return fault.NotFound.Mark(lang.Errorf("There is no rule %q.", id))
 		}
 		return nil

@@ -79,15 +79,17 @@ func (c *crew) unpark(session string) {
 func (d *Desk) Observe(session string, event journal.Event) {
 	switch event.Body.(type) {
 	case journal.Answer, journal.Halted:
-		d.crew.unpark(session)
+		d.unpark(session)
 	}
 }
 
 // Farewell does the same when the step's session is deleted.
-func (d *Desk) Farewell(_ *store.Tx, session string) { d.crew.unpark(session) }
+func (d *Desk) Farewell(_ *store.Tx, session string) { d.unpark(session) }
 
 // Run works on the plans that are due, until ctx ends. Recovery is the same query that finds new work.
-func (d *Desk) Run(ctx context.Context) {
+func (d *Desk) Run(ctx context.Context) { d.duty.Hold(ctx, d.run) }
+
+func (d *Desk) run(ctx context.Context) {
 	woken := make(chan struct{}, 1)
 	d.crew.mu.Lock()
 	d.crew.woken, d.crew.busy, d.crew.placed = woken, map[string]bool{}, map[string]bool{}

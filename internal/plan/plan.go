@@ -51,7 +51,7 @@ func (d *Desk) show(ctx context.Context, r *record) (Plan, error) {
 			p.Status, p.Wait, p.Card = Waiting, &open.Wait, new(transcript.CardOf(open.Wait))
 		}
 	}
-	if (p.Status == Queued || p.Status == Running) && !d.crew.present() {
+	if (p.Status == Queued || p.Status == Running) && !d.crew.present() && !d.duty.Attended() {
 		p.Idle = whyIdle(d.Engine.Quiet)
 	}
 	p.Summary = r.summary(p.Status)

@@ -9,9 +9,9 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
+	"keel/internal/cluster"
 	"keel/internal/engine"
 	"keel/internal/fault"
 	"keel/internal/lang"
@@ -28,8 +28,21 @@ type Desk struct {
 	Changed func()
 
 	// changing lets one change at a time read a record and write it back.
-	changing sync.Mutex
+	changing cluster.Mutex
 	crew     crew
+	// duty has one node of a cluster run the plans, and unpark reaches its crew.
+	duty   *cluster.Duty
+	unpark func(session string)
+}
+
+// Share must be called before the desk is used, also on one machine.
+func (d *Desk) Share(node *cluster.Node) {
+	d.changing.Node, d.changing.Name = node, "plans"
+	d.duty, d.unpark = node.Duty("plans", func(string) { d.crew.wake() }), cluster.Share(node, "plans", d.crew.unpark)
+	node.OnGap(func() {
+		d.crew.parked.Clear()
+		d.crew.wake()
+	})
 }
 
 // newID returns one that is short enough to type in a chat, and is no word.
@@ -81,6 +94,7 @@ func (d *Desk) save(r *record) error {
 			ON CONFLICT (id) DO UPDATE SET body = $2, version = $4, status = $5, working = $6, due = $7, changed_at = $8`,
 			r.ID, string(body), r.Session, r.latest.Number, string(r.status()), r.working(), r.due(), r.changedAt.UnixMicro())
 		tx.Exec(`INSERT INTO plan_versions (plan_id, number, body) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, r.ID, r.latest.Number, string(version))
+		d.duty.KickWith(tx, "")
 		return nil
 	})
 	d.Changed()

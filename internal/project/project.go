@@ -54,6 +54,8 @@ type Registry struct {
 	Removing func(ctx context.Context, id string, remove func() error) error
 	// Releases end what still runs for a project that has been forgotten.
 	Releases []func(id string)
+	// Forgotten, if set, has other nodes release one.
+	Forgotten func(id string)
 
 	roots sync.Map
 }
@@ -103,7 +105,7 @@ func (r *Registry) check(c ProjectChange) error {
 }
 
 func change(tx *store.Tx, id string, c ProjectChange) error {
-	if tx.Exec(`UPDATE projects SET name = COALESCE(trim($2), name), model = COALESCE($3, model), thinking = COALESCE($4, thinking) WHERE id = $1`,
+	if tx.Count(`UPDATE projects SET name = COALESCE(trim($2), name), model = COALESCE($3, model), thinking = COALESCE($4, thinking) WHERE id = $1`,
 		id, c.Name, c.Model, c.Thinking) == 0 {
 		return noProject(id)
 	}
@@ -148,15 +150,14 @@ func (r *Registry) List(ctx context.Context, cursor string, limit int) (store.Pa
 // Remove forgets a project. Its files and its sessions stay.
 func (r *Registry) Remove(id string) error {
 	err := r.DB.Write(func(tx *store.Tx) error {
-		if tx.Exec(`DELETE FROM projects WHERE id = $1`, id) == 0 {
+		if tx.Count(`DELETE FROM projects WHERE id = $1`, id) == 0 {
 			return noProject(id)
 		}
 		return nil
 	})
 	if err == nil {
-		r.roots.Store(id, "")
-		for _, release := range r.Releases {
-			release(id)
+		if r.Release(id); r.Forgotten != nil {
+			r.Forgotten(id)
 		}
 		if r.Removed != nil {
 			err = r.Removed(id)
@@ -178,4 +179,12 @@ func (r *Registry) Choice(ctx context.Context, id string) (model.Choice, error) 
 func (r *Registry) Leader(ctx context.Context, id string) (string, error) {
 	leader, _, err := store.One(ctx, r.DB, store.Column[string], `SELECT leader FROM projects JOIN sessions ON sessions.id = leader WHERE projects.id = $1`, id)
 	return leader, err
+}
+
+// Release ends what this process has of a project that has been forgotten.
+func (r *Registry) Release(id string) {
+	r.roots.Store(id, "")
+	for _, release := range r.Releases {
+		release(id)
+	}
 }

@@ -13,6 +13,8 @@ import (
 type Sources struct {
 	byKind   map[string]func(ctx context.Context, rest string) (string, error)
 	revision atomic.Int64
+	// Tell, if it is set before any request, is called after each change.
+	Tell func()
 }
 
 // Add sets how the refs that start with a kind and a colon are looked up, before any request.
@@ -25,7 +27,14 @@ func (s *Sources) Add(kind string, lookUp func(ctx context.Context, rest string)
 }
 
 // Changed makes every builder look its texts up again.
-func (s *Sources) Changed() { s.revision.Add(1) }
+func (s *Sources) Changed() {
+	if s.Advance(); s.Tell != nil {
+		s.Tell()
+	}
+}
+
+// Advance is [Sources.Changed] for a change that another node has told of.
+func (s *Sources) Advance() { s.revision.Add(1) }
 
 // Revision counts the calls of [Sources.Changed].
 func (s *Sources) Revision() int64 { return s.revision.Load() }

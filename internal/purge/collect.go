@@ -53,8 +53,8 @@ func (p *Purger) Collect(ctx context.Context) (c Collection, _ error) {
 	if err != nil {
 		return c, err
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.Turn.Lock()
+	defer p.Turn.Unlock()
 	for hash := range blobs {
 		if _, err := p.remove(ctx, path.Join(journal.BlobsDir, hash), c.take); err != nil {
 			return c, err
@@ -70,7 +70,7 @@ func (p *Purger) Collect(ctx context.Context) (c Collection, _ error) {
 	}{
 		{p.Home.Files(""), "*", week},
 		{filepath.Dir(p.Home.Scratch("")), "*", week},
-		{filepath.Dir(p.Home.Log()), "keel-*.log", month}, // These two may be links to folders that hold more.
+		{filepath.Dir(p.Log), "keel-*.log", month}, // These two may be links to folders that hold more.
 		{p.Home.Backups(), automaticBackups, month},
 	} {
 		for name := range olderThan(kind.dir, kind.age) {
@@ -135,24 +135,24 @@ func (p *Purger) foldersInUse(ctx context.Context) (map[string]bool, error) {
 func (p *Purger) looseBlobs(ctx context.Context) (map[string]bool, error) {
 	const atOnce = 2000
 	loose := olderThan(p.Home.Blobs(), week)
-	for table, column := range map[string]string{"events": "body", "deliveries": "body", "executions": "result", "inbox": "body", "plans": "body"} {
-		for after, read := int64(0), atOnce; read == atOnce && len(loose) > 0; {
-			read = 0
-			for text, err := range store.Each(ctx, p.DB, func(row store.Row) (text string, err error) {
-				err = row.Scan(&after, &text)
-				return text, err
-			}, "SELECT rowid, "+column+" FROM "+table+" WHERE rowid > $1 ORDER BY rowid LIMIT $2", after, atOnce) {
-				if err = cmp.Or(err, ctx.Err()); err != nil {
-					return nil, err
-				}
-				for quoted := range strings.SplitSeq(text, `"`) {
-					if len(quoted) == 64 {
-						delete(loose, quoted)
-					}
-				}
-				read++
+	var session string
+	var seq int64
+	strike := func(row store.Row) (none struct{}, _ error) {
+		var text string
+		err := row.Scan(&session, &seq, &text)
+		for quoted := range strings.SplitSeq(text, `"`) {
+			if len(quoted) == 64 {
+				delete(loose, quoted)
 			}
 		}
+		return none, cmp.Or(err, ctx.Err())
 	}
-	return loose, nil
+	_, err := store.All(ctx, p.DB, strike, `SELECT '', 0, body FROM deliveries UNION ALL SELECT '', 0, body FROM inbox
+		UNION ALL SELECT '', 0, result FROM executions UNION ALL SELECT '', 0, body FROM plans`)
+	for more := true; more && err == nil && len(loose) > 0; {
+		var read []struct{}
+		read, err = store.All(ctx, p.DB, strike, `SELECT session_id, seq, body FROM events WHERE (session_id, seq) > ($1, $2) ORDER BY session_id, seq LIMIT $3`, session, seq, atOnce)
+		more = len(read) == atOnce
+	}
+	return loose, err
 }

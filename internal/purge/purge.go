@@ -10,9 +10,9 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"keel/internal/blob"
+	"keel/internal/cluster"
 	"keel/internal/home"
 	"keel/internal/journal"
 	"keel/internal/store"
@@ -26,7 +26,10 @@ type Purger struct {
 	// Sweeps delete the rows that would take the erasing transaction too long. Each finds its own work.
 	Sweeps []func(context.Context) error
 
-	mu sync.Mutex
+	// Log is the one that is being written.
+	Log string
+	// Turn is held by whoever removes files.
+	Turn cluster.Mutex
 }
 
 type litter struct {
@@ -36,8 +39,8 @@ type litter struct {
 
 // Purge returns once nothing that was erased before it began is in any file.
 func (p *Purger) Purge(ctx context.Context) error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.Turn.Lock()
+	defer p.Turn.Unlock()
 	all, err := store.All(ctx, p.DB, func(row store.Row) (l litter, err error) {
 		err = row.Scan(&l.id, &l.name)
 		return l, err
@@ -70,8 +73,8 @@ func (p *Purger) Purge(ctx context.Context) error {
 
 // Hold calls a function during which nothing is purged or collected.
 func (p *Purger) Hold(during func() error) error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.Turn.Lock()
+	defer p.Turn.Unlock()
 	return during()
 }
 

@@ -115,8 +115,8 @@ func (r *Reflector) quotesOf(ctx context.Context, start, end time.Time) (quotes 
 		err = row.Scan(&s.session, &s.first, &s.guarded)
 		return s, err
 	}, `SELECT id, min(first_seq), (SELECT count(*) FILTER (WHERE retention = 'standard') < max(number) FROM runs WHERE session_id = id)
-		FROM sessions CROSS JOIN runs ON runs.session_id = id CROSS JOIN events ON events.session_id = id AND events.seq = first_seq
-		WHERE purpose = 'conversation' AND active_at >= $1 AND at >= $1 AND at < $2 GROUP BY id ORDER BY min(at)`, start.UnixMicro(), end.UnixMicro())
+		FROM sessions CROSS JOIN runs CROSS JOIN events WHERE runs.session_id = id AND events.session_id = id AND events.seq = first_seq
+		AND purpose = 'conversation' AND active_at >= $1 AND at >= $1 AND at < $2 GROUP BY id ORDER BY min(at)`, start.UnixMicro(), end.UnixMicro())
 	for _, s := range stretches {
 		session, err := r.Engine.Journal.Session(ctx, s.session)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"time"
 
+	"keel/internal/cluster"
 	"keel/internal/config"
 	"keel/internal/engine"
 	"keel/internal/fault"
@@ -36,6 +37,7 @@ type Options struct {
 	Place func(ctx context.Context, project, dir string) (journal.Created, error)
 	// Offer is given the new candidates that came from a chat, in the transaction that stores them.
 	Offer func(tx *store.Tx, session, chat string, candidates []string)
+	Node  *cluster.Node
 }
 
 // A Reflector reflects on conversations, and writes the daily digest.
@@ -43,10 +45,17 @@ type Reflector struct {
 	Options
 	// turn is held from reading a cursor to moving it.
 	turn chan struct{}
+	// reading is the same among nodes, and looking is held by the one that works unasked.
+	reading, looking cluster.Mutex
+	chore            func(context.Context)
 }
 
 // New returns a reflector, which does nothing unasked until it runs.
-func New(o Options) *Reflector { return &Reflector{Options: o, turn: make(chan struct{}, 1)} }
+func New(o Options) *Reflector {
+	r := &Reflector{Options: o, turn: make(chan struct{}, 1), reading: cluster.Mutex{Node: o.Node, Name: "reflecting"}, looking: cluster.Mutex{Node: o.Node, Name: "looking to reflect"}}
+	r.chore = o.Node.Chore("reflection", time.Second, r.doDue)
+	return r
+}
 
 // A Reflection is what came of reflecting.
 type Reflection struct {
@@ -139,6 +148,8 @@ func (r *Reflector) step(ctx context.Context, id string, asked bool, room int, d
 	case <-ctx.Done():
 		return false, ctx.Err()
 	}
+	r.reading.Lock()
+	defer r.reading.Unlock()
 	b, err := r.nextBatch(ctx, id, asked, room)
 	if err != nil || b.through <= b.cursor {
 		return false, err

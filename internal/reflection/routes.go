@@ -77,8 +77,8 @@ func (r *Reflector) setbacks(ctx context.Context) ([]Setback, error) {
 		s.At = time.UnixMicro(at)
 		s.RetryAt, _ = streak{s.Failures, at}.retryAt()
 		return s, err
-	}, `SELECT id, COALESCE(NULLIF(title, ''), opening), error, failures, at FROM reflections CROSS JOIN sessions ON id = session_id
-			WHERE failures > 0 AND trashed_at = 0 AND retention = 'standard'
+	}, `SELECT id, COALESCE(NULLIF(title, ''), opening), error, failures, at FROM reflections CROSS JOIN sessions
+			WHERE id = session_id AND failures > 0 AND trashed_at = 0 AND retention = 'standard'
 		UNION ALL SELECT '', day, error, failures, at FROM digests WHERE failures > 0 AND at > $1
 		ORDER BY at DESC LIMIT $2`, time.Now().Add(-missedDays*day).UnixMicro(), mostSetbacks)
 }

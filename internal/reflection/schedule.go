@@ -76,10 +76,10 @@ func (r *Reflector) backlog(ctx context.Context, all bool) ([]unread, error) {
 		err = row.Scan(&u.session, &u.active, &u.since, &u.failures, &u.at)
 		return u, err
 	}, `SELECT id, active_at, events.at, COALESCE(failures, 0) AS failed, COALESCE(r.at, 0)
-		FROM sessions LEFT JOIN reflections AS r ON r.session_id = id
-		CROSS JOIN runs AS last ON last.session_id = id AND last.number = (SELECT max(number) FROM runs WHERE session_id = id AND ended_seq IS NOT NULL)
-		CROSS JOIN events ON events.session_id = id AND events.seq = (SELECT first_seq FROM runs WHERE session_id = id AND first_seq > COALESCE(r.seq, 0) ORDER BY number LIMIT 1)
-		WHERE purpose = 'conversation' AND trashed_at = 0 AND archived IN (FALSE, TRUE) AND active_at >= $1 AND NOT guest AND sessions.retention = 'standard'
+		FROM sessions LEFT JOIN reflections AS r ON r.session_id = id CROSS JOIN runs AS last CROSS JOIN events
+		WHERE last.session_id = id AND last.number = (SELECT max(number) FROM runs WHERE session_id = id AND ended_seq IS NOT NULL)
+			AND events.session_id = id AND events.seq = (SELECT first_seq FROM runs WHERE session_id = id AND first_seq > COALESCE(r.seq, 0) ORDER BY number LIMIT 1)
+			AND purpose = 'conversation' AND trashed_at = 0 AND archived IN (FALSE, TRUE) AND active_at >= $1 AND NOT guest AND sessions.retention = 'standard'
 			AND last.first_seq > COALESCE(r.seq, 0)
 			AND ($2 OR (SELECT body ->> 'source' FROM events WHERE session_id = id AND seq = last.first_seq) NOT IN ($3, $4))
 		ORDER BY failed, active_at DESC`, from, all, engine.Imported, program)
@@ -87,19 +87,26 @@ func (r *Reflector) backlog(ctx context.Context, all bool) ([]unread, error) {
 
 // Run reflects on each conversation that is due, and writes each digest that is, until ctx ends.
 func (r *Reflector) Run(ctx context.Context) {
-	for lanes.Sleep(ctx, firstLook); ctx.Err() == nil; {
-		settings := r.Config.Config().Memory
-		var err error
-		if settings.Reflects() {
-			err = r.look(ctx, settings.Idle())
-		}
-		if settings.Digest != "" {
-			err = errors.Join(err, r.digestAll(ctx, settings.Digest))
-		}
-		if err != nil && ctx.Err() == nil {
-			slog.Error("cannot look for what to reflect on", "error", err)
-		}
-		lanes.Sleep(ctx, min(lookEvery, settings.Idle()/6))
+	for lanes.Sleep(ctx, firstLook); ctx.Err() == nil; lanes.Sleep(ctx, min(lookEvery, r.Config.Config().Memory.Idle()/6)) {
+		r.chore(ctx)
+	}
+}
+
+func (r *Reflector) doDue(ctx context.Context) {
+	if !r.looking.TryLock() {
+		return
+	}
+	defer r.looking.Unlock()
+	settings := r.Config.Config().Memory
+	var err error
+	if settings.Reflects() {
+		err = r.look(ctx, settings.Idle())
+	}
+	if settings.Digest != "" {
+		err = errors.Join(err, r.digestAll(ctx, settings.Digest))
+	}
+	if err != nil && ctx.Err() == nil {
+		slog.Error("cannot look for what to reflect on", "error", err)
 	}
 }
 

@@ -65,8 +65,8 @@ func (x *Index) lagging(ctx context.Context, sessions []string) ([]stretch, erro
 	return store.All(ctx, x.DB, func(row store.Row) (s stretch, err error) {
 		err = row.Scan(&s.session, &s.seen, &s.through)
 		return s, err
-	}, `SELECT s.id, seq, COALESCE(through, 0) FROM json_each($1) CROSS JOIN sessions s ON s.id = value
-		LEFT JOIN search_sessions ON session_id = s.id WHERE seq > COALESCE(through, 0) AND `+searchable+` ORDER BY active_at`, string(ids))
+	}, `SELECT s.id, seq, COALESCE(through, 0) FROM json_each($1) CROSS JOIN sessions s
+		LEFT JOIN search_sessions ON session_id = s.id WHERE s.id = value AND seq > COALESCE(through, 0) AND `+searchable+` ORDER BY active_at`, string(ids))
 }
 
 // read fills a batch from the first of the sessions that are behind, and returns those that it leaves unfinished.

@@ -24,16 +24,15 @@ type period struct {
 	anyYear bool
 }
 
-// expression matches what was said in the period, or soon after.
-func (p period) expression() string {
-	var days []string
+// phrases match what was said in the period, or soon after.
+func (p period) phrases() (days []phrase) {
 	for i := range p.days + toldWithin {
 		day := p.first.AddDate(0, 0, i)
-		if days = append(days, match(dayMark(day))); !p.anyYear {
-			days[i] = match(dayMark(day), yearMark(day))
+		if days = append(days, inRow(dayMark(day))); !p.anyYear {
+			days[i] = inRow(dayMark(day), yearMark(day))
 		}
 	}
-	return strings.Join(days, " OR ")
+	return days
 }
 
 // datePattern matches a month, with or without a day and a year, in English, in Chinese or in digits.

@@ -59,9 +59,9 @@ func (x *Index) embedNext(ctx context.Context, model string, patience time.Durat
 	batch, err := store.All(ctx, x.DB, func(row store.Row) (u unembedded, err error) {
 		err = row.Scan(&u.id, &u.session, &u.seq)
 		return u, err
-	}, `SELECT e.id, i.session_id, e.seq FROM search_entries e CROSS JOIN search_sessions i ON i.slot = e.id >> `+slotShift+`
-		CROSS JOIN runs ON runs.session_id = i.session_id AND number = e.run
-		WHERE NOT embedded AND ended_seq IS NOT NULL AND EXISTS (SELECT 1 FROM sessions WHERE sessions.id = i.session_id AND `+searchable+`)
+	}, `SELECT e.id, i.session_id, e.seq FROM search_entries e CROSS JOIN search_sessions i CROSS JOIN runs
+		WHERE i.slot = e.id >> `+slotShift+` AND runs.session_id = i.session_id AND number = e.run
+		AND NOT embedded AND ended_seq IS NOT NULL AND EXISTS (SELECT 1 FROM sessions WHERE sessions.id = i.session_id AND `+searchable+`)
 		ORDER BY e.id DESC LIMIT $1`, embeddedAtOnce)
 	if err != nil || len(batch) == 0 {
 		return false, err
@@ -80,8 +80,8 @@ func (x *Index) embedNext(ctx context.Context, model string, patience time.Durat
 	}
 	return true, x.DB.Write(func(tx *store.Tx) error {
 		for i, u := range batch {
-			if tx.Exec(`UPDATE search_entries SET embedded = TRUE WHERE id = $1 AND seq = $2`, u.id, u.seq) == 1 { // It may have gone meanwhile.
-				tx.Exec(`INSERT INTO search_vectors (id, vector) VALUES ($1, COALESCE($2, x''))`, u.id, packed[i])
+			if tx.Count(`UPDATE search_entries SET embedded = TRUE WHERE id = $1 AND seq = $2`, u.id, u.seq) == 1 { // It may have gone meanwhile.
+				tx.Exec(`INSERT INTO search_vectors (id, vector) VALUES ($1, $2)`, u.id, append([]byte{}, packed[i]...))
 			}
 		}
 		return nil

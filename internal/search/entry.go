@@ -98,12 +98,3 @@ func appendToken(tokens []byte, term string) []byte {
 	hash.Write([]byte(term))
 	return append(strconv.AppendUint(tokens, hash.Sum64()*golden>>(64-bits), 36), ' ')
 }
-
-// match returns the FTS5 expression for terms in a row. No text of the user's is in it.
-func match(terms ...string) string {
-	tokens := []byte{'"'}
-	for _, term := range terms {
-		tokens = appendToken(tokens, term)
-	}
-	return string(append(tokens, '"'))
-}

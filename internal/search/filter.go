@@ -19,12 +19,12 @@ type filter []any
 
 // filtered follows a FROM that has entries as e. Its last condition leaves out a fork's copy
 // of a message that an older session of its family has too, unless that fork was asked for.
-const filtered = ` CROSS JOIN search_sessions i ON i.slot = e.id >> ` + slotShift + ` CROSS JOIN sessions s ON s.id = i.session_id
-	WHERE ` + searchable + ` AND $1 IN ('', s.id) AND $2 IN ('', s.project_id) AND $3 IN ('', s.agent) AND $4 IN ('', s.channel) AND $5 IN ('', e.role)
-	AND e.at >= $6 AND e.at < $7 AND (s.id, e.run) <> ($8, $9)
+const filtered = ` CROSS JOIN search_sessions i CROSS JOIN sessions s WHERE i.slot = e.id >> ` + slotShift + ` AND s.id = i.session_id
+	AND ` + searchable + ` AND $1 IN ('', s.id) AND $2 IN ('', s.project_id) AND $3 IN ('', s.agent) AND $4 IN ('', s.channel) AND $5 IN ('', e.role)
+	AND e.at >= $6 AND e.at < $7 AND NOT (s.id = $8 AND e.run = $9)
 	AND (s.id = s.family OR s.id = $1 OR NOT EXISTS (SELECT 1 FROM search_entries twin
-		CROSS JOIN search_sessions ON slot = twin.id >> ` + slotShift + ` CROSS JOIN sessions older ON older.id = session_id
-		WHERE twin.at = e.at AND twin.run = e.run AND older.family = s.family AND ` + searchable + ` AND (older.created_at, older.id) < (s.created_at, s.id)))`
+		CROSS JOIN search_sessions CROSS JOIN sessions older WHERE slot = twin.id >> ` + slotShift + ` AND older.id = session_id
+		AND twin.at = e.at AND twin.run = e.run AND older.family = s.family AND ` + searchable + ` AND (older.created_at, older.id) < (s.created_at, s.id)))`
 
 // title is a hit's. A session's opening stands in for one only if a search may read that, which its words say.
 const title = `CASE WHEN s.title = '' AND s.words <> '' THEN s.opening ELSE s.title END`
@@ -57,8 +57,8 @@ func (x *Index) passing(ctx context.Context, ranked iter.Seq[place], only filter
 	const (
 		mostAtOnce = 4096
 		query      = `SELECT ranked.key + $11, e.seq, s.id, ` + title + `, s.agent, s.project_id, s.channel, s.archived
-			FROM json_each($10) ranked CROSS JOIN search_entries e ON e.id >= value << ` + placeShift + ` AND e.id < (value + 1) << ` + placeShift +
-			filtered + ` ORDER BY 1`
+			FROM json_each($10) ranked CROSS JOIN search_entries e` + filtered + `
+			AND e.id >= CAST(value AS BIGINT) << ` + placeShift + ` AND e.id < (CAST(value AS BIGINT) + 1) << ` + placeShift + ` ORDER BY 1`
 	)
 	return func(yield func(Hit, error) bool) {
 		var batch []place

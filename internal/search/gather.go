@@ -28,8 +28,6 @@ type found struct {
 // gather reads the entries that match each part of a query, in one session or in all.
 // FTS5 gives bare ids many times faster than it ranks them.
 func (x *Index) gather(ctx context.Context, q query, session string) (*findings, error) {
-	const query = `SELECT entries, CASE value WHEN '' THEN NULL ELSE (SELECT group_concat(rowid) FROM search_terms
-		WHERE search_terms MATCH value AND rowid BETWEEN $2 AND $3) END FROM search_state CROSS JOIN json_each($1)`
 	first, last := entry(0), entry(math.MaxInt64)
 	if session != "" {
 		slot, _, err := store.One(ctx, x.DB, store.Column[int64], `SELECT slot FROM search_sessions WHERE session_id = $1`, session)
@@ -39,7 +37,12 @@ func (x *Index) gather(ctx context.Context, q query, session string) (*findings,
 		first, last = span(slot) // No session has the slot 0.
 	}
 	var total float64
-	expressions, _ := json.Marshal(q.expressions()) // They are strings.
+	query, write := x.matching()
+	var written []any
+	for _, e := range q.expressions() {
+		written = append(written, write(e))
+	}
+	expressions, _ := json.Marshal(written) // They are strings.
 	lists, err := store.All(ctx, x.DB, func(row store.Row) ([]entry, error) {
 		var ids []byte
 		err := row.Scan(&total, &ids)

@@ -6,10 +6,12 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 
+	"keel/internal/cluster"
 	"keel/internal/journal"
 	"keel/internal/prompt"
 	"keel/internal/store"
@@ -32,15 +34,17 @@ type Options struct {
 	// Model names the embeddings model of the moment, if there is one.
 	Model func() string
 	Embed func(ctx context.Context, model string, texts []string) ([][]float32, error)
+	Node  *cluster.Node
 }
 
 // An Index is that of all conversations.
 type Index struct {
 	Options
-	// indexing is held by the one who catches up, and guards scanned.
+	// indexing is held by the one who catches up, and among nodes so is writing.
 	indexing *semaphore.Weighted
+	writing  cluster.Mutex
 	// scanned says that the sessions which an earlier process left behind have been noted.
-	scanned bool
+	scanned atomic.Bool
 	vectors vectors
 
 	mu sync.Mutex
@@ -51,7 +55,10 @@ type Index struct {
 
 // New returns an index. It reads nothing until it is used.
 func New(o Options) *Index {
-	return &Index{Options: o, indexing: semaphore.NewWeighted(1), behind: map[string]bool{}}
+	x := &Index{Options: o, indexing: semaphore.NewWeighted(1), behind: map[string]bool{}, writing: cluster.Mutex{Node: o.Node, Name: "indexing"}}
+	x.vectors.embedding.Node, x.vectors.embedding.Name = o.Node, "embedding"
+	o.Node.OnGap(func() { x.scanned.Store(false) })
+	return x
 }
 
 // Observe notes the session of an event that may have given it something to index.
@@ -65,6 +72,11 @@ func (x *Index) Observe(session string, event journal.Event) {
 	default:
 		return
 	}
+	x.Note(session)
+}
+
+// Note is for a session that may have something to index.
+func (x *Index) Note(session string) {
 	x.mu.Lock()
 	x.behind[session] = true
 	x.fresh++
@@ -106,19 +118,23 @@ func (x *Index) catchUp(ctx context.Context) (err error) {
 		return err
 	}
 	defer x.indexing.Release(1)
+	x.writing.Lock()
+	defer x.writing.Unlock()
 
 	x.mu.Lock()
 	sessions := slices.Collect(maps.Keys(x.behind))
 	clear(x.behind)
 	x.fresh = 0
 	x.mu.Unlock()
-	if !x.scanned {
+	if !x.scanned.Swap(true) {
 		sessions, err = store.All(ctx, x.DB, store.Column[string], `SELECT id FROM sessions LEFT JOIN search_sessions ON session_id = id
 			WHERE seq > COALESCE(through, 0) AND `+searchable)
 	}
 	if err == nil {
 		err = x.index(ctx, sessions)
 	}
-	x.scanned = err == nil // The cursors know what a failure has left undone.
+	if err != nil { // The cursors know what it has left undone.
+		x.scanned.Store(false)
+	}
 	return err
 }

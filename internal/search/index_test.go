@@ -57,7 +57,7 @@ func (w *world) indexed() []int {
 	runs, err := store.All(context.Background(), w.DB, store.Column[int], `SELECT run FROM search_entries ORDER BY id`)
 	w.must(err)
 	agree, _, err := store.One(context.Background(), w.DB, store.Column[bool],
-		`SELECT entries = $1 AND (SELECT count(*) FROM search_terms($2)) = $1 FROM search_state`, len(runs), match("word"))
+		`SELECT entries = $1 AND (SELECT count(*) FROM search_terms($2)) = $1 FROM search_state`, len(runs), inRow("word").tokens[0])
 	if w.must(err); !agree {
 		w.Fatalf("the count or the terms disagree with the entries %v", runs)
 	}
@@ -177,7 +177,7 @@ func TestADeletedTurnLeavesNotEvenTheHashOfATerm(t *testing.T) {
 	file := strings.Join(pages, "")
 	for i := range turns {
 		// FTS5 leaves out the first letters of a term that it shares with the one before.
-		tail := strings.Trim(match(fmt.Sprintf("own%dk", i)), `" `)[2:]
+		tail := inRow(fmt.Sprintf("own%dk", i)).tokens[0][2:]
 		if kept := i%2 == 1; strings.Contains(file, tail) != kept {
 			t.Errorf("turn %d is kept: %t, but the file disagrees", i+1, kept)
 		}

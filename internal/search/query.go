@@ -51,7 +51,7 @@ func parse(text string, now time.Time) (q query) {
 	return q
 }
 
-// The FTS5 expressions of a query come in this order, with one for each word after them.
+// The expressions of a query come in this order, with one for each word after them.
 const (
 	byPhrases = iota
 	byNearness
@@ -61,24 +61,23 @@ const (
 )
 
 // expressions has an empty one for what the query does not ask.
-func (q query) expressions() []string {
-	all := make([]string, byWords)
-	var phrases, pairs, speakers, dates []string
-	for _, phrase := range q.phrases {
-		phrases = append(phrases, match(phrase...))
+func (q query) expressions() []expression {
+	all := make([]expression, byWords)
+	add := func(to int, phrases ...phrase) { all[to].phrases = append(all[to].phrases, phrases...) }
+	all[byPhrases].all = true
+	for _, terms := range q.phrases {
+		add(byPhrases, inRow(terms...))
 	}
 	for i, word := range q.words {
-		all, speakers = append(all, match(word)), append(speakers, match(speakerMark(word)))
+		if all = append(all, expression{phrases: []phrase{inRow(word)}}); len(q.words) > 1 {
+			add(bySpeaker, inRow(speakerMark(word)))
+		}
 		if 0 < i && i < len(q.words)-q.hints {
-			pairs = append(pairs, "NEAR("+match(q.words[i-1])+" "+match(word)+", 1)")
+			add(byNearness, near(q.words[i-1], word))
 		}
 	}
 	for _, date := range q.dates {
-		dates = append(dates, date.expression())
-	}
-	all[byPhrases], all[byNearness], all[byDate] = strings.Join(phrases, " AND "), strings.Join(pairs, " OR "), strings.Join(dates, " OR ")
-	if len(q.words) > 1 {
-		all[bySpeaker] = strings.Join(speakers, " OR ")
+		add(byDate, date.phrases()...)
 	}
 	return all
 }

@@ -92,7 +92,7 @@ func remove(tx *store.Tx, session, condition string, arg any) (removed int64) {
 	first, last := span(slot)
 	chosen := ` FROM search_entries WHERE id BETWEEN $1 AND $2 AND ` + condition
 	tx.Exec(`DELETE FROM search_terms WHERE rowid IN (SELECT id`+chosen+`)`, first, last, arg)
-	removed = tx.Exec(`DELETE`+chosen, first, last, arg)
+	removed = tx.Count(`DELETE`+chosen, first, last, arg)
 	tx.Exec(`UPDATE search_state SET entries = entries - $1`, removed)
 	return removed
 }

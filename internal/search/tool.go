@@ -95,10 +95,10 @@ func (x *Index) readAround(ctx context.Context, id string) (tool.Result, error) 
 			p.from, p.bytes = wanted.from, readBytes
 		}
 		return p, err
-	}, `SELECT near.seq FROM search_sessions i CROSS JOIN search_entries e ON `+inSlot+`
-		CROSS JOIN search_entries near ON near.id >= ((e.id >> `+placeShift+`) - $3) << `+placeShift+`
+	}, `SELECT near.seq FROM search_sessions i CROSS JOIN search_entries e CROSS JOIN search_entries near WHERE `+inSlot+`
+			AND near.id >= ((e.id >> `+placeShift+`) - $3) << `+placeShift+`
 			AND near.id < ((e.id >> `+placeShift+`) + $3 + 1) << `+placeShift+`
-		WHERE session_id = $1 AND e.seq = $2 ORDER BY near.id`, wanted.session, wanted.seq, around)
+			AND session_id = $1 AND e.seq = $2 ORDER BY near.id`, wanted.session, wanted.seq, around)
 	if err != nil || len(passages) == 0 {
 		return tool.Result{}, cmp.Or(err, fmt.Errorf("there is no message %q; give an id as a search showed it", id))
 	}

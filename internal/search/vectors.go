@@ -7,10 +7,10 @@ import (
 	"log/slog"
 	"math"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
+	"keel/internal/cluster"
 	"keel/internal/doctor"
 	"keel/internal/lang"
 	"keel/internal/model"
@@ -32,7 +32,7 @@ const (
 // vectors is the state of the work with the embeddings endpoint.
 type vectors struct {
 	// embedding is held by the one who embeds messages.
-	embedding sync.Mutex
+	embedding cluster.Mutex
 	failed    atomic.Pointer[failure]
 }
 
@@ -145,8 +145,8 @@ func (x *Index) similar(ctx context.Context, text string, only filter) ([]place,
 		var vector sql.RawBytes
 		err := row.Scan(&e, &vector)
 		return candidate{e.place(), cosine(asked[0], vector)}, err
-	}, `SELECT v.id, vector FROM search_vectors v CROSS JOIN search_entries e ON e.id = v.id`+filtered+
-		` AND (SELECT model FROM search_state) = $10 ORDER BY v.id DESC LIMIT $11`, append(only, model, compared)...) {
+	}, `SELECT v.id, vector FROM search_vectors v CROSS JOIN search_entries e`+filtered+
+		` AND e.id = v.id AND (SELECT model FROM search_state) = $10 ORDER BY v.id DESC LIMIT $11`, append(only, model, compared)...) {
 		if err != nil {
 			return nil, err
 		}

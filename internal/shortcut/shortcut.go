@@ -103,7 +103,7 @@ func (b Board) check(s Shortcut) error {
 // Remove deletes a shortcut.
 func (b Board) Remove(project, name string) error {
 	return b.DB.Write(func(tx *store.Tx) error {
-		if tx.Exec(`DELETE FROM shortcuts WHERE project_id = $1 AND name = $2`, project, tidy(name)) == 0 {
+		if tx.Count(`DELETE FROM shortcuts WHERE project_id = $1 AND name = $2`, project, tidy(name)) == 0 {
 			return fault.NotFound.Mark(lang.Errorf("This project has no shortcut /%.40s.", tidy(name)))
 		}
 		return nil

@@ -34,8 +34,8 @@ func (l *Library) Consider(agent, folder string) (Prospect, error) {
 
 // Adopt copies a folder that has been considered to the shelf. It replaces nothing.
 func (l *Library) Adopt(agent, folder string) error {
-	l.changing.Lock()
-	defer l.changing.Unlock()
+	l.Changing.Lock()
+	defer l.Changing.Unlock()
 	to := l.ownShelf(agent)
 	slot, taken := to.slots()(read(ownDisk{}, "", folder).Name)
 	if taken {

@@ -58,8 +58,8 @@ func (l *Library) saveDraft(_ context.Context, _ tool.Env, args draftArgs) (tool
 	if _, err := parse(strings.NewReader(text), ""); err != nil {
 		return tool.Result{}, err
 	}
-	l.changing.Lock()
-	defer l.changing.Unlock()
+	l.Changing.Lock()
+	defer l.Changing.Unlock()
 	if _, err := l.draft(name); err != nil && len(l.drafts()) >= maxDrafts {
 		return tool.Result{}, errors.New("too many drafts are waiting; ask the user to accept or drop some")
 	}
@@ -106,8 +106,8 @@ func (l *Library) accept(ctx context.Context, name string, a Acceptance) (Skill,
 	if err != nil {
 		return Skill{}, err
 	}
-	l.changing.Lock()
-	defer l.changing.Unlock()
+	l.Changing.Lock()
+	defer l.Changing.Unlock()
 	d, err := l.draft(name)
 	switch {
 	case err != nil:
@@ -130,8 +130,8 @@ func (l *Library) accept(ctx context.Context, name string, a Acceptance) (Skill,
 }
 
 func (l *Library) drop(name string) error {
-	l.changing.Lock()
-	defer l.changing.Unlock()
+	l.Changing.Lock()
+	defer l.Changing.Unlock()
 	d, err := l.draft(name)
 	if err != nil {
 		return err

@@ -202,8 +202,8 @@ func (found Inspection) Choose(names []string) ([]Candidate, error) {
 }
 
 func (l *Library) confirm(ctx context.Context, id string, names []string) (done Installed, err error) {
-	l.changing.Lock()
-	defer l.changing.Unlock()
+	l.Changing.Lock()
+	defer l.Changing.Unlock()
 	s, found, err := l.staged(id)
 	if err != nil {
 		return done, err
@@ -232,8 +232,8 @@ func (l *Library) confirm(ctx context.Context, id string, names []string) (done 
 }
 
 func (l *Library) discard(id string) error {
-	l.changing.Lock()
-	defer l.changing.Unlock()
+	l.Changing.Lock()
+	defer l.Changing.Unlock()
 	s, _, err := l.staged(id)
 	if err != nil {
 		return err

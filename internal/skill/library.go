@@ -8,6 +8,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"keel/internal/cluster"
 	"keel/internal/command"
 	"keel/internal/config"
 	"keel/internal/fault"
@@ -36,12 +37,12 @@ type Library struct {
 	Reserved func(name string) bool
 	// Sender returns a command that sends its own line as a message.
 	Sender func(name, args, help string) command.Command
+	// Changing lets one request at a time change the shelves.
+	Changing cluster.Mutex
 
 	once     sync.Once
 	catalogs *lru.Cache[audience, *catalog]
 	entries  *lru.Cache[string, entry]
-	// changing lets one request at a time change the shelves.
-	changing sync.Mutex
 }
 
 // An audience is the sessions that have the same skills.

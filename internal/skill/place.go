@@ -176,8 +176,8 @@ func (l *Library) remove(ctx context.Context, name string, from Destination) err
 	if err != nil {
 		return err
 	}
-	l.changing.Lock()
-	defer l.changing.Unlock()
+	l.Changing.Lock()
+	defer l.Changing.Unlock()
 	folder, there := p.slots()(cleanName(name))
 	if !there || folder == "" {
 		return fault.NotFound.Mark(lang.Errorf("There is no skill %.80q in %s; `keel skill list` shows the level of each.", name, p.dir))

@@ -2,15 +2,20 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"embed"
 	"io/fs"
 
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 
 	"keel/internal/lang"
 )
 
-//go:embed migrations/*.sql
+// migrations has SQLite's, and PostgreSQL's in a folder of their own. A test keeps the two schemas the same.
+//
+//go:embed migrations/*.sql postgres/*.sql
 var migrations embed.FS
 
 // Version returns that of the schema which this Keel writes.
@@ -23,12 +28,32 @@ func Version() int64 {
 // A Precaution is taken before a database is migrated from some version, which is 0 for a new one. It can only read.
 type Precaution func(db *DB, from int64) error
 
-func (db *DB) migrate(ctx context.Context, precautions []Precaution) error {
-	scripts, err := fs.Sub(migrations, "migrations")
+func (f *file) migrate(ctx context.Context, precautions []Precaution) error {
+	return migrate(ctx, goose.DialectSQLite3, f.pool, "migrations", func(from int64) (err error) {
+		for i := 0; i < len(precautions) && err == nil; i++ {
+			err = precautions[i](f.db, from)
+		}
+		return err
+	})
+}
+
+// migrateServer keeps out the other nodes that are starting.
+func migrateServer(ctx context.Context, config *pgx.ConnConfig) error {
+	conn := stdlib.OpenDB(*config)
+	defer conn.Close()
+	conn.SetMaxOpenConns(1)
+	if _, err := conn.ExecContext(ctx, `SELECT pg_advisory_lock(0, 1)`); err != nil {
+		return err
+	}
+	return migrate(ctx, goose.DialectPostgres, conn, "postgres", func(int64) error { return nil })
+}
+
+func migrate(ctx context.Context, dialect goose.Dialect, db *sql.DB, folder string, before func(from int64) error) error {
+	scripts, err := fs.Sub(migrations, folder)
 	if err != nil {
 		return err
 	}
-	migrator, err := goose.NewProvider(goose.DialectSQLite3, db.pool, scripts)
+	migrator, err := goose.NewProvider(dialect, db, scripts)
 	if err != nil {
 		return err
 	}
@@ -39,11 +64,8 @@ func (db *DB) migrate(ctx context.Context, precautions []Precaution) error {
 	case have > want:
 		return lang.Errorf("a newer Keel wrote it, so upgrade Keel")
 	}
-	for _, take := range precautions {
-		if err := take(db, have); err != nil {
-			return err
-		}
+	if err = before(have); err == nil {
+		_, err = migrator.Up(ctx)
 	}
-	_, err = migrator.Up(ctx)
 	return err
 }

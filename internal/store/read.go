@@ -2,9 +2,7 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"iter"
-	"sync"
 )
 
 // A Row is the current row of a query.
@@ -53,46 +51,17 @@ func One[T any](ctx context.Context, db *DB, scan func(Row) (T, error), query st
 	return value, false, nil
 }
 
-func (db *DB) query(ctx context.Context, query string, args []any, visit func(Row) (more bool, err error)) error {
-	statement, err := db.reads.prepare(query)
-	if err != nil {
-		return err
-	}
-	// A context that can end costs each query two goroutines, and every query is paged.
-	rows, err := statement.QueryContext(context.WithoutCancel(ctx), args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
+type rows interface {
+	Row
+	Next() bool
+	Err() error
+}
+
+func visitAll(rows rows, visit func(Row) (more bool, err error)) error {
 	for rows.Next() {
 		if more, err := visit(rows); !more {
 			return err
 		}
 	}
 	return rows.Err()
-}
-
-// statements prepares each query once.
-type statements struct {
-	on interface {
-		PrepareContext(context.Context, string) (*sql.Stmt, error)
-	}
-	prepared sync.Map
-}
-
-func (s *statements) prepare(query string) (*sql.Stmt, error) {
-	if statement, ok := s.prepared.Load(query); ok {
-		return statement.(*sql.Stmt), nil
-	}
-	statement, err := s.on.PrepareContext(context.Background(), query)
-	if err == nil {
-		s.prepared.Store(query, statement)
-	}
-	return statement, err
-}
-
-func (s *statements) close() {
-	for _, statement := range s.prepared.Range {
-		_ = statement.(*sql.Stmt).Close() // It repeats only its last execution's error.
-	}
 }

@@ -20,8 +20,9 @@ func (tx *Tx) Erasing(files ...string) {
 // Scrub leaves nothing that has been deleted in the database's files. SQLite zeroes
 // a row that it deletes, but not the copies that it left behind when it moved the
 // row between pages, nor those in its log. This reads every page.
-func (db *DB) Scrub(ctx context.Context) error {
+func (f *file) Scrub(ctx context.Context) error {
 	var soiled []int64
+	db := f.db
 	err := db.query(ctx, `SELECT pgno, data FROM sqlite_dbpage WHERE pgno > 1`, nil, func(row Row) (bool, error) {
 		var number int64
 		var page []byte

@@ -4,20 +4,34 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
+
+	"keel/internal/store/pgtest"
 )
 
 func open(t *testing.T) *DB {
 	t.Helper()
-	db, err := Open(t.Context(), filepath.Join(t.TempDir(), "test.db"))
+	db := openOn(t, pgtest.Wanted())
+	if err := db.Write(func(tx *Tx) error { tx.Exec(`CREATE TABLE numbers (n INTEGER PRIMARY KEY)`); return nil }); err != nil {
+		t.Fatal(err)
+	}
+	return db
+}
+
+func openOn(t *testing.T, server bool) (db *DB) {
+	t.Helper()
+	var err error
+	if server {
+		db, err = Connect(t.Context(), pgtest.Shared().Database(t), "test")
+	} else {
+		db, err = Open(t.Context(), filepath.Join(t.TempDir(), "test.db"))
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { db.Close() })
-	if _, err := db.pool.Exec(`CREATE TABLE numbers (n INTEGER PRIMARY KEY)`); err != nil {
-		t.Fatal(err)
-	}
 	return db
 }
 
@@ -70,16 +84,33 @@ func TestAFailedWriteLeavesNothingAndSparesItsGroup(t *testing.T) {
 }
 
 func TestEveryCommitIsSynced(t *testing.T) {
-	var (
-		mode  string
-		level int
-	)
-	err := open(t).Write(func(tx *Tx) error {
-		tx.Get(&mode, `PRAGMA journal_mode`)
-		tx.Get(&level, `PRAGMA synchronous`)
-		return nil
-	})
-	if err != nil || mode != "wal" || level != 2 {
-		t.Errorf("the writer is in mode %q at level %d: %v", mode, level, err)
+	synced, query := false, `SELECT journal_mode = 'wal' AND synchronous = 2 FROM pragma_journal_mode, pragma_synchronous`
+	if pgtest.Wanted() {
+		query = `SELECT current_setting('synchronous_commit') = 'on'`
+	}
+	if err := open(t).Write(func(tx *Tx) error { tx.Get(&synced, query); return nil }); err != nil || !synced {
+		t.Errorf("the writer does not wait for the disk: %v", err)
+	}
+}
+
+func TestBothDatabasesHaveTheSameColumnsAndIndexes(t *testing.T) {
+	if !pgtest.Wanted() {
+		t.Skip("it needs KEEL_TEST_POSTGRES")
+	}
+	list := func(server bool, query string) []string {
+		names, err := All(t.Context(), openOn(t, server), Column[string], query)
+		if slices.Sort(names); err != nil {
+			t.Fatal(err)
+		}
+		return slices.DeleteFunc(names, func(name string) bool {
+			prefix, _, _ := strings.Cut(name, "_")
+			return slices.Contains([]string{"sqlite", "goose", "cluster"}, prefix) || strings.HasPrefix(name, "search_terms")
+		})
+	}
+	file := list(false, `SELECT m.name || '.' || c.name FROM sqlite_master m, pragma_table_info(m.name) c UNION SELECT name FROM sqlite_master WHERE type = 'index'`)
+	server := list(true, `SELECT table_name || '.' || column_name FROM information_schema.columns WHERE table_schema = 'public'
+		UNION SELECT indexname FROM pg_indexes WHERE schemaname = 'public' AND indexdef NOT LIKE 'CREATE UNIQUE%'`)
+	if !slices.Equal(file, server) {
+		t.Errorf("SQLite has\n%q\nand PostgreSQL\n%q", file, server)
 	}
 }

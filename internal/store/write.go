@@ -1,7 +1,6 @@
 package store
 
 import (
-	"context"
 	"database/sql"
 	"errors"
 	"sync"
@@ -22,47 +21,42 @@ func (db *DB) Write(change func(*Tx) error) error {
 // A Tx is a transaction. After a statement fails it runs no more of them and
 // the write fails, so a change need not check each one.
 type Tx struct {
-	statements *statements
-	err        error
+	transaction
+	err error
 }
 
-// Exec runs a statement, and returns how many rows it changed.
-func (tx *Tx) Exec(query string, args ...any) (changed int64) {
-	tx.try(query, func(statement *sql.Stmt) error {
-		result, err := statement.Exec(args...)
-		if err == nil {
-			changed, err = result.RowsAffected()
-		}
-		return err
-	})
+// Exec runs a statement.
+func (tx *Tx) Exec(query string, args ...any) {
+	if tx.err == nil {
+		tx.err = tx.exec(query, args)
+	}
+}
+
+// Count runs a statement, and returns how many rows it changed. On PostgreSQL that costs a round trip.
+func (tx *Tx) Count(query string, args ...any) (changed int64) {
+	if tx.err == nil {
+		changed, tx.err = tx.count(query, args)
+	}
 	return changed
 }
 
 // Get runs a statement that gives one value.
 func (tx *Tx) Get(value any, query string, args ...any) {
-	tx.try(query, func(statement *sql.Stmt) error { return statement.QueryRow(args...).Scan(value) })
+	if tx.err == nil {
+		tx.err = tx.scan([]any{value}, query, args)
+	}
 }
 
 // Find runs a query that gives one row or none, and reports which.
 func (tx *Tx) Find(values []any, query string, args ...any) (found bool) {
-	tx.try(query, func(statement *sql.Stmt) error {
-		err := statement.QueryRow(args...).Scan(values...)
-		if found = err == nil; errors.Is(err, sql.ErrNoRows) {
-			return nil
-		}
-		return err
-	})
-	return found
-}
-
-func (tx *Tx) try(query string, run func(*sql.Stmt) error) {
 	if tx.err != nil {
-		return
+		return false
 	}
-	var statement *sql.Stmt
-	if statement, tx.err = tx.statements.prepare(query); tx.err == nil {
-		tx.err = run(statement)
+	err := tx.scan(values, query, args)
+	if !errors.Is(err, sql.ErrNoRows) {
+		tx.err = err
 	}
+	return err == nil
 }
 
 type write struct {
@@ -76,29 +70,20 @@ type write struct {
 // A writer commits in groups. Whoever finds it free commits everything that
 // is queued, so a lone write changes no goroutine.
 type writer struct {
-	conn       *sql.Conn
-	statements statements
+	begin func() (transaction, error)
 
 	mu    sync.Mutex
 	freed sync.Cond
 	busy  bool
 	queue []*write
-}
-
-func newWriter(ctx context.Context, pool *sql.DB) (*writer, error) {
-	conn, err := pool.Conn(ctx)
-	if err != nil {
-		return nil, err
-	}
-	w := &writer{conn: conn, statements: statements{on: conn}}
-	w.freed.L = &w.mu
-	return w, nil
+	// loners counts those who wait to be alone. They go first, or a stream of writes could keep them out.
+	loners int
 }
 
 func (w *writer) do(mine *write) {
 	w.mu.Lock()
 	w.queue = append(w.queue, mine)
-	for w.busy && !mine.done {
+	for (w.busy || w.loners > 0) && !mine.done {
 		w.freed.Wait()
 	}
 	if mine.done {
@@ -114,7 +99,10 @@ func (w *writer) do(mine *write) {
 			w.commit(each)
 		}
 	}
+	w.finish(group)
+}
 
+func (w *writer) finish(group []*write) {
 	w.mu.Lock()
 	for _, each := range group {
 		each.done = true
@@ -126,16 +114,16 @@ func (w *writer) do(mine *write) {
 
 // commit writes all of a group or none of it.
 func (w *writer) commit(group ...*write) (ok bool) {
-	tx := &Tx{statements: &w.statements}
+	tx := &Tx{}
 	var refusal error
-	tx.Exec(`BEGIN IMMEDIATE`)
+	tx.transaction, tx.err = w.begin()
 	for _, each := range group {
 		if refusal = each.change(tx); refusal != nil {
 			break
 		}
 	}
-	if refusal == nil {
-		tx.Exec(`COMMIT`)
+	if refusal == nil && tx.err == nil {
+		tx.err = tx.commit()
 	}
 	for _, each := range group {
 		if each.err, each.refused = tx.err, tx.err == nil; each.refused {
@@ -143,17 +131,19 @@ func (w *writer) commit(group ...*write) (ok bool) {
 		}
 	}
 	if ok = tx.err == nil && refusal == nil; !ok {
-		(&Tx{statements: &w.statements}).Exec(`ROLLBACK`) // It fails only if SQLite has rolled back already.
+		tx.rollBack()
 	}
 	return ok
 }
 
-func (w *writer) close() error {
+// alone calls a function between two groups.
+func (w *writer) alone(do func() error) error {
 	w.mu.Lock()
-	defer w.mu.Unlock()
-	for w.busy {
+	for w.loners++; w.busy; {
 		w.freed.Wait()
 	}
-	w.statements.close()
-	return w.conn.Close()
+	w.loners, w.busy = w.loners-1, true
+	w.mu.Unlock()
+	defer w.finish(nil)
+	return do()
 }

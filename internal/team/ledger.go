@@ -61,11 +61,10 @@ const everyRun = 0
 
 // conclude turns errands into reports. A notice of their silence that has not gone out is no longer news.
 func conclude(tx *store.Tx, session string, run int, status journal.Status) {
-	const its = `WHERE session_id = $1 AND $2 IN (0, run)`
-	if tx.Exec(`INSERT INTO reports (session_id, run, project_id, worker, card, status) SELECT session_id, run, project_id, worker, card, $3 FROM errands `+its, session, run, string(status)) > 0 {
-		tx.Exec(`DELETE FROM errands `+its, session, run)
-		tx.Exec(`DELETE FROM reports `+its+` AND status = 'running'`, session, run)
-	}
+	const its = `WHERE session_id = $1 AND (run = $2 OR $2 = 0)`
+	tx.Exec(`INSERT INTO reports (session_id, run, project_id, worker, card, status) SELECT session_id, run, project_id, worker, card, $3 FROM errands `+its, session, run, string(status))
+	tx.Exec(`DELETE FROM errands `+its, session, run)
+	tx.Exec(`DELETE FROM reports `+its+` AND status = 'running'`, session, run)
 }
 
 // Farewell reports the errands of a worker that is being deleted, and sees that a leader that is gets a successor.

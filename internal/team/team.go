@@ -12,6 +12,7 @@ import (
 
 	"keel/internal/card"
 	"keel/internal/channel"
+	"keel/internal/cluster"
 	"keel/internal/config"
 	"keel/internal/engine"
 	"keel/internal/journal"
@@ -36,6 +37,7 @@ type Options struct {
 	Announce func(letter mandate.Letter, session string)
 	// Changed is called after each change to a team or a card.
 	Changed func()
+	Node    *cluster.Node
 }
 
 // Teams runs the teams of all projects.
@@ -47,12 +49,13 @@ type Teams struct {
 	courier courier
 	watch   watch
 	// locks has a mutex for each project, under which its members change and its reports go out.
-	locks sync.Map
+	locks cluster.Mutexes
 }
 
 // New returns teams that start no work once ctx has ended.
 func New(ctx context.Context, o Options) *Teams {
-	t := &Teams{Options: o, roll: roll{db: o.DB}}
+	t := &Teams{Options: o, roll: roll{db: o.DB, unsure: o.Node != nil}, locks: cluster.Mutexes{Node: o.Node}}
+	o.Node.OnGap(func() { go t.Recover(ctx) })
 	t.cards = card.Board{DB: o.DB, Changed: o.Changed, Closed: freeSlots}
 	t.shelf = shelf{config: o.Config, workspace: o.Workspace, checkModel: o.Engine.CheckModel}
 	t.courier.start(ctx, t)
@@ -60,12 +63,7 @@ func New(ctx context.Context, o Options) *Teams {
 	return t
 }
 
-func (t *Teams) lock(project string) (unlock func()) {
-	kept, _ := t.locks.LoadOrStore(project, new(sync.Mutex))
-	mu := kept.(*sync.Mutex)
-	mu.Lock()
-	return mu.Unlock
-}
+func (t *Teams) lock(project string) (unlock func()) { return t.locks.Lock("team " + project) }
 
 func (t *Teams) write(change func(*store.Tx) error) error {
 	defer t.Changed()
@@ -85,6 +83,8 @@ func (t *Teams) Close() error {
 // A roll knows which sessions may be in a team, so that no other's events cost a query.
 type roll struct {
 	db *store.DB
+	// unsure says that other nodes may add to it.
+	unsure bool
 
 	mu       sync.Mutex
 	sessions map[string]bool
@@ -102,6 +102,9 @@ func (r *roll) add(session string) {
 
 // has errs towards yes.
 func (r *roll) has(session string) bool {
+	if r.unsure {
+		return true
+	}
 	r.mu.Lock()
 	loaded, known := r.loaded, r.sessions[session]
 	r.mu.Unlock()

@@ -106,9 +106,11 @@ func (t *Teams) notice(m moving) error {
 	text := t.silenceOf(m.worker)
 	err := t.write(func(tx *store.Tx) error {
 		const its = ` WHERE session_id = $1 AND run = $2`
-		news = tx.Exec(`UPDATE errands SET noticed = TRUE`+its, m.run.Session, m.run.Number) > 0
+		if news = tx.Count(`UPDATE errands SET noticed = TRUE`+its+` AND NOT noticed`, m.run.Session, m.run.Number) > 0; !news {
+			return nil
+		}
 		tx.Exec(`INSERT INTO reports (session_id, run, project_id, worker, card, status) SELECT session_id, run, project_id, worker, card, 'running' FROM errands`+its, m.run.Session, m.run.Number)
-		if chat := ""; news && tx.Find([]any{&chat}, selectChat, m.project) {
+		if chat := ""; tx.Find([]any{&chat}, selectChat, m.project) {
 			t.Chats.Tell(tx, m.run, chat, text)
 		}
 		return nil

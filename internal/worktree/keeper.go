@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"keel/internal/cluster"
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lanes"
@@ -19,10 +20,15 @@ type keeper struct {
 	lanes *lanes.Lanes
 	// any is false only while there is known to be no worktree.
 	any atomic.Bool
+	// planted sets that on every node.
+	planted func(bool)
 }
 
 // Keep starts the clearing away, until ctx ends. It returns a function that waits for that.
-func (g *Grove) Keep(ctx context.Context) (wait func() error) {
+func (g *Grove) Keep(ctx context.Context, node *cluster.Node) (wait func() error) {
+	g.tending.Node, g.tending.Name = node, "worktrees"
+	g.keeper.planted = cluster.Share(node, "worktrees", g.keeper.any.Store)
+	node.OnGap(func() { go g.Recover(ctx) })
 	g.keeper.lanes = lanes.New(ctx, func(session string) {
 		if err := g.sweep(context.WithoutCancel(ctx), session); err != nil {
 			slog.Warn("cannot clear worktrees away", "error", err)

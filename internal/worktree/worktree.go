@@ -11,12 +11,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/natefinch/atomic"
 
 	"keel/internal/blob"
+	"keel/internal/cluster"
 	"keel/internal/engine"
 	"keel/internal/fault"
 	"keel/internal/home"
@@ -40,7 +40,7 @@ type Grove struct {
 	Closed  func(dir string)
 
 	// tending is held while one is made, moved or removed.
-	tending sync.Mutex
+	tending cluster.Mutex
 	keeper  keeper
 }
 
@@ -150,7 +150,7 @@ func (g *Grove) Make(ctx context.Context, env tool.Env, names ...string) (made [
 
 // enter records a worktree before there is any of it, so that no crash leaves one that is not known.
 func (g *Grove) enter(ctx context.Context, r record, name string) (record, error) {
-	g.keeper.any.Store(true)
+	g.keeper.planted(true)
 	err := g.DB.Write(func(tx *store.Tx) error {
 		var others, namesakes int
 		tx.Find([]any{&others, &namesakes}, `SELECT count(*), count(*) FILTER (WHERE lower(name) = lower($3)) FROM worktrees WHERE origin = $1 AND id <> $2`, r.Origin, r.id, name)

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"net/http"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
@@ -27,10 +26,10 @@ type Account struct {
 	Name, URL string
 	Client    config.MCPClient
 	Secrets   *config.Store
-
-	// refreshing keeps a refresh token, which may work only once, from being used twice.
-	refreshing sync.Mutex
 }
+
+// hold keeps a refresh token, which may work only once, from being used twice.
+func (a *Account) hold() (unlock func()) { return a.Secrets.Hold(a.key("grant")) }
 
 // A grant is what a sign-in yields. Its secrets are saved each by itself, so that each is redacted.
 type grant struct {
@@ -71,8 +70,7 @@ func (a *Account) SignedIn() bool { return a.grant().access != "" }
 
 // SignOut forgets the tokens.
 func (a *Account) SignOut() error {
-	a.refreshing.Lock()
-	defer a.refreshing.Unlock()
+	defer a.hold()()
 	return a.save(grant{})
 }
 
@@ -105,8 +103,7 @@ func send(r *http.Request, g grant) (*http.Response, error) {
 // renew replaces a spent grant. Nothing cancels it, since the answer may hold the
 // only refresh token that still works.
 func (a *Account) renew(spent grant) (grant, error) {
-	a.refreshing.Lock()
-	defer a.refreshing.Unlock()
+	defer a.hold()()
 	g := a.grant()
 	if g.access != spent.access || g.refresh == "" {
 		return g, nil

@@ -127,8 +127,7 @@ func (a *Account) scopes(asked []string) []string {
 
 // keep saves what a sign-in yielded.
 func (a *Account) keep(_ context.Context, client *oauth2.Config, token *oauth2.Token) (oauth2.TokenSource, error) {
-	a.refreshing.Lock()
-	defer a.refreshing.Unlock()
+	defer a.hold()()
 	return oauth2.StaticTokenSource(token), a.save(grant{
 		URL: a.URL, ClientID: client.ClientID, TokenURL: client.Endpoint.TokenURL, AuthStyle: client.Endpoint.AuthStyle, Scopes: client.Scopes,
 		Expiry: token.Expiry, access: token.AccessToken, refresh: token.RefreshToken, clientSecret: client.ClientSecret,

@@ -5,6 +5,7 @@ package shell
 
 import (
 	"errors"
+	"slices"
 	"sync"
 
 	"keel/internal/tool"
@@ -42,6 +43,19 @@ func (s *Shell) Forget(session string) {
 	if forgotten != nil {
 		forgotten.close()
 	}
+}
+
+// HasJobs reports whether a session has any in the background that are still running.
+func (s *Shell) HasJobs(id string) bool {
+	s.mu.Lock()
+	session := s.sessions[id]
+	s.mu.Unlock()
+	if session == nil {
+		return false
+	}
+	session.mu.Lock()
+	defer session.mu.Unlock()
+	return slices.ContainsFunc(session.jobs, func(j *job) bool { return j.ctx.Err() == nil })
 }
 
 // Release forgets the sessions of a project.

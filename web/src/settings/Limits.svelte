@@ -1,12 +1,14 @@
 <script lang="ts">
 	import { t } from '../lang/lang.svelte';
 	import { settings } from './config';
+	import KeyField from './fields/KeyField.svelte';
 	import NumberField from './fields/NumberField.svelte';
 	import Page from './Page.svelte';
 	import Section from './Section.svelte';
 
 	const budget = $derived(settings().at('budget'));
 	const team = $derived(settings().at('team'));
+	const database = $derived(settings().at('database'));
 	const placeholder = $derived(t('No limit'));
 </script>
 
@@ -90,6 +92,23 @@
 			setting={team.at('silent_minutes')}
 			label={t('Minutes of silence')}
 			help={t('Then you and the leader are told. Waiting for you does not count.')}
+		/>
+	</Section>
+	<Section folded title={t('Cluster')} help={t('For several machines on PostgreSQL. Each reads these as it starts.')}>
+		<KeyField
+			setting={database.at('url')}
+			label={t('Database URL')}
+			help={t('To take your data along, leave this and run keel migrate --to URL.')}
+		/>
+		<NumberField
+			setting={database.at('runs')}
+			label={t('Runs a node')}
+			help={t('More wait for any node that has room.')}
+		/>
+		<NumberField
+			setting={database.at('drain_seconds')}
+			label={t('Seconds to finish')}
+			help={t('For the steps in progress when a node is stopped.')}
 		/>
 	</Section>
 </Page>
