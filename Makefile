@@ -18,7 +18,7 @@ test-go: chromium postgres
 
 # The stores and the engine once more, on the other database.
 test-postgres: postgres
-	KEEL_TEST_POSTGRES=1 go test -count=1 ./internal/store ./internal/journal ./internal/engine ./internal/automation
+	KEEL_TEST_POSTGRES=1 go test -count=1 ./internal/store ./internal/journal ./internal/engine
 	KEEL_TEST_POSTGRES=1 go test -count=1 -parallel=8 ./e2e -run='Steer|Stop|Queue|Fork|Approv|Subagent|Search|Trash'
 
 test-web: $(MODULES) chromium
@@ -73,7 +73,7 @@ long:
 
 cluster: postgres
 	go test -count=1 -v -run=TestSoak ./e2e/cluster -faults
-	KEEL_TEST_POSTGRES=1 go test -count=1 -parallel=6 -timeout=60m ./e2e ./e2e/channels ./e2e/teams ./e2e/apps
+	KEEL_TEST_POSTGRES=1 go test -count=1 -parallel=6 -timeout=60m ./internal/automation ./e2e ./e2e/channels ./e2e/teams ./e2e/apps
 
 confinement:
 	go test -count=1 -parallel=2 -timeout=30m ./e2e/confinement -full

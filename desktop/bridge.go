@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/wailsapp/wails/v3/pkg/application"
-
 	"keel/internal/lang"
 )
 

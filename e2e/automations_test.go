@@ -148,6 +148,7 @@ func TestEachSlotHasOneRecordAcrossKills(t *testing.T) {
 
 // guarantee: slot-fires-once
 func TestSlotsNeverOverlapAndACrashedRunBlocksNone(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	release := make(chan struct{})
 	k := harness.New(t, steps(fakemodel.Reply{Text: "Done.", Hold: release}))

@@ -62,6 +62,7 @@ func TestSoak(t *testing.T) {
 				id := fmt.Sprintf("m%d.%d.", i, sent[i])
 				if sent[i]++; i == 0 {
 					chat.say(bash("echo " + id + " >> effects; echo done-" + id))
+					time.Sleep(2 * time.Second) // The platform lets a chat have one message a second.
 				} else if response := lb.do("POST /api/sessions/"+session+"/messages", object{"id": id, "text": bash("echo " + id + " >> effects; sleep 0.2")}); response.Status != http.StatusAccepted {
 					t.Errorf("%s: %v", id, response)
 				}
@@ -95,9 +96,13 @@ func TestSoak(t *testing.T) {
 	stop()
 	load.Wait()
 	lb.do("PATCH /api/automations/"+c.query(`SELECT id FROM automations`)[0], object{"paused": true})
+	var left []string
+	t.Cleanup(func() { c.equal("what is left", left, []string(nil)) })
 	c.eventually("all has ended", func() bool {
 		time.Sleep(200 * time.Millisecond)
-		return len(c.query(`SELECT 1 FROM runs WHERE ended_seq IS NULL UNION SELECT 1 FROM inbox WHERE state <> 'handled' UNION SELECT 1 FROM deliveries WHERE state = 'pending'`)) == 0
+		left = c.query(`SELECT 'runs of ' || session_id || ': ' || count(*) FROM runs WHERE ended_seq IS NULL GROUP BY session_id
+			UNION SELECT 'the inbox' FROM inbox WHERE state <> 'handled' UNION SELECT 'deliveries' FROM deliveries WHERE state = 'pending'`)
+		return left == nil
 	})
 	c.audit(sent[:], chat)
 }
@@ -120,7 +125,7 @@ func (c *cluster) audit(sent []int, chat bot) {
 	c.equal("the runs that did not complete", c.query(`SELECT body FROM events WHERE type = 'ended' AND body NOT LIKE '%"completed"%'`), []string(nil))
 	c.equal("the chat has had an answer to each", len(chat.Seen(chat.owner)) >= sent[0], true)
 
-	fired, ticks := len(c.query(`SELECT 1 FROM executions WHERE session_id <> ''`)), strings.Count(c.keel.Read("ticks"), "\n")
+	fired, ticks := len(c.query(`SELECT 1 FROM executions WHERE session_id <> ''`)), strings.Count(c.keel.Read(c.keel.Home+"/workspace/ticks"), "\n")
 	c.equal("the slots that fired twice", c.query(`SELECT slot FROM executions GROUP BY slot HAVING count(*) > 1`), []string(nil))
 	c.equal("no execution has ticked twice", 0 < ticks && ticks <= fired, true)
 	c.Logf("%d inputs, %d effects, %d calls unknown; %d executions, %d ticks", total, done, unknown, fired, ticks)

@@ -38,11 +38,15 @@ func (a *agent) respond() error {
 // withoutJournal makes every append fail for a while.
 func (a *agent) withoutJournal(work func()) {
 	exec := func(statement string) {
-		must(0, a.Rules.DB.Write(func(tx *store.Tx) error { tx.Count(statement); return nil }))
+		must(0, a.Rules.DB.Write(func(tx *store.Tx) error { tx.Exec(statement); return nil }))
 	}
-	exec(`CREATE TRIGGER broken BEFORE INSERT ON events BEGIN SELECT RAISE(ABORT, 'disk trouble'); END`)
+	spoil, mend := `CREATE TRIGGER broken BEFORE INSERT ON events BEGIN SELECT RAISE(ABORT, 'disk trouble'); END`, `DROP TRIGGER broken`
+	if a.Rules.DB.Server() != nil {
+		spoil, mend = `ALTER TABLE events ADD CONSTRAINT "disk trouble" CHECK (FALSE) NOT VALID`, `ALTER TABLE events DROP CONSTRAINT "disk trouble"`
+	}
+	exec(spoil)
 	work()
-	exec(`DROP TRIGGER broken`)
+	exec(mend)
 }
 
 // guarantee: approval-waits-for-days, stop-expires-approval

@@ -6,9 +6,13 @@ import (
 	"testing"
 
 	"keel/internal/store"
+	"keel/internal/store/pgtest"
 )
 
 func TestEveryListIsAnsweredByAnIndex(t *testing.T) {
+	if pgtest.Wanted() {
+		t.Skip("it reads SQLite's plans")
+	}
 	j := open(t)
 	for _, c := range []struct {
 		filter Filter

@@ -6,6 +6,8 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
+	"net"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -118,7 +120,8 @@ func (s *Server) Scrub(context.Context) error { return nil }
 
 func (s *Server) explain(err error) error {
 	failure, refused := errors.AsType[*pgconn.PgError](err)
-	_, unreached := errors.AsType[*pgconn.ConnectError](err)
+	_, unreached := errors.AsType[net.Error](err)
+	unreached = unreached || errors.Is(err, io.ErrUnexpectedEOF) || pgconn.SafeToRetry(err)
 	switch {
 	case err == nil:
 		return nil

@@ -16,7 +16,7 @@ func Open(t testing.TB) (db *store.DB) {
 	t.Helper()
 	var err error
 	if pgtest.Wanted() {
-		db, err = store.Connect(t.Context(), pgtest.Shared().Database(t), "test")
+		db, err = store.Connect(t.Context(), pgtest.Shared().Database(t)+"&pool_health_check_period=10000h", "test") // A test's clock may run for months.
 	} else {
 		db, err = store.Open(t.Context(), filepath.Join(t.TempDir(), "test.db"))
 	}
