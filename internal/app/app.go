@@ -228,7 +228,7 @@ func (a *App) assemble(ctx context.Context, o Options) error {
 		live.Endpoint{Board: board, Engine: a.engine, Config: settings}.Routes,
 		counts.Routes,
 	)...))
-	a.handler = p.office.Chats.Duty.Relay(a.handler, isLogin)
+	a.handler = p.office.Chats.Duty.Relay(a.handler, a.vault, isLogin)
 	return cmp.Or(a.node.Start(ctx), a.engine.StopRestored(ctx))
 }
 

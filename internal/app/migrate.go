@@ -12,6 +12,7 @@ import (
 	"keel/internal/home"
 	"keel/internal/lang"
 	"keel/internal/sealed"
+	"keel/internal/secret"
 	"keel/internal/store"
 )
 
@@ -33,8 +34,8 @@ func Migrate(ctx context.Context, dir home.Dir, url string) (rows uint64, kept s
 	if rows, err = copyStore(ctx, dir, url); err != nil {
 		return 0, "", fault.KindOf(err).Mark(lang.Errorf("Nothing was moved. %w", err))
 	}
-	if err = cmp.Or(settings.SetSecret("database", url), sealSecrets(dir)); err == nil {
-		err = settings.Update(func(c *config.Config) { c.Database.URL = "secret:database" })
+	if err = cmp.Or(settings.SetSecret(secret.DatabaseName, url), sealSecrets(dir)); err == nil {
+		err = settings.Update(func(c *config.Config) { c.Database.URL = "secret:" + secret.DatabaseName })
 	}
 	if kept = dir.Database() + ".migrated"; err == nil {
 		err = os.Rename(dir.Database(), kept)

@@ -36,6 +36,8 @@ type Pool struct {
 	Trail   web.Trail
 	// Dir holds the profile, and what windows keep while they are open.
 	Dir string
+	// Cleared has the other nodes of a cluster delete their profiles too.
+	Cleared func()
 
 	mu sync.Mutex
 	// windows is nil until the first is opened.
@@ -153,8 +155,8 @@ func (p *Pool) Close() error {
 	return nil
 }
 
-// clear deletes the profile, with its sign-ins and its history.
-func (p *Pool) clear() error {
+// Clear deletes the profile, with its sign-ins and its history.
+func (p *Pool) Clear() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for session, w := range p.windows {

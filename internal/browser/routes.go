@@ -32,7 +32,10 @@ func (p *Pool) Routes(api *endpoint.API) {
 		}
 		return trial, nil
 	})
-	endpoint.Action(api, "DELETE /api/browser/profile", "Delete the browser's sign-ins and history", func(context.Context, *struct{}) error { return p.clear() })
+	endpoint.Action(api, "DELETE /api/browser/profile", "Delete the browser's sign-ins and history", func(context.Context, *struct{}) error {
+		p.Cleared()
+		return p.Clear()
+	})
 }
 
 func (p *Pool) try(ctx context.Context) (product string, _ error) {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 
 	"keel/internal/endpoint"
+	"keel/internal/secret"
 )
 
 // A message is a request to the API, or its response.
@@ -19,13 +20,13 @@ type message struct {
 }
 
 // Relay has the holder of a duty answer some requests, whose work lives in its memory from one of them to the next.
-// They must be small, and are known to be the owner's by now.
-func (d *Duty) Relay(api http.Handler, chosen func(*http.Request) bool) http.Handler {
+// They must be small, and are known to be the owner's by now. The holder's vault redacts their problems.
+func (d *Duty) Relay(api http.Handler, vault *secret.Vault, chosen func(*http.Request) bool) http.Handler {
 	if d == nil {
 		return api
 	}
 	serve := Route(d.node, "relay "+d.name, func(ctx context.Context, in *message) (*message, error) {
-		r, err := http.NewRequestWithContext(ctx, in.Method, in.URL, bytes.NewReader(in.Bytes))
+		r, err := http.NewRequestWithContext(endpoint.WithVault(ctx, vault), in.Method, in.URL, bytes.NewReader(in.Bytes))
 		if err == nil {
 			err = d.Here(ctx)
 		}

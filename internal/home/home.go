@@ -42,12 +42,14 @@ func (d Dir) Create() (Dir, error) {
 
 func (d Dir) path(names ...string) string { return filepath.Join(string(d), filepath.Join(names...)) }
 
+const nodes = "nodes"
+
 // Node returns where a node of a cluster keeps its lock, socket, log and browser, which on one machine is the directory itself.
 func (d Dir) Node(name string) Dir {
 	if name == "" {
 		return d
 	}
-	return Dir(d.path("nodes", name))
+	return Dir(d.path(nodes, name))
 }
 
 // Database returns the path of the database.

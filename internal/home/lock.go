@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -28,6 +29,8 @@ type OwnedError struct {
 func (e *OwnedError) Error() string {
 	if e.Unchecked != nil {
 		return lang.T("The lock on %s cannot be checked, so it counts as held: %v", e.Dir, e.Unchecked)
+	} else if filepath.Base(filepath.Dir(string(e.Dir))) == nodes {
+		return lang.T("%s is using %s. Stop it first, or set KEEL_NODE to another name.", e.Dir.Owner(), e.Dir)
 	}
 	return lang.T("%s is using %s. Stop it first, or set KEEL_HOME to another directory.", e.Dir.Owner(), e.Dir)
 }

@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 
 	"keel/internal/fault"
+	"keel/internal/sealed"
 )
 
 const (
@@ -22,6 +23,8 @@ const (
 	Marker = "[secret:"
 	// TokenName is the name of the API's token, which is never lent.
 	TokenName = "KEEL_TOKEN"
+	// DatabaseName is that of a cluster's URL, which is never lent either.
+	DatabaseName = "KEEL_DATABASE_URL"
 )
 
 // Sources give a vault the present values, beyond those in the environment.
@@ -117,8 +120,8 @@ func (v *Vault) Check(name string) error {
 }
 
 func (v *Vault) find(name string) (string, error) {
-	if strings.EqualFold(name, TokenName) {
-		return "", fault.Forbidden.Mark(fmt.Errorf("%s controls Keel itself, and is never given to a command", TokenName))
+	if own := strings.ToUpper(name); own == TokenName || own == DatabaseName || own == sealed.Variable {
+		return "", fault.Forbidden.Mark(fmt.Errorf("%s controls Keel itself, and is never given to a command", own))
 	}
 	var stored map[string]string
 	if v != nil {

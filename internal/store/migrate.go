@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 
+	"keel/internal/fault"
 	"keel/internal/lang"
 )
 
@@ -37,13 +38,21 @@ func (f *file) migrate(ctx context.Context, precautions []Precaution) error {
 	})
 }
 
-// migrateServer keeps out the other nodes that are starting.
+// migrateServer keeps out the other nodes that are starting. It adds nothing to a database that is another program's.
 func migrateServer(ctx context.Context, config *pgx.ConnConfig) error {
 	conn := stdlib.OpenDB(*config)
 	defer conn.Close()
 	conn.SetMaxOpenConns(1)
 	if _, err := conn.ExecContext(ctx, `SELECT pg_advisory_lock(0, 1)`); err != nil {
 		return err
+	}
+	var foreign bool
+	err := conn.QueryRowContext(ctx, `SELECT to_regclass('cluster_volume') IS NULL
+		AND EXISTS (SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename <> $1)`, goose.DefaultTablename).Scan(&foreign)
+	if err != nil {
+		return err
+	} else if foreign {
+		return fault.Invalid.Mark(lang.Errorf("it has another program's tables, so give Keel an empty one"))
 	}
 	return migrate(ctx, goose.DialectPostgres, conn, "postgres", func(int64) error { return nil })
 }

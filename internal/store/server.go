@@ -60,7 +60,7 @@ func (db *DB) Server() *Server {
 // Connect opens a PostgreSQL database for a node with some name, and migrates it as needed.
 func Connect(ctx context.Context, url, node string) (*DB, error) {
 	config, err := pgxpool.ParseConfig(url)
-	if err != nil { // It would quote the URL.
+	if err != nil || !strings.Contains(url, "://") { // The error would quote it, and only a URL's password is known to be redacted.
 		return nil, fault.Invalid.Mark(lang.Errorf("The database's URL cannot be read; write it as postgres://USER:PASSWORD@HOST/NAME."))
 	}
 	each := config.ConnConfig
