@@ -45,8 +45,10 @@ func appSteps(ctx context.Context, l *lab) (rows []row, err error) {
 			return nil, err
 		}
 		for i, effect := range []string{"reads", "writes"} {
-			rows = append(rows, row{name: fmt.Sprintf("app call that %s, %d rows", effect, size), baseline: "for read", unit: "ms",
-				figures: []float64{times[i+1], times[0]}, target: ratioAtMost(2)})
+			rows = append(rows, row{
+				name: fmt.Sprintf("app call that %s, %d rows", effect, size), baseline: "for read", unit: "ms",
+				figures: []float64{times[i+1], times[0]}, target: ratioAtMost(2),
+			})
 		}
 	}
 

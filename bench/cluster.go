@@ -23,7 +23,7 @@ func clusterTurns(ctx context.Context, l *lab) ([]row, error) {
 		return nil, nil
 	}
 	node := l.products[0]
-	node.configure = func(ctx context.Context, a *agent) error {
+	node.configure = func(_ context.Context, a *agent) error {
 		a.env = append(a.env, "KEEL_TOKEN="+token, "KEEL_SECRET_KEY="+strings.Repeat("bench", 8))
 		return os.WriteFile(filepath.Join(a.home, ".keel/config.toml"), fmt.Appendf(nil, keelConfig+"[database]\nurl = %q\n", a.model.url, *postgres), 0o600)
 	}

@@ -8,6 +8,7 @@ import (
 	"flag"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -66,7 +67,7 @@ func newCluster(t *testing.T, server *pgtest.Server, settings ...string) *cluste
 
 func (c *cluster) node(name string) *harness.Server {
 	cmd := c.keel.Command("serve", "--listen", "127.0.0.1:0")
-	cmd.Env = append(cmd.Env[:len(cmd.Env):len(cmd.Env)], "KEEL_NODE="+name)
+	cmd.Env = append(slices.Clip(cmd.Env), "KEEL_NODE="+name)
 	return c.keel.ServeWith(cmd)
 }
 

@@ -5,6 +5,7 @@ package cluster_test
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -71,7 +72,7 @@ func TestANodeWithTheWrongVolumeOrKeyIsRefused(t *testing.T) {
 	c.contains("under a name that is taken", c.keel.Run("serve").Stderr, "set KEEL_NODE")
 	starts := func(env ...string) string {
 		cmd := c.keel.Command("session", "list")
-		cmd.Env = append(append(cmd.Env[:len(cmd.Env):len(cmd.Env)], "KEEL_NODE=c"), env...)
+		cmd.Env = append(append(slices.Clip(cmd.Env), "KEEL_NODE=c"), env...)
 		return harness.Start(t, cmd)().Stderr
 	}
 	c.contains("with no key", starts("KEEL_SECRET_KEY="), "KEEL_SECRET_KEY must be set")
@@ -86,7 +87,7 @@ func TestANodeWithTheWrongVolumeOrKeyIsRefused(t *testing.T) {
 	c.equal("removing that", os.Remove(copied+"/keel.db"), nil)
 	c.keel.Write(copied+"/volume", c.keel.Read(c.keel.Home+"/volume"))
 	cmd := c.keel.Command("serve", "--listen", "127.0.0.1:0")
-	cmd.Env = append(cmd.Env[:len(cmd.Env):len(cmd.Env)], "KEEL_NODE=c", "KEEL_HOME="+copied)
+	cmd.Env = append(slices.Clip(cmd.Env), "KEEL_NODE=c", "KEEL_HOME="+copied)
 	c.keel.ServeWith(cmd)
 	c.contains("the doctor, of a copy", c.keel.Run("doctor").Stdout, "The node c does not see a new file")
 }

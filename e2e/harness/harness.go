@@ -100,8 +100,9 @@ func Bare(t testing.TB) *Keel {
 	}
 	k.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + k.User, "KEEL_HOME=" + k.Home, "KEEL_TOKEN=" + Token, "LANG=C.UTF-8"}
 	if pgtest.Wanted() {
-		k.Database, k.Env = pgtest.Shared().Database(t), append(k.Env, "KEEL_SECRET_KEY="+SecretKey)
+		k.Database, k.Env = pgtest.Shared().Database(t), append(k.Env, "KEEL_SECRET_KEY="+SecretKey, "KEEL_NODE=test")
 		k.WriteConfig("")
+		_ = os.Symlink("nodes/test/logs", filepath.Join(k.Home, "logs")) // Or else the tests that read the log fail.
 	}
 	return k
 }

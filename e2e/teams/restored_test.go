@@ -11,6 +11,7 @@ import (
 )
 
 func TestAWorktreeIsMergedAfterARestoreElsewhere(t *testing.T) {
+	harness.OneMachine(t)
 	w := repository(t)
 	w.order("spawn_worker", object{"name": "a", "worktree": true, "task": shell("echo unmerged > work.txt")})
 	w.awaitReports(1)

@@ -92,7 +92,7 @@ func (r response) returns(function reflect.Type, err error) (results []reflect.V
 }
 
 func errorIn(results []reflect.Value) error {
-	err, _ := results[len(results)-1].Interface().(error)
+	err, _ := reflect.TypeAssert[error](results[len(results)-1])
 	return err
 }
 

@@ -17,7 +17,7 @@ func Defaults(budget Budget) map[string]any {
 		Listen:      DefaultListen,
 		Titles:      new(true),
 		Budget:      budget,
-		Database: Database{Runs: Database{}.MostRuns(), DrainSeconds: int(Database{}.Drain().Seconds())},
+		Database:    Database{Runs: Database{}.MostRuns(), DrainSeconds: int(Database{}.Drain().Seconds())},
 		LSP:         Config{}.LanguageServers(),
 		Browser:     Browser{Attach: Browser{}.AttachURL(), IdleMinutes: Browser{}.Idle().Minutes()},
 		Desktop:     Desktop{GrantMinutes: Desktop{}.Grant().Minutes()},

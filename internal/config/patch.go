@@ -68,9 +68,10 @@ func (k key) isKey(text string) bool {
 	if !slices.Contains([]string{"providers", "mcp", "channels", "web", "database"}, k[0]) || isBlank(text) || Refers(text) {
 		return false
 	}
-	if k[0] == "database" {
+	switch k[0] {
+	case "database":
 		return true
-	} else if k[0] == "channels" {
+	case "channels":
 		_, is := Channel{}.credentials()[k.last()]
 		return is
 	}

@@ -15,6 +15,7 @@ import (
 	"keel/internal/model"
 	"keel/internal/permission"
 	"keel/internal/prompt"
+	"keel/internal/store/pgtest"
 	"keel/internal/store/storetest"
 	"keel/internal/tool"
 	"keel/internal/workspace"
@@ -82,7 +83,8 @@ func (kit) Brief(context.Context, journal.Created) (prompt.Brief, error) { retur
 
 func (kit) Expand(_ journal.Created, input journal.Input) (journal.Input, error) { return input, nil }
 
-const patience = 30 * 24 * time.Hour
+// patience is shorter on PostgreSQL, where each minute's patrol is a round trip.
+var patience = map[bool]time.Duration{false: 30 * 24 * time.Hour, true: 48 * time.Hour}[pgtest.Wanted()]
 
 type agent struct {
 	*Engine

@@ -34,12 +34,13 @@ func lockOf(family string) string { return "family " + family }
 
 // claim makes this process the session's owner, or fails with [cluster.Elsewhere]. Only a new session's family must be given.
 func (s *session) claim(ctx context.Context, id string) error {
-	if s.Node == nil {
+	switch {
+	case s.Node == nil:
 		s.epoch = s.Epoch
 		return nil
-	} else if s.family != nil {
+	case s.family != nil:
 		return nil
-	} else if id == "" {
+	case id == "":
 		stored, err := s.Journal.Session(ctx, s.id)
 		if id = stored.Family; err != nil {
 			return err

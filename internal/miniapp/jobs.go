@@ -80,7 +80,10 @@ func (r *Registry) runJobs(ctx context.Context) {
 		jobs, err := store.All(ctx, r.DB, func(row store.Row) (j job, _ error) {
 			err := row.Scan(&j.app, &j.name, &j.dueAt, &j.owed)
 			return j, err
-		}, `SELECT app, job, due_at, owed FROM app_jobs WHERE due_at > 0 OR owed = 1`)
+		}, `SELECT app, job, due_at, owed = 1 FROM app_jobs WHERE due_at > 0 OR owed = 1`)
+		if err != nil && ctx.Err() == nil {
+			slog.Error("cannot look for apps' jobs", "error", err)
+		}
 		var alarm <-chan time.Time
 		pause := time.Minute // The clock may be set, or the machine sleep.
 		for _, j := range jobs {

@@ -54,7 +54,6 @@ func One[T any](ctx context.Context, db *DB, scan func(Row) (T, error), query st
 type rows interface {
 	Row
 	Next() bool
-	Err() error
 }
 
 func visitAll(rows rows, visit func(Row) (more bool, err error)) error {
@@ -63,5 +62,5 @@ func visitAll(rows rows, visit func(Row) (more bool, err error)) error {
 			return err
 		}
 	}
-	return rows.Err()
+	return nil
 }

@@ -45,7 +45,7 @@ type Server struct {
 	conn *pgx.Conn
 	// unhurried makes a connection that may be silent for long.
 	unhurried *pgx.ConnConfig
-	end  context.CancelCauseFunc
+	end       context.CancelCauseFunc
 	// heard is when the connection last answered, counted from began.
 	heard atomic.Int64
 	began time.Time
@@ -183,7 +183,7 @@ func (s *Server) query(ctx context.Context, query string, args []any, visit func
 		return err
 	}
 	defer rows.Close()
-	return visitAll(rows, visit)
+	return cmp.Or(visitAll(rows, visit), rows.Err())
 }
 
 // plain gives arguments their simplest types, and mends the text that SQLite would take and PostgreSQL would not.

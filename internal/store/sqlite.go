@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -121,7 +122,7 @@ func (f *file) query(ctx context.Context, query string, args []any, visit func(R
 		return err
 	}
 	defer rows.Close()
-	return visitAll(rows, visit)
+	return cmp.Or(visitAll(rows, visit), rows.Err())
 }
 
 func (f *file) begin() (transaction, error) { return &f.writes, f.writes.exec(`BEGIN IMMEDIATE`, nil) }
