@@ -6,11 +6,14 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"keel/e2e/harness"
 	"keel/internal/channel/login"
 	"keel/internal/channel/wechat/fakewechat"
+	"keel/internal/journal"
 )
 
 func TestALoginGoesOnThroughAnyNode(t *testing.T) {
@@ -57,4 +60,30 @@ func TestALeaderHearsFromWorkersThroughAnyNode(t *testing.T) {
 	a.Ask(leader, `call spawn_worker {"name": "bob", "task": "count goats"}`)
 	c.eventually("the second", func() bool { return strings.Contains(fmt.Sprint(b.Turns(leader)), "Report from bob") })
 	c.contains("the team", b.Do(fmt.Sprintf("GET /api/projects/%s/team", project["id"]), nil).Body, "ann", "bob")
+}
+
+func TestADraftOutlastsTheGoingOfAThirdNode(t *testing.T) {
+	c, a, b := pair(t)
+	session := a.Session()
+	early := c.follow(b, "/api/sessions/"+session+"/events")
+	a.Send(session, "hold")
+	early("first")
+	third := c.node("c")
+	third.Session()
+	third.Stop()
+	c.eventually("it is missed", func() bool { return strings.Contains(b.Do("GET /api/logs", nil).Body, "a node has gone") })
+	c.follow(b, "/api/events?session_id="+session)("first")
+}
+
+func TestAllOfAFamilyIsResumedWhenItsNodeIsKilled(t *testing.T) {
+	c, a, _ := pair(t)
+	session := a.Session()
+	fork := harness.Call[journal.Session](a, "POST /api/sessions/"+session+"/fork", object{})
+	a.Send(session, "hold")
+	a.Send(fork.ID, "hold")
+	c.eventually("both ask the model", func() bool { return len(c.keel.Model.Requests()) == 2 })
+	c.signal(a, syscall.SIGKILL)
+	killed := time.Now()
+	c.eventually("both ask again", func() bool { return len(c.keel.Model.Requests()) == 4 })
+	c.equal("whether one was left for the patrol of each minute", time.Since(killed) > 45*time.Second, false)
 }

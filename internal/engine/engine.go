@@ -136,13 +136,17 @@ func (e *Engine) Recover(ctx context.Context) error {
 	if err := e.resumeDue(ctx); err != nil {
 		return err
 	}
-	for ticks := time.Tick(patrolEvery); ; {
+	every := patrolEvery
+	if e.Node != nil { // A family that is claimed for one thing may have other work left, which no sweep can see.
+		every = 2 * sweepDue
+	}
+	for ticks := time.Tick(every); ; {
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-ticks:
 		}
-		if err := e.resumeDue(ctx); err != nil {
+		if err := e.resumeDue(ctx); err != nil && ctx.Err() == nil {
 			slog.Error("cannot look for expired waits", "error", err)
 		}
 	}

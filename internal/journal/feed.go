@@ -85,8 +85,6 @@ type feed struct {
 	draft []passage
 	// at is when the latest of them came.
 	at time.Time
-	// relayed says that it has had news from another node.
-	relayed bool
 }
 
 type passage struct {

@@ -53,7 +53,7 @@ func (j *Journal) relayEvents(session string, events []Event) {
 }
 
 func (f *feed) hear(b bulletin) {
-	if f.relayed = true; b.Delta != nil {
+	if b.Delta != nil {
 		f.at = time.Now()
 		f.remember(*b.Delta)
 	}
@@ -61,17 +61,12 @@ func (f *feed) hear(b bulletin) {
 	f.send(Item{Delta: b.Delta, through: b.Through})
 }
 
-// rejoin sends every follower back to the journal, and forgets the drafts of other nodes.
+// rejoin sends every follower back to the journal. Drafts stay, since most are of nodes that go on, and the next step ends any other.
 func (fs *feeds) rejoin() {
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
-	for session, f := range fs.bySession {
-		if f.dropAll(); f.relayed {
-			f.draft = nil
-		}
-		if len(f.seats) == 0 && len(f.draft) == 0 {
-			delete(fs.bySession, session)
-		}
+	for _, f := range fs.bySession {
+		f.dropAll()
 	}
 }
 
