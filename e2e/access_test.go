@@ -128,7 +128,6 @@ func TestEveryRouteRefusesOtherOrigins(t *testing.T) {
 }
 
 func TestALinkSignsOneBrowserIn(t *testing.T) {
-	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.New(t, echo)
 	contains(t, "with no server", k.Run("link").Stderr, "keel serve")

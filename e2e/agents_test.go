@@ -163,7 +163,6 @@ func TestAgentsThroughTheAPI(t *testing.T) {
 }
 
 func TestInstructionFilesApplyToTheNextRequest(t *testing.T) {
-	harness.OneMachine(t)
 	t.Parallel()
 	k, s, session := serve(t, echo)
 	persona := filepath.Join(k.Home, "agents/keel/PERSONA.md")

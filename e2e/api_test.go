@@ -21,6 +21,7 @@ import (
 	"keel/internal/fakemodel"
 	"keel/internal/journal"
 	"keel/internal/store"
+	"keel/internal/store/pgtest"
 	"keel/internal/transcript"
 )
 
@@ -36,7 +37,6 @@ func routes(s *harness.Server) map[string]object {
 }
 
 func TestEveryRouteButHealthNeedsTheToken(t *testing.T) {
-	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.New(t, echo)
 	k.Env = slices.DeleteFunc(k.Env, func(v string) bool { return strings.HasPrefix(v, "KEEL_TOKEN=") })
@@ -126,8 +126,11 @@ func TestHealthTriesTheStoreAndTheOwnership(t *testing.T) {
 
 // tamper changes the database behind Keel's back.
 func tamper(t *testing.T, k *harness.Keel, statement string) {
-	harness.OneMachine(t)
 	t.Helper()
+	if k.Database != "" {
+		pgtest.Query(t, k.Database, statement)
+		return
+	}
 	db, err := sql.Open("sqlite", filepath.Join(k.Home, "keel.db")+"?_pragma=busy_timeout(5000)")
 	if err == nil {
 		defer db.Close()
@@ -139,7 +142,6 @@ func tamper(t *testing.T, k *harness.Keel, statement string) {
 }
 
 func TestMetrics(t *testing.T) {
-	harness.OneMachine(t)
 	t.Parallel()
 	_, s, session := serve(t, steps(bash("true"), say("ok")))
 	s.Ask(session, "go")

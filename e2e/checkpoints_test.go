@@ -224,7 +224,6 @@ func TestACommandThatACrashCutOffIsUndone(t *testing.T) {
 
 // guarantee: forget-means-gone
 func TestCheckpointsGoWithTheirTurnSessionOrProject(t *testing.T) {
-	harness.OneMachine(t)
 	t.Parallel()
 	k, s, open := checkpointed(t, `echo first-words > a; echo second-words > b; echo third-words > c`)
 	outside := s.Ask(harness.Call[journal.Session](s, "POST /api/sessions", object{}).ID, commanding(`touch made`))

@@ -116,6 +116,7 @@ func TestAFailedReadIsNotAnEmptyAnswer(t *testing.T) {
 }
 
 func TestADatabaseFromANewerKeelIsRefused(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.New(t, echo)
 	k.Run("ask", "hi")

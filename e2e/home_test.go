@@ -61,7 +61,6 @@ func TestHomeHasWhatFinishedUntilItIsSeen(t *testing.T) {
 }
 
 func TestHomeHasWhatNeedsTheOwnerAndWhatRuns(t *testing.T) {
-	harness.OneMachine(t)
 	t.Parallel()
 	k, s, session := serve(t, func(r *fakemodel.Request) fakemodel.Reply {
 		if words(r) == "Fail." {

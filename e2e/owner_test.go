@@ -84,6 +84,7 @@ func TestAnOwnerWhoseLockIsGoneStops(t *testing.T) {
 
 // guarantee: one-owner
 func TestAStaleWriterIsRefused(t *testing.T) {
+	harness.OneMachine(t)
 	t.Parallel()
 	for _, takeover := range []string{`UPDATE owner SET epoch = epoch + 1`, `UPDATE sessions SET seq = seq + 1`} {
 		k, s, session := serve(t, echo)

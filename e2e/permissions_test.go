@@ -44,7 +44,6 @@ func modeOf(s *harness.Server, session string) permission.Mode {
 
 // guarantee: grants-by-capability
 func TestAGrantUnlocksItsLikeAndNothingWider(t *testing.T) {
-	harness.OneMachine(t)
 	t.Parallel()
 	k, s, _ := serve(t, obedient)
 	for _, name := range []string{"docs/a", "docs/sub/b", "docs2/c", "loose", "other"} {
@@ -256,7 +255,6 @@ func TestTheModeIsSetAtCreation(t *testing.T) {
 
 // guarantee: secrets-stay-hidden
 func TestNoSecretLeaks(t *testing.T) {
-	harness.OneMachine(t)
 	t.Parallel()
 	const stored, fromEnv = "ghp_storedSecret123", "envSecret456789"
 	k := harness.New(t, obedient)

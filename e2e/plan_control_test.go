@@ -89,7 +89,6 @@ func TestAStepThatGoesOnHasTheGrantsOfTheVersionInForce(t *testing.T) {
 }
 
 func TestACheckThatLackedASecretIsRunAgainOnceThatIsGranted(t *testing.T) {
-	harness.OneMachine(t)
 	t.Parallel()
 	k := harness.New(t, planner)
 	k.Write(k.Home+"/secrets.toml", "DEPLOY = \"ghp_storedSecret123\"\n")

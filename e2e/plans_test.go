@@ -144,7 +144,6 @@ func modeOfSession(s *harness.Server, session string) permission.Mode {
 
 // guarantee: plan-resumes-at-its-step
 func TestAPlanKilledInItsThirdStepRepeatsNothing(t *testing.T) {
-	harness.OneMachine(t)
 	t.Parallel()
 	for name, c := range map[string]struct {
 		third  string
@@ -369,7 +368,6 @@ func TestNoPlanRunsWithoutALastingOwner(t *testing.T) {
 
 // guarantee: plan-resumes-at-its-step
 func TestSlowAndWaitingPlansLeaveFreePlacesToOthers(t *testing.T) {
-	harness.OneMachine(t)
 	t.Parallel()
 	k, s, _ := serve(t, planner)
 	var waiting, slow []string

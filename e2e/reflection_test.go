@@ -20,7 +20,6 @@ import (
 	"keel/internal/fakemodel"
 	"keel/internal/memory"
 	"keel/internal/reflection"
-	"keel/internal/store"
 )
 
 func isReflection(r *fakemodel.Request) bool { return strings.Contains(r.System, "long-term memory") }
@@ -90,22 +89,10 @@ func age(t *testing.T, k *harness.Keel, s *harness.Server, by time.Duration) {
 }
 
 func rewind(t *testing.T, k *harness.Keel, s *harness.Server, by time.Duration, statements ...string) {
-	harness.OneMachine(t)
 	t.Helper()
 	s.Stop()
-	db, err := store.Open(t.Context(), filepath.Join(k.Home, "keel.db"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer db.Close()
-	err = db.Write(func(tx *store.Tx) error {
-		for _, statement := range statements {
-			tx.Exec(statement, by.Microseconds())
-		}
-		return nil
-	})
-	if err != nil {
-		t.Fatal(err)
+	for _, statement := range statements {
+		tamper(t, k, strings.ReplaceAll(statement, "$1", fmt.Sprintf("(%d)", by.Microseconds())))
 	}
 }
 

@@ -107,7 +107,6 @@ func TestBashIsConfined(t *testing.T) {
 }
 
 func TestBashStreamsTimesOutAndRunsJobs(t *testing.T) {
-	harness.OneMachine(t)
 	t.Parallel()
 	w := newWorkbench(t)
 	events := follow(t, w.server, w.session, 0)

@@ -86,7 +86,6 @@ func TestATypedSecretIsNotShown(t *testing.T) {
 }
 
 func TestSecretsAreRedactedFromLogProblemsAndDoctor(t *testing.T) {
-	harness.OneMachine(t)
 	t.Parallel()
 	const stored, replaced, typed, variable = "st0red-value", "repl4ced-value", "typ3d-key-value", "v4riable-value"
 	indiscreet := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

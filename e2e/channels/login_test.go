@@ -57,7 +57,6 @@ func (w *world) awaitCode(fake *fakewechat.Server, shown func() string, last str
 
 // guarantee: login-is-visible
 func TestAnExpiredLoginSaysSoAndIsRenewedThroughTheAPI(t *testing.T) {
-	harness.OneMachine(t)
 	onWeChat(t, func(w *world, fake *fakewechat.Server) {
 		w.start()
 		w.ask("before")

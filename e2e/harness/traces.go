@@ -6,11 +6,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+
+	"keel/internal/store/pgtest"
 )
 
 // Traces returns the files in the data directory that hold a text, in any case.
 func (k *Keel) Traces(text string) (names []string) {
-	OneMachine(k.t)
 	k.t.Helper()
 	err := filepath.WalkDir(k.Home, func(path string, entry fs.DirEntry, err error) error {
 		var data []byte
@@ -27,6 +29,9 @@ func (k *Keel) Traces(text string) (names []string) {
 	})
 	if err != nil {
 		k.t.Fatal(err)
+	}
+	if k.Database != "" && strings.Contains(strings.ToLower(pgtest.Query(k.t, k.Database, `SELECT database_to_xml(FALSE, FALSE, '')`)[0]), strings.ToLower(text)) {
+		names = append(names, "keel.db") // Its rows stand in for that.
 	}
 	return names
 }

@@ -10,7 +10,7 @@ func addPlans(p *parts) {
 	p.plans.Share(p.node)
 	p.agents.Abilities = append(p.agents.Abilities, agent.Ability{Kit: p.plans.Kit()})
 	p.engine.Journal.Projections = append(p.engine.Journal.Projections, plan.Project)
-	p.engine.Journal.Farewells = append(p.engine.Journal.Farewells, p.plans.Farewell)
+	p.leavers = append(p.leavers, p.plans.Forget)
 	p.commands.Add(p.plans.Commands)
 	p.routes = append(p.routes, p.plans.Routes)
 	p.observers = append(p.observers, p.plans.Observe)

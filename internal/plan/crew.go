@@ -83,8 +83,8 @@ func (d *Desk) Observe(session string, event journal.Event) {
 	}
 }
 
-// Farewell does the same when the step's session is deleted.
-func (d *Desk) Farewell(_ *store.Tx, session string) { d.unpark(session) }
+// Forget does the same once the step's session has been deleted.
+func (d *Desk) Forget(session string) { d.unpark(session) }
 
 // Run works on the plans that are due, until ctx ends. Recovery is the same query that finds new work.
 func (d *Desk) Run(ctx context.Context) { d.duty.Hold(ctx, d.run) }

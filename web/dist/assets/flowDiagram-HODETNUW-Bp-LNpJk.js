@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-EpRhINPz.js";import"./chunk-POPQ4Y6H-D7HD9lS_.js";import"./diagram-C_tZzM_P.js";import"./chunk-F27PBJKO-Dqd3azzA.js";

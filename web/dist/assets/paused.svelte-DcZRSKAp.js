@@ -1,1 +1,0 @@
-import{Ci as e}from"./index-D26nG3t8.js";var t=150;function n(n,r){e(()=>{let e=n(),i=setTimeout(()=>r(e),t);return()=>clearTimeout(i)})}export{n as t};

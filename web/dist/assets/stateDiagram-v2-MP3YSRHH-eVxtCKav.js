@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-IMKFNOWR-DiG59_Pm.js";import"./chunk-POPQ4Y6H-D7HD9lS_.js";import{ur as e}from"./diagram-C_tZzM_P.js";import"./chunk-F27PBJKO-Dqd3azzA.js";var a={parser:n,get db(){return new t(2)},renderer:r,styles:i,init:e(i=>{i.state||={},i.state.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

@@ -1,1 +1,0 @@
-import{Ln as e,n}from"./index-D26nG3t8.js";var t=(t,r)=>n(e(t)??{id:t,name:r});export{t};
