@@ -54,7 +54,7 @@ func TestMigrateMovesAnInstallationAndVerifiesIt(t *testing.T) {
 	c.contains("the memories", b.Do("GET /api/memories", nil).Body, "oolong", "bees")
 	c.equal("approving", k.Run("approve", c.query(`SELECT code FROM waits`)[0]).Code, 0)
 	c.contains("what waited", b.Await(waiting).Answer, "approved")
-	for _, name := range []string{"KEEL_SECRET_KEY", "KEEL_DATABASE_URL"} {
+	for _, name := range []string{"KEEL_SECRET_KEY", "KEEL_DATABASE_URL", "database.url"} {
 		c.contains("lending "+name, a.Ask(a.Session(), `call bash {"command": "true", "needs": ["secret:`+name+`"]}`).Answer, "never given to a command")
 	}
 
@@ -79,6 +79,8 @@ func TestANodeWithTheWrongVolumeOrKeyIsRefused(t *testing.T) {
 	c.contains("with another", starts("KEEL_SECRET_KEY="+strings.Repeat("x", 32)), "is not the key")
 
 	copied := t.TempDir()
+	c.keel.Write(copied+"/config.toml", `database.url = "secret:lost"`)
+	c.contains("with no URL", starts("KEEL_HOME="+copied), "env:KEEL_DATABASE_URL")
 	c.keel.Write(copied+"/config.toml", c.keel.Read(c.keel.Home+"/config.toml"))
 	c.contains("on its own disk", starts("KEEL_HOME="+copied), "is not the volume")
 	c.keel.Write(copied+"/keel.db", "")

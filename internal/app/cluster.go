@@ -59,6 +59,9 @@ func connect(ctx context.Context, o Options, settings *config.Store) (*store.DB,
 		return nil, fault.Invalid.Mark(lang.Errorf("database.url is set, and %s has data that PostgreSQL lacks. Unset it and run `keel migrate --to URL`, or move that file away.", o.Home.Database()))
 	}
 	url, err := settings.DatabaseURL()
+	if err != nil { // It would advise a command that needs the database.
+		err = lang.Errorf("database.url refers to a secret or a variable that is not set. In config.toml make it \"env:KEEL_DATABASE_URL\", and set that variable.")
+	}
 	if err = cmp.Or(err, sealed.Check()); err != nil {
 		return nil, fault.Invalid.Mark(err)
 	}

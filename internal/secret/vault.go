@@ -120,8 +120,8 @@ func (v *Vault) Check(name string) error {
 }
 
 func (v *Vault) find(name string) (string, error) {
-	if own := strings.ToUpper(name); own == TokenName || own == DatabaseName || own == sealed.Variable {
-		return "", fault.Forbidden.Mark(fmt.Errorf("%s controls Keel itself, and is never given to a command", own))
+	if slices.ContainsFunc([]string{TokenName, DatabaseName, "database.url", sealed.Variable}, func(own string) bool { return strings.EqualFold(name, own) }) {
+		return "", fault.Forbidden.Mark(fmt.Errorf("%s controls Keel itself, and is never given to a command", name))
 	}
 	var stored map[string]string
 	if v != nil {
