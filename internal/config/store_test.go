@@ -61,7 +61,7 @@ func fill(t *testing.T, v reflect.Value, field reflect.StructField, round int) {
 		"deny": "run:rm tool:bash", "expire_after": "1h 90m",
 		"image": "openai/i env/j", "transcription": "openai/t env/u", "speech": "openai/s env/r",
 		"avatar": "🦉 me.png", "extensions": ".a .b", "embeddings": "openai/e env/f", "extra_url": "http://a https://b",
-		"search": "exa brave", "attach": "http://a ws://b",
+		"search": "exa brave", "attach": "http://a ws://b", "url": "postgres://a env:B",
 	}
 	switch v.Kind() {
 	case reflect.Struct:
