@@ -147,7 +147,8 @@ func processesIn(dir, word string) (n int) {
 	for _, process := range all {
 		cwd, _ := os.Readlink(process + "/cwd")
 		command, _ := os.ReadFile(process + "/cmdline")
-		if cwd == dir && strings.Contains(string(command), word) {
+		// Keel works there too, and the path of its binary has random digits.
+		if cwd == dir && strings.Contains(strings.TrimPrefix(string(command), harness.Binary()), word) {
 			n++
 		}
 	}
