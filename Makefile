@@ -1,8 +1,9 @@
 LINT := .bin/golangci-lint
+KEEL := $(CURDIR)/.bin/keel
 
 MODULES := web/node_modules/.package-lock.json
 
-.PHONY: build web test test-go test-postgres test-web chromium postgres lint lint-go lint-web test-full race soak long cluster confinement mcp lsp office desktop desktop-tools tour packages
+.PHONY: build web test test-go test-postgres test-web binary chromium postgres lint lint-go lint-web test-full race soak long cluster confinement mcp lsp office desktop desktop-tools tour packages
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o keel ./cmd/keel
@@ -13,17 +14,22 @@ web: $(MODULES)
 test: test-go test-postgres test-web
 
 # The end-to-end tests mostly wait, so more of them run at once than there are cores.
-test-go: chromium postgres
-	go test -count=1 -parallel=8 ./...
+test-go: chromium postgres binary
+	go test -count=1 -parallel=8 ./bench ./cmd/... ./internal/...
+	go test -count=1 -parallel=8 -timeout=20m ./e2e/... -keel=$(KEEL)
 
 # The stores and the engine once more, on the other database.
-test-postgres: postgres
+test-postgres: postgres binary
 	KEEL_TEST_POSTGRES=1 go test -count=1 ./internal/store ./internal/journal ./internal/engine
-	KEEL_TEST_POSTGRES=1 go test -count=1 -parallel=8 ./e2e -run='Steer|Stop|Queue|Fork|Approv|Subagent|Search|Trash'
+	KEEL_TEST_POSTGRES=1 go test -count=1 -parallel=8 ./e2e -run='Steer|Stop|Queue|Fork|Approv|Subagent|Search|Trash' -keel=$(KEEL)
 
 test-web: $(MODULES) chromium
 	npm run binaries --prefix web
 	npm test --prefix web
+
+# Each package of end-to-end tests would link its own.
+binary:
+	go build -o $(KEEL) ./cmd/keel
 
 chromium:
 	@test -n "$$CHROMIUM" || command -v chromium || command -v chromium-browser || { \
