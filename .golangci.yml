@@ -62,6 +62,7 @@ linters:
             - keel/internal/permission$
             - keel/internal/prompt$
             - keel/internal/secret$
+            - keel/internal/snip$
             - keel/internal/store$
             - keel/internal/tool$
             - keel/internal/undo$

@@ -10,6 +10,7 @@ import (
 
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/transcript"
 )
 
@@ -172,7 +173,7 @@ func (r *relay) showDelta(t *turn, d transcript.Delta) {
 		clear(t.output)
 	case journal.DeltaOutput:
 		output := t.output[d.Call] + d.Text
-		t.output[d.Call] = strings.ToValidUTF8(output[max(0, len(output)-keptOutput):], "")
+		t.output[d.Call] = snip.Tail(output, keptOutput)
 		r.showCall(t, t.Call(d.Call))
 	case journal.DeltaChild:
 		t.doing[[2]int{d.Call, d.Task}] = d.Text

@@ -16,6 +16,7 @@ import (
 	"keel/internal/config"
 	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/workspace"
 )
 
@@ -103,7 +104,7 @@ func readUntrusted(ws workspace.Workspace, path string) (string, error) {
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), longestRead+1))
-	text := cut(string(data), longestRead)
+	text := snip.Head(string(data), longestRead)
 	if err == nil && !isText(text) {
 		err = notText()
 	}
@@ -119,16 +120,5 @@ func bounded(text, name string) string {
 	if len(text) <= LongestShown {
 		return text
 	}
-	return fmt.Sprintf("%s\n[%s is cut here, at %d KB.]", cut(text, LongestShown), name, LongestShown>>10)
-}
-
-// cut returns up to limit bytes, and no part of a character.
-func cut(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return text[:limit]
+	return fmt.Sprintf("%s\n[%s is cut here, at %d KB.]", snip.Head(text, LongestShown), name, LongestShown>>10)
 }

@@ -12,8 +12,8 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/store"
-	"keel/internal/tool"
 	"keel/internal/tool/shell"
 )
 
@@ -165,9 +165,9 @@ func (l *lane) check(ctx context.Context) (e ending, err error) {
 		e.status, e.reason = Stopped, lang.T("It was stopped.")
 	case receipt.Exit == nil || *receipt.Exit > 1:
 		why := cmp.Or(receipt.Notice, outcome.Error, receipt.Text)
-		e.status, e.reason = Failed, lang.T("Its check did not work: %s", tool.Shorten(strings.TrimSpace(why), 600, " … "))
+		e.status, e.reason = Failed, lang.T("Its check did not work: %s", snip.Ends(strings.TrimSpace(why), 600, " … "))
 	case *receipt.Exit == 1:
-		e.status, e.reason, e.cleared = Skipped, lang.T("Its check found nothing to do: %s", tool.Shorten(strings.TrimSpace(receipt.Text), 300, " … ")), true
+		e.status, e.reason, e.cleared = Skipped, lang.T("Its check found nothing to do: %s", snip.Ends(strings.TrimSpace(receipt.Text), 300, " … ")), true
 	case receipt.Text == shell.NoOutput:
 	case receipt.Text == seen:
 		e.status, e.reason = Skipped, lang.T("Its check printed the same as last time.")

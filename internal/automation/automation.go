@@ -16,6 +16,7 @@ import (
 	"keel/internal/lang"
 	"keel/internal/mandate"
 	"keel/internal/permission"
+	"keel/internal/snip"
 )
 
 const (
@@ -76,12 +77,10 @@ type Automation struct {
 
 func invalid(err error) error { return fault.Invalid.Mark(err) }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 // settle returns a recipe as it is stored, or why it cannot work. What is as it was
 // in the old one is not judged again, so a past reminder can still be renamed.
 func (s *Scheduler) settle(ctx context.Context, r, old Recipe) (_ Recipe, err error) {
-	r.Name, r.Check, r.To = oneLine(r.Name), strings.TrimSpace(r.Check), cmp.Or(r.To, mandate.Web)
+	r.Name, r.Check, r.To = snip.OneLine(r.Name), strings.TrimSpace(r.Check), cmp.Or(r.To, mandate.Web)
 	if err := r.checkWork(); err != nil {
 		return r, err
 	}

@@ -9,8 +9,8 @@ import (
 
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/store"
-	"keel/internal/tool"
 )
 
 // nothing is what an agent answers when it has nothing to say.
@@ -57,12 +57,12 @@ func (l *lane) quoteSources(ctx context.Context, b *strings.Builder, saw string)
 	last, found, err := store.One(ctx, l.DB, scanJob, selectJobs+`WHERE automation_id = $1 AND status = $2 AND news ORDER BY slot DESC LIMIT 1`,
 		l.automation.id, string(Completed))
 	if found {
-		quote(b, "what you last sent, on "+last.EndedAt.Format(time.RFC3339), tool.Shorten(last.Said.Text, 4<<10, "\n…\n"))
+		quote(b, "what you last sent, on "+last.EndedAt.Format(time.RFC3339), snip.Ends(last.Said.Text, 4<<10, "\n…\n"))
 	}
 	if err == nil && saw != "" {
 		var seen string
 		seen, err = l.seen(ctx)
-		quote(b, "what its check printed last time", tool.Shorten(seen, 8<<10, "\n…\n"))
+		quote(b, "what its check printed last time", snip.Ends(seen, 8<<10, "\n…\n"))
 		quote(b, "what its check has printed now", saw)
 	}
 	if err == nil && l.job.Source == Webhook {

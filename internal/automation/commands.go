@@ -10,6 +10,7 @@ import (
 	"keel/internal/command"
 	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/store"
 )
 
@@ -96,7 +97,7 @@ func (a Automation) Summary() string {
 func Find(ctx context.Context, name string, get func(context.Context, string) (Automation, error),
 	list func(context.Context, Filter, string, int) (store.Page[Automation], error),
 ) (Automation, error) {
-	name = oneLine(name)
+	name = snip.OneLine(name)
 	if name != "" && !strings.ContainsAny(name, " ./") {
 		if a, err := get(ctx, name); fault.KindOf(err) != fault.NotFound {
 			return a, err

@@ -18,7 +18,7 @@ func (s *Scheduler) Count(ctx context.Context, after time.Time) (Counts, error) 
 	}, `SELECT (SELECT count(*) FROM automations WHERE `+isTroubled+`),
 		(SELECT count(DISTINCT automation_id || status) FROM executions WHERE news AND ended_at > $1),
 		(SELECT count(*) FROM executions WHERE `+isOpen+` AND ended_at = 0),
-		(SELECT count(*) FROM automations WHERE `+isPending+`)`, micros(after))
+		(SELECT count(*) FROM automations WHERE `+isPending+`)`, store.Micros(after))
 	return counts, err
 }
 

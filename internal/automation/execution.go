@@ -194,7 +194,7 @@ func (s *Scheduler) Finished(ctx context.Context, after time.Time, limit int) ([
 		err = row.Scan(&k.Latest.AutomationID, &k.Latest.Status, (*instant)(&k.Latest.EndedAt), &k.Count)
 		return k, err
 	}, `SELECT automation_id, status, max(ended_at), sum(slots) FROM executions WHERE news AND ended_at > $1
-		GROUP BY automation_id || status, automation_id, status ORDER BY max(ended_at) DESC LIMIT $2`, micros(after), limit)
+		GROUP BY automation_id || status, automation_id, status ORDER BY max(ended_at) DESC LIMIT $2`, store.Micros(after), limit)
 	found := streaks[:0]
 	for i := 0; i < len(streaks) && err == nil; i++ {
 		var latest []Execution

@@ -37,7 +37,7 @@ func (s *Scheduler) insert(tx *store.Tx, fresh slot) (id string) {
 	tx.Exec(`INSERT INTO executions (id, automation_id, cause, slot, slots, source, term, status, reason, payload, ended_at, news)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) ON CONFLICT DO NOTHING`,
 		id, fresh.automation, fresh.cause, fresh.at.UnixMicro(), fresh.count, string(fresh.source), s.term, string(fresh.status), fresh.reason, fresh.payload,
-		micros(ended), fresh.status == Missed || fresh.status == Failed)
+		store.Micros(ended), fresh.status == Missed || fresh.status == Failed)
 	return id
 }
 
@@ -120,7 +120,7 @@ func (a record) firing(now time.Time) firing {
 // fire moves an automation's timetable on and records its slots, unless it has been changed since it was read.
 func (s *Scheduler) fire(tx *store.Tx, f *firing, now time.Time) {
 	if tx.Count(`UPDATE automations SET next_at = $4, advanced_at = $5 WHERE id = $1 AND next_at = $2 AND since = $3 AND NOT paused`,
-		f.id, f.next.UnixMicro(), f.since.UnixMicro(), micros(f.then), now.UnixMicro()) == 0 {
+		f.id, f.next.UnixMicro(), f.since.UnixMicro(), store.Micros(f.then), now.UnixMicro()) == 0 {
 		return
 	}
 	var busy bool

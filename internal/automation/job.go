@@ -147,7 +147,7 @@ func (l *lane) finish(ctx context.Context, e ending) error {
 	j.Said, j.Saw = e.said, cmp.Or(e.saw, j.Saw)
 	const spend = `status = $2, reason = $3, result = $4, cost = cost + $5, tokens = tokens + $6, `
 	spent := func(status Status, more ...any) []any {
-		return append([]any{string(status), e.reason, encode(j.result), e.spent.Cost, e.spent.Usage.Input + e.spent.Usage.Output}, more...)
+		return append([]any{string(status), e.reason, store.JSON(j.result), e.spent.Cost, e.spent.Usage.Input + e.spent.Usage.Output}, more...)
 	}
 	if e.status == Failed && !e.final && j.Attempts < a.attempts() {
 		return l.update(spend+`wake_at = $7`, spent(Retrying, now.Add(pauses[max(0, j.Attempts-1)]).UnixMicro())...)
@@ -156,7 +156,7 @@ func (l *lane) finish(ctx context.Context, e ending) error {
 	owes, news := "", e.status != Skipped
 	letter, to := l.letterFor(ctx, e, now)
 	if to != "" {
-		owes = encode(parcel{to, mandate.Letter{ID: j.ID, Speaker: a.Name, Relayed: letter}})
+		owes = store.JSON(parcel{to, mandate.Letter{ID: j.ID, Speaker: a.Name, Relayed: letter}})
 	}
 	if e.status == Completed {
 		j.Sent, news = to, to != ""

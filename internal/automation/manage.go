@@ -43,7 +43,7 @@ func (s *Scheduler) create(ctx context.Context, r Recipe, also func(tx *store.Tx
 	return s.change(ctx, a.id, func(tx *store.Tx) int64 {
 		defer also(tx, a.id)
 		return tx.Count(`INSERT INTO automations (id, spec, name, webhook, keeper, created_at, since, next_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
-			a.id, encode(a.Recipe), a.Name, a.Webhook, keeperOf(a.Mandate), now.UnixMicro(), a.since.UnixMicro(), micros(a.next))
+			a.id, store.JSON(a.Recipe), a.Name, a.Webhook, keeperOf(a.Mandate), now.UnixMicro(), a.since.UnixMicro(), store.Micros(a.next))
 	})
 }
 
@@ -69,14 +69,14 @@ func (s *Scheduler) Replace(ctx context.Context, id string, r Recipe) (Automatio
 	}
 	return s.change(ctx, id, func(tx *store.Tx) int64 {
 		if a.When != old.When {
-			tx.Exec(`UPDATE automations SET since = $2, next_at = $3 WHERE id = $1`, id, a.since.UnixMicro(), micros(a.next))
+			tx.Exec(`UPDATE automations SET since = $2, next_at = $3 WHERE id = $1`, id, a.since.UnixMicro(), store.Micros(a.next))
 		}
 		if a.Check != old.Check {
 			tx.Exec(`UPDATE automations SET seen = '' WHERE id = $1`, id)
 		}
 		// The owner is told again if the change has not helped.
 		return tx.Count(`UPDATE automations SET spec = $2, name = $3, webhook = $4, keeper = $5, told = FALSE WHERE id = $1`,
-			id, encode(a.Recipe), a.Name, a.Webhook, keeperOf(a.Mandate))
+			id, store.JSON(a.Recipe), a.Name, a.Webhook, keeperOf(a.Mandate))
 	})
 }
 
@@ -118,7 +118,7 @@ func (s *Scheduler) Resume(ctx context.Context, id string) (Automation, error) {
 		return Automation{}, err
 	}
 	return s.change(ctx, id, func(tx *store.Tx) int64 {
-		tx.Exec(`UPDATE automations SET paused = FALSE, next_at = $2, resumed_at = $3 WHERE id = $1 AND paused`, id, micros(a.next), now.UnixMicro())
+		tx.Exec(`UPDATE automations SET paused = FALSE, next_at = $2, resumed_at = $3 WHERE id = $1 AND paused`, id, store.Micros(a.next), now.UnixMicro())
 		return 1
 	})
 }

@@ -45,13 +45,6 @@ func (t *instant) Scan(value any) error {
 	return nil
 }
 
-func micros(t time.Time) int64 {
-	if t.IsZero() {
-		return 0
-	}
-	return t.UnixMicro()
-}
-
 // fromJSON reads a column into a value. An empty one leaves it alone.
 type fromJSON struct{ into any }
 
@@ -60,12 +53,6 @@ func (j fromJSON) Scan(value any) error {
 		return json.Unmarshal([]byte(text), j.into)
 	}
 	return nil
-}
-
-// encode cannot fail, since it gets plain values.
-func encode(value any) string {
-	data, _ := json.Marshal(value)
-	return string(data)
 }
 
 func noAutomation(id string) error {

@@ -15,6 +15,8 @@ import (
 	"keel/internal/journal"
 	"keel/internal/mandate"
 	"keel/internal/permission"
+	"keel/internal/snip"
+	"keel/internal/store"
 	"keel/internal/tool"
 )
 
@@ -54,7 +56,7 @@ type scheduleArgs struct {
 
 func (a scheduleArgs) recipe() Recipe {
 	return Recipe{
-		Name: oneLine(a.Name), When: timetable.When{At: a.At, Every: a.Every, Cron: a.Cron, Timezone: a.Timezone},
+		Name: snip.OneLine(a.Name), When: timetable.When{At: a.At, Every: a.Every, Cron: a.Cron, Timezone: a.Timezone},
 		Text: a.Text, Prompt: a.Prompt, Quiet: a.Quiet, Check: a.Check, To: mandate.Address(a.To),
 	}
 }
@@ -194,7 +196,7 @@ func (s *Scheduler) listForModel(ctx context.Context, m mandate.Mandate) (tool.R
 
 func (s *Scheduler) showForModel(ctx context.Context, a Automation) (tool.Result, error) {
 	history, err := s.History(ctx, a.ID, "", 10)
-	lines := []string{a.forModel(), encode(a.Recipe)}
+	lines := []string{a.forModel(), store.JSON(a.Recipe)}
 	for _, x := range history.Items {
 		lines = append(lines, fmt.Sprintf("%s %s %s %.500q", x.Slot.Format(time.RFC3339), x.Status, x.Reason, x.Result))
 	}

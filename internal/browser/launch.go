@@ -17,6 +17,7 @@ import (
 	"github.com/chromedp/chromedp/remote"
 
 	"keel/internal/lang"
+	"keel/internal/workspace"
 )
 
 const nowhere = "http://127.0.0.1:1/"
@@ -68,7 +69,7 @@ func (p *Pool) launch(ctx context.Context, w *window) error {
 func prepare(profile string) error {
 	_ = os.Remove(filepath.Join(profile, "SingletonLock")) // Keel's own lock keeps others out, and this one may name a machine that is gone.
 	preferences := filepath.Join(profile, "Default", "Preferences")
-	if err := os.MkdirAll(filepath.Dir(preferences), 0o700); err != nil || exists(preferences) {
+	if err := os.MkdirAll(filepath.Dir(preferences), 0o700); err != nil || workspace.Exists(preferences) {
 		return err
 	}
 	return os.WriteFile(preferences, []byte(`{"plugins": {"always_open_pdf_externally": true}}`), 0o600)

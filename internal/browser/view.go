@@ -12,6 +12,8 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/chromedp"
+
+	"keel/internal/snip"
 )
 
 // A view is a page as its accessibility tree has it: lines of text, with the things that can be used in brackets.
@@ -253,15 +255,13 @@ func (w *writer) endLine() {
 		w.say("")
 		return
 	}
-	if line := oneLine(w.line.String()); line != "" {
+	if line := snip.OneLine(w.line.String()); line != "" {
 		w.lines = append(w.lines, line)
 	}
 	w.line.Reset()
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-func textOf(value *accessibility.Value) string { return oneLine(rawTextOf(value)) }
+func textOf(value *accessibility.Value) string { return snip.OneLine(rawTextOf(value)) }
 
 // rawTextOf returns a value, whatever its type.
 func rawTextOf(value *accessibility.Value) string {

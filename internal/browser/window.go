@@ -17,6 +17,7 @@ import (
 	"keel/internal/sandbox/proxy"
 	"keel/internal/tool"
 	"keel/internal/tool/web"
+	"keel/internal/workspace"
 )
 
 const mostTabs = 20
@@ -211,13 +212,8 @@ func (w *window) keep(name string, save func(path string) error) (string, error)
 	}
 	extension := filepath.Ext(name)
 	path := filepath.Join(dir, name)
-	for n := 2; exists(path); n++ {
+	for n := 2; workspace.Exists(path); n++ {
 		path = filepath.Join(dir, fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, extension), n, extension))
 	}
 	return path, save(path)
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/store"
 )
 
@@ -79,13 +80,9 @@ func end(tx *store.Tx, project string, status Status) (position int) {
 	return position
 }
 
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-}
-
 // tidy makes a card's texts the same however they were typed, and reports why they cannot be kept.
 func (c *Card) tidy() error {
-	c.Title, c.Spec = oneLine(c.Title), strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(c.Spec))
+	c.Title, c.Spec = snip.OneLine(c.Title), strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(c.Spec))
 	switch {
 	case c.Title == "" || utf8.RuneCountInString(c.Title) > maxTitle:
 		return fault.Invalid.Mark(lang.Errorf("A card needs a title, of at most %d characters.", maxTitle))
@@ -164,7 +161,7 @@ func (b Board) Pin(number int, pinned bool) (Card, error) {
 
 // Link adds a link, unless the card has that address.
 func (b Board) Link(number int, link CardLink) (Card, error) {
-	link = CardLink{strings.TrimSpace(link.URL), oneLine(link.Title)}
+	link = CardLink{strings.TrimSpace(link.URL), snip.OneLine(link.Title)}
 	u, err := url.Parse(link.URL)
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || len(link.URL) > maxURL || strings.ContainsFunc(link.URL, unicode.IsSpace) {
 		return Card{}, fault.Invalid.Mark(lang.Errorf("%.100q is not a link; write an address that starts with http:// or https://.", link.URL))

@@ -2,7 +2,6 @@ package channel
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
 	"keel/internal/blob"
@@ -26,13 +25,7 @@ type chat struct {
 
 // keyOf names one of the bot's chats. It is a hash, since ids may hold any character.
 func (a *account) keyOf(c Chat) string {
-	return blob.Hash([]byte(encode([]string{a.bot, c.ID, c.Topic})))[:24]
-}
-
-// encode cannot fail, since it gets plain values.
-func encode(value any) string {
-	data, _ := json.Marshal(value)
-	return string(data)
+	return blob.Hash([]byte(store.JSON([]string{a.bot, c.ID, c.Topic})))[:24]
 }
 
 const selectChats = `SELECT key, account, id, topic, peer, session_id, token, token_at, spent, held, sent_at, draft, draft_run FROM chats `

@@ -9,6 +9,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/store"
 )
 
@@ -78,7 +79,7 @@ func tidy(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
 		if head, rest, found := strings.Cut(line, "   "); found && strings.TrimSpace(head) != "" && !strings.HasPrefix(line, "│") {
-			lines[i] = head + " — " + strings.Join(strings.Fields(rest), " ")
+			lines[i] = head + " — " + snip.OneLine(rest)
 		}
 	}
 	return strings.Join(lines, "\n")

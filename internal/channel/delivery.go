@@ -169,7 +169,7 @@ func (s *sending) partsOf(l letter) (parts []Outgoing, err error) {
 // save stores the progress, together with any other change.
 func (s *sending) save(also func(*store.Tx)) error {
 	return s.DB.Write(func(tx *store.Tx) error {
-		tx.Exec(`UPDATE deliveries SET progress = $2 WHERE id = $1`, s.id, encode(s.progress))
+		tx.Exec(`UPDATE deliveries SET progress = $2 WHERE id = $1`, s.id, store.JSON(s.progress))
 		also(tx)
 		return nil
 	})

@@ -37,7 +37,7 @@ func (a *account) take(messages []Message, cursor string) error {
 			m.At, m.Text = cmp.Or(m.At, now), a.Engine.Vault.Redact(m.Text)
 			key := a.keyOf(m.Chat)
 			fresh := tx.Count(`INSERT INTO inbox (bot, chat, id, body, at, state) VALUES ($1, $2, $3, $4, $5, 'new') ON CONFLICT DO NOTHING`,
-				a.bot, key, m.ID, encode(m), now.UnixMicro())
+				a.bot, key, m.ID, store.JSON(m), now.UnixMicro())
 			if fresh == 1 {
 				a.meet(tx, key, m)
 			}

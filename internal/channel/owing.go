@@ -40,7 +40,7 @@ type letter struct {
 func owe(tx *store.Tx, chat, session string, l letter) string {
 	id := store.NewID()
 	tx.Exec(`INSERT INTO deliveries (id, chat, session_id, body, at, post, run, echoes) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
-		id, chat, session, encode(l), time.Now().UnixMicro(), l.Post, l.Run, l.Echoes)
+		id, chat, session, store.JSON(l), time.Now().UnixMicro(), l.Post, l.Run, l.Echoes)
 	return id
 }
 
@@ -195,13 +195,13 @@ func (h *Hub) Farewell(tx *store.Tx, session string) {
 	erase(tx, session, everyRun)
 	tx.Exec(`INSERT INTO deliveries (id, chat, session_id, body, at) SELECT substr(session_id, 1, 12) || min(run), chat, '', $2, $3
 		FROM routes WHERE session_id = $1 AND NOT only_waits GROUP BY session_id, chat`,
-		session, encode(letter{Text: lang.T("This chat's session was deleted, so its work has stopped."), Plain: true}), time.Now().UnixMicro())
+		session, store.JSON(letter{Text: lang.T("This chat's session was deleted, so its work has stopped."), Plain: true}), time.Now().UnixMicro())
 }
 
 // settle owes the outcome of a session's wait to the chat that has its card, if any has.
 func (h *Hub) settle(tx *store.Tx, session, verdict string) {
 	tx.Exec(`INSERT INTO deliveries (id, chat, session_id, body, at, settles) SELECT id || 's', chat, session_id, $2, $3, id
-		FROM deliveries WHERE session_id = $1 AND asks`, session, encode(letter{Text: verdict, Plain: true, Slight: true}), time.Now().UnixMicro())
+		FROM deliveries WHERE session_id = $1 AND asks`, session, store.JSON(letter{Text: verdict, Plain: true, Slight: true}), time.Now().UnixMicro())
 	if tx.Count(`UPDATE deliveries SET asks = FALSE WHERE session_id = $1 AND asks`, session) > 0 {
 		h.Duty.KickWith(tx, "")
 	}

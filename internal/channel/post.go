@@ -35,7 +35,7 @@ func (h *Hub) Post(ctx context.Context, address string, post Post) error {
 	m := arrival{Message: Message{ID: "post:" + post.ID, Chat: c.Chat, Sender: c.peer}, Post: &post}
 	err = h.DB.Write(func(tx *store.Tx) error {
 		tx.Exec(`INSERT INTO inbox (bot, chat, id, body, at, state) SELECT bot, key, $2, $3, $4, 'new' FROM chats WHERE key = $1 ON CONFLICT DO NOTHING`,
-			c.key, m.ID, encode(m), time.Now().UnixMicro())
+			c.key, m.ID, store.JSON(m), time.Now().UnixMicro())
 		h.Duty.KickWith(tx, "")
 		return nil
 	})

@@ -12,6 +12,7 @@ import (
 	"keel/internal/channel/markup"
 	"keel/internal/journal"
 	"keel/internal/lanes"
+	"keel/internal/snip"
 	"keel/internal/store"
 	"keel/internal/transcript"
 )
@@ -150,7 +151,7 @@ func (p *presence) view() (calls, answer string) {
 	if p.settings().Progress != "off" {
 		var items []string
 		for _, item := range p.turn.Checklist {
-			items = append(items, markup.Escape(item.State.Mark()+" "+strings.Join(strings.Fields(item.Text), " ")))
+			items = append(items, markup.Escape(item.State.Mark()+" "+snip.OneLine(item.Text)))
 		}
 		calls = strings.TrimSpace(strings.Join(items, "  \n") + "\n\n" + strings.Join(lines[max(0, len(lines)-shownCalls):], "  \n"))
 	}

@@ -11,6 +11,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/store"
 )
 
@@ -63,7 +64,7 @@ func (s *sending) word(card review, update bool) (l letter, err error) {
 		if err != nil {
 			return l, err
 		}
-		line := markup.Escape(fmt.Sprintf("(%d) %s", i+1, strings.Join(strings.Fields(c.Text), " ")))
+		line := markup.Escape(fmt.Sprintf("(%d) %s", i+1, snip.OneLine(c.Text)))
 		switch {
 		case c.Text == "":
 			line = strings.TrimSpace(line) + " **" + lang.T("Dropped.") + "**"

@@ -10,6 +10,7 @@ import (
 	"keel/internal/channel/markup"
 	"keel/internal/lanes"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/store"
 )
 
@@ -105,7 +106,7 @@ func (s *sending) settledCard() (id string, out Outgoing) {
 	if end := strings.LastIndex(out.Text, "\n\n"); end > 0 { // It ends with how to answer.
 		out.Text = out.Text[:end]
 	}
-	out.Text, out.Buttons = out.Text+"\n\n**"+markup.Escape(fmt.Sprintf("%.40s", strings.Join(strings.Fields(s.Text), " ")))+"**", nil
+	out.Text, out.Buttons = out.Text+"\n\n**"+markup.Escape(fmt.Sprintf("%.40s", snip.OneLine(s.Text)))+"**", nil
 	return card.Last, out
 }
 
@@ -169,7 +170,7 @@ func (s *sending) begin(marked bool) error {
 	}
 	return s.DB.Write(func(tx *store.Tx) error {
 		s.Serial = spend(tx, s.chat.key, s.Token)
-		tx.Exec(`UPDATE deliveries SET progress = $2 WHERE id = $1`, s.id, encode(s.progress))
+		tx.Exec(`UPDATE deliveries SET progress = $2 WHERE id = $1`, s.id, store.JSON(s.progress))
 		return nil
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/width"
 
@@ -14,6 +13,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/store"
 	"keel/internal/transcript"
 )
@@ -36,7 +36,7 @@ func optionsOf(wait journal.Wait) []string {
 func cardOf(wait journal.Wait, elsewhere bool) letter {
 	card, options := transcript.CardOf(wait), optionsOf(wait)
 	card.Options = nil
-	blocks := []string{"**" + markup.Escape(strings.Join(strings.Fields(card.Title), " ")) + "**"}
+	blocks := []string{"**" + markup.Escape(snip.OneLine(card.Title)) + "**"}
 	for _, line := range card.Lines() {
 		blocks = append(blocks, markup.Escape(line))
 	}
@@ -49,7 +49,7 @@ func cardOf(wait journal.Wait, elsewhere bool) letter {
 	var l letter
 	var list strings.Builder
 	for i, option := range options {
-		fmt.Fprintf(&list, "%d. %s\n", i+1, markup.Escape(strings.Join(strings.Fields(option), " ")))
+		fmt.Fprintf(&list, "%d. %s\n", i+1, markup.Escape(snip.OneLine(option)))
 		if wait.Question == nil || !wait.Question.Multiple {
 			l.Buttons = append(l.Buttons, Button{Label: fmt.Sprintf("%.40s", option), Data: fmt.Sprintf("wait:%s:%d", wait.ID, i+1)})
 		}
@@ -66,10 +66,7 @@ func cardOf(wait journal.Wait, elsewhere bool) letter {
 }
 
 func cutCode(text string) (code, rest string) {
-	code = strings.TrimSpace(text)
-	if end := strings.IndexFunc(code, unicode.IsSpace); end >= 0 {
-		code, rest = code[:end], strings.TrimSpace(code[end:])
-	}
+	code, rest = snip.FirstWord(text)
 	return width.Fold.String(code), rest
 }
 

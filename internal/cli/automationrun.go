@@ -15,6 +15,7 @@ import (
 	"keel/internal/cli/view"
 	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/store"
 )
 
@@ -34,7 +35,7 @@ func (k *keel) automationHistory() *cobra.Command {
 			return err
 		}
 		return printList(page, a.asJSON, lang.T("It has not fired yet."), func(x automation.Execution) []string {
-			return append(executionRow(x), fmt.Sprintf("%.200s", oneLine(cmp.Or(x.Reason, x.Result))))
+			return append(executionRow(x), fmt.Sprintf("%.200s", snip.OneLine(cmp.Or(x.Reason, x.Result))))
 		})
 	})
 	cmd.Flags().IntVar(&limit, "limit", 20, lang.T("list the latest `N`, or with 0 all"))

@@ -11,6 +11,7 @@ import (
 	"keel/internal/channel"
 	"keel/internal/client"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/store"
 )
 
@@ -28,7 +29,7 @@ func (k *keel) channel() *cobra.Command {
 		k.pair(),
 		listing(k, "deliveries", lang.T("List the messages that have not surely arrived"), lang.T("Everything has been delivered."),
 			(*client.Client).Deliveries, func(d channel.Delivery) []string {
-				return []string{d.ID, d.Account, d.State, fmt.Sprintf("%.40s", oneLine(d.Text)), oneLine(d.Error)}
+				return []string{d.ID, d.Account, d.State, fmt.Sprintf("%.40s", snip.OneLine(d.Text)), snip.OneLine(d.Error)}
 			}),
 		retry,
 	)
@@ -53,8 +54,6 @@ func listing[T any](k *keel, use, short, empty string, list func(*client.Client,
 	return cmd
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 func accountRow(a channel.Account) []string {
 	var notes []string
 	if a.Pending+a.Undelivered > 0 {
@@ -63,7 +62,7 @@ func accountRow(a channel.Account) []string {
 	if a.State == channel.Stopped {
 		notes = append(notes, lang.T("It connects while `keel serve` runs."))
 	} else if a.State != channel.Online {
-		notes = append(notes, oneLine(a.Error))
+		notes = append(notes, snip.OneLine(a.Error))
 	}
 	return []string{a.ID, a.Type, a.Agent, string(a.State), a.Bot, strings.Join(notes, " ")}
 }
@@ -76,7 +75,7 @@ func (k *keel) pair() *cobra.Command {
 			if p.Group {
 				kind = lang.T("group")
 			}
-			return []string{p.Code, p.Account, kind, oneLine(p.ID), oneLine(p.Name)}
+			return []string{p.Code, p.Account, kind, snip.OneLine(p.ID), snip.OneLine(p.Name)}
 		})
 	list := cmd.RunE
 	cmd.Args = takes(0, 1)

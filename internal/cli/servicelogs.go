@@ -16,6 +16,7 @@ import (
 	"keel/internal/lanes"
 	"keel/internal/lang"
 	"keel/internal/logs"
+	"keel/internal/snip"
 )
 
 // serviceLogs reads the files themselves, since it is most needed when no server answers.
@@ -43,7 +44,7 @@ func (k *keel) serviceLogs() *cobra.Command {
 func logLine(r logs.LogRecord) string {
 	words := []string{r.Time.Local().Format(time.DateTime), strings.ToUpper(r.Level), r.Message}
 	for _, field := range r.Fields {
-		words = append(words, field.Name+"="+oneLine(field.Value))
+		words = append(words, field.Name+"="+snip.OneLine(field.Value))
 	}
 	return strings.Join(words, " ")
 }

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"keel/internal/lanes"
+	"keel/internal/snip"
 	"keel/internal/store"
 )
 
@@ -115,10 +115,7 @@ func (n *Node) flush(string) {
 	text, _ := json.Marshal(items) // Each is JSON already.
 	var parts []string
 	for len(text) > 0 {
-		size := min(part, len(text))
-		for size < len(text) && !utf8.RuneStart(text[size]) {
-			size--
-		}
+		size := snip.Boundary(text, part)
 		parts, text = append(parts, fmt.Sprintf("%d %d %s", n.server.ID(), len(text)-size, text[:size])), text[size:]
 	}
 	for failures := 0; n.alive.Err() == nil; failures++ {

@@ -11,6 +11,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/permission"
+	"keel/internal/snip"
 	"keel/internal/transcript"
 )
 
@@ -62,10 +63,10 @@ func (p permissions) answer(ctx context.Context, session, args string) (Outcome,
 }
 
 func cutCode(args string) (code, rest string) {
-	if code, rest, _ = strings.Cut(args, " "); !journal.IsCode(code) {
+	if code, rest = snip.FirstWord(args); !journal.IsCode(code) {
 		return "", args
 	}
-	return code, strings.TrimSpace(rest)
+	return code, rest
 }
 
 // respond answers the wait with a code, or with none, this session's.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"keel/internal/permission"
+	"keel/internal/snip"
 )
 
 // maxNumbered limits the elements whose numbers are remembered in one window.
@@ -115,5 +116,5 @@ func (w *window) inApprovals() string {
 }
 
 func (w *window) called(title string) string {
-	return fmt.Sprintf("[%d] %s “%.200s”", w.number, w.Program, oneLine(title))
+	return fmt.Sprintf("[%d] %s “%.200s”", w.number, w.Program, snip.OneLine(title))
 }

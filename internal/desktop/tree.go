@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
+
+	"keel/internal/snip"
 )
 
 // These bound one reading of a tree.
@@ -105,9 +107,9 @@ func inReadingOrder(nodes []*node) []*node {
 // label says which element it is.
 func (e Element) label() string {
 	if e.Name == "" {
-		return oneLine(e.Role)
+		return snip.OneLine(e.Role)
 	}
-	return fmt.Sprintf("%s %.300q", oneLine(e.Role), e.Name)
+	return fmt.Sprintf("%s %.300q", snip.OneLine(e.Role), e.Name)
 }
 
 func (e Element) describe() string {
@@ -121,9 +123,7 @@ func (e Element) describe() string {
 	if words = append(words, e.States...); e.Disabled {
 		words = append(words, "disabled")
 	} else if len(e.Actions) > 0 {
-		words = append(words, "{"+oneLine(strings.Join(e.Actions, ", "))+"}")
+		words = append(words, "{"+snip.OneLine(strings.Join(e.Actions, ", "))+"}")
 	}
 	return strings.Join(words, " ")
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -8,6 +8,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/model"
+	"keel/internal/snip"
 	"keel/internal/tool"
 )
 
@@ -53,7 +54,7 @@ func (r *run) close(calls func() []model.Call) journal.Body {
 	switch {
 	case len(c.failures) > 0 && c.rounds < mostClosings && r.windDown == "":
 		const told = "The project's checks failed after your answer. Mend what you broke, or say why they fail.\n"
-		return journal.Note{ForModel: told + tool.Shorten(strings.Join(c.failures, "\n"), tool.MaxResult, "\n…\n")}
+		return journal.Note{ForModel: told + snip.Ends(strings.Join(c.failures, "\n"), tool.MaxResult, "\n…\n")}
 	case c.failed && (!c.due || r.windDown != "" || c.rounds >= mostClosings):
 		return journal.Halted{Status: journal.Failed, Error: lang.T("The project's checks fail at the end of this turn.")}
 	case !c.due || r.windDown != "":

@@ -8,7 +8,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/model"
-	"keel/internal/tool"
+	"keel/internal/snip"
 )
 
 // How many replies in a row may go wrong before the run gives up.
@@ -43,7 +43,7 @@ func (r *run) react(reply journal.Reply) []journal.Body {
 		// Asking again might repeat what was just done.
 		return []journal.Body{
 			journal.Note{ForUser: lang.T("The model wrote a tool call as text, so the answer is the last tool result.")},
-			journal.Halted{Status: journal.Completed, Answer: tool.Shorten(r.lastResult.Text, 4096, "\n…\n")},
+			journal.Halted{Status: journal.Completed, Answer: snip.Ends(r.lastResult.Text, 4096, "\n…\n")},
 		}
 	case r.windDown != "" && reply.Use != journal.Final:
 		return fail("")

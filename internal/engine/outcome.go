@@ -7,7 +7,7 @@ import (
 
 	"keel/internal/journal"
 	"keel/internal/model"
-	"keel/internal/tool"
+	"keel/internal/snip"
 )
 
 // An Outcome is all that came of a run, for work that nobody watches.
@@ -66,7 +66,7 @@ func (o *Outcome) apply(event journal.Event) {
 func (o *Outcome) follow(reply journal.Reply) {
 	const steps, longest = 12, 400
 	if reply.Use == journal.Progress {
-		o.Trail = withNew(o.Trail, tool.Shorten(strings.TrimSpace(reply.Message.Text(model.KindText)), longest, "…"))
+		o.Trail = withNew(o.Trail, snip.Ends(strings.TrimSpace(reply.Message.Text(model.KindText)), longest, "…"))
 	}
 	for _, call := range reply.Message.Calls() {
 		o.Trail = append(o.Trail, call.Line())

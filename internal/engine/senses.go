@@ -10,7 +10,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/model"
-	"keel/internal/tool"
+	"keel/internal/snip"
 )
 
 const (
@@ -54,7 +54,7 @@ func (s *session) interpret(ctx context.Context, file journal.Attachment) error 
 	} else if err == nil {
 		told.Text, err = s.describe(ctx, "", [][]byte{data})
 	}
-	if told.Text = tool.Shorten(s.Vault.Redact(told.Text), MaxText, " … "); err != nil {
+	if told.Text = snip.Ends(s.Vault.Redact(told.Text), MaxText, " … "); err != nil {
 		told.Error = s.Vault.Redact(err.Error())
 	}
 	if words := told.Spoken(); words != "" && s.Recall != nil {

@@ -7,9 +7,9 @@ import (
 	"log/slog"
 	"strings"
 	"time"
-	"unicode"
 
 	"keel/internal/journal"
+	"keel/internal/snip"
 )
 
 const (
@@ -61,7 +61,7 @@ func (s *session) findTitle(ctx context.Context) error {
 // asTitle takes the first line of a reply, without what models wrap it in.
 func asTitle(reply string) string {
 	line, _, _ := strings.Cut(reply, "\n")
-	line = strings.Join(strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	line = snip.OneLine(line)
 	const wrapping = "#*`\"'“”「」《》.。 "
 	for _, label := range []string{"Title:", "标题：", "标题:"} {
 		line = strings.TrimPrefix(strings.Trim(line, wrapping), label)

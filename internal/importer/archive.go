@@ -76,7 +76,7 @@ func (im Importer) ChatGPT(ctx context.Context, export io.Reader, to Filing) (Ar
 
 func (u *unpacking) fail(title string, err error) {
 	if u.Failed++; u.Failed <= mostProblems {
-		u.Problems = append(u.Problems, ArchiveProblem{u.Engine.Vault.Redact(oneLine(title)), err.Error()})
+		u.Problems = append(u.Problems, ArchiveProblem{u.Engine.Vault.Redact(asTitle(title)), err.Error()})
 	}
 }
 

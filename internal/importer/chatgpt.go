@@ -133,7 +133,7 @@ func (m *message) shown() string {
 	}
 	var lines []string
 	for _, file := range m.Metadata.Attachments {
-		lines = append(lines, lang.T("[A file that was not imported: %s]", oneLine(file.Name)))
+		lines = append(lines, lang.T("[A file that was not imported: %s]", asTitle(file.Name)))
 	}
 	for _, p := range m.Content.Parts {
 		switch {

@@ -5,16 +5,15 @@ package importer
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 	"time"
-	"unicode"
 
 	"keel/internal/engine"
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/permission"
+	"keel/internal/snip"
 )
 
 const (
@@ -113,7 +112,7 @@ func (c PastConversation) check(now time.Time) error {
 func plausible(at, now time.Time) bool { return at.Unix() >= 0 && at.Before(now.Add(clockSkew)) }
 
 func (c PastConversation) settings() (settings journal.Changed) {
-	if title := oneLine(c.Title); title != "" {
+	if title := asTitle(c.Title); title != "" {
 		settings.Title = &title
 	}
 	if c.Archived {
@@ -123,11 +122,6 @@ func (c PastConversation) settings() (settings journal.Changed) {
 		settings.Retention = &c.Retention
 	}
 	return settings
-}
-
-func oneLine(title string) string {
-	words := strings.FieldsFunc(title, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	return fmt.Sprintf("%.*s", engine.MaxTitle, strings.Join(words, " "))
 }
 
 // turns gives each message of the user's a turn, with the assistant's that follow it.
@@ -151,3 +145,5 @@ func (c PastConversation) turns(now time.Time) (turns []engine.Exchange) {
 	}
 	return turns
 }
+
+func asTitle(text string) string { return snip.Characters(snip.OneLine(text), engine.MaxTitle) }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+
+	"keel/internal/workspace"
 )
 
 type object = map[string]any
@@ -75,7 +77,7 @@ func (s *server) caveat() string {
 	if s.complaint != "" {
 		return fmt.Sprintf("[%s has not loaded all of the project, and may miss uses and errors. Build it and ask again, or check with grep. It says: %.300s]", s.name, s.complaint)
 	}
-	if s.database == "" || exists(filepath.Join(s.root, s.database)) || exists(filepath.Join(s.root, "build", s.database)) {
+	if s.database == "" || workspace.Exists(filepath.Join(s.root, s.database)) || workspace.Exists(filepath.Join(s.root, "build", s.database)) {
 		return ""
 	}
 	return "[Without " + s.database + ", " + s.name + " misses uses in other files. Check with grep.]"

@@ -61,7 +61,7 @@ func sources(ctx context.Context, ws workspace.Workspace, dir string) iter.Seq2[
 func isByproduct(dir string) bool {
 	name := filepath.Base(dir)
 	return strings.HasPrefix(name, ".") || name == "node_modules" || name == "__pycache__" ||
-		name == "target" && exists(filepath.Join(dir, "CACHEDIR.TAG")) || name == "venv" && exists(filepath.Join(dir, "pyvenv.cfg"))
+		name == "target" && workspace.Exists(filepath.Join(dir, "CACHEDIR.TAG")) || name == "venv" && workspace.Exists(filepath.Join(dir, "pyvenv.cfg"))
 }
 
 func (s *server) scan(ctx context.Context) map[string]stamp {

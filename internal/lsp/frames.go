@@ -10,6 +10,8 @@ import (
 	"reflect"
 	"strconv"
 	"sync"
+
+	"keel/internal/snip"
 )
 
 const (
@@ -104,7 +106,7 @@ func (f *frames) note(what string, received []byte) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if len(received) > 0 && (len(f.nonsense) < 2*quoted || what != "text outside a frame") {
-		f.nonsense = fmt.Sprintf("%s It sent %s: %q.", tail(f.nonsense, 4*quoted), what, received[:min(len(received), quoted)])
+		f.nonsense = fmt.Sprintf("%s It sent %s: %q.", snip.Tail(f.nonsense, 4*quoted), what, received[:min(len(received), quoted)])
 	}
 }
 
@@ -123,8 +125,6 @@ func (f *frames) skipped() string {
 	return f.nonsense
 }
 
-func tail(text string, most int) string { return text[max(0, len(text)-most):] }
-
 // lastWords keeps the start and the end of what a server prints as errors. A crash has its cause at one or the other.
 type lastWords struct {
 	mu   sync.Mutex
@@ -136,7 +136,7 @@ func (w *lastWords) Write(more []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.text += string(more); len(w.text) > 3*half {
-		w.text = w.text[:half] + " … " + tail(w.text, half)
+		w.text = w.text[:half] + " … " + snip.Tail(w.text, half)
 	}
 	return len(more), nil
 }

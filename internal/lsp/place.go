@@ -100,7 +100,7 @@ func (p *Pool) placeOf(env tool.Env, path string) (place, error) {
 	var bins []string
 	for dir, highest := from, at.root; workspace.Contains(highest, dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		bins = append(bins, filepath.Join(dir, "node_modules", ".bin"))
-		if slices.ContainsFunc(l.Markers, func(name string) bool { return exists(filepath.Join(dir, name)) }) {
+		if slices.ContainsFunc(l.Markers, func(name string) bool { return workspace.Exists(filepath.Join(dir, name)) }) {
 			at.root, at.marked = dir, true
 		}
 	}
@@ -112,11 +112,6 @@ func (p *Pool) placeOf(env tool.Env, path string) (place, error) {
 	}
 	at.view = at.viewOf(ws)
 	return at, ws.Check()
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 func (l language) remedy() string {
@@ -187,5 +182,5 @@ func installation(file string) []string {
 	} else if prefix, _, found := strings.Cut(file, modules+"/"); found {
 		return []string{prefix + modules}
 	}
-	return append(slices.DeleteFunc(workspace.Beside(filepath.Dir(file), workspace.Home()), func(path string) bool { return !exists(path) }), file)
+	return append(slices.DeleteFunc(workspace.Beside(filepath.Dir(file), workspace.Home()), func(path string) bool { return !workspace.Exists(path) }), file)
 }

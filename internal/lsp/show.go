@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"keel/internal/tool"
+	"keel/internal/snip"
 	"keel/internal/workspace"
 )
 
@@ -16,7 +16,7 @@ const (
 
 // entry returns a line of an answer, about a line that counts from 0.
 func entry(file string, line int, about string) string {
-	return fmt.Sprintf("%s:%d: %s", file, line+1, tool.Shorten(strings.Join(strings.Fields(about), " "), maxLine, " … "))
+	return fmt.Sprintf("%s:%d: %s", file, line+1, snip.Ends(snip.OneLine(about), maxLine, " … "))
 }
 
 func bounded(lines []string, most int) string {
@@ -55,7 +55,7 @@ func showProblems(ws workspace.Workspace, problems []problem) []string {
 	shown := map[string]bool{}
 	for _, p := range slices.SortedFunc(slices.Values(problems), func(a, b problem) int { return a.compare(b.spot) }) {
 		if _, judged := shown[p.path]; !judged {
-			shown[p.path] = mayRead(ws, p.path) && exists(p.path)
+			shown[p.path] = mayRead(ws, p.path) && workspace.Exists(p.path)
 		}
 		switch {
 		case !shown[p.path]:

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"keel/internal/permission"
+	"keel/internal/snip"
 	"keel/internal/tool"
 	"keel/internal/workspace"
 )
@@ -199,7 +200,7 @@ func (q query) typeOf(ctx context.Context, at spot) (string, error) {
 	}
 	var hover struct{ Contents markup }
 	err = q.ask(ctx, "textDocument/hover", at.params(), &hover)
-	return tool.Shorten(strings.TrimSpace(string(hover.Contents)), longest, "\n…\n"), err
+	return snip.Ends(strings.TrimSpace(string(hover.Contents)), longest, "\n…\n"), err
 }
 
 // markup is a text, or one with its format, or a list of either.

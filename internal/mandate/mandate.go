@@ -21,6 +21,7 @@ import (
 	"keel/internal/model"
 	"keel/internal/permission"
 	"keel/internal/project"
+	"keel/internal/snip"
 	"keel/internal/store"
 )
 
@@ -177,7 +178,7 @@ func (o *Office) create(ctx context.Context, m Mandate, purpose journal.Purpose,
 		return "", err
 	}
 	created.Purpose, created.Key, created.Agent, created.Channel, created.Guest = purpose, key, m.Agent, m.GuestOf, m.GuestOf != ""
-	settings := journal.Changed{Title: new(fmt.Sprintf("%.200s", strings.Join(strings.Fields(title), " ")))}
+	settings := journal.Changed{Title: new(fmt.Sprintf("%.200s", snip.OneLine(title)))}
 	if m.Model != "" {
 		settings.Model = &m.Model
 	}

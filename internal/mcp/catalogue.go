@@ -14,6 +14,7 @@ import (
 
 	"keel/internal/lang"
 	"keel/internal/model"
+	"keel/internal/snip"
 	"keel/internal/tool"
 )
 
@@ -75,7 +76,7 @@ func (s *server) setCatalogue(found *listing) {
 	}
 	ids := toolIDs(slices.Compact(names), s.prefix())
 	for _, t := range listed {
-		description := tool.Shorten(s.hub.Vault.Redact(cmp.Or(t.Description, t.Title)), maxDescription, " … ")
+		description := snip.Ends(s.hub.Vault.Redact(cmp.Or(t.Description, t.Title)), maxDescription, " … ")
 		entry, name := OfferedTool{Name: t.Name, Description: description}, s.prefix()+ids[t.Name]
 		schema, err := schemaOf(t)
 		switch {

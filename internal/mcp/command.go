@@ -11,7 +11,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
-	"keel/internal/tool"
+	"keel/internal/snip"
 )
 
 // A Submit gives a session an input.
@@ -76,7 +76,7 @@ func (h *Hub) invoke(ctx context.Context, server, name string, words []string) (
 	if len(p.images) > 0 {
 		p.say("[The prompt's images were left out; %sprompts returns them]", s.prefix())
 	}
-	return tool.Shorten(p.result().Text, engine.MaxText, "\n[…]\n"), fault.Conflict.Mark(err)
+	return snip.Ends(p.result().Text, engine.MaxText, "\n[…]\n"), fault.Conflict.Mark(err)
 }
 
 // fill gives a prompt's arguments their values: by name=value, or else in order,

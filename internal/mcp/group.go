@@ -15,6 +15,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"keel/internal/model"
+	"keel/internal/snip"
 	"keel/internal/tool"
 )
 
@@ -27,7 +28,7 @@ func (s *server) group() tool.Group {
 	prefix := s.prefix()
 	return tool.Group{
 		Name:        s.name,
-		Description: tool.Shorten(strings.Join(strings.Fields(cmp.Or(s.settings.Description, "MCP server "+s.origin())), " "), maxLine, "…"),
+		Description: snip.Ends(snip.OneLine(cmp.Or(s.settings.Description, "MCP server "+s.origin())), maxLine, "…"),
 		Has:         func(name string) bool { return strings.HasPrefix(name, prefix) },
 		Tools:       s.tools,
 	}

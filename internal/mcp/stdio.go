@@ -38,7 +38,7 @@ func (s *server) launch(l *link) (sdk.Transport, error) {
 	}
 	var args, env []string
 	for _, argument := range s.settings.Command {
-		args = append(args, expandHome(argument))
+		args = append(args, workspace.ExpandHome(argument))
 	}
 	for name, value := range s.settings.Env {
 		env = append(env, name+"="+value)
@@ -76,18 +76,11 @@ func (s *server) workDir() (string, error) {
 		dir := filepath.Join(s.hub.Dir, s.id)
 		return dir, os.MkdirAll(dir, 0o700)
 	}
-	dir := expandHome(s.settings.Dir)
+	dir := workspace.ExpandHome(s.settings.Dir)
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() || !filepath.IsAbs(dir) {
 		return "", lang.Errorf("its dir must be the full path of a directory, which %s is not", dir)
 	}
 	return dir, nil
-}
-
-func expandHome(path string) string {
-	if path == "~" || strings.HasPrefix(path, "~/") {
-		return workspace.Home() + path[1:]
-	}
-	return path
 }
 
 // stop returns the exit code once all that the program started has ended. A nil

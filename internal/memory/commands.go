@@ -8,6 +8,7 @@ import (
 
 	"keel/internal/command"
 	"keel/internal/lang"
+	"keel/internal/snip"
 )
 
 const (
@@ -40,8 +41,8 @@ func (s *Shelf) rememberCommand(ctx context.Context, session, text string) (stri
 }
 
 func (s *Shelf) memoryCommand(ctx context.Context, session, args string) (string, error) {
-	verb, rest := firstWord(args)
-	id, text := firstWord(rest)
+	verb, rest := snip.FirstWord(args)
+	id, text := snip.FirstWord(rest)
 	chinese := map[string]string{"审阅": "review", "本轮": "used", "保留": "keep", "丢弃": "drop", "编辑": "edit", "置顶": "pin", "取消置顶": "unpin"}
 	switch verb = cmp.Or(chinese[verb], strings.ToLower(verb)); verb {
 	case "review":
@@ -61,13 +62,6 @@ func (s *Shelf) memoryCommand(ctx context.Context, session, args string) (string
 	}
 	list, failure := s.listInWords(ctx, Selection{Words: args}, strings.TrimSpace(lang.T("No memory was found. /remember TEXT saves one.")+"\n"+waiting), waiting)
 	return list, cmp.Or(err, failure)
-}
-
-func firstWord(text string) (word, rest string) {
-	if words := strings.Fields(text); len(words) > 0 {
-		word = words[0]
-	}
-	return word, strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(text), word))
 }
 
 func (s *Shelf) act(ctx context.Context, verb, id, text string) (string, error) {

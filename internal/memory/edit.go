@@ -68,7 +68,7 @@ func (s *Shelf) Amend(ctx context.Context, id string, a Amendment) (Memory, erro
 			reword(tx, old.n, c.Text)
 		}
 		tx.Exec(`UPDATE memories SET kind = $2, scope = $3, pinned = $4, expires_at = $5, reviewed = TRUE WHERE id = $1`,
-			id, string(c.Kind), string(c.Scope), c.Pinned, micros(c.ExpiresAt))
+			id, string(c.Kind), string(c.Scope), c.Pinned, store.Micros(c.ExpiresAt))
 		if a.Keep {
 			tx.Exec(`UPDATE memories SET state = 'kept', doubt = '', superseded_by = '' WHERE id = $1`, id)
 		}

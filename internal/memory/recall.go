@@ -12,8 +12,8 @@ import (
 
 	"keel/internal/journal"
 	"keel/internal/model"
+	"keel/internal/snip"
 	"keel/internal/store"
-	"keel/internal/tool"
 )
 
 const (
@@ -32,7 +32,7 @@ func (c *card) quote() model.Quote {
 // Recall returns what a turn is given: the pinned memories of its scopes, and the relevant ones within the budget.
 func (s *Shelf) Recall(ctx context.Context, session journal.Created, input journal.Input) (quotes []model.Quote, err error) {
 	scopes, now := ScopesOf(session), time.Now()
-	r, err := s.rank(ctx, tool.Shorten(input.Text, askedBytes, " "))
+	r, err := s.rank(ctx, snip.Ends(input.Text, askedBytes, " "))
 	for _, c := range r.pinned {
 		if c.inUse(scopes, now) {
 			quotes = append(quotes, c.quote())

@@ -129,7 +129,7 @@ func (s *Shelf) put(tx *store.Tx, d Draft) (id string, merged bool) {
 	case merged && twin.state == Kept:
 		tx.Exec(`UPDATE memories SET times = times + 1, pinned = pinned OR $2, reviewed = reviewed OR $3,
 			expires_at = CASE WHEN expires_at > 0 AND ($4 > expires_at OR $4 = 0) THEN $4 ELSE expires_at END WHERE n = $1`,
-			twin.n, d.Pinned, d.reviewed(), micros(d.ExpiresAt))
+			twin.n, d.Pinned, d.reviewed(), store.Micros(d.ExpiresAt))
 	default:
 		if merged { // Nothing that was only proposed may ride in with the same words.
 			tx.Exec(`DELETE FROM memories WHERE n = $1`, twin.n)
@@ -148,7 +148,7 @@ func (d Draft) insert(tx *store.Tx, now int64) (id string) {
 	id = store.NewID()[:idLength]
 	tx.Get(&n, `INSERT INTO memories (id, state, scope, kind, pinned, expires_at, tokens, fingerprint, author, session_id, run, reviewed, doubt, replaces,
 		created_at, worded_at, text) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $15, $16) RETURNING n`,
-		id, string(d.state()), string(d.Scope), string(d.Kind), d.Pinned, micros(d.ExpiresAt), tokensOf(d.Text), fingerprint(d.Text),
+		id, string(d.state()), string(d.Scope), string(d.Kind), d.Pinned, store.Micros(d.ExpiresAt), tokensOf(d.Text), fingerprint(d.Text),
 		string(d.Source.Author), d.Source.SessionID, d.Source.Turn, d.reviewed() && d.state() == Kept, string(d.Doubt), d.Replaces, now, d.Text)
 	post(tx, n, d.Text)
 	return id
@@ -172,10 +172,3 @@ func plain(text string) string {
 
 // tokensOf returns what a memory takes in a request.
 func tokensOf(text string) int { return model.Tokens(line("0000000000", text, time.Time{})) }
-
-func micros(t time.Time) int64 {
-	if t.IsZero() {
-		return 0
-	}
-	return t.UnixMicro()
-}

@@ -11,6 +11,7 @@ import (
 	"keel/internal/miniapp/manifest"
 	"keel/internal/model"
 	"keel/internal/prompt"
+	"keel/internal/snip"
 	"keel/internal/tool"
 )
 
@@ -74,7 +75,7 @@ func (a *app) card(s *state, given *journal.AppCard) *journal.AppCard {
 	if given == nil || s.Manifest.Page == "" {
 		return nil
 	}
-	return &journal.AppCard{App: a.id, Title: tool.Shorten(given.Title, 300, "…"), Text: tool.Shorten(given.Text, 1000, "…"), At: tool.Shorten(given.At, 500, "")}
+	return &journal.AppCard{App: a.id, Title: snip.Ends(given.Title, 300, "…"), Text: snip.Ends(given.Text, 1000, "…"), At: snip.Ends(given.At, 500, "")}
 }
 
 // obituary tells the user of an app that has been switched off since it was in some state.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"keel/internal/miniapp/runner"
+	"keel/internal/snip"
 	"keel/internal/store"
-	"keel/internal/tool"
 	"keel/internal/transcript"
 )
 
@@ -48,7 +48,7 @@ func (a *app) hear(news runner.News) {
 
 // note adds a line to the app's log.
 func (a *app) note(text string) {
-	line := Line{time.Now(), transcript.Visible(tool.Shorten(a.Engine.Vault.Redact(text), longestLine, "…"))}
+	line := Line{time.Now(), transcript.Visible(snip.Ends(a.Engine.Vault.Redact(text), longestLine, "…"))}
 	a.announce(notice{Line: &line})
 }
 
@@ -113,7 +113,7 @@ func (a *app) problem() string {
 
 // setBadge keeps its sync off the path of the call.
 func (a *app) setBadge(text string) {
-	letters := []rune(strings.TrimSpace(tool.Shorten(text, 64, "")))
+	letters := []rune(strings.TrimSpace(snip.Ends(text, 64, "")))
 	text = string(letters[:min(len(letters), longestBadge)])
 	if old := a.badge.Swap(&text); old != nil && *old == text {
 		return

@@ -10,6 +10,7 @@ import (
 	"keel/internal/engine"
 	"keel/internal/fault"
 	"keel/internal/miniapp/runner"
+	"keel/internal/snip"
 	"keel/internal/tool"
 	"keel/internal/transcript"
 )
@@ -40,10 +41,10 @@ func (a *app) command(ctx context.Context, session, name, args string) (command.
 	var sent struct{ Prompt string }
 	_ = json.Unmarshal(got.Value, &sent) // Anything else is text to show.
 	if sent.Prompt == "" {
-		return command.Outcome{Text: transcript.Visible(tool.Shorten(textOf(got.Value), tool.MaxResult, "…"))}, nil
+		return command.Outcome{Text: transcript.Visible(snip.Ends(textOf(got.Value), tool.MaxResult, "…"))}, nil
 	}
 	input := command.Input(ctx, strings.TrimSpace("/"+name+" "+args))
-	input.ForModel = "That is the user's command for this request:\n" + tool.Shorten(sent.Prompt, engine.MaxText, " … ")
+	input.ForModel = "That is the user's command for this request:\n" + snip.Ends(sent.Prompt, engine.MaxText, " … ")
 	if input.Foreign = got.fetched; len(a.state.Load().Manifest.Tools) > 0 {
 		input.Loads = []string{groupOf(a.id)}
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"keel/internal/miniapp/runner"
+	"keel/internal/snip"
 	"keel/internal/tool"
 )
 
@@ -47,7 +48,7 @@ func (r *Registry) after(ctx context.Context, env tool.Env, call tool.Pending, r
 		if result.Question != nil || result.Delegated != nil || !watches(s.Manifest.Hooks.After, call.Name) {
 			continue
 		}
-		seen := map[string]any{"text": a.Engine.Vault.Redact(tool.Shorten(result.Text, tool.MaxInnerResult, "\n…\n")), "failed": result.Failed}
+		seen := map[string]any{"text": a.Engine.Vault.Redact(snip.Ends(result.Text, tool.MaxInnerResult, "\n…\n")), "failed": result.Failed}
 		switch said := a.consult(context.WithoutCancel(ctx), "hooks.after", env, call, seen); {
 		case said.Deny != "": // What it has changed must stay known, for undo.
 			text := fmt.Sprintf("The call has run, but the extension %s withholds its result: %s", a.id, said.Deny)
@@ -78,7 +79,7 @@ func (a *app) consult(ctx context.Context, hook string, env tool.Env, call tool.
 	} else if json.Unmarshal(got.Value, &given) == nil {
 		said.Deny, said.Note = wording(given.Deny), wording(given.Note)
 	}
-	return ruling{tool.Shorten(said.Deny, longestRuling, "…"), tool.Shorten(said.Note, longestRuling, "…"), got.fetched}
+	return ruling{snip.Ends(said.Deny, longestRuling, "…"), snip.Ends(said.Note, longestRuling, "…"), got.fetched}
 }
 
 // wording takes any value that JavaScript holds to be true, so that {deny: true} denies.

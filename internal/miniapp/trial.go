@@ -16,7 +16,7 @@ import (
 	"keel/internal/lang"
 	"keel/internal/miniapp/manifest"
 	"keel/internal/miniapp/runner"
-	"keel/internal/tool"
+	"keel/internal/snip"
 	"keel/internal/transcript"
 )
 
@@ -42,7 +42,7 @@ func (r *Registry) try(ctx context.Context, m manifest.Manifest, built code) (tr
 			if err != nil {
 				return lang.Errorf("Its smoke test failed at %s: %w", p.name, err)
 			}
-			tried = append(tried, transcript.Visible(p.name+" → "+tool.Shorten(outcome, 300, "…")))
+			tried = append(tried, transcript.Visible(p.name+" → "+snip.Ends(outcome, 300, "…")))
 		}
 		return nil
 	})

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"keel/internal/lang"
+	"keel/internal/workspace"
 )
 
 // largestFile limits what is read as text.
@@ -169,7 +170,7 @@ func unreadableConfig(name string, err error) error {
 // within returns a path that the program's config names as one below the data directory, if it is. The
 // directory may have been copied from another machine, so a path into its usual place counts too.
 func (f folder) within(named string) (name string, ok bool) {
-	if below, err := filepath.Rel(f.from.Dir, expandHome(named)); err == nil && filepath.IsLocal(below) {
+	if below, err := filepath.Rel(f.from.Dir, workspace.ExpandHome(named)); err == nil && filepath.IsLocal(below) {
 		return filepath.ToSlash(below), true
 	}
 	named = strings.ReplaceAll(named, `\`, "/")
@@ -184,7 +185,7 @@ func (f folder) workspace(named string) folder {
 	if name, ok := f.within(named); ok {
 		return f.sub(name)
 	}
-	elsewhere, err := f.open(expandHome(named), named)
+	elsewhere, err := f.open(workspace.ExpandHome(named), named)
 	if moved := filepath.Base(named); err != nil && f.has(moved) {
 		return f.sub(moved)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"keel/internal/config"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/store"
 )
 
@@ -103,7 +104,7 @@ func (m *move) names(wanted string) iter.Seq[string] {
 	words := strings.FieldsFunc(strings.ToLower(wanted), func(r rune) bool {
 		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_'
 	})
-	name := cmp.Or(strings.Trim(shorten(strings.Join(words, "-"), longest), "-_"), m.from.ID)
+	name := cmp.Or(strings.Trim(snip.Characters(strings.Join(words, "-"), longest), "-_"), m.from.ID)
 	return func(yield func(string) bool) {
 		marked := strings.TrimSuffix(name+"-"+m.from.ID, "-"+name)
 		if !yield(name) || !yield(marked) {

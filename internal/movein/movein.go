@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"keel/internal/automation"
@@ -21,6 +20,7 @@ import (
 	"keel/internal/secret"
 	"keel/internal/skill"
 	"keel/internal/store"
+	"keel/internal/workspace"
 )
 
 // A Program is one that can be moved from.
@@ -35,18 +35,10 @@ type Program struct {
 // Programs returns them, each with its usual place for this user.
 func Programs() []Program {
 	return []Program{
-		{"openclaw", "OpenClaw", expandHome(cmp.Or(os.Getenv("OPENCLAW_STATE_DIR"), "~/.openclaw")), readOpenClaw},
-		{"picoclaw", "PicoClaw", expandHome(cmp.Or(os.Getenv("PICOCLAW_HOME"), "~/.picoclaw")), readPicoClaw},
-		{"molibot", "Molibot", expandHome("~/.molibot"), readMolibot},
+		{"openclaw", "OpenClaw", workspace.ExpandHome(cmp.Or(os.Getenv("OPENCLAW_STATE_DIR"), "~/.openclaw")), readOpenClaw},
+		{"picoclaw", "PicoClaw", workspace.ExpandHome(cmp.Or(os.Getenv("PICOCLAW_HOME"), "~/.picoclaw")), readPicoClaw},
+		{"molibot", "Molibot", workspace.ExpandHome("~/.molibot"), readMolibot},
 	}
-}
-
-func expandHome(path string) string {
-	user, err := os.UserHomeDir()
-	if below, ok := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); ok && err == nil {
-		return filepath.Join(user, below)
-	}
-	return path
 }
 
 // A MoveRequest asks for a move.
@@ -78,7 +70,7 @@ func (mover *Mover) Move(ctx context.Context, wanted MoveRequest) (MoveReport, e
 		return MoveReport{}, fault.Invalid.Mark(lang.Errorf("Keel can import from openclaw, picoclaw and molibot."))
 	}
 	from := programs[i]
-	from.Dir = filepath.Clean(expandHome(cmp.Or(wanted.Dir, from.Dir)))
+	from.Dir = filepath.Clean(workspace.ExpandHome(cmp.Or(wanted.Dir, from.Dir)))
 
 	mover.moving.Lock()
 	defer mover.moving.Unlock()

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"keel/internal/memory"
+	"keel/internal/snip"
 )
 
 // addNotes makes a memory of each passage of a Markdown file. Each is recalled
@@ -26,7 +27,7 @@ func (f folder) addNotes(agent, name string) {
 		titles := slices.DeleteFunc(p.headings[:], func(title string) bool { return title == "" || title == day })
 		lead := strings.TrimSpace(day + " " + strings.TrimSpace(strings.TrimPrefix(strings.Join(titles, " / "), day)))
 		if lead != "" {
-			lead = shorten(lead, 100) + ": "
+			lead = snip.Characters(lead, 100) + ": "
 		}
 		f.addNote(note{Content: memory.Content{Text: p.text, Kind: kind}, agent: agent, file: f.show(name)}, lead)
 	}
@@ -36,7 +37,7 @@ func (f folder) addNotes(agent, name string) {
 func (h *household) addNote(n note, lead string) {
 	room := memory.Longest - utf8.RuneCountInString(lead)
 	for rest := n.Text; rest != ""; {
-		part := shorten(rest, room)
+		part := snip.Characters(rest, room)
 		if end := strings.LastIndexAny(part, "\n。 "); part != rest && end > len(part)/2 {
 			_, size := utf8.DecodeRuneInString(part[end:])
 			part = part[:end+size]
@@ -46,19 +47,10 @@ func (h *household) addNote(n note, lead string) {
 	}
 }
 
-func shorten(text string, runes int) string {
-	for i := range text {
-		if runes--; runes < 0 {
-			return text[:i]
-		}
-	}
-	return text
-}
-
 // dayOf returns the date that a file's name starts with, or "".
 func dayOf(name string) string {
 	for _, layout := range []string{time.DateOnly, "20060102"} {
-		if day, err := time.Parse(layout, shorten(name, len(layout))); err == nil {
+		if day, err := time.Parse(layout, snip.Characters(name, len(layout))); err == nil {
 			return day.Format(time.DateOnly)
 		}
 	}

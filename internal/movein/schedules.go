@@ -3,19 +3,19 @@ package movein
 import (
 	"cmp"
 	"context"
-	"strings"
 	"unicode/utf8"
 
 	"keel/internal/channel/markup"
 	"keel/internal/lang"
 	"keel/internal/permission"
+	"keel/internal/snip"
 	"keel/internal/store"
 )
 
 func (m *move) schedules(ctx context.Context) {
 	const longestName = 60
 	for _, j := range m.jobs {
-		j.Name = shorten(strings.Join(strings.Fields(m.redact(j.Name)), " "), longestName)
+		j.Name = snip.Characters(snip.OneLine(m.redact(j.Name)), longestName)
 		e := entryOf(Schedule, j.id)
 		m.once(ctx, e, j.Name, func(item *MovedItem) error { return m.schedule(ctx, j, e, item) })
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"keel/internal/tool"
+	"keel/internal/snip"
 )
 
 // maxReport limits the bytes that a briefing has of each earlier step's report.
@@ -39,7 +39,7 @@ func (r *record) briefing() string {
 	}
 	for _, done := range r.Attempts {
 		if done.done() && done.Answer != "" {
-			fmt.Fprintf(&b, "\nStep %d is done, and reported:\n%s\n", done.Step, quoted("> ", tool.Shorten(done.Answer, maxReport, " […] ")))
+			fmt.Fprintf(&b, "\nStep %d is done, and reported:\n%s\n", done.Step, quoted("> ", snip.Ends(done.Answer, maxReport, " […] ")))
 		}
 	}
 	return b.String()

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"keel/internal/command"
 	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/snip"
 )
 
 const (
@@ -59,9 +59,8 @@ func parseOrder(line string) (o order, ok bool) {
 
 // firstWord returns that in lower case, and the rest as it was written.
 func firstWord(line string) (word, rest string) {
-	line = strings.TrimSpace(line)
-	rest = strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsSpace(r) })
-	return strings.ToLower(strings.TrimSuffix(line, rest)), strings.TrimSpace(rest)
+	word, rest = snip.FirstWord(line)
+	return strings.ToLower(word), rest
 }
 
 // IsOrder reports whether what follows /plan acts on a plan, and is no goal. "cancel my subscriptions" is a goal, since "my" is no id.

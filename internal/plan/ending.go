@@ -9,7 +9,7 @@ import (
 	"keel/internal/engine"
 	"keel/internal/journal"
 	"keel/internal/lang"
-	"keel/internal/tool"
+	"keel/internal/snip"
 )
 
 // maxEvidence limits the bytes that are kept of an answer or an output. The transcript has the rest.
@@ -98,4 +98,4 @@ func (a *StepAttempt) settleCheck(end ending) {
 	}
 }
 
-func evidence(text string) string { return tool.Shorten(text, maxEvidence, "\n[…]\n") }
+func evidence(text string) string { return snip.Ends(text, maxEvidence, "\n[…]\n") }

@@ -8,7 +8,7 @@ import (
 
 	"keel/internal/journal"
 	"keel/internal/model"
-	"keel/internal/tool"
+	"keel/internal/snip"
 )
 
 // The shares of its room, in hundredths, that decide what is done with a history.
@@ -163,7 +163,7 @@ func rewrite(messages []*model.Message, change func(model.Part) model.Part) []*m
 func trim(part model.Part) model.Part {
 	if part.Kind == model.KindResult {
 		const trimmed = "\n[Trimmed. Make the call again if you need it.]\n"
-		text := tool.Shorten(part.Result.Text, keptResult, trimmed)
+		text := snip.Ends(part.Result.Text, keptResult, trimmed)
 		if hasQuotes(part) {
 			text += trimmed
 		}
@@ -198,7 +198,7 @@ func cutTo(tokens int) func(model.Part) model.Part {
 func cut(text string, tokens int) string {
 	const gap = "\n[Cut here to fit the context window.]\n"
 	for size := model.Tokens(text); size > tokens && len(text) > 2*len(gap); size = model.Tokens(text) {
-		text = tool.Shorten(text, max(int(int64(len(text))*int64(tokens)/int64(size))-1, 2*len(gap)), gap)
+		text = snip.Ends(text, max(int(int64(len(text))*int64(tokens)/int64(size))-1, 2*len(gap)), gap)
 	}
 	return text
 }

@@ -7,7 +7,7 @@ import (
 
 	"keel/internal/journal"
 	"keel/internal/model"
-	"keel/internal/tool"
+	"keel/internal/snip"
 )
 
 const (
@@ -83,7 +83,7 @@ func lighten(messages []*model.Message, refusal model.Class) []*model.Message {
 		if refusal != model.ClassOverflow {
 			return text
 		}
-		return tool.Shorten(text, keptText, "\n[Cut, because it did not fit the context window.]\n")
+		return snip.Ends(text, keptText, "\n[Cut, because it did not fit the context window.]\n")
 	}
 	lighter := make([]*model.Message, len(messages))
 	for i, message := range messages {

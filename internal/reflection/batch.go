@@ -10,8 +10,8 @@ import (
 	"keel/internal/journal"
 	"keel/internal/memory"
 	"keel/internal/model"
+	"keel/internal/snip"
 	"keel/internal/store"
-	"keel/internal/tool"
 )
 
 const (
@@ -60,7 +60,7 @@ func (r *Reflector) nextBatch(ctx context.Context, id string, asked bool, room i
 		if said.Role != model.RoleUser || !belongs(b.Session, said) || onRequest(said) && !asked {
 			continue
 		}
-		if said.Text = tool.Shorten(unquoted(said.Text), min(longest, 2*room), "\n[…]\n"); said.Text == "" {
+		if said.Text = snip.Ends(unquoted(said.Text), min(longest, 2*room), "\n[…]\n"); said.Text == "" {
 			continue
 		}
 		if left -= model.Tokens(said.Text) + framing; left < 0 && len(b.messages) > 0 {

@@ -17,8 +17,8 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/model"
+	"keel/internal/snip"
 	"keel/internal/store"
-	"keel/internal/tool"
 	"keel/internal/workspace"
 )
 
@@ -139,7 +139,7 @@ func (r *Reflector) quotesOf(ctx context.Context, start, end time.Time) (quotes 
 }
 
 func line(session string, said journal.Said) string {
-	text, _ := journal.Marshal(tool.Shorten(said.Text, digested, " […] ")) // It is a string.
+	text, _ := journal.Marshal(snip.Ends(said.Text, digested, " […] ")) // It is a string.
 	return fmt.Sprintf("%s, conversation %.4s, %s: %s", said.At.Format("15:04"), session, said.Role, text)
 }
 

@@ -12,6 +12,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/model"
+	"keel/internal/snip"
 	"keel/internal/tool"
 )
 
@@ -95,7 +96,7 @@ func (h House) said(t turn, agent string) string {
 			text += "\n[Attached image: " + image.Path + "]"
 		}
 	}
-	if text = strings.TrimSpace(tool.Shorten(text, longestQuoted, "\n[Cut.]\n")); text == "" {
+	if text = strings.TrimSpace(snip.Ends(text, longestQuoted, "\n[Cut.]\n")); text == "" {
 		return ""
 	}
 	lines := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("\n\r\u0085\u2028\u2029", r) })

@@ -9,6 +9,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/permission"
+	"keel/internal/snip"
 	"keel/internal/tool"
 )
 
@@ -119,7 +120,7 @@ func (r Rules) watch(env tool.Env, lifted []string, run func() tool.Result) tool
 		changed[i] = ws.Show(path)
 	}
 	patterns, _ := r.protections(lifted)
-	switch list := tool.Shorten(strings.Join(changed, ", "), 500, " … "); {
+	switch list := snip.Ends(strings.Join(changed, ", "), 500, " … "); {
 	case len(changed) > 0:
 		result.Text = tool.Lines(result.Text, fmt.Sprintf("[This changed what the project's rules protect: %s. The user is told. Do not build on it.]", list))
 		result.Notice, result.Failed = tool.Lines(result.Notice, lang.T("A command changed what the project's rules protect: %s.", list)), true

@@ -13,6 +13,7 @@ import (
 	"keel/internal/lang"
 	"keel/internal/project"
 	"keel/internal/secret"
+	"keel/internal/snip"
 	"keel/internal/store"
 )
 
@@ -34,12 +35,7 @@ func (s Shortcut) Summary() string {
 	if s.Description != "" {
 		return s.Description
 	}
-	const longest = 100
-	line := []rune(strings.Join(strings.Fields(s.Prompt), " "))
-	if len(line) > longest {
-		line = append(line[:longest], '…')
-	}
-	return string(line)
+	return snip.Brief(s.Prompt, 100)
 }
 
 const selectShortcuts = `SELECT name, description, prompt FROM shortcuts WHERE project_id = $1 `
@@ -67,7 +63,7 @@ func (b Board) List(ctx context.Context, project, cursor string, limit int) (sto
 
 // Put makes a shortcut, or gives the one that has its name another wording.
 func (b Board) Put(ctx context.Context, project, name string, w Wording) (Shortcut, error) {
-	w.Description, w.Prompt = b.Vault.Redact(strings.Join(strings.Fields(w.Description), " ")), b.Vault.Redact(strings.TrimSpace(w.Prompt))
+	w.Description, w.Prompt = b.Vault.Redact(snip.OneLine(w.Description)), b.Vault.Redact(strings.TrimSpace(w.Prompt))
 	s := Shortcut{tidy(name), usage(w.Prompt), w}
 	if err := b.Projects.Check(ctx, project); err != nil {
 		return s, err

@@ -12,6 +12,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/transcript"
 )
 
@@ -44,7 +45,7 @@ func (l *Library) manage(ctx context.Context, id, args string) (command.Outcome,
 	if err != nil {
 		return command.Outcome{}, err
 	}
-	verb, name, _ := strings.Cut(args, " ")
+	verb, name := snip.FirstWord(args)
 	switch name = cleanName(name); {
 	case verb == "":
 		return command.Outcome{Text: listing(slices.Concat(l.survey(session).skills, l.drafts()))}, nil

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"keel/internal/snip"
 )
 
 const (
@@ -61,7 +63,7 @@ func shorten(text string, room int) string {
 	if len(text) <= room {
 		return text
 	}
-	return strings.ToValidUTF8(text[:room-len("…")], "") + "…"
+	return snip.Head(text, room-len("…")) + "…"
 }
 
 // search returns the skills that match a query best. A rare term counts for more

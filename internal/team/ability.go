@@ -14,6 +14,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/prompt"
+	"keel/internal/snip"
 	"keel/internal/tool"
 )
 
@@ -154,7 +155,7 @@ func (t *Teams) noteOn(ctx context.Context, project string, number int, own bool
 	if own {
 		which = "Your card"
 	}
-	return fmt.Sprintf("[Keel: %s, as it is now.]\n%s", which, tool.Shorten(c.Facts(), factsBytes, " […] ")), err
+	return fmt.Sprintf("[Keel: %s, as it is now.]\n%s", which, snip.Ends(c.Facts(), factsBytes, " […] ")), err
 }
 
 // modelOf returns the model of a worker's next turn: its role's, or else its leader's. One that the user chose for its session outranks both.

@@ -13,8 +13,8 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lanes"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/store"
-	"keel/internal/tool"
 )
 
 const (
@@ -154,6 +154,6 @@ func (t *Teams) read(ctx context.Context, o *owed, limit int) (journal.Retention
 		return retention, err
 	}
 	ended, _, unread := t.Engine.Journal.Ending(ctx, o.run)
-	o.Text, o.Error = tool.Shorten(ended.Answer, limit, "\n[…]\n"), tool.Shorten(ended.Error, limit, " […] ")
+	o.Text, o.Error = snip.Ends(ended.Answer, limit, "\n[…]\n"), snip.Ends(ended.Error, limit, " […] ")
 	return retention, cmp.Or(err, unread)
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"keel/internal/journal"
-	"keel/internal/tool"
+	"keel/internal/snip"
 	"keel/internal/transcript"
 )
 
@@ -29,7 +29,7 @@ func (t *Teams) digest(ctx context.Context, w Teammate, reader journal.RunID, tu
 	for _, turn := range page.Items {
 		text += fmt.Sprintf("\n\nTurn %d, %s", turn.Number, turn.Status)
 		if retention := journal.Stricter(turn.Retention, session.Retention); retention.InContext() {
-			text += "\n> " + tool.Shorten(strings.ReplaceAll(outline(turn), "\n", "\n> "), digestBytes/len(page.Items), " […] ")
+			text += "\n> " + snip.Ends(strings.ReplaceAll(outline(turn), "\n", "\n> "), digestBytes/len(page.Items), " […] ")
 			strictest = journal.Stricter(strictest, retention)
 		} else {
 			text += ", is off the record."
@@ -49,7 +49,7 @@ func outline(turn transcript.Turn) string {
 			calls = append(calls, fmt.Sprintf("%s %.100s (%s)", step.Call.Tool, plain(step.Call.Subject), step.Call.Status))
 		}
 	}
-	lines := []string{from + " said: " + tool.Shorten(turn.Input.Text, 600, " […] ")}
+	lines := []string{from + " said: " + snip.Ends(turn.Input.Text, 600, " […] ")}
 	if len(calls) > 0 {
 		lines = append(lines, fmt.Sprintf("Calls, %d in all, ending: %s", len(calls), strings.Join(calls[max(0, len(calls)-digestCalls):], "; ")))
 	}

@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
 	"keel/internal/blob"
+	"keel/internal/snip"
 	"keel/internal/workspace"
 )
 
@@ -23,7 +23,7 @@ func bound(ws workspace.Workspace, text string) (_, saved string) {
 	}
 	where, saved := spill(ws, text)
 	gap := fmt.Sprintf("\n\n[Cut: the result has %d bytes in %d lines. %s]\n\n", len(text), strings.Count(text, "\n")+1, where)
-	return Shorten(text, MaxResult, gap), saved
+	return snip.Ends(text, MaxResult, gap), saved
 }
 
 // spill saves text for the session, and tells the model where.
@@ -39,23 +39,6 @@ func spill(ws workspace.Workspace, text string) (where, name string) {
 		return fmt.Sprintf("It could not be saved: %v.", err), name
 	}
 	return "Read or grep all of it in " + path, name
-}
-
-// Shorten returns text if it has at most limit bytes, and otherwise its head
-// and tail around gap, cut between characters.
-func Shorten(text string, limit int, gap string) string {
-	if len(text) <= limit {
-		return text
-	}
-	half := (limit - len(gap)) / 2
-	head, tail := half, len(text)-half
-	for head > 0 && !utf8.RuneStart(text[head]) {
-		head--
-	}
-	for tail < len(text) && !utf8.RuneStart(text[tail]) {
-		tail++
-	}
-	return text[:head] + gap + text[tail:]
 }
 
 // Lines joins the parts that are not empty, each starting on a line of its own.

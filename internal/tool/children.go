@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"keel/internal/journal"
+	"keel/internal/snip"
 	"keel/internal/workspace"
 )
 
@@ -34,7 +35,7 @@ func (c Call) Conclude(ws workspace.Workspace, guest bool) journal.Receipt {
 	var where string
 	where, receipt.Saved = spill(ws, receipt.Text)
 	for i, part := range parts {
-		parts[i] = Shorten(part, (MaxResult-len(where))/len(parts)-16, "\n[Cut.]\n")
+		parts[i] = snip.Ends(part, (MaxResult-len(where))/len(parts)-16, "\n[Cut.]\n")
 	}
 	receipt.Text = strings.Join(append(parts, "["+where+"]"), "\n\n")
 	return receipt

@@ -10,6 +10,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/model"
 	"keel/internal/permission"
+	"keel/internal/snip"
 )
 
 const (
@@ -96,7 +97,7 @@ func (p *passage) callInner(ctx context.Context, call Call) (journal.Receipt, er
 	}
 
 	event := journal.Inner{Call: call.Index, Number: call.Inner, Tool: call.Name, Subject: call.Subject()}
-	event.Arguments = Shorten(call.Arguments, keptInner, "…")
+	event.Arguments = snip.Ends(call.Arguments, keptInner, "…")
 	caller := top.caller
 	caller.Intend = func(intent journal.Body) error {
 		begun := event
@@ -114,13 +115,13 @@ func (p *passage) callInner(ctx context.Context, call Call) (journal.Receipt, er
 	}
 
 	kept := receipt
-	kept.Text, kept.Quotes = Shorten(receipt.Text, keptInner, "\n…\n"), nil
+	kept.Text, kept.Quotes = snip.Ends(receipt.Text, keptInner, "\n…\n"), nil
 	event.Receipt = &kept
 	top.inside.mu.Lock()
 	defer top.inside.mu.Unlock()
 	top.inside.changes[call.Inner], top.inside.notice = kept.Changes, Lines(top.inside.notice, kept.Notice)
 	if receipt.Web != "" {
-		top.inside.fetched = append(top.inside.fetched, Shorten(receipt.Text, keptFetched, "\n"))
+		top.inside.fetched = append(top.inside.fetched, snip.Ends(receipt.Text, keptFetched, "\n"))
 	}
 	top.caller.Record(event)
 	return receipt, nil

@@ -9,6 +9,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/permission"
+	"keel/internal/snip"
 	"keel/internal/workspace"
 )
 
@@ -129,7 +130,7 @@ func (p *passage) ask(wait journal.Wait) journal.Body {
 	if wait.Question != nil {
 		return p.call.Settle("Nobody is there to answer. Go on with a sensible choice, and say which you made.")
 	}
-	refusal := p.call.Settle(Shorten(fmt.Sprintf("This call needs the user's approval for %q, and nobody is there to ask, so it was refused. "+
+	refusal := p.call.Settle(snip.Ends(fmt.Sprintf("This call needs the user's approval for %q, and nobody is there to ask, so it was refused. "+
 		"Do what you can without it, and say what you skipped.", wait.Needs), MaxResult, "…"))
 	refusal.Notice = lang.T("Refused, since nobody could be asked to approve %.300q.", wait.Needs)
 	return refusal

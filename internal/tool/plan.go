@@ -14,6 +14,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/permission"
 	"keel/internal/secret"
+	"keel/internal/snip"
 )
 
 // maxDiff limits what is shown of a change.
@@ -97,7 +98,7 @@ func Diff(vault *secret.Vault, changes ...Change) (diff string) {
 		diff += udiff.Unified(c.origin(), c.destination(), string(c.Before), string(c.After))
 	}
 	diff = strings.ToValidUTF8(vault.Redact(diff), "\uFFFD")
-	return Shorten(diff, maxDiff, fmt.Sprintf("\n\n[… %d KB of this diff are not shown …]\n\n", (len(diff)-maxDiff)>>10+1))
+	return snip.Ends(diff, maxDiff, fmt.Sprintf("\n\n[… %d KB of this diff are not shown …]\n\n", (len(diff)-maxDiff)>>10+1))
 }
 
 // keep stores both versions of each file, which is what lets a change be undone.

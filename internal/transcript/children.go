@@ -1,9 +1,8 @@
 package transcript
 
 import (
-	"strings"
-
 	"keel/internal/journal"
+	"keel/internal/snip"
 )
 
 // A Child is a session that works for a call, and how far it has come.
@@ -28,7 +27,7 @@ type Child struct {
 func describeDelegation(d journal.Delegated) Update {
 	u := Update{Progress: &Progress{Index: d.Call, Status: CallRunning}}
 	for i, task := range d.Tasks {
-		line := strings.Join(strings.Fields(shorten(task.Input.Text, shownSubject)), " ")
+		line := snip.OneLine(shorten(task.Input.Text, shownSubject))
 		u.Children = append(u.Children, Child{Call: d.Call, Index: i, Name: task.Name, Agent: task.Agent, Task: line, ReadOnly: task.Input.ReadOnly, Status: journal.Queued})
 	}
 	return u

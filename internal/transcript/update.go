@@ -11,7 +11,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/model"
-	"keel/internal/tool"
+	"keel/internal/snip"
 )
 
 // How much of a long text a transcript shows. The journal keeps all of it.
@@ -293,4 +293,4 @@ func textStep(kind StepKind, text string) []Step {
 	return []Step{{Kind: kind, Text: text}}
 }
 
-func shorten(text string, limit int) string { return tool.Shorten(text, limit, "\n…\n") }
+func shorten(text string, limit int) string { return snip.Ends(text, limit, "\n…\n") }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"keel/internal/lang"
+	"keel/internal/snip"
 )
 
 // An engine is one service's way of being asked, and of answering.
@@ -46,7 +47,7 @@ func (e engine) explain(response *http.Response, reply []byte) string {
 	if hint := e.hints[response.StatusCode]; hint != "" || !json.Valid(reply) {
 		return hint
 	}
-	return line(string(reply), 300)
+	return snip.Brief(string(reply), 300)
 }
 
 type object = map[string]any
@@ -133,7 +134,7 @@ func readResults(reply []byte) ([]Finding, error) {
 	case err != nil:
 		return nil, err
 	case r.Results == nil || len(r.Results) == 0 && len(r.Unresponsive) > 0:
-		return nil, errors.New(line(string(reply), 300))
+		return nil, errors.New(snip.Brief(string(reply), 300))
 	}
 	return findingsOf(r.Results), nil
 }
@@ -156,7 +157,7 @@ func readBocha(reply []byte) ([]Finding, error) {
 	}
 	err := json.Unmarshal(reply, &r)
 	if err == nil && r.Code != "200" {
-		err = fmt.Errorf("%s %s", r.Code, line(r.Msg, 300))
+		err = fmt.Errorf("%s %s", r.Code, snip.Brief(r.Msg, 300))
 	}
 	return findingsOf(r.Data.WebPages.Value), err
 }

@@ -16,6 +16,7 @@ import (
 	"keel/internal/config"
 	"keel/internal/lang"
 	"keel/internal/secret"
+	"keel/internal/snip"
 )
 
 const (
@@ -125,15 +126,7 @@ func tidy(all []Finding, count int) (kept []Finding) {
 		if _, err := time.Parse(time.DateOnly, day); err != nil {
 			day = ""
 		}
-		kept = append(kept, Finding{line(f.Title, 200), u.String(), line(f.Snippet, 400), day})
+		kept = append(kept, Finding{snip.Brief(f.Title, 200), u.String(), snip.Brief(f.Snippet, 400), day})
 	}
 	return kept
-}
-
-func line(text string, longest int) string {
-	text = strings.Join(strings.Fields(text), " ")
-	if start := fmt.Sprintf("%.*s", longest, text); start != text {
-		return start + "…"
-	}
-	return text
 }

@@ -175,6 +175,20 @@ func Home() string {
 	return string(filepath.Separator)
 }
 
+// ExpandHome replaces a leading "~" that stands alone, in a path from a file of settings.
+func ExpandHome(path string) string {
+	if strings.HasPrefix(filepath.ToSlash(path)+"/", "~/") {
+		return Home() + path[1:]
+	}
+	return path
+}
+
+// Exists reports whether anything has a path, even a link that leads nowhere.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 func realHome() string {
 	home, _ := follow(string(filepath.Separator), filepath.ToSlash(Home()), func(string) {}) // As far as it can be followed.
 	return home

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,11 +56,6 @@ func fields(output []byte) []string {
 
 // listing is the reverse of [fields].
 func listing(names []string) []byte { return []byte(strings.Join(append(names, ""), "\x00")) }
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
 
 // commit returns a commit of a tree that follows another, or that one if it has this very tree. No branch moves.
 func (c checkout) commit(ctx context.Context, tree, after string) (string, error) {

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"syscall"
 
+	"keel/internal/snip"
 	"keel/internal/tool"
 	"keel/internal/tool/files"
 	"keel/internal/workspace"
@@ -218,7 +219,7 @@ func (m *merge) summary() string {
 		for i, c := range changes {
 			paths[i] = m.ws.Show(c.Path)
 		}
-		return tool.Shorten(strings.Join(paths, ", "), 4<<10, " … ")
+		return snip.Ends(strings.Join(paths, ", "), 4<<10, " … ")
 	}
 	text := fmt.Sprintf("Merged %q: %s", m.name, cmp.Or(list(slices.Concat(m.changes, m.marked)), "your files had all of it already."))
 	if len(m.marked) > 0 {

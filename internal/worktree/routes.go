@@ -13,8 +13,8 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/model"
+	"keel/internal/snip"
 	"keel/internal/store"
-	"keel/internal/tool"
 )
 
 // How much of a worktree's work is shown.
@@ -47,7 +47,7 @@ func (g *Grove) describe(ctx context.Context, r record, diff bool) (Worktree, er
 	view.all, view.Count, view.Files = view.Files, len(view.Files), view.Files[:min(len(view.Files), shownFiles)]
 	if diff && len(w.deltas) > 0 {
 		view.Diff, err = g.checkout(r).line(ctx, "diff", "--no-prefix", "--no-color", r.base, w.tree)
-		view.Diff = tool.Shorten(strings.ToValidUTF8(g.Engine.Vault.Redact(view.Diff), "\uFFFD"), shownDiff, "\n…\n")
+		view.Diff = snip.Ends(strings.ToValidUTF8(g.Engine.Vault.Redact(view.Diff), "\uFFFD"), shownDiff, "\n…\n")
 	}
 	if err != nil {
 		view.Problem = err.Error()
@@ -127,5 +127,5 @@ func (w Worktree) Line() string {
 	if w.Busy {
 		return lang.T("at work; files changed so far: %d", w.Count)
 	}
-	return lang.T("not merged: %s", tool.Shorten(strings.Join(w.Files, ", "), 200, " … "))
+	return lang.T("not merged: %s", snip.Ends(strings.Join(w.Files, ", "), 200, " … "))
 }

@@ -83,7 +83,7 @@ func (c checkout) fits(name string, closed []string) bool {
 	}
 	abs := filepath.Join(c.dir, name)
 	info, err := os.Lstat(abs)
-	tooMuch := err == nil && (info.Size() > workspace.MaxChange || info.IsDir() && exists(filepath.Join(abs, ".git")))
+	tooMuch := err == nil && (info.Size() > workspace.MaxChange || info.IsDir() && workspace.Exists(filepath.Join(abs, ".git")))
 	return !tooMuch && !workspace.InAny(closed, abs)
 }
 

@@ -77,7 +77,7 @@ func (r record) admin() string { return filepath.Join(r.Repository, "worktrees",
 func (r record) rejoin() error {
 	note := filepath.Join(r.admin(), "gitdir")
 	was, _ := os.ReadFile(note) // With none, there is nothing to mend.
-	if at := strings.TrimSpace(string(was)); !filepath.IsAbs(at) || exists(at) || !exists(r.Dir) {
+	if at := strings.TrimSpace(string(was)); !filepath.IsAbs(at) || workspace.Exists(at) || !workspace.Exists(r.Dir) {
 		return nil
 	}
 	return atomic.WriteFile(note, strings.NewReader(filepath.ToSlash(r.Dir)+"/.git\n"))
@@ -140,7 +140,7 @@ func (g *Grove) Make(ctx context.Context, env tool.Env, names ...string) (made [
 	for i := 0; i < len(names) && err == nil; i++ {
 		r := record{id: blob.Hash(fmt.Appendf(nil, "%s %d", env.Key, i))[:12], base: base, project: env.Created.Project, asker: env.Turn}
 		r.Origin, r.Repository = env.Workspace.Dir, repository
-		if r, err = g.enter(ctx, r, names[i]); err == nil && !exists(r.Dir) {
+		if r, err = g.enter(ctx, r, names[i]); err == nil && !workspace.Exists(r.Dir) {
 			err = g.plant(ctx, r)
 		}
 		made = append(made, r.Worktree)
@@ -188,7 +188,7 @@ func (g *Grove) plant(ctx context.Context, r record) error {
 // uproot removes a worktree's files, git's note of it, and whatever a crash left of either.
 func (r record) uproot() error {
 	err := errors.Join(workspace.Wipe(r.aside()), os.MkdirAll(filepath.Dir(r.aside()), 0o700))
-	if err == nil && exists(r.Dir) {
+	if err == nil && workspace.Exists(r.Dir) {
 		err = os.Rename(r.Dir, r.aside())
 	}
 	if err != nil {
@@ -205,7 +205,7 @@ func (g *Grove) rebase(ctx context.Context, r record, commit string, follow bool
 		args = append(args, "-u")
 	}
 	var unpinned error
-	if r.base = commit; exists(r.Dir) && exists(r.admin()) {
+	if r.base = commit; workspace.Exists(r.Dir) && workspace.Exists(r.admin()) {
 		if _, err = c.run(ctx, nil, args...); err == nil {
 			_, unpinned = c.run(ctx, nil, "update-ref", "--no-deref", "worktrees/"+r.id+"/HEAD", commit) // That keeps it from git's collector.
 		}
@@ -235,7 +235,7 @@ func (g *Grove) Freshen(ctx context.Context, ws workspace.Workspace, dir string)
 		return err
 	}
 	commit, _, err := g.standing(ctx, ws)
-	if err != nil || commit == r.base && exists(r.Dir) {
+	if err != nil || commit == r.base && workspace.Exists(r.Dir) {
 		return err
 	}
 	return g.rebase(ctx, r, commit, true)
@@ -257,7 +257,7 @@ func (w work) names() (names []string) {
 }
 
 func (g *Grove) work(ctx context.Context, r record) (w work, err error) {
-	if !exists(r.Dir) {
+	if !workspace.Exists(r.Dir) {
 		return w, nil
 	}
 	c := g.checkout(r)

@@ -9,6 +9,7 @@ import (
 
 	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/snip"
 )
 
 // When is a timetable as it is asked for and stored.
@@ -110,5 +111,5 @@ func tidy(text string) string {
 		}
 		return r
 	}
-	return strings.Join(strings.Fields(strings.Map(narrow, text)), " ")
+	return snip.OneLine(strings.Map(narrow, text))
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"keel/internal/snip"
 )
 
 // Split cuts a text into parts that fit, none of them blank. It prefers the end
@@ -69,9 +71,7 @@ func (s splitter) snap(at int) int {
 	if at >= len(s.text) {
 		return len(s.text)
 	}
-	for back := 1; back < utf8.UTFMax && at > 0 && !utf8.RuneStart(s.text[at]); back++ {
-		at--
-	}
+	at = snip.Boundary(s.text, at)
 	switch b := s.within(at); {
 	case b.head == "":
 		return at

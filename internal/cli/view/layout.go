@@ -10,13 +10,14 @@ import (
 	"github.com/rivo/uniseg"
 
 	"keel/internal/lang"
+	"keel/internal/snip"
 )
 
 // Text returns any text, cleaned and wrapped.
 func (p Page) Text(text string) string { return p.wrap(Clean(text)) }
 
 // Line returns any text as one line that fits.
-func (p Page) Line(text string) string { return p.Fit(strings.Join(strings.Fields(Clean(text)), " ")) }
+func (p Page) Line(text string) string { return p.Fit(snip.OneLine(Clean(text))) }
 
 // Fit cuts each line of clean text to the page's width.
 func (p Page) Fit(text string) string {

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"keel/internal/desktop"
+	"keel/internal/snip"
 )
 
 const (
@@ -83,7 +84,7 @@ func programOf(process int) string {
 	const cutAt = 15
 	short, unnamed := os.ReadFile(fmt.Sprintf("/proc/%d/comm", process))
 	path, unreadable := os.Readlink(fmt.Sprintf("/proc/%d/exe", process))
-	name := strings.Join(strings.Fields(string(short)), " ")
+	name := snip.OneLine(string(short))
 	if errors.Join(unnamed, unreadable) == nil && len(name) == cutAt && strings.HasPrefix(filepath.Base(path), name) {
 		return filepath.Base(path)
 	}

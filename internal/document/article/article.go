@@ -17,6 +17,8 @@ import (
 	"github.com/go-shiori/dom"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"keel/internal/snip"
 )
 
 const (
@@ -53,7 +55,7 @@ func Markdown(source io.Reader, address *url.URL, whole bool) (string, error) {
 
 func titleOf(page *html.Node) string {
 	if title := dom.QuerySelector(page, "head > title"); title != nil {
-		return strings.Join(strings.Fields(dom.TextContent(title)), " ")
+		return snip.OneLine(dom.TextContent(title))
 	}
 	return ""
 }
@@ -90,7 +92,7 @@ func standIn(page *html.Node) {
 	}
 }
 
-func size(n *html.Node) int { return len(strings.Join(strings.Fields(dom.TextContent(n)), " ")) }
+func size(n *html.Node) int { return len(snip.OneLine(dom.TextContent(n))) }
 
 func resolveLinks(page *html.Node, address *url.URL) {
 	if base := dom.QuerySelector(page, "base[href]"); base != nil {

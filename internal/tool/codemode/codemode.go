@@ -14,6 +14,7 @@ import (
 	"keel/internal/model"
 	"keel/internal/permission"
 	"keel/internal/script"
+	"keel/internal/snip"
 	"keel/internal/tool"
 )
 
@@ -137,7 +138,7 @@ func (r *runner) note(e ending) {
 	if e.receipt.Failed {
 		how = "failed"
 	}
-	r.made = append(r.made, fmt.Sprintf("- %s: %s: %q", line(e.call), how, tool.Shorten(e.receipt.Text, 200, "…")))
+	r.made = append(r.made, fmt.Sprintf("- %s: %s: %q", line(e.call), how, snip.Ends(e.receipt.Text, 200, "…")))
 }
 
 func line(call script.Call) string {

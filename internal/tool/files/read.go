@@ -13,6 +13,7 @@ import (
 
 	"keel/internal/document"
 	"keel/internal/permission"
+	"keel/internal/snip"
 	"keel/internal/tool"
 	"keel/internal/workspace"
 )
@@ -141,7 +142,7 @@ func page(text *bufio.Reader, from position, limit int) (string, error) {
 	switch {
 	case size == len(ahead):
 	case lines == 0:
-		size = boundary(ahead, budget)
+		size = snip.Boundary(ahead, budget)
 		notes = fmt.Sprintf("\n[Line %d goes on. Continue with offset=%[1]d, column=%d.]", from.line, from.column+size)
 	default:
 		notes = fmt.Sprintf("[Lines %d-%d shown. Continue with offset=%d.]", from.line, from.line+lines-1, from.line+lines)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"keel/internal/document"
+	"keel/internal/snip"
 	"keel/internal/tool"
 )
 
@@ -39,7 +40,7 @@ func readDocument(ctx context.Context, env tool.Env, args readArgs, content *has
 	}
 	result, rest, onward := tool.Result{Seen: seen}, text[from:], onwardFrom(part)
 	if len(rest) > budget { // One page or row may be that long.
-		rest = rest[:boundary(rest, budget)]
+		rest = snip.Head(rest, budget)
 		onward = fmt.Sprintf("[This part goes on. Continue with the same arguments and column=%d.]", from+len(rest)+1)
 	}
 	var pictured []int
@@ -51,7 +52,7 @@ func readDocument(ctx context.Context, env tool.Env, args readArgs, content *has
 	if len(pictured) > 0 {
 		onward = fmt.Sprintf("[Pictures of pages %v come with this result, in that order.]\n%s", pictured, onward)
 	}
-	result.Text = strings.TrimSpace(tool.Shorten(about(part), 2000, " … ") + "\n" + strings.ToValidUTF8(rest, "?") + "\n\n" + onward)
+	result.Text = strings.TrimSpace(snip.Ends(about(part), 2000, " … ") + "\n" + strings.ToValidUTF8(rest, "?") + "\n\n" + onward)
 	return result, nil
 }
 

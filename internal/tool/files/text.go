@@ -4,10 +4,11 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+
+	"keel/internal/snip"
 )
 
 // sniffSize is how much of a file decides what it is.
@@ -74,22 +75,14 @@ func (r interruptible) Read(p []byte) (int, error) {
 	return r.Reader.Read(p)
 }
 
-// boundary moves an offset back to the start of the character that it is in.
-func boundary[T string | []byte](text T, i int) int {
-	for back := 0; i > 0 && i < len(text) && back < utf8.UTFMax-1 && !utf8.RuneStart(text[i]); back++ {
-		i--
-	}
-	return i
-}
-
 // excerpt returns a line, or of a long one the part around an offset.
 func excerpt[T string | []byte](line T, at int) string {
 	const before, width = 100, 400
 	if len(line) <= width {
 		return string(line)
 	}
-	start := boundary(line, max(0, at-before))
-	end := boundary(line, min(len(line), start+width))
+	start := snip.Boundary(line, max(0, at-before))
+	end := snip.Boundary(line, start+width)
 	text := string(line[start:end])
 	if start > 0 {
 		text = "…" + text

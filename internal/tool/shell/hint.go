@@ -3,7 +3,6 @@ package shell
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -122,7 +121,7 @@ func (f failure) hint(path string) string {
 	if slices.ContainsFunc([]string{"/proc", "/sys", "/dev"}, func(tree string) bool { return workspace.Contains(tree, abs) }) {
 		return ""
 	}
-	if filepath.Base(abs) == ".git" && !exists(filepath.Dir(abs)) { // It is a new checkout that has no place.
+	if filepath.Base(abs) == ".git" && !workspace.Exists(filepath.Dir(abs)) { // It is a new checkout that has no place.
 		abs = filepath.Dir(abs)
 	}
 	_, unreadable := f.ws.Resolve(abs, workspace.Read)
@@ -133,7 +132,7 @@ func (f failure) hint(path string) string {
 	case readable || f.writes(path):
 		kind = permission.Write
 		_, err = f.ws.Resolve(abs, workspace.Write)
-	case askable(unreadable) && !exists(abs): // What is in a place that nobody can open stays unsaid.
+	case askable(unreadable) && !workspace.Exists(abs): // What is in a place that nobody can open stays unsaid.
 		return ""
 	}
 	if err == nil && f.says(denied) {
@@ -152,7 +151,7 @@ func (f failure) hint(path string) string {
 	}
 	place := outside.Path
 	if kind == permission.Write { // Programs mostly write beside a file, and then rename.
-		for place = outside.Place.Path; !exists(place); {
+		for place = outside.Place.Path; !workspace.Exists(place); {
 			place = filepath.Dir(place)
 		}
 	}
@@ -180,7 +179,7 @@ func closedHint(ws workspace.Workspace, dir string) string {
 // repositoryHint explains why git cannot use the repository that Dir belongs to.
 func repositoryHint(ws workspace.Workspace) string {
 	top := ws.Dir
-	for !exists(filepath.Join(top, ".git")) {
+	for !workspace.Exists(filepath.Join(top, ".git")) {
 		if top == filepath.Dir(top) {
 			return ""
 		}
@@ -221,9 +220,4 @@ func vagueHint(ws workspace.Workspace, output string, offline bool) string {
 func askable(err error) bool {
 	_, ok := errors.AsType[*workspace.UnopenedError](err)
 	return ok
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"keel/internal/permission"
+	"keel/internal/snip"
 	"keel/internal/tool"
 )
 
@@ -70,7 +70,7 @@ func describe(jobs []*job) string {
 		if j.finished() {
 			state = "ended"
 		}
-		rows[i] = fmt.Sprintf("%s (%s): %.100s", j.id, state, strings.Join(strings.Fields(j.command), " "))
+		rows[i] = fmt.Sprintf("%s (%s): %.100s", j.id, state, snip.OneLine(j.command))
 	}
 	return tool.Lines(rows...)
 }

@@ -18,6 +18,7 @@ import (
 	"keel/internal/blob"
 	"keel/internal/document"
 	"keel/internal/permission"
+	"keel/internal/snip"
 	"keel/internal/tool"
 )
 
@@ -162,9 +163,7 @@ func Part(text string, number int) (string, error) {
 	for len(text) > partSize {
 		end := strings.LastIndexByte(text[:partSize], '\n') + 1
 		if end < partSize/2 {
-			for end = partSize; end > partSize-utf8.UTFMax && !utf8.RuneStart(text[end]); {
-				end--
-			}
+			end = snip.Boundary(text, partSize)
 		}
 		parts, text = append(parts, text[:end]), text[end:]
 	}
