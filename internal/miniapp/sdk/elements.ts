@@ -48,3 +48,17 @@ export function Fragment({ children }: { children?: Child }) {
 	fragment.append(...nodes(children));
 	return fragment;
 }
+
+export function redraw(parent: Element, ...children: (Element | false)[]) {
+	const focused = document.activeElement?.id;
+	const old = new Set(parent.children);
+	const next = children
+		.filter((child) => child !== false)
+		.map((child) => {
+			const same = old.has(child) ? child : [...old].find((other) => other.isEqualNode(child));
+			return same && old.delete(same) ? same : child;
+		});
+	for (const child of old) child.remove();
+	next.forEach((child, i) => parent.children[i] === child || parent.insertBefore(child, parent.children[i] ?? null));
+	if (focused && document.activeElement === document.body) document.getElementById(focused)?.focus();
+}

@@ -171,6 +171,9 @@ declare module 'keel/page' {
 	export function h(tag: string | ((props: never) => Node), props?: object | null, ...children: Child[]): HTMLElement;
 
 	export function Fragment(props: { children?: Child }): Node;
+
+	/** Replaces an element's children, but leaves those that look the same, so a refresh disturbs no selection, click or screen reader. If the focus is lost, it goes to what now has the same id. */
+	export function redraw(parent: Element, ...children: (Element | false)[]): void;
 }
 
 declare namespace JSX {

@@ -1,7 +1,7 @@
 // The module 'keel/page'. It runs in an app's frame, before the app's own code, and trusts the host.
 import type * as Page from 'keel/page';
 import type { Action, Ask, Asks, Look, News, Recording } from './bridge';
-import { Fragment, h } from './elements';
+import { Fragment, h, redraw } from './elements';
 import { coalesced, guarded, Inbox } from './listeners';
 
 // No Content-Security-Policy governs WebRTC.
@@ -103,6 +103,7 @@ const keel: typeof Page = {
 	},
 	h,
 	Fragment,
+	redraw,
 };
 
 Object.assign(globalThis, { keel });

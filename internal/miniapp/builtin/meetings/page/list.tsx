@@ -1,7 +1,6 @@
-import { h, request, t } from 'keel/page';
+import { h, redraw, request, t } from 'keel/page';
 import type { Listing, Summary } from '../types';
 import { recorder, start } from './recorder';
-import { redraw } from './redraw';
 import { upload } from './upload';
 import * as words from './words';
 

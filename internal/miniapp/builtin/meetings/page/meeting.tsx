@@ -1,9 +1,8 @@
-import { download, draft, h, request, t } from 'keel/page';
+import { download, draft, h, redraw, request, t } from 'keel/page';
 import type { Meeting } from '../types';
 import { markdown } from './markdown';
 import { progress } from './progress';
 import { recorder } from './recorder';
-import { redraw } from './redraw';
 import { transcript } from './transcript';
 import * as words from './words';
 

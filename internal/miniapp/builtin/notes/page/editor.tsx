@@ -1,7 +1,6 @@
-import { call, download, draft, h, openSession, request, t } from 'keel/page';
+import { call, download, draft, h, openSession, redraw, request, t } from 'keel/page';
 import { heading, type Note } from '../types';
 import { Draft } from './draft';
-import { redraw } from './redraw';
 
 /** The pane of one note. */
 export function editor(opened: Note, close: () => unknown) {

@@ -1,6 +1,5 @@
-import { appearance, h, request, t } from 'keel/page';
+import { appearance, h, redraw, request, t } from 'keel/page';
 import type { Listing } from '../types';
-import { redraw } from './redraw';
 
 const step = 50;
 

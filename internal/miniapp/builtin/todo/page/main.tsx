@@ -1,8 +1,7 @@
-import { call, h, onAction, onChange, onOpen, request, t } from 'keel/page';
+import { call, h, onAction, onChange, onOpen, redraw, request, t } from 'keel/page';
 import type { Listing, State, Task } from '../types';
 import { editor } from './editor';
 import { taskForm } from './form';
-import { redraw } from './redraw';
 import { Row } from './row';
 import { section } from './section';
 

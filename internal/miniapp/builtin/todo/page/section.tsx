@@ -1,5 +1,4 @@
-import { h, t } from 'keel/page';
-import { redraw } from './redraw';
+import { h, redraw, t } from 'keel/page';
 
 const step = 50;
 
