@@ -30,9 +30,9 @@ func checkPrices(ctx context.Context, p *parts) (checks []doctor.Check) {
 	}
 	route, _ := p.models.Route(ctx, model.Choice{}, model.Choice{}, "", "") // The models' own check says why there is none.
 	routes := p.Config.Config().Routes
-	for _, name := range slices.Concat(route.Models, []string{route.Helper}, routes.Vision, routes.Image, routes.Transcription, routes.Speech) {
-		if m, err := p.models.Open(name); err == nil && m.Traits().Price == (model.Price{}) {
-			checks = append(checks, doctor.Check{Name: "budget", OK: true, Warning: true, Detail: lang.T("The price of %s is not known, so no limit in dollars counts it. Give its price in config.toml, or set a limit in tokens.", name)})
+	for _, name := range slices.Concat(route.Models, []string{route.Helper}, routes.Vision, routes.Image, routes.Transcription, routes.Speech, []string{routes.Embeddings}) {
+		if m, err := p.models.Open(name); err == nil && !m.Traits().Priced {
+			checks = append(checks, doctor.Check{Name: "budget", OK: true, Warning: true, Detail: lang.T("The price of %s is not known, so no limit in dollars counts it. Give its price in Settings under Models, on its provider's page, or set a limit in tokens.", name)})
 		}
 	}
 	return checks

@@ -40,7 +40,7 @@ func (e *Engine) asideHere(ctx context.Context, id string, q Question) (reply st
 		if err := s.checkUnchanged(ctx, q.ReadAt); err != nil {
 			return err
 		}
-		if err := s.CheckDailyCap(ctx); err != nil {
+		if err := refusal(s.overDailyCap(ctx)); err != nil {
 			return err
 		}
 		m, err := s.cheapModel(ctx)
@@ -136,7 +136,7 @@ func (s *session) aside(ctx context.Context, run int, m model.Model, q Question)
 // session. It is counted as [Engine.Spend] does, and recorded nowhere else.
 func (e *Engine) Generate(ctx context.Context, payer journal.RunID, instructions, text string) (string, error) {
 	route, err := e.Models.Route(ctx, model.Choice{}, model.Choice{}, "", permission.DefaultAgent)
-	if err := cmp.Or(err, e.CheckDailyCap(ctx)); err != nil {
+	if err := cmp.Or(err, e.CheckCaps(ctx, payer)); err != nil {
 		return "", err
 	}
 	message := &model.Message{Role: model.RoleUser, Parts: []model.Part{model.TextPart(e.Vault.Redact(text))}}

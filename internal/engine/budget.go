@@ -121,17 +121,29 @@ func (b Budget) exhausted(s spending) (cause string) {
 	steps, failures, repeats, minutes := b.Steps, b.Failures, b.Repeats, b.Minutes
 	switch {
 	case s.steps >= steps:
-		return lang.T("The run reached its limit of %d steps. Tell it to go on, or raise budget.steps in config.toml.", steps)
+		return lang.T("The run reached its limit of %d steps. Tell it to go on, or %s.", steps, raise("steps"))
 	case s.failedSteps >= failures:
-		return lang.T("The run was ended because its tool calls failed %d times in a row. The limit is budget.failures in config.toml.", failures)
+		return lang.T("The run was ended because its tool calls failed %d times in a row. To allow more, %s.", failures, raise("failures"))
 	case len(s.stale) > 0 && s.repeats() >= repeats:
-		return lang.T("The run was ended because it repeated the same call %d times with the same result. The limit is budget.repeats in config.toml.", s.repeats())
-	case b.Dollars > 0 && s.dollars >= b.Dollars:
-		return lang.T("The run reached its limit of $%g. Tell it to go on, or raise budget.dollars in config.toml.", b.Dollars)
-	case b.Tokens > 0 && s.tokens >= b.Tokens:
-		return lang.T("The run reached its limit of %d tokens. Tell it to go on, or raise budget.tokens in config.toml.", b.Tokens)
+		return lang.T("The run was ended because it repeated the same call %d times with the same result. To allow more, %s.", s.repeats(), raise("repeats"))
 	case s.time >= time.Duration(minutes)*time.Minute:
-		return lang.T("The run reached its limit of %d minutes of work. Tell it to go on, or raise budget.minutes in config.toml.", minutes)
+		return lang.T("The run reached its limit of %d minutes of work. Tell it to go on, or %s.", minutes, raise("minutes"))
+	}
+	return b.overspent(s)
+}
+
+// overspent is [Budget.exhausted] for money and tokens alone.
+func (b Budget) overspent(s spending) (cause string) {
+	switch {
+	case b.Dollars > 0 && s.dollars >= b.Dollars:
+		return lang.T("The run reached its limit of $%g. Tell it to go on, or %s.", b.Dollars, raise("dollars"))
+	case b.Tokens > 0 && s.tokens >= b.Tokens:
+		return lang.T("The run reached its limit of %d tokens. Tell it to go on, or %s.", b.Tokens, raise("tokens"))
 	}
 	return ""
+}
+
+// raise says where a person raises a limit.
+func raise(key string) string {
+	return lang.T("raise the limit in Settings under Limits, or with `keel config set budget.%s N`", key)
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -11,15 +12,32 @@ import (
 	"keel/internal/store"
 )
 
-// CheckDailyCap reports why no more may be spent today.
-func (e *Engine) CheckDailyCap(ctx context.Context) error {
-	if cause := e.overDailyCap(ctx); cause != "" {
-		return fault.Unavailable.Mark(errors.New(cause))
+// CheckCaps reports why no more may be spent today, or by a run in progress, if there is one.
+// A single step can ask for many pictures, so it is too late to look before the next.
+func (e *Engine) CheckCaps(ctx context.Context, payer journal.RunID) error {
+	if payer.Session == "" {
+		return refusal(e.overDailyCap(ctx))
 	}
-	return nil
+	return e.checkCaps(ctx, payer)
 }
 
-// Spend counts a request for a picture, speech, a transcript or an app against a run in progress, or with no run against the day alone.
+func (e *Engine) checkCapsHere(ctx context.Context, payer journal.RunID) error {
+	return e.with(ctx, payer.Session, func(s *session) error { return s.checkRunCaps(ctx) })
+}
+
+func (s *session) checkRunCaps(ctx context.Context) error {
+	r := &s.state.run
+	return refusal(cmp.Or(s.Budget().overspent(r.spent), r.spent.over(r.cap), s.overDailyCap(ctx)))
+}
+
+func refusal(cause string) error {
+	if cause == "" {
+		return nil
+	}
+	return fault.Unavailable.Mark(errors.New(cause))
+}
+
+// Spend counts a request for a picture, speech, a transcript, vectors or an app against a run in progress, or with no run against the day alone.
 func (e *Engine) Spend(ctx context.Context, run journal.RunID, m model.Model, usage model.Usage) error {
 	charge := journal.Charge{Model: m.Name(), Channel: "api", Cost: m.Traits().Price.Of(usage)}
 	if run.Session == "" {
@@ -46,9 +64,9 @@ func (e *Engine) overDailyCap(ctx context.Context) (cause string) {
 	case err != nil:
 		return err.Error()
 	case b.DailyDollars > 0 && dollars >= b.DailyDollars:
-		return lang.T("Today's limit of $%g is spent. Wait until tomorrow, or raise budget.daily_dollars in config.toml.", b.DailyDollars)
+		return lang.T("Today's limit of $%g is spent. Wait until tomorrow, or %s.", b.DailyDollars, raise("daily_dollars"))
 	case b.DailyTokens > 0 && tokens >= b.DailyTokens:
-		return lang.T("Today's limit of %d tokens is spent. Wait until tomorrow, or raise budget.daily_tokens in config.toml.", b.DailyTokens)
+		return lang.T("Today's limit of %d tokens is spent. Wait until tomorrow, or %s.", b.DailyTokens, raise("daily_tokens"))
 	}
 	return ""
 }
@@ -64,7 +82,7 @@ func (s *session) withinDailyCap(ctx context.Context) bool {
 	case cause == "":
 		return true
 	case r.spent.steps == 0:
-		s.stage(r.number, fail(cause)...)
+		s.stage(r.number, journal.Halted{Status: journal.Failed, Error: cause, Spent: true})
 	default:
 		s.stage(r.number, windingDown(cause))
 	}

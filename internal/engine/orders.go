@@ -35,25 +35,27 @@ type orders struct {
 	// A request that the model refused for its size is a [fault.TooLarge].
 	Aside func(ctx context.Context, id string, q Question) (string, error)
 
-	submit   func(ctx context.Context, id string, input journal.Input) (Accepted, error)
-	spend    func(context.Context, journal.RunID, journal.Charge, model.Usage) error
-	deleteIf func(ctx context.Context, id string, trashedBy time.Time) error
+	submit    func(ctx context.Context, id string, input journal.Input) (Accepted, error)
+	spend     func(context.Context, journal.RunID, journal.Charge, model.Usage) error
+	checkCaps func(context.Context, journal.RunID) error
+	deleteIf  func(ctx context.Context, id string, trashedBy time.Time) error
 }
 
 func (e *Engine) routeOrders() orders {
 	return orders{
-		Promote:  cluster.Route(e.Node, "promote", e.promoteHere),
-		Stop:     cluster.Route(e.Node, "stop", e.stopHere),
-		Relay:    cluster.Route(e.Node, "relay", e.relayHere),
-		Change:   cluster.Route(e.Node, "change", e.changeHere),
-		Respond:  cluster.Route(e.Node, "respond", e.respondHere),
-		Retain:   cluster.Route(e.Node, "retain", e.retainHere),
-		Withhold: cluster.Route(e.Node, "withhold", e.withholdHere),
-		Erase:    cluster.Route(e.Node, "erase", e.eraseHere),
-		Undo:     cluster.Route(e.Node, "undo", e.undoHere),
-		Aside:    cluster.Route(e.Node, "aside", e.asideHere),
-		submit:   cluster.Route(e.Node, "submit", e.submitHere),
-		spend:    cluster.Route(e.Node, "spend", e.spendHere),
-		deleteIf: cluster.Route(e.Node, "delete", e.deleteHere),
+		Promote:   cluster.Route(e.Node, "promote", e.promoteHere),
+		Stop:      cluster.Route(e.Node, "stop", e.stopHere),
+		Relay:     cluster.Route(e.Node, "relay", e.relayHere),
+		Change:    cluster.Route(e.Node, "change", e.changeHere),
+		Respond:   cluster.Route(e.Node, "respond", e.respondHere),
+		Retain:    cluster.Route(e.Node, "retain", e.retainHere),
+		Withhold:  cluster.Route(e.Node, "withhold", e.withholdHere),
+		Erase:     cluster.Route(e.Node, "erase", e.eraseHere),
+		Undo:      cluster.Route(e.Node, "undo", e.undoHere),
+		Aside:     cluster.Route(e.Node, "aside", e.asideHere),
+		submit:    cluster.Route(e.Node, "submit", e.submitHere),
+		spend:     cluster.Route(e.Node, "spend", e.spendHere),
+		checkCaps: cluster.Route(e.Node, "check caps", e.checkCapsHere),
+		deleteIf:  cluster.Route(e.Node, "delete", e.deleteHere),
 	}
 }

@@ -58,6 +58,8 @@ func (o *Outcome) apply(event journal.Event) {
 		}
 	case journal.Note:
 		o.WoundDown = o.WoundDown || body.WindDown
+	case journal.Halted:
+		o.WoundDown = o.WoundDown || body.Spent
 	case journal.Ended:
 		o.Ended = body
 	}

@@ -85,7 +85,7 @@ func (s *session) describe(ctx context.Context, question string, images [][]byte
 	if err == nil && len(route.Vision) == 0 {
 		err = lang.Errorf("This model cannot see images, and no other is set to look at them. Add one to routes.vision in config.toml, or in Settings under Images and voice.")
 	}
-	if err := cmp.Or(err, s.CheckDailyCap(ctx)); err != nil {
+	if err := cmp.Or(err, s.checkRunCaps(ctx)); err != nil {
 		return "", err
 	}
 	q := Question{Purpose: journal.ForVision, Instructions: lookInstructions, Text: cmp.Or(strings.TrimSpace(question), usualQuestion)}

@@ -384,6 +384,8 @@ type Halted struct {
 	Error  string `json:"error,omitempty"`
 	// Answer stands in when the model gave none.
 	Answer string `json:"answer,omitempty"`
+	// Spent says that the day's cap kept it from starting.
+	Spent bool `json:"spent,omitempty"`
 }
 
 // Ended is the last event of a run, unless it is undone or retained later.

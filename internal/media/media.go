@@ -1,6 +1,6 @@
 // Package media makes pictures, speech and transcripts. Each has a route: engines that are
 // tried in order until one succeeds. Every request that is answered is counted, and none is
-// made once the day's cap is spent.
+// made once a cap is spent.
 package media
 
 import (
@@ -51,7 +51,7 @@ func (s Studio) run(ctx context.Context, payer journal.RunID, j job) (provider.W
 	if len(engines) == 0 {
 		return provider.Work{}, fault.Conflict.Mark(lang.Errorf("No engine is set up for this. Add one to routes.%s in config.toml, or in Settings under Images and voice.", j.route))
 	}
-	if err := s.Engine.CheckDailyCap(ctx); err != nil {
+	if err := s.Engine.CheckCaps(ctx, payer); err != nil {
 		return provider.Work{}, err
 	}
 	work, err := model.FirstOf(ctx, engines, func(name string) (provider.Work, error) { return s.try(ctx, payer, j, name) })

@@ -31,6 +31,9 @@ const (
 func (s Studio) drawing(d provider.Drawing, format string) job {
 	d.Prompt = s.Engine.Vault.Redact(d.Prompt)
 	return job{"image", func(ctx context.Context, c *provider.Client) (provider.Work, error) {
+		if b := s.Engine.Budget(); !c.Traits().Priced && (b.Dollars > 0 || b.DailyDollars > 0) {
+			return provider.Work{}, lang.Errorf("A limit in dollars is set, and the price of its pictures is not known. Give the price of a request, or 0, in Settings under Models, on its provider's page.")
+		}
 		work, err := c.Draw(ctx, d)
 		if err == nil && len(work.Data) == 0 {
 			work.Data, err = download(ctx, work.URL, c.Origin())

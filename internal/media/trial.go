@@ -29,7 +29,7 @@ func (s Studio) test(ctx context.Context, route, name string) error {
 		"transcription": transcribing(provider.WAV(make([]byte, 2*rate), rate)), // A second of silence.
 		"speech":        s.speaking("Hello.", ""),
 	}[route]
-	if err := s.Engine.CheckDailyCap(ctx); err != nil {
+	if err := s.Engine.CheckCaps(ctx, journal.RunID{}); err != nil {
 		return err
 	}
 	_, err := s.try(ctx, journal.RunID{}, trial, name)

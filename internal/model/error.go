@@ -35,6 +35,8 @@ type Error struct {
 	Class Class `json:"class"`
 	// Message is one plain sentence with the cause and the remedy.
 	Message string `json:"message"`
+	// Cause, if it is set, is the message for somebody who is at the place that the remedy names.
+	Cause string `json:"-"`
 	// Again says that the next attempt will differ, as by its key, and is worth making at once.
 	Again bool `json:"again,omitempty"`
 	// RetryAfter is the wait that the provider asked for.

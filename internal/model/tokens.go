@@ -1,8 +1,8 @@
 package model
 
 const (
-	// imageTokens is about what providers charge for a large picture.
-	imageTokens = 1500
+	// ImageTokens is about what providers charge for a large picture.
+	ImageTokens = 1500
 	// framing is what surrounds each message, call and result.
 	framing = 4
 )
@@ -36,11 +36,11 @@ func (m *Message) Tokens() int {
 		}
 		switch part.Kind {
 		case KindImage:
-			n += imageTokens
+			n += ImageTokens
 		case KindCall:
 			n += 2*framing + Tokens(part.Call.Name) + Tokens(part.Call.Arguments)
 		case KindResult:
-			n += 2*framing + Tokens(part.Result.Text) + imageTokens*len(part.Result.Images)
+			n += 2*framing + Tokens(part.Result.Text) + ImageTokens*len(part.Result.Images)
 		default:
 			n += Tokens(part.Text)
 		}

@@ -15,6 +15,8 @@ type Traits struct {
 	Window, MaxOutput int
 	Vision            bool
 	Price             Price
+	// Priced tells a model that is free from one whose price is not known.
+	Priced bool
 }
 
 // Room returns how many tokens a request may hold, and leave enough for the reply.
@@ -29,10 +31,12 @@ type Price struct {
 	CacheRead  float64 `json:"cache_read"`
 	CacheWrite float64 `json:"cache_write"`
 	Output     float64 `json:"output"`
+	// PerRequest is added for each request, such as for a picture.
+	PerRequest float64 `json:"per_request,omitempty"`
 }
 
-// Of returns what some usage costs, in US dollars.
+// Of returns what a request with some usage costs, in US dollars.
 func (p Price) Of(u Usage) float64 {
 	fresh := u.Input - u.CacheRead - u.CacheWrite
-	return (float64(fresh)*p.Input + float64(u.CacheRead)*p.CacheRead + float64(u.CacheWrite)*p.CacheWrite + float64(u.Output)*p.Output) / 1e6
+	return p.PerRequest + (float64(fresh)*p.Input+float64(u.CacheRead)*p.CacheRead+float64(u.CacheWrite)*p.CacheWrite+float64(u.Output)*p.Output)/1e6
 }

@@ -105,7 +105,7 @@ func (s Setup) models(ctx context.Context, c Connection) (Offered, error) {
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
 	names, err := provider.ListModels(ctx, c.Provider, s.settings(c))
-	return Offered{append([]string{}, names[:min(len(names), most)]...), FirstToChat(names)}, fault.Invalid.Mark(err)
+	return Offered{append([]string{}, names[:min(len(names), most)]...), FirstToChat(names)}, fault.Invalid.Mark(onTheSpot(err))
 }
 
 func (s Setup) choose(ctx context.Context, choice Adoption) error {

@@ -2,10 +2,12 @@ package setup
 
 import (
 	"context"
+	"errors"
 	"regexp"
 	"slices"
 	"time"
 
+	"keel/internal/model"
 	"keel/internal/model/provider"
 )
 
@@ -38,7 +40,15 @@ func (s Setup) probe(ctx context.Context, c Selection) error {
 	if err != nil {
 		return err
 	}
-	return client.Probe(ctx)
+	return onTheSpot(client.Probe(ctx))
+}
+
+// onTheSpot does not send somebody who is typing a key elsewhere to do so.
+func onTheSpot(err error) error {
+	if failure, ok := errors.AsType[*model.Error](err); ok && failure.Cause != "" {
+		return errors.New(failure.Cause)
+	}
+	return err
 }
 
 // localModels returns those of an Ollama, if one is running.

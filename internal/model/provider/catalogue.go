@@ -79,5 +79,8 @@ func (c *Client) findTraits(own ModelSettings) model.Traits {
 	if own.Input > 0 || own.Output > 0 {
 		t.Price = model.Price{Input: own.Input, CacheRead: cmp.Or(own.CacheRead, own.Input), CacheWrite: cmp.Or(own.CacheWrite, own.Input), Output: own.Output}
 	}
+	if t.Priced = t.Price != (model.Price{}); own.PerRequest != nil {
+		t.Price.PerRequest, t.Priced = *own.PerRequest, true
+	}
 	return t
 }

@@ -57,14 +57,19 @@ func (c *Client) quote(r refusal) string {
 }
 
 func (c *Client) badKey() *model.Error {
+	cause := lang.T("The provider %s refused the API key, which must be one for %s.", c.provider, c.base.Host)
+	if c.key == "" {
+		cause = lang.T("The provider %s needs an API key.", c.provider)
+	}
 	place := c.setting("api_key")
 	if c.keyEnv != "" {
 		place = lang.T("%s or %s", c.keyEnv, place)
 	}
-	if c.key == "" {
-		return failure(model.ClassAuth, lang.T("The provider %s needs an API key; set %s.", c.provider, place))
+	message := lang.T("%s Set it in Settings under Models, with `keel setup`, or as %s.", cause, place)
+	if c.provider == FromEnv {
+		message = lang.T("%s Set it as %s.", cause, place)
 	}
-	return failure(model.ClassAuth, lang.T("The provider %s refused the API key; set %s to a valid key for %s.", c.provider, place, c.base.Host))
+	return &model.Error{Class: model.ClassAuth, Message: message, Cause: cause}
 }
 
 func (c *Client) forbidden(r refusal) *model.Error {

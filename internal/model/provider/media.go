@@ -38,6 +38,7 @@ type Utterance struct {
 }
 
 // A Work is what came of asking for a picture, speech or a transcript. It may have a Usage though there is an error.
+// Where the service reports no tokens, that is an estimate, so that limits see the work all the same.
 type Work struct {
 	Data []byte
 	// URL is where a picture is, if the service did not send its Data.
@@ -64,17 +65,19 @@ func (c *Client) CheckMedia() error {
 
 // Draw makes a picture.
 func (c *Client) Draw(ctx context.Context, d Drawing) (Work, error) {
-	return c.work(ctx, drawPatience, func(ctx context.Context, s studio) (Work, error) { return s.draw(ctx, d) })
+	estimate := model.Usage{Input: model.Tokens(d.Prompt), Output: model.ImageTokens}
+	return c.work(ctx, drawPatience, estimate, func(ctx context.Context, s studio) (Work, error) { return s.draw(ctx, d) })
 }
 
 // Speak makes a recording.
 func (c *Client) Speak(ctx context.Context, u Utterance) (Work, error) {
-	return c.work(ctx, soundPatience, func(ctx context.Context, s studio) (Work, error) { return s.speak(ctx, u) })
+	estimate := model.Usage{Input: model.Tokens(u.Text)}
+	return c.work(ctx, soundPatience, estimate, func(ctx context.Context, s studio) (Work, error) { return s.speak(ctx, u) })
 }
 
 // Transcribe returns what a recording says.
 func (c *Client) Transcribe(ctx context.Context, recording []byte) (Work, error) {
-	return c.work(ctx, soundPatience, func(ctx context.Context, s studio) (Work, error) {
+	return c.work(ctx, soundPatience, model.Usage{}, func(ctx context.Context, s studio) (Work, error) {
 		return s.transcribe(ctx, recording, model.SoundOf(recording))
 	})
 }
@@ -82,7 +85,7 @@ func (c *Client) Transcribe(ctx context.Context, recording []byte) (Work, error)
 // Origin returns the scheme, host and port of the service.
 func (c *Client) Origin() string { return origin(c.base.String()) }
 
-func (c *Client) work(ctx context.Context, patience time.Duration, do func(context.Context, studio) (Work, error)) (Work, error) {
+func (c *Client) work(ctx context.Context, patience time.Duration, estimate model.Usage, do func(context.Context, studio) (Work, error)) (Work, error) {
 	if err := c.CheckMedia(); err != nil {
 		return Work{}, err
 	}
@@ -96,6 +99,9 @@ func (c *Client) work(ctx context.Context, patience time.Duration, do func(conte
 	work, err := do(timed, s)
 	if err != nil && errors.Is(timed.Err(), context.DeadlineExceeded) {
 		err = c.stalledFor(patience)
+	}
+	if estimate.Output += model.Tokens(work.Text); err == nil {
+		work.Usage = cmp.Or(work.Usage, estimate)
 	}
 	return work, err
 }

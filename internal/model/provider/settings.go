@@ -5,6 +5,7 @@
 package provider
 
 import (
+	"cmp"
 	"maps"
 	"net/url"
 	"reflect"
@@ -48,6 +49,8 @@ type ModelSettings struct {
 	CacheRead  float64 `toml:"cache_read,omitempty"`
 	CacheWrite float64 `toml:"cache_write,omitempty"`
 	Output     float64 `toml:"output,omitempty"`
+	// PerRequest is in US dollars. Zero, unlike none, says that the model is free.
+	PerRequest *float64 `toml:"per_request,omitempty"`
 }
 
 // keys returns the keys in order. With none, there is one that is empty.
@@ -88,7 +91,7 @@ func (s Settings) Validate(name string) error {
 		}
 	}
 	for id, m := range s.Models {
-		if !(min(float64(m.ContextWindow), m.Input, m.CacheRead, m.CacheWrite, m.Output) >= 0) { // Nor is NaN.
+		if !(min(float64(m.ContextWindow), m.Input, m.CacheRead, m.CacheWrite, m.Output, *cmp.Or(m.PerRequest, new(0.0))) >= 0) { // Nor is NaN.
 			return lang.Errorf("%s.%s cannot be negative", table, "models."+id)
 		}
 	}

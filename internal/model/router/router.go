@@ -77,15 +77,6 @@ func (r Router) Probe(ctx context.Context, name string) error {
 	return client.Probe(ctx)
 }
 
-// Embed returns a vector for each text from the model with a name.
-func (r Router) Embed(ctx context.Context, name string, texts []string) ([][]float32, error) {
-	client, err := r.Client(name)
-	if err != nil {
-		return nil, err
-	}
-	return client.Embed(ctx, texts)
-}
-
 // Client returns the model with a name, with all that its provider can ask of it.
 func (r Router) Client(name string) (*provider.Client, error) {
 	key := clientKey{name, r.config.Version()}
