@@ -48,6 +48,7 @@ func TestMigrateMovesAnInstallationAndVerifiesIt(t *testing.T) {
 	c.contains("the transcript", fmt.Sprint(b.Turns(session)), "说中文")
 	c.contains("a search", b.Do("GET /api/search?q=wombat", nil).Body, session)
 	c.contains("the secret", b.Do("POST /api/secrets/database/reveal", nil).Body, "a-secret-of-ours")
+	c.contains("removing the URL", k.Run("secret", "remove", "KEEL_DATABASE_URL").Stderr, "cannot start without it")
 	c.contains("the automations", b.Do("GET /api/automations", nil).Body, "Watering")
 	c.contains("the app", b.Do("POST /api/apps/tally/tools/list", object{}).Body, "an entry")
 	harness.Call[object](a, "POST /api/memories", object{"text": "I keep bees"})

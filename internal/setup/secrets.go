@@ -56,6 +56,8 @@ func (s Setup) secretRoutes(api *endpoint.API) {
 	endpoint.Action(api, "DELETE /api/secrets/{name}", "Remove a secret", func(_ context.Context, in *byName) error {
 		if _, err := s.secret(in.Name); err != nil {
 			return err
+		} else if s.Config.Config().Database.URL == "secret:"+in.Name {
+			return fault.Conflict.Mark(lang.Errorf("%s holds the database's URL, and Keel cannot start without it. Change database.url first.", in.Name))
 		}
 		return s.Config.SetSecret(in.Name, "")
 	})
