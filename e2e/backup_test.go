@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -293,6 +294,19 @@ func TestABackupReplacesOnlyABackup(t *testing.T) {
 	exits(t, k.Run("backup", "nowhere/a.zip"), 2, "nowhere")
 	exits(t, k.Run("backup", backedUp(t, k)), 0)
 	equal(t, "the files", contentsOf(t, os.DirFS(k.Dir)), map[string]string{"thesis.docx": "years of work"})
+}
+
+func TestAnInterruptedBackupSaysSoAndLeavesNothing(t *testing.T) {
+	harness.OneMachine(t)
+	t.Parallel()
+	k := harness.New(t, echo)
+	equal(t, "suspending the server", k.Serve().Cmd.Process.Signal(syscall.SIGSTOP), nil)
+	cmd := k.Command("backup", "a.zip")
+	wait := harness.Start(t, cmd)
+	harness.Eventually(t, "it has begun", func() bool { return len(contentsOf(t, os.DirFS(k.Dir))) > 0 })
+	equal(t, "interrupting", cmd.Process.Signal(os.Interrupt), nil)
+	exits(t, wait(), 1, "Interrupted, so no backup was made.")
+	equal(t, "the files", len(contentsOf(t, os.DirFS(k.Dir))), 0)
 }
 
 // guarantee: upgrade-keeps-data

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -31,7 +32,9 @@ func (k *keel) backup() *cobra.Command {
 			return fault.Invalid.Mark(err)
 		}
 		saved, err := backup.Save(path, func(w io.Writer) error { return k.connect(cmd).Backup(cmd.Context(), w, *withSecrets) })
-		if err != nil {
+		if err != nil && cmd.Context().Err() != nil {
+			return lang.Errorf("Interrupted, so no backup was made.")
+		} else if err != nil {
 			return lang.Errorf("No backup was made: %w", err)
 		}
 		fmt.Println(lang.T("Backed up to %s. Files: %d.", view.Clean(args[0]), saved.Files))
@@ -85,7 +88,9 @@ func (k *keel) restore() *cobra.Command {
 			return backup.ErrCluster()
 		}
 		restored, err := backup.Restore(cmd.Context(), args[0], k.home, app.Format(), *force)
-		if err != nil {
+		if errors.Is(err, context.Canceled) {
+			return lang.Errorf("Interrupted, so nothing was restored.")
+		} else if err != nil {
 			return err
 		}
 		lines := []string{lang.T("Restored %s as it was at %s. Files: %d.", k.home, restored.At.Local().Format(time.DateTime), restored.Files)}
