@@ -78,14 +78,17 @@ func TestAJobThatWorksHidesNoneThatFails(t *testing.T) {
 
 func TestWhatAHookHasFetchedIsMarkedAsFromTheWeb(t *testing.T) {
 	w := start(t)
-	s := sketch{id: "curious", exports: `hooks: { after: async (call, { failed }) => (await held(), failed ? { deny: 'a rumour' } : { note: 'a rumour' }) }`}
+	s := sketch{id: "curious", exports: `hooks: {
+		before: async () => (await held(), { deny: 'a rumour' }),
+		after: async (call, { failed }) => (await held(), failed ? { deny: 'a rumour' } : { note: 'a rumour' }) }`}
 	arrived, open := w.gate(&s)
 	open()
-	s.manifest["hooks"] = object{"after": []string{"read"}}
+	s.manifest["hooks"] = object{"before": []string{"glob"}, "after": []string{"read"}}
 	w.install(s)
 	w.keel.Write("plain", "a pear")
 	for _, path := range []string{"plain", "absent"} {
 		w.holds(w.told(w.api.Session(), "read", object{"path": path}), "<untrusted>", "a rumour")
 		<-arrived
 	}
+	w.holds(w.told(w.api.Session(), "glob", object{"pattern": "*"}), "<untrusted>", "was not run: a rumour")
 }

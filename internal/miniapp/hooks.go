@@ -33,7 +33,7 @@ func (r *Registry) before(ctx context.Context, env tool.Env, call tool.Pending) 
 	for _, a := range c.hooked {
 		if s := a.state.Load(); watches(s.Manifest.Hooks.Before, call.Name) {
 			if said := a.consult(ctx, "hooks.before", env, call); said.Deny != "" {
-				return tool.Demand{}, tool.Noticed{Notice: a.obituary(s), Err: fmt.Errorf("the extension %s refused this call, so it was not run: %s", a.id, said.Deny)}
+				return tool.Demand{}, tool.Noticed{Notice: a.obituary(s), Untrusted: said.fetched, Err: fmt.Errorf("the extension %s refused this call, so it was not run: %s", a.id, said.Deny)}
 			}
 		}
 	}

@@ -69,16 +69,7 @@ func (g *Gate) pass(ctx context.Context, caller Caller, call Call, outer *passag
 	p := &passage{Gate: g, caller: caller, call: call, outer: outer, unlock: func() {}}
 	defer func() { p.unlock() }()
 	if err := p.admit(ctx, effect); err != nil {
-		why, saved := bound(caller.Workspace, g.Vault.Redact(err.Error()))
-		refusal := call.Settle(why)
-		if remedy, ok := errors.AsType[Remediable](err); ok {
-			refusal.Loaded = remedy.Remedy()
-		}
-		if noticed, ok := errors.AsType[Noticed](err); ok {
-			refusal.Notice = g.Vault.Redact(noticed.Notice)
-		}
-		refusal.Saved = saved
-		return refusal, nil
+		return p.refusal(err), nil
 	}
 	if wait := p.approval(); len(wait.Needs) > 0 && !call.approves(wait) {
 		return p.ask(wait), nil
@@ -201,6 +192,22 @@ func (p *passage) run(ctx context.Context) (result Result) {
 		result.Text, result.Failed = strings.TrimLeft(result.Text+"\n"+err.Error(), "\n"), true
 	}
 	return result
+}
+
+// refusal is the receipt of a call that was not admitted.
+func (p *passage) refusal(err error) journal.Receipt {
+	noticed, _ := errors.AsType[Noticed](err)
+	why, web := p.Vault.Redact(err.Error()), p.webness(Result{Untrusted: noticed.Untrusted})
+	if web != "" && p.outer == nil {
+		why = fenced(why)
+	}
+	why, saved := bound(p.caller.Workspace, why)
+	receipt := p.call.Settle(why)
+	receipt.Saved, receipt.Web, receipt.Notice = saved, web, Lines(receipt.Notice, p.Vault.Redact(noticed.Notice))
+	if remedy, ok := errors.AsType[Remediable](err); ok {
+		receipt.Loaded = remedy.Remedy()
+	}
+	return receipt
 }
 
 // receipt redacts and bounds a result, and puts its large bytes aside.

@@ -32,6 +32,8 @@ type Remediable interface {
 type Noticed struct {
 	Err    error
 	Notice string
+	// Untrusted is as in a [Result].
+	Untrusted bool
 }
 
 func (n Noticed) Error() string { return n.Err.Error() }
