@@ -190,6 +190,18 @@ func TestAPlatformsTranscriptAnswersAQuestionButApprovesNothing(t *testing.T) {
 	w.equal("the approvals that still wait", len(harness.Call[store.Page[object]](w.server, "GET /api/approvals", nil).Items), 1)
 }
 
+func TestAVoiceMessageAnswersAQuestion(t *testing.T) {
+	w := newWorld(t)
+	w.provider("ear", fakemodel.Config{})
+	c := w.telegram(`transcription = "ear/m"`)
+	c.Say(channeltest.Said{From: c.owner, Text: `call ask_user {"question": "Where to?"}`})
+	c.await(c.owner, "Where to?")
+	c.Say(spoken(c.owner))
+	w.AwaitRequests(2)
+	w.holds(w.Model.Requests()[1].Results()[0].Text, "The user answered: "+fakemodel.Heard)
+	w.equal("the transcripts that were counted", w.requestsBy("ear/m"), 1)
+}
+
 func TestARoomHearsAVoiceAndKeepsAPictureForAllItsMembers(t *testing.T) {
 	w := newWorld(t)
 	ear := w.provider("ear", fakemodel.Config{})

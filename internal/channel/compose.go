@@ -69,19 +69,24 @@ func (v *visit) compose(input *journal.Input) error {
 	return v.ctx.Err() // What a shutdown cut short is done again.
 }
 
-// attach only marks a voice message, which its run then transcribes.
-func (v *visit) attach(ctx context.Context, input *journal.Input, media Media, foreign bool) error {
+func (v *visit) download(ctx context.Context, media Media) ([]byte, error) {
 	body, err := v.adapter.Download(ctx, media)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer body.Close()
 	data, err := io.ReadAll(io.LimitReader(body, largestDownload+1))
+	if err == nil && len(data) > largestDownload {
+		return nil, lang.Errorf("It is over the limit of %d MB.", largestDownload>>20)
+	}
+	return data, err
+}
+
+// attach only marks a voice message, which its run then transcribes.
+func (v *visit) attach(ctx context.Context, input *journal.Input, media Media, foreign bool) error {
+	data, err := v.download(ctx, media)
 	if err != nil {
 		return err
-	}
-	if len(data) > largestDownload {
-		return lang.Errorf("It is over the limit of %d MB.", largestDownload>>20)
 	}
 	upload, err := attachment.Receive(v.Engine.Blobs, nameFor(media, data), data)
 	if err != nil {

@@ -1,6 +1,7 @@
 package channel
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -93,9 +94,12 @@ func (v *visit) answerByCode() (answered bool, err error) {
 // answerQuestion takes a plain message as the answer to the question that waits, if it was sent after that.
 func (v *visit) answerQuestion() (answered bool, err error) {
 	waits, err := v.Engine.Journal.Approvals(v.ctx, v.chat.session, "", 1)
-	words := v.words()
-	if err != nil || len(waits.Items) == 0 || waits.Items[0].Question == nil || waits.Items[0].AskedAt.After(v.at) || words == "" {
+	if err != nil || len(waits.Items) == 0 || waits.Items[0].Question == nil || waits.Items[0].AskedAt.After(v.at) {
 		return v.begun, err // If it had begun, it was the answer.
+	}
+	words := v.words()
+	if words == "" {
+		return v.begun, v.ctx.Err() // What a shutdown cut short is done again.
 	}
 	if err := v.markBegun(); err != nil {
 		return false, err
@@ -103,16 +107,31 @@ func (v *visit) answerQuestion() (answered bool, err error) {
 	return true, v.respond(waits.Items[0], words)
 }
 
-// words returns the message, if it is nothing but its sender's words: typed, or spoken and transcribed by the platform.
+// words returns the message, if it is nothing but its sender's words: typed, or spoken.
 func (v *visit) words() string {
 	switch {
 	case v.Forwarded:
 	case len(v.Media) == 0:
 		return v.Text
 	case len(v.Media) == 1 && v.Text == "":
-		return v.Media[0].Transcript
+		return v.spoken(v.Media[0])
 	}
 	return ""
+}
+
+// spoken returns what a voice message says. One that cannot be made out goes on as a message, whose run says why.
+func (v *visit) spoken(media Media) string {
+	if media.Transcript != "" || !media.Voice {
+		return media.Transcript
+	}
+	ctx, cancel := context.WithTimeout(v.ctx, v.opened.Silence(fileTimeout))
+	defer cancel()
+	recording, err := v.download(ctx, media)
+	if err != nil {
+		return ""
+	}
+	words, _ := v.Engine.Transcribe(v.ctx, journal.RunID{}, recording)
+	return words
 }
 
 // sees reports whether a wait is any business of the chat's.
