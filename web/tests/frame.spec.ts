@@ -31,6 +31,20 @@ test('the page and the server’s own words follow the language', async ({ page,
 	await expect(page.locator('html')).toHaveAttribute('lang', 'zh-Hans');
 });
 
+test('more windows than a browser has connections all stay current', async ({ page, context, keel }) => {
+	const session = await keel.session();
+	await page.goto(`/chat/${session}`);
+	let last = page;
+	for (let more = 0; more < 6; more++) {
+		await expect(box(last)).toBeVisible();
+		last = await context.newPage();
+		await last.goto(`/chat/${session}`);
+	}
+	await box(last).fill('Seven');
+	await box(last).press('Enter');
+	for (const each of context.pages()) await expect(each.getByText('Heard: Seven').first()).toBeVisible();
+});
+
 test('every theme is legible, light and dark', async ({ page, keel }) => {
 	const session = await keel.session();
 	await keel.ask(session, '[a link](https://example.com)\n```js\nconst a = f("b", 1); // c\n```');

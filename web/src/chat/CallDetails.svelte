@@ -22,6 +22,7 @@
 
 <div class="details">
 	{#each call.changes ?? [] as change (change.path)}
+		{#if call.changes?.length !== 1}<code class="path">{change.path}</code>{/if}
 		<div class="box"><ChangeDiff {change} /></div>
 	{:else}
 		{#if fields.length === 1 && fields[0]?.name === 'command'}
@@ -49,6 +50,10 @@
 		justify-content: start;
 		padding: 2px 0 8px;
 		font-size: var(--type-small);
+	}
+
+	.path {
+		overflow-wrap: anywhere;
 	}
 
 	.box {

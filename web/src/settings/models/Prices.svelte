@@ -52,6 +52,11 @@
 				label={t('Cache write price')}
 				help={t('The input price, unless you give one.')}
 			/>
+			<NumberField
+				setting={model.at('per_request')}
+				label={t('Price of a request')}
+				help={t('In US dollars, as for each picture. 0 says that the model is free.')}
+			/>
 		</Item>
 	{/each}
 	<Row label={t('Add a model')} help={t('Then open it to give its figures.')} {saving}>

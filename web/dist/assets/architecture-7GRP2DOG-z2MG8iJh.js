@@ -1,0 +1,1 @@
+export{M as createArchitectureServices}from"./mermaid-parser.core-rX__Hrg5.js";

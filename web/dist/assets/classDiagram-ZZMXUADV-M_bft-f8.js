@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-TICWLB2K-BQwsmzUX.js";import"./chunk-POPQ4Y6H-Bw7BfPxo.js";import{ur as e}from"./diagram-Cl4Lnq1W.js";import"./chunk-F27PBJKO-C3S5ejlD.js";var a={parser:n,get db(){return new t},renderer:r,styles:i,init:e(i=>{i.class||={},i.class.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-DSDm2hkK.js";import"./chunk-POPQ4Y6H-Bw7BfPxo.js";import"./diagram-Cl4Lnq1W.js";import"./chunk-F27PBJKO-C3S5ejlD.js";

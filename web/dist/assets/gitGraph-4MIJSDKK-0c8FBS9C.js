@@ -1,0 +1,1 @@
+export{E as createGitGraphServices}from"./mermaid-parser.core-rX__Hrg5.js";

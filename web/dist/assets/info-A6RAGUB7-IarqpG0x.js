@@ -1,0 +1,1 @@
+export{w as createInfoServices}from"./mermaid-parser.core-rX__Hrg5.js";

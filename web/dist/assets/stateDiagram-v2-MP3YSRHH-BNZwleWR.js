@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-IMKFNOWR-C3BKfxR6.js";import"./chunk-POPQ4Y6H-Bw7BfPxo.js";import{ur as e}from"./diagram-Cl4Lnq1W.js";import"./chunk-F27PBJKO-C3S5ejlD.js";var a={parser:n,get db(){return new t(2)},renderer:r,styles:i,init:e(i=>{i.state||={},i.state.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

@@ -1,0 +1,1 @@
+export{i as createWardleyServices}from"./mermaid-parser.core-rX__Hrg5.js";
