@@ -66,7 +66,7 @@ func (k *keel) listApps() *cobra.Command {
 			if a.Builtin {
 				origin = lang.T("built in")
 			}
-			return []string{a.ID, a.Manifest.Version, string(a.Status), line(a.Manifest.Name.String()), line(cmp.Or(a.Problem, origin))}
+			return []string{a.ID, a.Manifest.Version, word(a.Status), line(a.Manifest.Name.String()), line(cmp.Or(a.Problem, origin))}
 		})
 	}
 	return cmd

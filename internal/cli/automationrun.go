@@ -62,7 +62,7 @@ func executionRow(x automation.Execution) []string {
 	if x.Cost > 0 {
 		cost = fmt.Sprintf("$%.4f", x.Cost)
 	}
-	return []string{x.ID, x.Slot.Local().Format(time.DateTime), string(x.Source), string(x.Status), cost}
+	return []string{x.ID, x.Slot.Local().Format(time.DateTime), word(x.Source), word(x.Status), cost}
 }
 
 func executionInFull(x automation.Execution) string {
@@ -98,7 +98,7 @@ func (k *keel) runAutomation() *cobra.Command {
 			return err
 		}
 		if x.Status != automation.Completed && x.Status != automation.Skipped {
-			return errors.New(cmp.Or(x.Reason, string(x.Status)))
+			return errors.New(cmp.Or(x.Reason, word(x.Status)))
 		}
 		if x.Reason != "" {
 			fmt.Fprintln(os.Stderr, view.Clean(x.Reason))

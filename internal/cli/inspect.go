@@ -64,7 +64,7 @@ func requestRow(r inspect.Request) []string {
 	if r.Status == "open" {
 		outcome = lang.T("no reply")
 	}
-	return []string{r.ID, string(r.Purpose), r.Model, milliseconds(r.TookMS), outcome}
+	return []string{r.ID, word(r.Purpose), r.Model, milliseconds(r.TookMS), outcome}
 }
 
 func milliseconds(n int64) string { return (time.Duration(n) * time.Millisecond).String() }

@@ -94,7 +94,7 @@ func (k *keel) listPlans() *cobra.Command {
 				return err
 			}
 			return printList(page, asJSON, lang.T("There are no plans; `keel plan new GOAL` has one drafted."), func(p plan.Plan) []string {
-				return []string{p.ID, string(p.Status), p.Terms.Title, p.Summary}
+				return []string{p.ID, word(p.Status), p.Terms.Title, p.Summary}
 			})
 		},
 	}

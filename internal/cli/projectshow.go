@@ -88,10 +88,10 @@ func (b belongings) String() string {
 	parts := []string{
 		strings.TrimSpace(columns([][]string{{b.ID, b.Name, b.Path, b.Model, string(b.Thinking)}}) + "\n" + view.Clean(b.Problem)),
 		headed(lang.T("Latest sessions"), b.Sessions, sessionRow),
-		headed(lang.T("Rules"), b.Rules, func(r permission.Rule) []string { return []string{r.ID, string(r.Effect), string(r.Target)} }),
+		headed(lang.T("Rules"), b.Rules, func(r permission.Rule) []string { return []string{r.ID, word(r.Effect), string(r.Target)} }),
 		headed(lang.T("Skills"), b.Skills, func(s skill.Skill) []string { return []string{s.Name, s.Summary()} }),
 		headed(lang.T("Shortcuts"), b.Shortcuts, shortcutRow),
-		headed(lang.T("Automations"), b.Automations, func(a automation.Automation) []string { return []string{a.ID, string(a.State), a.Name, a.Words} }),
+		headed(lang.T("Automations"), b.Automations, func(a automation.Automation) []string { return []string{a.ID, word(a.State), a.Name, a.Words} }),
 	}
 	return strings.Join(parts, "\n\n")
 }

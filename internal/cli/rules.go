@@ -41,7 +41,7 @@ func (k *keel) listRules() *cobra.Command {
 				return err
 			}
 			return printList(page, asJSON, lang.T("There are no grants or rules."), func(r permission.Rule) []string {
-				return []string{r.ID, string(r.Effect), strings.TrimSpace(string(r.Level) + " " + r.Owner), transcript.Visible(string(r.Target))}
+				return []string{r.ID, word(r.Effect), strings.TrimSpace(word(r.Level) + " " + r.Owner), transcript.Visible(string(r.Target))}
 			})
 		},
 	}

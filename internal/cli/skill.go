@@ -108,7 +108,7 @@ func (k *keel) listSkills() *cobra.Command {
 		if *drafts {
 			empty = lang.T("There are no drafts; /learn in a conversation makes one.")
 		}
-		return printList(page, asJSON, empty, func(s skill.Skill) []string { return []string{s.Name, string(s.Level), s.Summary()} })
+		return printList(page, asJSON, empty, func(s skill.Skill) []string { return []string{s.Name, word(s.Level), s.Summary()} })
 	}
 	return cmd
 }

@@ -33,7 +33,12 @@ func (k *keel) usage() *cobra.Command {
 				return err
 			}
 			return printList(page, asJSON, lang.T("No model was used in those days."), func(r usage.Row) []string {
-				return []string{r.Day, r.Model, r.Agent, r.Channel, strconv.Itoa(r.Requests) + "×", usage.Describe(r.Usage, r.Cost)}
+				keys := map[string]string{"day": r.Day, "model": r.Model, "agent": r.Agent, "channel": r.Channel}
+				var row []string
+				for _, by := range q.By {
+					row = append(row, keys[by])
+				}
+				return append(row, strconv.Itoa(r.Requests)+"×", usage.Describe(r.Usage, r.Cost))
 			})
 		},
 	}

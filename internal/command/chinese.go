@@ -15,7 +15,7 @@ var chineseNames = [...]struct{ english, chinese string }{
 	{"permission", "权限"},
 	{"compact", "压缩"},
 	{"undo", "撤销"},
-	{"sessions", "会话"},
+	{"sessions", "对话"},
 	{"search", "搜索"},
 	{"cwd", "目录"},
 	{"resume", "切换"},

@@ -182,7 +182,7 @@ func (r *Registry) help(ctx context.Context, session, _ string) (Outcome, error)
 	}
 	var lines []string
 	for _, c := range all {
-		lines = append(lines, fmt.Sprintf("%-32s %s", c.usage(), c.Help+alsoCalled(c.Name)))
+		lines = append(lines, fmt.Sprintf("%-30s   %s", c.usage(), c.Help+alsoCalled(c.Name)))
 	}
 	return Outcome{Text: strings.Join(lines, "\n")}, nil
 }

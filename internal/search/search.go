@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"time"
 
+	"keel/internal/channel/markup"
 	"keel/internal/journal"
 	"keel/internal/model"
 	"keel/internal/store"
@@ -102,6 +103,9 @@ func (h *Hit) show(said journal.Said, q query) {
 	h.Turn, h.RunID = said.Run, journal.RunID{Session: h.SessionID, Number: said.Run}.String()
 	h.Role, h.At, h.Text = said.Role, said.At, said.Text
 	h.Snippet, h.Highlights, h.from = snippet(said.Text, q)
+	if said.Role == model.RoleAssistant { // An answer is read as it is rendered, and a person's words as they were typed.
+		h.Snippet, h.Highlights, _ = snippet(markup.Render(said.Text, markup.Dialect{}), q)
+	}
 }
 
 // rank yields the places of all candidates, best first.

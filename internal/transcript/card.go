@@ -112,7 +112,8 @@ func inWords(need permission.Target) string {
 	case permission.Input:
 		return lang.T("use your real mouse or keyboard, this once, in the window %s", value)
 	case permission.Install:
-		return lang.T("install the app %s", value)
+		app, _, _ := strings.Cut(value, " (") // The digest binds the approval, and tells a person nothing.
+		return lang.T("install the app %s", app)
 	case permission.Override:
 		return lang.T("lift the project's rule “%s” until this turn ends", value)
 	case permission.Later:
