@@ -47,7 +47,7 @@ test('files that are chosen, pasted and dropped reach the model', async ({ page,
 	const { body } = model.requests.at(-1);
 	for (const part of [png.toString('base64'), 'inside 预算 2027.csv']) expect(body).toContain(part);
 	expect(body).not.toContain('dropped');
-	await button(turn(page, 1), /预算 2027\.csv/).click();
+	await button(turn(page, 1), /^预算 2027\.csv/).click();
 	await expect(page.getByRole('complementary')).toContainText('inside 预算');
 });
 
