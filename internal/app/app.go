@@ -62,6 +62,10 @@ type Options struct {
 	Safe bool
 	// Terminal gets a copy of the log.
 	Terminal io.Writer
+	// Lender, if set, has the providers and their keys.
+	Lender *config.Store
+	// Observers get each event that reaches the disk, and must not block.
+	Observers []func(session string, event journal.Event)
 }
 
 // An App is the owner of a data directory. From the moment it is open, other
@@ -113,7 +117,8 @@ func Open(ctx context.Context, o Options) (_ *App, err error) {
 	if err != nil {
 		return nil, errors.Join(err, lock.Release())
 	}
-	a := &App{Config: settings, vault: newVault(o.Home, settings), grace: grace}
+	settings.Borrow(o.Lender)
+	a := &App{Config: settings, vault: newVault(o.Home, settings), grace: grace, observers: slices.Clone(o.Observers)}
 	a.closers = []func() error{lock.Release, logs.Start(local.Log(), o.Terminal, a.vault).Close}
 	a.ended, a.end = context.WithCancelCause(context.Background())
 	if err := a.assemble(ctx, o); err != nil {

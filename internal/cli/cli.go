@@ -26,7 +26,9 @@ const (
 	exitDone   = 0
 	exitFailed = 1
 	exitUsage  = 2
-	exitOwned  = 73
+	// These two are as in sysexits.h.
+	exitUnreached = 69
+	exitOwned     = 73
 )
 
 // errReported fails a command that has said why already.
@@ -75,6 +77,8 @@ func exitCode(err error) int {
 	switch kind := fault.KindOf(err); {
 	case err == nil:
 		return exitDone
+	case errors.Is(err, errUnreached):
+		return exitUnreached
 	case owned:
 		return exitOwned
 	case badConfig || kind == fault.Invalid || kind == fault.TooLarge:
@@ -104,7 +108,7 @@ func (k *keel) root(args []string) *cobra.Command {
 }
 
 func (k *keel) addOthers(root *cobra.Command) {
-	root.AddCommand(k.setup(), k.login(), k.models(), k.doctor(), k.session(), k.search(), k.project(), k.team(), k.card(), k.room(), k.worktree(), k.undo(), k.rules(), k.inspect(), k.usage(), k.channel(), k.memory(), k.reflect(), k.automation(), k.plan(), k.apps(), k.importChats())
+	root.AddCommand(k.setup(), k.login(), k.models(), k.doctor(), k.eval(), k.session(), k.search(), k.project(), k.team(), k.card(), k.room(), k.worktree(), k.undo(), k.rules(), k.inspect(), k.usage(), k.channel(), k.memory(), k.reflect(), k.automation(), k.plan(), k.apps(), k.importChats())
 	root.AddCommand(k.service(), k.backup(), k.restore(), k.clean(), k.migrate())
 	root.AddCommand(slices.Concat(k.waits(), k.agentCommands(), k.skillCommands(), k.mcpCommands(), k.access())...)
 }

@@ -178,8 +178,12 @@ func hasHadMessage(ctx context.Context, c *client.Client, s journal.Session) (bo
 
 func choiceFlags(cmd *cobra.Command, choice *model.Choice) {
 	cmd.Flags().StringVar(&choice.Model, "model", "", lang.T("use this `PROVIDER/MODEL`"))
-	cmd.Flags().Var((*level)(&choice.Thinking), "thinking", lang.T("how hard to think: off, low, medium or high"))
 	completeFlag(cmd, "model", cobra.NoFileCompletions)
+	thinkingFlag(cmd, &choice.Thinking)
+}
+
+func thinkingFlag(cmd *cobra.Command, thinking *model.Thinking) {
+	cmd.Flags().Var((*level)(thinking), "thinking", lang.T("how hard to think: off, low, medium or high"))
 	completeFlag(cmd, "thinking", completeLevels)
 }
 

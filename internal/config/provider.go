@@ -38,9 +38,16 @@ func modelFromEnvironment() string {
 	return ""
 }
 
+// Borrow has the store use another's providers in place of its own, so that no key
+// need be copied. It must be called before the store is shared.
+func (s *Store) Borrow(lender *Store) { s.lender = lender }
+
 // Provider returns the settings of a table in the file, of "env" or of a bare
 // preset, with the key and headers resolved. Its error is [fault.Invalid].
 func (s *Store) Provider(name string) (provider.Settings, error) {
+	if s.lender != nil {
+		return s.lender.Provider(name)
+	}
 	settings, err := s.declared(name)
 	if err == nil {
 		err = s.resolveProvider(name, &settings)

@@ -68,6 +68,10 @@ func sensitive(p provider.Settings) map[string]string {
 // Sensitive yields each setting that may be a secret or hold one, by a name such
 // as "local.api_key", with references resolved.
 func (s *Store) Sensitive(yield func(name, value string) bool) {
+	if s.lender != nil {
+		s.lender.Sensitive(yield)
+		return
+	}
 	providers := map[string]provider.Settings{}
 	maps.Copy(providers, s.Config().Providers)
 	providers[provider.FromEnv], _ = s.declared(provider.FromEnv) // An unusable provider's key is secret all the same.

@@ -17,6 +17,8 @@ type Store struct {
 	config  file[Config]
 	secrets file[secrets]
 	turns   cluster.Mutexes
+	// lender, if set, has the providers.
+	lender *Store
 }
 
 // Open reads the files in dir. Either may be missing, as may dir, and nothing
