@@ -217,6 +217,9 @@ func TestMemoriesSurviveMarkdownAsPeopleSaveIt(t *testing.T) {
 	intake := harness.Call[memory.Intake](other, "POST /api/memories/import", []byte(notes))
 	contains(t, "the problems", strings.Join(intake.Problems, "\n"), "Line 10: A memory has at most", "Line 11: It waits for your review")
 	equal(t, "somebody's notes", shelvedTexts(other, "scope=owner"), []string{"A paragraph.", "Green", "Tea,\nno sugar"})
+	equal(t, "pasted lists", harness.Call[memory.Intake](other, "POST /api/memories/import", []byte("•\tGhent\n•\tPorto\n１、京都\n2、成都\n")).Added, 4)
+	equal(t, "the last of them", shelvedTexts(other, "q=成都")[0], "成都")
+	refused(t, other.Do("POST /api/memories/import", nil), http.StatusBadRequest, "is empty")
 	refused(t, other.Do("POST /api/memories/import", []byte("- \xc4\xe3\xba\xc3")), http.StatusUnprocessableEntity, "UTF-8")
 	refused(t, other.Do("POST /api/memories/import", bytes.Repeat([]byte("- a\n"), 20_001)), http.StatusRequestEntityTooLarge, "20000")
 }

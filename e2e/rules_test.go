@@ -113,6 +113,16 @@ func TestAProjectsCommandsGainNothing(t *testing.T) {
 	contains(t, "a key that would widen", s.Ask(session, put("c.txt", "x")).Answer, "cannot be used", "allow")
 	k.Write(rulesFile, "[[protect]]\npaths = ['../up']\n")
 	contains(t, "a path beyond the project", s.Ask(session, shell("true")).Answer, "not a path or a pattern within the project")
+	for file, why := range map[string]string{
+		"[[protect]]\npaths = ['docs ']":        "has a space at its start or its end",
+		"[[protect]]\npaths = ['docs, *.lock']": "looks like several paths",
+		"[[protect]]\npaths = [\"docs\\new\"]":  "with / between its parts",
+		"[[protect]]\npaths = [“docs”]":         "rules.toml:2 cannot be used: U+201C",
+		"[protect]\npaths = ['docs']":           "starts with [[protect]]",
+	} {
+		k.Write(rulesFile, file)
+		contains(t, "a slip that would protect nothing", s.Ask(session, put("c.txt", "x")).Answer, why)
+	}
 }
 
 func TestATurnEndsOnlyOnceTheProjectsChecksPassOrTheModelGivesUp(t *testing.T) {

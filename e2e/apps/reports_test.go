@@ -22,6 +22,17 @@ func TestAManifestThatCouldBeMisreadIsRefused(t *testing.T) {
 	}
 }
 
+func TestAFileInGBKIsNamedAndNotGarbled(t *testing.T) {
+	w := start(t)
+	for _, name := range []string{"server.ts", "page.html", "prompt.md", "migrations/001.sql"} {
+		s := pad("pad", "1")
+		s.manifest, s.files = object{"page": "page.html", "prompt": "prompt.md"}, files{"page.html": "<p>Pad", "prompt.md": "Use it."}
+		f := s.draw()
+		f[name] += "/* \xb1\xe3\xc7\xa9 */"
+		w.holds(w.refusal("POST /api/app-reviews", object{"source": w.write(f)}), name+" is not UTF-8 text")
+	}
+}
+
 func TestARouteThatCannotAnswerFailsTheSmokeTest(t *testing.T) {
 	w := start(t)
 	s := sketch{id: "pad", exports: `routes: { 'GET /all': () => reply([], { status: 'ok' }) }`}

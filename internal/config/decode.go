@@ -27,7 +27,7 @@ func decode[T contents](text string) (value T, err error) {
 func Decode[T any](text string, value *T) error {
 	var t tree
 	if err := toml.Unmarshal([]byte(text), &t); err != nil {
-		return lang.Errorf("this is not valid TOML; check the quotes and brackets, and save it as UTF-8 (%w)", err)
+		return misspelt(text, err)
 	}
 	listed := listLoneEngines(t)
 	if err := checkShape(nil, t, reflect.TypeFor[T]()); err != nil {
@@ -52,7 +52,9 @@ func checkShape(k key, value any, want reflect.Type) error {
 		return k.blame(lang.Errorf("%s must be a table, which starts with [%[1]s]", k))
 	case reflect.Slice:
 		items, ok := value.([]any)
-		if !ok {
+		if !ok && want.Elem().Kind() == reflect.Struct {
+			return k.blame(lang.Errorf("%s must be a list of tables, each of which starts with [[%[1]s]]", k))
+		} else if !ok {
 			return k.blame(lang.Errorf("%s must be a list in square brackets", k))
 		}
 		for _, item := range items {
@@ -120,8 +122,8 @@ func fieldsOf(t reflect.Type) map[string]reflect.Type {
 	return fields
 }
 
-// lineOf returns the line that an error of decode is about, or 0.
-func lineOf(err error, text string) int {
+// LineOf returns the line that an error of [Decode] is about, or 0.
+func LineOf(err error, text string) int {
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
 		return line

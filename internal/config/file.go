@@ -80,7 +80,7 @@ func (f *file[T]) read() (text plainText, value T, err error) {
 	if value, err = decode[T](text.body); err == nil {
 		return text, value, nil
 	}
-	line := lineOf(err, text.body)
+	line := LineOf(err, text.body)
 	if f.private {
 		err = lang.Errorf("each line must be name = \"value\", with a name of its own")
 	}

@@ -161,9 +161,16 @@ func TestBadConfigNamesTheLineAndTheRemedy(t *testing.T) {
 		"thinking = \"max\"":                          `:1: thinking must be one of ["off" "low" "medium" "high"], not "max"`,
 		"language = \"fr\"":                           `:1: language must be one of`,
 		"listen = \"7420\"":                           `:1: listen takes host:port`,
-		"model = “ollama/m”":                          `:1: this is not valid TOML`,
+		"model = “ollama/m”":                          `:1: U+201C '“' is not a sign of TOML's`,
+		"# 设置\nmodel\u00a0= \"a/b\"":                  `:2: U+00A0 is not a sign`,
+		"fallback = [\"a/模型\"，\"c/d\"]":               `:1: U+FF0C '，' is not a sign`,
+		"# Mine.\rlanguage = \"en\"\r":                `:1: a line ends with a lone CR`,
+		"language = \"en\r\n":                         `:1: this is not valid TOML`,
+		`permissions.deny = ["read:C:\Users"]`:        `:1: a backslash in double quotes`,
+		`permissions.deny = ["read:D:\notes\tax"]`:    `:1: "read:D:\notes\tax" has a control character`,
+		"\xef\xbb\xbfagents.a.name = \"\xc4\xe3\"":    `:1: this is not UTF-8 text`,
 		"language = \"en\"\nlanguage = \"zh\"":        `:2: this is not valid TOML`,
-		"language = \"en\"\n# \xc4\xe3\xba\xc3 (GBK)": `:2: this is not valid TOML`,
+		"language = \"en\"\n# \xc4\xe3\xba\xc3 (GBK)": `:2: this is not UTF-8 text`,
 	} {
 		dir := t.TempDir()
 		put(t, dir, "config.toml", text)

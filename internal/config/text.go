@@ -10,6 +10,7 @@ import (
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"keel/internal/lang"
 	"keel/internal/sealed"
@@ -57,7 +58,8 @@ func readText(path string) (plainText, error) {
 		return plainText{}, err
 	}
 	text := plainText{encoding: encodingOf(data)}
-	text.body, err = text.encoding.NewDecoder().String(string(data))
+	// This leaves bytes that are not UTF-8 to be refused. The encoding's own decoder would replace them, and a save would lose them.
+	text.body, _, err = transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	return text, err
 }
 

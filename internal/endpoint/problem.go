@@ -98,6 +98,9 @@ func plain(ctx huma.Context, _ string, value any) (any, error) {
 	if !ok {
 		return value, nil
 	}
+	if problem.Detail == "request body is required" { // The library's words, which somebody who sends an empty file would see.
+		problem.Detail = lang.T("The file or request that was sent is empty.")
+	}
 	if redact(ctx.Context(), problem); len(problem.Errors) == 0 {
 		return value, nil
 	}

@@ -128,6 +128,8 @@ func passagesOf(file []byte) (all []passage, err error) {
 		return nil, invalid(lang.Errorf("That is not a text file in UTF-8 or UTF-16; save it as UTF-8."))
 	}
 	file = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(file)))
+	// Markdown would make one paragraph of a list from a word processor, or one that is numbered in Chinese.
+	file = regexp.MustCompile(`(?m)^[ \t]*(?:[•●◦▪]|\p{Nd}+、)[ \t]*`).ReplaceAll(file, []byte("- "))
 	line, counted := 1, 0
 	err = ast.Walk(markdown.Parse(file), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		paragraph, ok := node.(*ast.Paragraph)

@@ -22,17 +22,23 @@ type code struct {
 
 func build(ctx context.Context, files manifest.Files, m manifest.Manifest) (built code, err error) {
 	for _, name := range files.Migrations() {
-		built.Migrations = append(built.Migrations, runner.Migration{Name: name, SQL: files.Text(name)})
+		text, err := files.Text(name)
+		if err != nil {
+			return built, err
+		}
+		built.Migrations = append(built.Migrations, runner.Migration{Name: name, SQL: text})
 	}
 	built.Built, err = bundle.Build(ctx, bundle.Order{Files: files, Server: m.Server, Page: m.Page})
 	return built, err
 }
 
 func versionOf(files manifest.Files, m manifest.Manifest) version {
-	v := version{Digest: files.Digest(), Manifest: m, Prompt: strings.TrimSpace(files.Text(m.Prompt))}
-	v.Icon, _ = m.IconIn(files) // It has been checked.
+	prompt, _ := files.Text(m.Prompt) // It has been checked, as have the icon and the migrations.
+	v := version{Digest: files.Digest(), Manifest: m, Prompt: strings.TrimSpace(prompt)}
+	v.Icon, _ = m.IconIn(files)
 	for _, name := range files.Migrations() {
-		v.Migrations = append(v.Migrations, blob.Hash([]byte(strings.Join(strings.Fields(files.Text(name)), " "))))
+		text, _ := files.Text(name)
+		v.Migrations = append(v.Migrations, blob.Hash([]byte(strings.Join(strings.Fields(text), " "))))
 	}
 	return v
 }

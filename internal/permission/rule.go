@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"keel/internal/fault"
 	"keel/internal/lang"
@@ -87,6 +88,8 @@ func (t Target) Check(effect Effect) error {
 	case Read, Write:
 		if strings.ContainsAny(t.Value(), "*?") {
 			err = lang.Errorf("%q has a wildcard; name one file or folder, and the rule covers all that is in it", t)
+		} else if effect == Deny && strings.ContainsFunc(t.Value(), unicode.IsControl) { // As "D:\notes" has in TOML. It would deny nothing.
+			err = lang.Errorf("%q has a control character; in a TOML file, put a path with backslashes in single quotes", t)
 		}
 	case Net, Act, Send, Fill, Script:
 		if _, err = parseAddress(t.Value()); strings.Contains(strings.Replace(strings.TrimSuffix(t.Value(), "/"), "://", "", 1), "/") {

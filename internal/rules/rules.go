@@ -11,11 +11,13 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"golang.org/x/text/encoding/unicode"
+	encoding "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"keel/internal/config"
@@ -79,6 +81,9 @@ func Of(ws workspace.Workspace) (r Rules) {
 			r.File, err = parse(text)
 		}
 		if r.Root = dir; err != nil {
+			if line := config.LineOf(err, text); line > 0 {
+				file += ":" + strconv.Itoa(line)
+			}
 			r.File, r.Problem = File{}, lang.Errorf("%s cannot be used: %w", file, err)
 		}
 		r.Protect = append(r.Protect, Protection{Paths: []string{Path}})
@@ -98,7 +103,7 @@ func read(ws workspace.Workspace, path string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), longest+1))
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, encoding.BOMOverride(transform.Nop)), longest+1))
 	if len(data) > longest {
 		err = lang.Errorf("it is over %d KB", longest>>10)
 	}
@@ -126,14 +131,28 @@ func parse(text string) (f File, err error) {
 		return f, lang.Errorf("an [[end]] takes no tools and no paths")
 	}
 	for _, pattern := range patterns {
-		if !doublestar.ValidatePattern(pattern) || !filepath.IsLocal(tidy(pattern)) || strings.Contains(pattern, `\`) {
-			return f, lang.Errorf("%.200q is not a path or a pattern within the project, with / between its parts", pattern)
+		if err := checkPattern(pattern); err != nil {
+			return f, err
 		}
 	}
 	if f.MaxReferences < 0 {
 		return f, lang.Errorf("max_references cannot be negative")
 	}
 	return f, nil
+}
+
+// checkPattern also refuses the slips that would match nothing, and so silently protect nothing.
+func checkPattern(pattern string) error {
+	backslashed := strings.Contains(pattern, `\`) || strings.ContainsFunc(pattern, unicode.IsControl) // In TOML, "docs\new" has a line break.
+	switch {
+	case !doublestar.ValidatePattern(pattern) || !filepath.IsLocal(tidy(pattern)) || backslashed:
+		return lang.Errorf("%.200q is not a path or a pattern within the project, with / between its parts", pattern)
+	case pattern != strings.TrimSpace(pattern):
+		return lang.Errorf("%.200q has a space at its start or its end; remove that", pattern)
+	case strings.Contains(pattern, ", "):
+		return lang.Errorf("%.200q looks like several paths; give each its own quotes, or write a comma in a name as [,]", pattern)
+	}
+	return nil
 }
 
 // tidy takes the slashes that people write around a path from the project's top.

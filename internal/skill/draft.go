@@ -50,7 +50,7 @@ func (l *Library) draftGroup() tool.Group {
 
 func (l *Library) saveDraft(_ context.Context, _ tool.Env, args draftArgs) (tool.Result, error) {
 	name := cleanName(args.Name)
-	front, err := yaml.Marshal(head{Name: name, Description: oneLine(args.Description)})
+	front, err := yaml.Marshal(head{Name: name, Description: prose(oneLine(args.Description))})
 	if err != nil {
 		return tool.Result{}, err
 	}

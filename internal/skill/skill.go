@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -80,45 +81,67 @@ func parse(r io.Reader, folder string) (Document, error) {
 		return Document{}, lang.Errorf("SKILL.md does not start with its name and description between two lines of ---.")
 	}
 	head := readHead(match[1])
+	manual, isPlain := truthOf(head.Manual)
 	d := Document{Body: strings.TrimSpace(text[len(match[0]):]), Skill: Skill{
 		Name:        cmp.Or(cleanName(head.Name), cleanName(folder)),
-		Description: firstRunes(oneLine(head.Description), maxDescription),
-		Manual:      strings.EqualFold(head.Manual, "true"),
+		Description: firstRunes(oneLine(string(head.Description)), maxDescription),
+		Manual:      manual,
 	}}
 	switch {
 	case d.Name == "":
 		return Document{}, lang.Errorf("SKILL.md has no name; add a line such as \"name: my-skill\".")
 	case d.Description == "":
 		return Document{}, lang.Errorf("SKILL.md has no description; add a line such as \"description: What it does, and when to use it.\"")
+	case !isPlain:
+		return Document{}, lang.Errorf("In SKILL.md, disable-model-invocation takes true or false, and not %.40q.", head.Manual)
 	}
 	return d, nil
 }
 
 type head struct {
 	Name        string `yaml:"name"`
-	Description string `yaml:"description"`
+	Description prose  `yaml:"description"`
 	Manual      string `yaml:"disable-model-invocation,omitempty"`
 }
 
+// prose keeps all of "Fixes issue #12", of which YAML makes a comment. "# A remark" stays one.
+type prose string
+
+func (p *prose) UnmarshalYAML(node *yaml.Node) error {
+	err := node.Decode((*string)(p))
+	if node.Style == 0 && len(node.LineComment) > 1 && node.LineComment[1] != ' ' {
+		*p += prose(" " + node.LineComment)
+	}
+	return err
+}
+
+// truthOf takes YAML's older words too. A word that it does not know must not let the model use a skill.
+func truthOf(word string) (truth, known bool) {
+	word = strings.ToLower(strings.TrimSpace(word))
+	truth = slices.Contains([]string{"true", "yes", "on", "1"}, word)
+	return truth, truth || slices.Contains([]string{"", "false", "no", "off", "0"}, word)
+}
+
 // field matches a top-level key, and the lines that go on with its value.
-var field = regexp.MustCompile(`(?m)^["']?([\w-]+)["']?[ \t]*:(.*(?:\n(?:[ \t].*|$))*)`)
+var field = regexp.MustCompile(`(?m)^["']?([\w-]+)["']?[ \t\p{Zs}]*[:：]\p{Zs}?(.*(?:\n(?:[ \t].*|$))*)`)
 
 // readHead reads front matter. Much of it is written by hand and is not YAML, as
 // when a description holds a colon. Then each field is read by itself, and one
-// that is still not YAML means what it says.
+// that is still not YAML means what it says. A colon or a space may be a Chinese keyboard's, or a web page's.
 func readHead(text string) (h head) {
-	if yaml.Unmarshal([]byte(text), &h) == nil && h.Description != "" {
-		return h
-	}
 	values := map[string]string{}
 	for _, match := range field.FindAllStringSubmatch(text, -1) {
-		var one struct{ Value string }
+		var one struct{ Value prose }
 		if yaml.Unmarshal([]byte("value: "+match[2]), &one) != nil {
-			one.Value = strings.Trim(match[2], " \t\n\"'|>")
+			one.Value = prose(strings.Trim(match[2], " \t\n\"'|>"))
 		}
-		values[strings.ToLower(match[1])] = one.Value
+		values[strings.ReplaceAll(strings.ToLower(match[1]), "_", "-")] = string(one.Value)
 	}
-	return head{values["name"], values["description"], values["disable-model-invocation"]}
+	if yaml.Unmarshal([]byte(text), &h) == nil && h.Description != "" {
+		h.Manual = cmp.Or(h.Manual, values["disable-model-invocation"]) // To YAML a misspelt key is just another.
+		return h
+	}
+	return head{values["name"], prose(values["description"]), values["disable-model-invocation"]}
 }
 
 // cleanName makes a name that can follow a slash, and name a folder.

@@ -18,6 +18,8 @@ func TestSkillsLoadAsPeopleWriteThem(t *testing.T) {
 		"no name":       "\n--- \ndescription: 'Use when: thirsty'\n---\n\nBoil.",
 		"an odd name":   "---\nname: ../TEA!\ndescription: Use when: thirsty\n---\nBoil.",
 		"unknown keys":  "---\nname: tea\nmetadata:\n  name: other\nallowed-tools: [bash]\ndescription: Use when: thirsty\n---\nBoil.",
+		"wide colons":   "---\nname：tea\ndescription：Use when: thirsty\n---\nBoil.",
+		"a comment":     "---\nname: tea\ndescription: 'Use when: thirsty' # Or cold.\n---\nBoil.",
 		"hidden letter": "---\nname: tea\ndescription: Use when:\u202e thirsty\n---\nBoil.",
 	} {
 		d, err := parse(strings.NewReader(text), "tea")
@@ -27,13 +29,26 @@ func TestSkillsLoadAsPeopleWriteThem(t *testing.T) {
 	}
 }
 
+func TestNoSpellingOpensASkillToTheModelOrCutsItsDescription(t *testing.T) {
+	for _, line := range []string{
+		"disable-model-invocation: true # Mine.", "disable-model-invocation: Yes", "disable-model-invocation：true",
+		"disable-model-invocation:\u00a0true", "disable_model_invocation: true",
+	} {
+		d, err := parse(strings.NewReader("---\ndescription: Post to #tea at four\n"+line+"\n---"), "tea")
+		if err != nil || !d.Manual || d.Description != "Post to #tea at four" {
+			t.Errorf("%q: got %#v, %v", line, d, err)
+		}
+	}
+}
+
 func TestASkillThatCannotLoadSaysWhy(t *testing.T) {
 	for text, why := range map[string]string{
-		"":                               "two lines",
-		"---\ndescription: Tea\n":        "two lines",
-		"---\n---\nBoil.":                "no description",
-		"---\ndescription: Th\xe9\n---":  "UTF-8",
-		strings.Repeat("a", maxText+100): "larger than",
+		"":                              "two lines",
+		"---\ndescription: Tea\n":       "two lines",
+		"---\n---\nBoil.":               "no description",
+		"---\ndescription: Th\xe9\n---": "UTF-8",
+		"---\ndescription: Tea\ndisable-model-invocation: “true”\n---": "takes true or false",
+		strings.Repeat("a", maxText+100):                               "larger than",
 	} {
 		if _, err := parse(strings.NewReader(text), "tea"); err == nil || !strings.Contains(err.Error(), why) {
 			t.Errorf("%.40q: got %v, want %q", text, err, why)

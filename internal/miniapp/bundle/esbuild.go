@@ -112,7 +112,8 @@ func (b *builder) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if !isText {
 		return api.OnLoadResult{Contents: new(string(b.files[args.Path])), Loader: api.LoaderDataURL}, nil
 	}
-	return api.OnLoadResult{Contents: new(b.files.Text(args.Path)), Loader: loader}, nil
+	text, err := b.files.Text(args.Path)
+	return api.OnLoadResult{Contents: &text, Loader: loader}, err
 }
 
 // pageModule takes from the bridge what the types declare, so that a wrong name fails the build.

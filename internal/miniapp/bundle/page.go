@@ -12,7 +12,12 @@ import (
 
 // page returns an HTML file with its scripts, styles and images inside it.
 func (b *builder) page(name string) string {
-	document, err := html.Parse(strings.NewReader(b.files.Text(name)))
+	text, err := b.files.Text(name)
+	if err != nil {
+		b.fail("%w", err)
+		return ""
+	}
+	document, err := html.Parse(strings.NewReader(text))
 	if err != nil {
 		b.fail("%s: %w", name, err)
 		return ""

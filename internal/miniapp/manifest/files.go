@@ -9,9 +9,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"keel/internal/lang"
 )
 
 // Files are all of a package's, by their paths from the folder of its manifest.
@@ -24,9 +27,12 @@ func (f Files) Has(name string) bool {
 }
 
 // Text returns a file's, without its BOM and with plain line ends.
-func (f Files) Text(name string) string {
-	data, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), f[path.Clean(name)]) // What cannot be decoded is replaced.
-	return strings.ReplaceAll(string(data), "\r\n", "\n")
+func (f Files) Text(name string) (string, error) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), f[path.Clean(name)])
+	if err != nil || !utf8.Valid(data) {
+		return "", lang.Errorf("%s is not UTF-8 text; save it as UTF-8.", name)
+	}
+	return strings.ReplaceAll(string(data), "\r\n", "\n"), nil
 }
 
 // Names returns the paths in order.

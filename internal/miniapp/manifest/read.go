@@ -40,7 +40,11 @@ func (l *Label) UnmarshalJSON(data []byte) error {
 
 // Read returns the manifest of a package, or all that is wrong with it.
 func Read(files Files) (m Manifest, err error) {
-	text := []byte(files.Text(Name))
+	written, err := files.Text(Name)
+	if err != nil {
+		return m, err
+	}
+	text := []byte(written)
 	if len(text) > maxManifest {
 		return m, lang.Errorf("%s is over the limit of %d KB.", Name, maxManifest>>10)
 	}
@@ -117,7 +121,9 @@ func (m Manifest) checkFiles(files Files) (problems []error) {
 	if _, err := m.IconIn(files); err != nil {
 		problems = append(problems, err)
 	}
-	if len(files.Text(m.Prompt)) > maxPrompt {
+	if prompt, err := files.Text(m.Prompt); err != nil {
+		problems = append(problems, err)
+	} else if len(prompt) > maxPrompt {
 		problems = append(problems, lang.Errorf("prompt: it is over the limit of %d KB", maxPrompt>>10))
 	}
 	if n := len(files.Migrations()); n != m.DataVersion {

@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"unicode/utf8"
 
 	"keel/internal/permission"
 	"keel/internal/tool"
@@ -49,7 +50,11 @@ func grep(ctx context.Context, env tool.Env, args grepArgs) (tool.Result, error)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	return tool.Result{Text: found.text("No matches. Binary files, links and git-ignored files are skipped.")}, nil
+	none := "No matches. Binary files, links and git-ignored files are skipped."
+	if utf8.RuneCountInString(args.Pattern) < len(args.Pattern) {
+		none += " In a file that is not UTF-8, such as GBK, only ASCII is found."
+	}
+	return tool.Result{Text: found.text(none)}, nil
 }
 
 func grepFile(ctx context.Context, s *scanner, file io.Reader, path string, found *listing) error {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"keel/internal/workspace"
 )
@@ -29,11 +30,13 @@ func (r Row) String() string {
 type listing struct {
 	workspace workspace.Workspace
 	// quote returns what to show of a line that matches.
-	quote  func(line []byte) string
-	rows   []Row
-	size   int
-	full   bool
-	missed []string
+	quote func(line []byte) string
+	rows  []Row
+	size  int
+	full  bool
+	// garbled says that a row's text was not UTF-8.
+	garbled bool
+	missed  []string
 }
 
 func (l *listing) show(path string) string {
@@ -42,6 +45,7 @@ func (l *listing) show(path string) string {
 
 // add takes a row, and reports whether there was room for it.
 func (l *listing) add(row Row) bool {
+	l.garbled = l.garbled || !utf8.ValidString(row.Text)
 	row.Path, row.Text = strings.ToValidUTF8(row.Path, "?"), strings.ToValidUTF8(row.Text, "?")
 	l.size += len(row.String()) + 1
 	if l.full = l.full || l.size > budget; !l.full {
@@ -66,7 +70,7 @@ func (l *listing) merge(next *listing) bool {
 		l.add(row)
 	}
 	l.missed = append(l.missed, next.missed...)
-	l.full = l.full || next.full
+	l.full, l.garbled = l.full || next.full, l.garbled || next.garbled
 	return !l.full
 }
 
@@ -81,6 +85,9 @@ func (l *listing) text(none string) string {
 	}
 	if l.full {
 		lines = append(lines, fmt.Sprintf("[Only the first %d are shown. Narrow the pattern or the path.]", len(l.rows)))
+	}
+	if l.garbled {
+		lines = append(lines, garbled)
 	}
 	if len(l.missed) > 0 {
 		lines = append(lines, fmt.Sprintf("[%d could not be read: %s]", len(l.missed), excerpt(strings.Join(l.missed, ", "), 0)))

@@ -90,6 +90,9 @@ func IsText(file io.Reader) (bool, error) {
 	return !isImage(head) && !isBinary(head) || document.Maybe(head), err
 }
 
+// garbled follows a text with bytes that were replaced. Some pairs of GBK's are valid UTF-8 by chance, so the rest is in doubt too.
+const garbled = "[Bytes that are not UTF-8 are shown as ?, and other letters beyond ASCII may be wrong. If the file has another encoding, convert it with iconv.]"
+
 // A position is a line of text and a byte in it, both counted from 1.
 type position struct{ line, column int }
 
@@ -150,7 +153,7 @@ func page(text *bufio.Reader, from position, limit int) (string, error) {
 	shown := strings.ReplaceAll(string(ahead[:size]), "\r\n", "\n")
 	if !utf8.ValidString(shown) {
 		shown = strings.ToValidUTF8(shown, "?") // U+FFFD is wider, and could break the budget.
-		notes += "\n[Bytes that are not UTF-8 are shown as ?. If the file has another encoding, convert it with iconv.]"
+		notes += "\n" + garbled
 	}
 	return shown + notes, nil
 }

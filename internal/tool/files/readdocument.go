@@ -21,7 +21,7 @@ const (
 )
 
 func unreadable(path string, head []byte) error {
-	return fmt.Errorf("%s is a binary file (%s), and read shows only text, PDF, DOCX, XLSX, PPTX, and PNG, JPEG, GIF or WebP images. Inspect or convert it with bash", path, http.DetectContentType(head))
+	return fmt.Errorf("%s is a binary file (%s), and read shows only text, PDF, DOCX, XLSX, PPTX, and PNG, JPEG, GIF or WebP images. Text with a NUL byte counts as binary, as UTF-16 with no BOM does. Inspect or convert it with bash", path, http.DetectContentType(head))
 }
 
 func readDocument(ctx context.Context, env tool.Env, args readArgs, content *hashing, head []byte) (tool.Result, error) {

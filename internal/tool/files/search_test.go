@@ -19,7 +19,8 @@ import (
 func TestGrep(t *testing.T) {
 	env := envWith(t, map[string]string{
 		"b.txt": "one\nsecret two\n", "a/crlf": "\ufeffone\r\ntwo\r\n", "a/wide": utf16LE("x\r\ntwo"), "binary": "two\x00", ".git/config": "two", "~": "three",
-		"huge": strings.Repeat("filler\n", 50_000) + strings.Repeat("-", 300_000) + "needle" + strings.Repeat("-", 1000),
+		"gbk.csv": "\xbf\xa7\xb7\xc8,87.25\n",
+		"huge":    strings.Repeat("filler\n", 50_000) + strings.Repeat("-", 300_000) + "needle" + strings.Repeat("-", 1000),
 	})
 	must(t, os.Symlink("..", env.Workspace.Dir+"/out"))
 	must(t, os.Symlink("../notes.txt", env.Workspace.Dir+"/link"))
@@ -29,6 +30,7 @@ func TestGrep(t *testing.T) {
 		{Pattern: "^one", Path: "a"}:        "a/crlf:1:one",
 		{Pattern: "(?i)ONE", Path: "b.txt"}: "b.txt:1:one",
 		{Pattern: "secret|three"}:           "b.txt:2:secret two\n./~:1:three",
+		{Pattern: "87.25"}:                  "gbk.csv:1:?,87.25\n" + garbled,
 		{Pattern: "ne+dle"}:                 "huge:50001:[column 300001] …" + strings.Repeat("-", 100) + "needle" + strings.Repeat("-", 294) + "…",
 	} {
 		if got := said(grep(t.Context(), env, args)); got != want {
@@ -36,7 +38,7 @@ func TestGrep(t *testing.T) {
 		}
 	}
 	for args, want := range map[grepArgs]string{
-		{Pattern: "four"}: "No matches", {Pattern: "f("}: "backslash", {Path: "binary"}: "binary file",
+		{Pattern: "咖啡"}: "such as GBK", {Pattern: "four"}: "No matches", {Pattern: "f("}: "backslash", {Path: "binary"}: "binary file",
 		{Path: "out"}: "outside", {Path: "pipe"}: "not a regular file", {Path: "absent"}: "no such file",
 	} {
 		expect(t, said(grep(t.Context(), env, args)), want)
