@@ -64,6 +64,8 @@ func (w week) approveFromThePhone() {
 	w.text(w.on(w.in("Add these up", "算一下"), call("bash", object{"command": "expr 4000 + 242", "host": true})))
 	w.phone.Press(w.phone.Person(1), w.sees(w.approval().Wait.Code), w.in("Allow once", "允许一次"))
 	w.sees("4242")
+	w.text(w.in("/help", "/帮助"))
+	w.holds(w.sees("/approve").Text, "[session|always] — ")
 	w.equal("the approvals on Home", w.home().Needs.Approvals.Count, 0)
 }
 

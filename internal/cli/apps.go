@@ -13,6 +13,7 @@ import (
 	"keel/internal/cli/view"
 	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/lang/word"
 	"keel/internal/miniapp"
 	"keel/internal/store"
 )
@@ -66,7 +67,7 @@ func (k *keel) listApps() *cobra.Command {
 			if a.Builtin {
 				origin = lang.T("built in")
 			}
-			return []string{a.ID, a.Manifest.Version, word(a.Status), line(a.Manifest.Name.String()), line(cmp.Or(a.Problem, origin))}
+			return []string{a.ID, a.Manifest.Version, word.Of(a.Status), line(a.Manifest.Name.String()), line(cmp.Or(a.Problem, origin))}
 		})
 	}
 	return cmd

@@ -13,6 +13,7 @@ import (
 	"keel/internal/cli/view"
 	"keel/internal/client"
 	"keel/internal/lang"
+	"keel/internal/lang/word"
 	"keel/internal/store"
 	"keel/internal/transcript"
 )
@@ -106,7 +107,7 @@ func (k *keel) listAutomations() *cobra.Command {
 	}
 	cmd := listing(k, "list [WORD...]", lang.T("List the automations, or those whose name holds the words"), lang.T("No automations were found; `keel automation add` makes one."),
 		list, func(a automation.Automation) []string {
-			return []string{a.ID, word(a.State), fmt.Sprintf("%.40s", a.Name), a.NextWords, a.Words}
+			return []string{a.ID, word.Of(a.State), fmt.Sprintf("%.40s", a.Name), a.NextWords, a.Words}
 		})
 	cmd.Args = cobra.ArbitraryArgs
 	cmd.PreRun = func(_ *cobra.Command, words []string) { filter.Words = strings.Join(words, " ") }

@@ -15,6 +15,7 @@ import (
 	"keel/internal/cli/view"
 	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/lang/word"
 	"keel/internal/snip"
 	"keel/internal/store"
 )
@@ -62,7 +63,7 @@ func executionRow(x automation.Execution) []string {
 	if x.Cost > 0 {
 		cost = fmt.Sprintf("$%.4f", x.Cost)
 	}
-	return []string{x.ID, x.Slot.Local().Format(time.DateTime), word(x.Source), word(x.Status), cost}
+	return []string{x.ID, x.Slot.Local().Format(time.DateTime), word.Of(x.Source), word.Of(x.Status), cost}
 }
 
 func executionInFull(x automation.Execution) string {
@@ -98,7 +99,7 @@ func (k *keel) runAutomation() *cobra.Command {
 			return err
 		}
 		if x.Status != automation.Completed && x.Status != automation.Skipped {
-			return errors.New(cmp.Or(x.Reason, word(x.Status)))
+			return errors.New(cmp.Or(x.Reason, word.Of(x.Status)))
 		}
 		if x.Reason != "" {
 			fmt.Fprintln(os.Stderr, view.Clean(x.Reason))

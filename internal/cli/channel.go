@@ -11,6 +11,7 @@ import (
 	"keel/internal/channel"
 	"keel/internal/client"
 	"keel/internal/lang"
+	"keel/internal/lang/word"
 	"keel/internal/snip"
 	"keel/internal/store"
 )
@@ -29,7 +30,7 @@ func (k *keel) channel() *cobra.Command {
 		k.pair(),
 		listing(k, "deliveries", lang.T("List the messages that have not surely arrived"), lang.T("Everything has been delivered."),
 			(*client.Client).Deliveries, func(d channel.Delivery) []string {
-				return []string{d.ID, d.Account, word(d.State), fmt.Sprintf("%.40s", snip.OneLine(d.Text)), snip.OneLine(d.Error)}
+				return []string{d.ID, d.Account, word.Of(d.State), fmt.Sprintf("%.40s", snip.OneLine(d.Text)), snip.OneLine(d.Error)}
 			}),
 		retry,
 	)
@@ -64,7 +65,7 @@ func accountRow(a channel.Account) []string {
 	} else if a.State != channel.Online {
 		notes = append(notes, snip.OneLine(a.Error))
 	}
-	return []string{a.ID, a.Type, a.Agent, word(a.State), a.Bot, strings.Join(notes, " ")}
+	return []string{a.ID, a.Type, a.Agent, word.Of(a.State), a.Bot, strings.Join(notes, " ")}
 }
 
 func (k *keel) pair() *cobra.Command {

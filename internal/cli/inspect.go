@@ -15,6 +15,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/inspect"
 	"keel/internal/lang"
+	"keel/internal/lang/word"
 	"keel/internal/store"
 	"keel/internal/usage"
 )
@@ -64,7 +65,7 @@ func requestRow(r inspect.Request) []string {
 	if r.Status == "open" {
 		outcome = lang.T("no reply")
 	}
-	return []string{r.ID, word(r.Purpose), r.Model, milliseconds(r.TookMS), outcome}
+	return []string{r.ID, word.Of(r.Purpose), r.Model, milliseconds(r.TookMS), outcome}
 }
 
 func milliseconds(n int64) string { return (time.Duration(n) * time.Millisecond).String() }

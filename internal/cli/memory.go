@@ -15,6 +15,7 @@ import (
 	"keel/internal/endpoint"
 	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/lang/word"
 	"keel/internal/memory"
 	"keel/internal/store"
 )
@@ -40,7 +41,7 @@ func (k *keel) listMemories() *cobra.Command {
 				return err
 			}
 			return printList(page, asJSON, lang.T("No memory was found."), func(m memory.Memory) []string {
-				return []string{m.ID, word(m.Kind), view.Page{}.Line(m.Summary())}
+				return []string{m.ID, word.Of(m.Kind), view.Page{}.Line(m.Summary())}
 			})
 		},
 	}
@@ -93,13 +94,13 @@ func (k *keel) showMemory() *cobra.Command {
 			if asJSON {
 				return printJSON(m)
 			}
-			source := lang.T("Saved by %s on %s.", word(m.Source.Author), m.CreatedAt.Local().Format(time.DateTime))
+			source := lang.T("Saved by %s on %s.", word.Of(m.Source.Author), m.CreatedAt.Local().Format(time.DateTime))
 			if m.Source.Gone {
 				source += " " + lang.T("Its conversation or turn has been deleted.")
 			} else if m.Source.SessionID != "" {
 				source += " " + lang.T("It came from “%s”: keel chat --session %s", m.Source.Title, m.Source.SessionID)
 			}
-			_, err = fmt.Println(view.Clean(fmt.Sprintf("%s\n%s  %s  %s\n%s", m.Summary(), m.ID, word(m.Kind), word(m.State), source)))
+			_, err = fmt.Println(view.Clean(fmt.Sprintf("%s\n%s  %s  %s\n%s", m.Summary(), m.ID, word.Of(m.Kind), word.Of(m.State), source)))
 			return err
 		},
 	}

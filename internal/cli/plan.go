@@ -15,6 +15,7 @@ import (
 	"keel/internal/cli/view"
 	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/lang/word"
 	"keel/internal/plan"
 	"keel/internal/store"
 )
@@ -94,7 +95,7 @@ func (k *keel) listPlans() *cobra.Command {
 				return err
 			}
 			return printList(page, asJSON, lang.T("There are no plans; `keel plan new GOAL` has one drafted."), func(p plan.Plan) []string {
-				return []string{p.ID, word(p.Status), p.Terms.Title, p.Summary}
+				return []string{p.ID, word.Of(p.Status), p.Terms.Title, p.Summary}
 			})
 		},
 	}

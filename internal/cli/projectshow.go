@@ -17,6 +17,7 @@ import (
 	"keel/internal/command"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/lang/word"
 	"keel/internal/permission"
 	"keel/internal/project"
 	"keel/internal/shortcut"
@@ -88,10 +89,10 @@ func (b belongings) String() string {
 	parts := []string{
 		strings.TrimSpace(columns([][]string{{b.ID, b.Name, b.Path, b.Model, string(b.Thinking)}}) + "\n" + view.Clean(b.Problem)),
 		headed(lang.T("Latest sessions"), b.Sessions, sessionRow),
-		headed(lang.T("Rules"), b.Rules, func(r permission.Rule) []string { return []string{r.ID, word(r.Effect), string(r.Target)} }),
+		headed(lang.T("Rules"), b.Rules, func(r permission.Rule) []string { return []string{r.ID, word.Of(r.Effect), string(r.Target)} }),
 		headed(lang.T("Skills"), b.Skills, func(s skill.Skill) []string { return []string{s.Name, s.Summary()} }),
 		headed(lang.T("Shortcuts"), b.Shortcuts, shortcutRow),
-		headed(lang.T("Automations"), b.Automations, func(a automation.Automation) []string { return []string{a.ID, word(a.State), a.Name, a.Words} }),
+		headed(lang.T("Automations"), b.Automations, func(a automation.Automation) []string { return []string{a.ID, word.Of(a.State), a.Name, a.Words} }),
 	}
 	return strings.Join(parts, "\n\n")
 }

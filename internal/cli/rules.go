@@ -10,6 +10,7 @@ import (
 
 	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/lang/word"
 	"keel/internal/permission"
 	"keel/internal/store"
 	"keel/internal/transcript"
@@ -41,7 +42,7 @@ func (k *keel) listRules() *cobra.Command {
 				return err
 			}
 			return printList(page, asJSON, lang.T("There are no grants or rules."), func(r permission.Rule) []string {
-				return []string{r.ID, word(r.Effect), strings.TrimSpace(word(r.Level) + " " + r.Owner), transcript.Visible(string(r.Target))}
+				return []string{r.ID, word.Of(r.Effect), strings.TrimSpace(word.Of(r.Level) + " " + r.Owner), transcript.Visible(string(r.Target))}
 			})
 		},
 	}

@@ -10,6 +10,7 @@ import (
 
 	"keel/internal/command"
 	"keel/internal/lang"
+	"keel/internal/lang/word"
 	"keel/internal/skill"
 	"keel/internal/store"
 )
@@ -108,7 +109,7 @@ func (k *keel) listSkills() *cobra.Command {
 		if *drafts {
 			empty = lang.T("There are no drafts; /learn in a conversation makes one.")
 		}
-		return printList(page, asJSON, empty, func(s skill.Skill) []string { return []string{s.Name, word(s.Level), s.Summary()} })
+		return printList(page, asJSON, empty, func(s skill.Skill) []string { return []string{s.Name, word.Of(s.Level), s.Summary()} })
 	}
 	return cmd
 }

@@ -10,6 +10,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/lang/word"
 	"keel/internal/permission"
 	"keel/internal/snip"
 	"keel/internal/transcript"
@@ -110,7 +111,7 @@ func (p permissions) rules(ctx context.Context, session, _ string) (Outcome, err
 	page, err := p.Rules.List(ctx, scope, "", listedRules)
 	var lines []string
 	for _, rule := range page.Items {
-		lines = append(lines, fmt.Sprintf("%-16s  %-5s  %-7s  %s", rule.ID, rule.Effect, rule.Level, transcript.Visible(string(rule.Target))))
+		lines = append(lines, fmt.Sprintf("%-16s  %-5s  %-7s  %s", rule.ID, word.Of(rule.Effect), word.Of(rule.Level), transcript.Visible(string(rule.Target))))
 	}
 	if page.Next != "" {
 		lines = append(lines, lang.T("There are more; `keel rules list` shows them all."))

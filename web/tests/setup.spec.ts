@@ -29,7 +29,7 @@ test('a wrong key is refused with its cause, and the right one leads to the chat
 	await page.getByRole('button', { name: 'DeepSeek' }).click();
 	await expect(page.getByLabel('API key')).toBeFocused();
 	await page.keyboard.type('not-the-right-key\n');
-	await expect(page.getByRole('alert')).toContainText('key');
+	await expect(page.getByRole('alert')).toHaveText(/refused the API key, which must be one for [\d.:]+\s*$/);
 	await expect(page.getByLabel('API key')).toHaveValue('not-the-right-key');
 	expect(keel.read('../config.toml')).not.toContain('model');
 	await accessible(page);

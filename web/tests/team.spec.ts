@@ -148,6 +148,17 @@ test('/project leads to a leader, where a retry stays, and a worker’s question
 	await expect(page.getByRole('heading', { name: 'Earlier' })).toBeVisible();
 });
 
+test('a worker’s approval is answered on Home', async ({ page, keel, model }) => {
+	model.on('Job: publish', leaveTheSandbox, { text: 'It is out.' });
+	await hire(keel, await addProject(keel, 'site'), { name: 'publisher', task: 'Job: publish' });
+	await page.goto('/');
+	const home = page.getByRole('region', { name: 'Home' });
+	await expect(home).toContainText('publisher');
+	await home.getByRole('button', { name: 'Allow once' }).click();
+	await expect.poll(() => model.requests.some(({ user }) => user.includes('It is out.'))).toBe(true);
+	await expect(home.getByRole('button', { name: 'Allow once' })).toBeHidden();
+});
+
 test('the composer completes @#, and what is sent leads to the card', async ({ page, keel }) => {
 	const project = await addProject(keel, 'site');
 	await addCards(keel, project, 'Fix the menu', 'Write the footer');

@@ -1,4 +1,5 @@
-package cli
+// Package word translates the single words that the API has for states and kinds.
+package word
 
 import (
 	"cmp"
@@ -6,8 +7,8 @@ import (
 	"keel/internal/lang"
 )
 
-// word returns one of the API's words for a state or a kind, as a person reads it. In English they are the same.
-func word[W ~string](w W) string { return cmp.Or(words()[string(w)], string(w)) }
+// Of returns one as a person reads it. In English they are the same.
+func Of[W ~string](w W) string { return cmp.Or(words()[string(w)], string(w)) }
 
 func words() map[string]string {
 	return map[string]string{
