@@ -93,7 +93,6 @@ test('every key of the config has a control', async ({ page, keel, model }) => {
 		lsp: 'lsp.local.timeout',
 		web: 'web.engines.brave.api_key',
 		'desktop-tools': 'desktop.grant_minutes',
-		'desktop-tools': 'desktop.grant_minutes',
 		'channels/local': 'channels.local.timeout',
 		'channels/remote': 'channels.remote.timeout',
 	};
