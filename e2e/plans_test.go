@@ -348,7 +348,9 @@ func TestNoPlanRunsWithoutALastingOwner(t *testing.T) {
 	unversioned := k.Run("plan", "approve", id)
 	equal(t, "approving no version", unversioned.Code, 1)
 	contains(t, "what it shows instead", unversioned.Stdout, "grep -q one log", "Budget:")
-	k.Env = append(k.Env, "EDITOR=sed -i s/one/uno/")
+	k.Env = append(k.Env, "EDITOR=true")
+	contains(t, "an edit that changes nothing", k.Run("plan", "edit", id).Stdout, "version 1")
+	k.Env = append(k.Env, "EDITOR=sed -i -e s/one/uno/ -e 1s/^/\ufeff/") // As Notepad may save it.
 	contains(t, "the edit", k.Run("plan", "edit", id).Stdout, "version 2", "grep -q uno log")
 	contains(t, "approval", k.Run("plan", "approve", id, "2").Stdout, "only while `keel serve` does")
 

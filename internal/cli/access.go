@@ -12,11 +12,6 @@ import (
 	"keel/internal/lang"
 )
 
-// access returns the commands that deal in credentials.
-func (k *keel) access() []*cobra.Command {
-	return []*cobra.Command{k.secret(), k.link(), k.signOut(), k.token()}
-}
-
 func (k *keel) link() *cobra.Command {
 	return &cobra.Command{
 		Use:   "link",

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"context"
 	"fmt"
-	"math"
 	"os"
 	"strconv"
 	"strings"
@@ -12,33 +10,20 @@ import (
 
 	"keel/internal/agent"
 	"keel/internal/cli/view"
+	"keel/internal/client"
 	"keel/internal/lang"
 	"keel/internal/permission"
-	"keel/internal/store"
 )
 
-func (k *keel) agentCommands() []*cobra.Command {
-	return []*cobra.Command{
-		group(&cobra.Command{Use: "agent", Short: lang.T("Keep agents, each with its own persona, model and tools")},
-			k.listAgents(), k.listTemplates(), k.addAgent(), k.showAgent(), k.editAgent(), k.removeAgent(), k.showPrompt()),
-		k.config(),
-	}
+func (k *keel) agent() *cobra.Command {
+	return group(&cobra.Command{Use: "agent", Short: lang.T("Keep agents, each with its own persona, model and tools")},
+		listing(k, "list", lang.T("List the agents"), "", (*client.Client).Agents, agentRow),
+		listing(k, "templates", lang.T("List the agents to start from"), "", (*client.Client).AgentTemplates, func(t agent.Template) []string { return agentRow(t.Profile) }),
+		k.addAgent(), k.showAgent(), k.editAgent(), k.removeAgent(), k.showPrompt())
 }
 
-func (k *keel) agents(ctx context.Context, cmd *cobra.Command) (store.Page[agent.Profile], error) {
-	return gather(math.MaxInt, func(cursor string, limit int) (store.Page[agent.Profile], error) {
-		return k.connect(cmd).Agents(ctx, cursor, limit)
-	})
-}
-
-func (k *keel) completeAgents(cmd *cobra.Command, _ []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
-	ctx, cancel := k.completing(cmd)
-	defer cancel()
-	page, _ := k.agents(ctx, cmd) // A shell has nowhere to show an error.
-	for _, profile := range page.Items {
-		names = append(names, profile.ID)
-	}
-	return names, cobra.ShellCompDirectiveNoFileComp
+func (k *keel) completeAgents(cmd *cobra.Command, _ []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return offer(k, cmd, (*client.Client).Agents, func(p agent.Profile) (string, string) { return p.ID, "" })
 }
 
 func agentRow(p agent.Profile) []string {
@@ -46,42 +31,6 @@ func agentRow(p agent.Profile) []string {
 		p.Avatar = ""
 	}
 	return []string{p.ID, strings.TrimSpace(p.Avatar + " " + p.Name), p.Model, p.Description}
-}
-
-func (k *keel) listAgents() *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:   "list",
-		Short: lang.T("List the agents"),
-		Args:  takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			page, err := k.agents(cmd.Context(), cmd)
-			if err != nil {
-				return err
-			}
-			return printList(page, asJSON, "", agentRow)
-		},
-	}
-	jsonFlag(cmd, &asJSON)
-	return cmd
-}
-
-func (k *keel) listTemplates() *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:   "templates",
-		Short: lang.T("List the agents to start from"),
-		Args:  takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			page, err := k.connect(cmd).AgentTemplates(cmd.Context())
-			if err != nil {
-				return err
-			}
-			return printList(page, asJSON, "", func(t agent.Template) []string { return agentRow(t.Profile) })
-		},
-	}
-	jsonFlag(cmd, &asJSON)
-	return cmd
 }
 
 func (k *keel) showAgent() *cobra.Command {

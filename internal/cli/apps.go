@@ -4,18 +4,17 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"math"
 	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"keel/internal/cli/view"
+	"keel/internal/client"
 	"keel/internal/fault"
 	"keel/internal/lang"
 	"keel/internal/lang/word"
 	"keel/internal/miniapp"
-	"keel/internal/store"
 )
 
 func (k *keel) apps() *cobra.Command {
@@ -30,14 +29,8 @@ func (k *keel) apps() *cobra.Command {
 		append([]*cobra.Command{newApp(), k.checkApp(), k.installApp(), k.listApps()}, onOne...)...)
 }
 
-func (k *keel) completeApps(cmd *cobra.Command, _ []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-	ctx, cancel := k.completing(cmd)
-	defer cancel()
-	page, _ := k.connect(cmd).Apps(ctx, "", largestPage) // Then there is nothing to offer.
-	for _, a := range page.Items {
-		ids = append(ids, cobra.CompletionWithDesc(a.ID, view.Page{}.Line(a.Manifest.Name.String())))
-	}
-	return ids, ordered
+func (k *keel) completeApps(cmd *cobra.Command, _ []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return offer(k, cmd, (*client.Client).Apps, func(a miniapp.App) (string, string) { return a.ID, a.Manifest.Name.String() })
 }
 
 // warnIfUnused says why what a command has just done shows no effect.
@@ -52,25 +45,14 @@ func warnIfUnused(a miniapp.App) {
 }
 
 func (k *keel) listApps() *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{Use: "list", Short: lang.T("List the apps and extensions, with why one is off"), Args: takes(0, 0)}
-	jsonFlag(cmd, &asJSON)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		page, err := gather(math.MaxInt, func(cursor string, limit int) (store.Page[miniapp.App], error) {
-			return k.connect(cmd).Apps(cmd.Context(), cursor, limit)
-		})
-		if err != nil {
-			return err
-		}
-		return printList(page, asJSON, lang.T("There are no apps; `keel app new` starts one."), func(a miniapp.App) []string {
+	return listing(k, "list", lang.T("List the apps and extensions, with why one is off"), lang.T("There are no apps; `keel app new` starts one."),
+		(*client.Client).Apps, func(a miniapp.App) []string {
 			line, origin := view.Page{}.Line, a.Origin
 			if a.Builtin {
 				origin = lang.T("built in")
 			}
 			return []string{a.ID, a.Manifest.Version, word.Of(a.Status), line(a.Manifest.Name.String()), line(cmp.Or(a.Problem, origin))}
 		})
-	}
-	return cmd
 }
 
 func (k *keel) appLog() *cobra.Command {

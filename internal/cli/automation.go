@@ -63,14 +63,11 @@ func (k *keel) onAutomation(verb, short string, hasJSON bool, run func(context.C
 	return cmd
 }
 
-func (k *keel) completeAutomations(cmd *cobra.Command, _ []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-	ctx, cancel := k.completing(cmd)
-	defer cancel()
-	page, _ := k.connect(cmd).Automations(ctx, automation.Filter{}, "", largestPage) // Then there is nothing to offer.
-	for _, a := range page.Items {
-		ids = append(ids, cobra.CompletionWithDesc(a.ID, view.Page{}.Line(a.Name)))
+func (k *keel) completeAutomations(cmd *cobra.Command, _ []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	all := func(c *client.Client, ctx context.Context, cursor string, limit int) (store.Page[automation.Automation], error) {
+		return c.Automations(ctx, automation.Filter{}, cursor, limit)
 	}
-	return ids, ordered
+	return offer(k, cmd, all, func(a automation.Automation) (string, string) { return a.ID, a.Name })
 }
 
 // report says how an automation stands after a change.

@@ -10,7 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"keel/internal/automation"
+	"keel/internal/channel"
 	"keel/internal/cli/view"
+	"keel/internal/client"
 	"keel/internal/fault"
 	"keel/internal/lang"
 	"keel/internal/permission"
@@ -72,14 +74,8 @@ func (f *recipeFlags) bind(k *keel, cmd *cobra.Command) {
 }
 
 func (k *keel) completeAddresses(cmd *cobra.Command, _ []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	ctx, cancel := k.completing(cmd)
-	defer cancel()
-	addresses := []cobra.Completion{"web"}
-	page, _ := k.connect(cmd).Channels(ctx, "", largestPage) // Then there is no more to offer.
-	for _, account := range page.Items {
-		addresses = append(addresses, account.ID)
-	}
-	return addresses, ordered
+	accounts, directive := offer(k, cmd, (*client.Client).Channels, func(a channel.Account) (string, string) { return a.ID, "" })
+	return append([]cobra.Completion{"web"}, accounts...), directive
 }
 
 // over returns a recipe with the flags that were given. One that has a value

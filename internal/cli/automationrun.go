@@ -14,6 +14,7 @@ import (
 	"keel/internal/automation"
 	"keel/internal/cli/view"
 	"keel/internal/fault"
+	"keel/internal/lanes"
 	"keel/internal/lang"
 	"keel/internal/lang/word"
 	"keel/internal/snip"
@@ -123,9 +124,7 @@ func awaitExecution(ctx context.Context, a chosenAutomation, x automation.Execut
 		if x.Status == automation.Retrying {
 			log.say(view.Clean(lang.T("Attempt %d failed, and there will be another. %s", x.Attempts, x.Reason)))
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
+		if !lanes.Sleep(ctx, pause) {
 			return x, context.Cause(ctx)
 		}
 		if x, err = a.client.Execution(ctx, x.ID); err != nil {

@@ -86,13 +86,7 @@ func (k *keel) editCard() (cmd *cobra.Command) {
 		if err != nil {
 			return read, err
 		}
-		edit := card.CardEdit{Revision: cmp.Or(revision, read.Revision)}
-		if cmd.Flags().Changed("title") {
-			edit.Title = &title
-		}
-		if cmd.Flags().Changed("spec") {
-			edit.Spec = &spec
-		}
+		edit := card.CardEdit{Revision: cmp.Or(revision, read.Revision), Title: ifGiven(cmd, "title", &title), Spec: ifGiven(cmd, "spec", &spec)}
 		if edit.Title == nil && edit.Spec == nil {
 			return editCardAsText(ctx, c, read, edit.Revision)
 		}

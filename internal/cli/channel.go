@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,18 +12,15 @@ import (
 	"keel/internal/lang"
 	"keel/internal/lang/word"
 	"keel/internal/snip"
-	"keel/internal/store"
 )
 
 func (k *keel) channel() *cobra.Command {
-	retry := k.onName("retry", lang.T("Try a delivery again"), func(ctx context.Context, c *client.Client, id string) error { return c.RetryDelivery(ctx, id) })
-	retry.Use = "retry ID"
 	return group(&cobra.Command{Use: "channel", Short: lang.T("Talk to Keel from chat platforms")},
 		listing(k, "list", lang.T("List the accounts, and how each stands"), lang.T("There are no accounts; `keel channel add` makes one."),
 			(*client.Client).Channels, accountRow),
 		k.addChannel(),
-		k.onName("remove", lang.T("Disconnect an account and forget it; its sessions stay"), removeChannel),
-		k.onName("login", lang.T("Log an account in by QR code"), func(ctx context.Context, c *client.Client, name string) error {
+		k.onID("remove NAME", lang.T("Disconnect an account and forget it; its sessions stay"), removeChannel),
+		k.onID("login NAME", lang.T("Log an account in by QR code"), func(ctx context.Context, c *client.Client, name string) error {
 			return loginChannel(newInterview(ctx), c, name)
 		}),
 		k.pair(),
@@ -32,27 +28,8 @@ func (k *keel) channel() *cobra.Command {
 			(*client.Client).Deliveries, func(d channel.Delivery) []string {
 				return []string{d.ID, d.Account, word.Of(d.State), fmt.Sprintf("%.40s", snip.OneLine(d.Text)), snip.OneLine(d.Error)}
 			}),
-		retry,
+		k.onID("retry ID", lang.T("Try a delivery again"), func(ctx context.Context, c *client.Client, id string) error { return c.RetryDelivery(ctx, id) }),
 	)
-}
-
-// listing returns a command that prints the whole of a list.
-func listing[T any](k *keel, use, short, empty string, list func(*client.Client, context.Context, string, int) (store.Page[T], error), row func(T) []string) *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use: use, Short: short, Args: takes(0, 0), ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			page, err := gather(math.MaxInt, func(cursor string, limit int) (store.Page[T], error) {
-				return list(k.connect(cmd), cmd.Context(), cursor, limit)
-			})
-			if err != nil {
-				return err
-			}
-			return printList(page, asJSON, empty, row)
-		},
-	}
-	jsonFlag(cmd, &asJSON)
-	return cmd
 }
 
 func accountRow(a channel.Account) []string {

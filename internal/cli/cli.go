@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -108,7 +107,9 @@ func (k *keel) root(args []string) *cobra.Command {
 }
 
 func (k *keel) addOthers(root *cobra.Command) {
-	root.AddCommand(k.setup(), k.login(), k.models(), k.doctor(), k.eval(), k.session(), k.search(), k.project(), k.team(), k.card(), k.room(), k.worktree(), k.undo(), k.rules(), k.inspect(), k.usage(), k.channel(), k.memory(), k.reflect(), k.automation(), k.plan(), k.apps(), k.importChats())
+	root.AddCommand(k.setup(), k.login(), k.models(), k.doctor(), k.eval(), k.session(), k.search(), k.project(), k.team(), k.card(), k.room(), k.worktree())
+	root.AddCommand(k.undo(), k.rules(), k.inspect(), k.usage(), k.channel(), k.memory(), k.reflect(), k.automation(), k.plan(), k.apps(), k.importChats())
 	root.AddCommand(k.service(), k.backup(), k.restore(), k.clean(), k.migrate())
-	root.AddCommand(slices.Concat(k.waits(), k.agentCommands(), k.skillCommands(), k.mcpCommands(), k.access())...)
+	root.AddCommand(k.waits()...)
+	root.AddCommand(k.agent(), k.config(), k.skill(), k.mcp(), k.secret(), k.link(), k.signOut(), k.token())
 }

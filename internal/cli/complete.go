@@ -7,8 +7,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"keel/internal/cli/view"
+	"keel/internal/client"
 	"keel/internal/journal"
 	"keel/internal/model"
+	"keel/internal/project"
+	"keel/internal/store"
 )
 
 // offered is how many sessions the shell is given to choose from.
@@ -19,38 +22,40 @@ const ordered = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKee
 // completionPatience is how long Tab waits for another process, which may be suspended.
 const completionPatience = time.Second
 
-func (k *keel) completing(cmd *cobra.Command) (context.Context, context.CancelFunc) {
+// offer gives the shell the first page of a list.
+func offer[T any](k *keel, cmd *cobra.Command, list lister[T], describe func(T) (id, about string)) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
+	ctx, cancel := context.WithCancel(cmd.Context())
+	defer cancel()
 	if k.present() {
-		return context.WithTimeout(cmd.Context(), completionPatience)
+		defer time.AfterFunc(completionPatience, cancel).Stop()
 	}
-	return context.WithCancel(cmd.Context())
+	page, _ := list(k.connect(cmd), ctx, "", largestPage) // A shell has nowhere to show an error.
+	for _, item := range page.Items {
+		id, about := describe(item)
+		if about != "" {
+			id = cobra.CompletionWithDesc(id, view.Page{}.Line(about))
+		}
+		ids = append(ids, id)
+	}
+	return ids, ordered
 }
 
 // completeSessions offers the latest sessions, or with --undo those that the command was done to.
-func (k *keel) completeSessions(cmd *cobra.Command, _ []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-	ctx, cancel := k.completing(cmd)
-	defer cancel()
+func (k *keel) completeSessions(cmd *cobra.Command, _ []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	filter := journal.Filter{Limit: offered}
 	if name := cmd.Name(); cmd.Flags().Changed("undo") {
 		if filter.Archived, filter.Trashed = name == "archive", name == "trash"; name == "pin" {
 			filter.Pinned = new(true)
 		}
 	}
-	page, _ := k.connect(cmd).Sessions(ctx, filter) // Then there is nothing to offer.
-	for _, session := range page.Items {
-		ids = append(ids, cobra.CompletionWithDesc(session.ID, view.Page{}.Line(session.Title)))
+	latest := func(c *client.Client, ctx context.Context, _ string, _ int) (store.Page[journal.Session], error) {
+		return c.Sessions(ctx, filter)
 	}
-	return ids, ordered
+	return offer(k, cmd, latest, func(s journal.Session) (string, string) { return s.ID, s.Title })
 }
 
-func (k *keel) completeProjects(cmd *cobra.Command, _ []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-	ctx, cancel := k.completing(cmd)
-	defer cancel()
-	page, _ := k.connect(cmd).Projects(ctx, "", largestPage) // Then there is nothing to offer.
-	for _, project := range page.Items {
-		ids = append(ids, cobra.CompletionWithDesc(project.ID, view.Page{}.Line(project.Path)))
-	}
-	return ids, ordered
+func (k *keel) completeProjects(cmd *cobra.Command, _ []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return offer(k, cmd, (*client.Client).Projects, func(p project.Project) (string, string) { return p.ID, p.Path })
 }
 
 func completeLevels(*cobra.Command, []string, string) (words []cobra.Completion, _ cobra.ShellCompDirective) {

@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"keel/internal/cli/view"
+	"keel/internal/client"
 	"keel/internal/fault"
 	"keel/internal/lang"
 )
@@ -24,6 +26,14 @@ func takes(least, most int) cobra.PositionalArgs {
 // takesID is takes for a command whose first argument is an id.
 func takesID(least, most int) cobra.PositionalArgs {
 	return cobra.MatchAll(takes(least, most), func(_ *cobra.Command, args []string) error { return checkID(args[0]) })
+}
+
+// onID returns a command whose one argument is a name or an id that is not completed.
+func (k *keel) onID(use, short string, run func(ctx context.Context, c *client.Client, id string) error) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Short: short, Args: takesID(1, 1), ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error { return run(cmd.Context(), k.connect(cmd), args[0]) },
+	}
 }
 
 // checkID refuses what a shell variable that is not set leaves of an id.

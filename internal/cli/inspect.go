@@ -70,13 +70,6 @@ func requestRow(r inspect.Request) []string {
 
 func milliseconds(n int64) string { return (time.Duration(n) * time.Millisecond).String() }
 
-// onID returns a command whose one argument is an id that cannot be completed.
-func (k *keel) onID(use, short string, run func(ctx context.Context, c *client.Client, id string) error) *cobra.Command {
-	cmd := k.onSession(use, short, func(ctx context.Context, c *client.Client, args []string) error { return run(ctx, c, args[0]) })
-	cmd.ValidArgsFunction = cobra.NoFileCompletions
-	return cmd
-}
-
 func (k *keel) showRequest() *cobra.Command {
 	var asJSON bool
 	cmd := k.onID("show REQUEST", lang.T("Print the size of each part of a request"), func(ctx context.Context, c *client.Client, id string) error {

@@ -25,24 +25,16 @@ import (
 	"keel/internal/store"
 )
 
-func (k *keel) mcpCommands() []*cobra.Command {
-	return []*cobra.Command{group(&cobra.Command{Use: "mcp", Short: lang.T("Connect MCP servers, for their tools, resources and prompts")},
+func (k *keel) mcp() *cobra.Command {
+	return group(&cobra.Command{Use: "mcp", Short: lang.T("Connect MCP servers, for their tools, resources and prompts")},
 		k.addMCP(), k.importMCP(), k.listMCP(),
-		k.onName("reconnect", lang.T("Start a server afresh, and say how that went"), func(ctx context.Context, c *client.Client, name string) error {
+		k.onID("reconnect NAME", lang.T("Start a server afresh, and say how that went"), func(ctx context.Context, c *client.Client, name string) error {
 			return printReady(c.ReconnectMCP(ctx, name))
 		}),
-		k.onName("login", lang.T("Sign in to a remote server"), loginMCP),
-		k.onName("logout", lang.T("Forget a server's tokens"), func(ctx context.Context, c *client.Client, name string) error { return c.LogoutMCP(ctx, name) }),
-		k.onName("remove", lang.T("Stop a server and forget it"), func(ctx context.Context, c *client.Client, name string) error { return c.RemoveMCP(ctx, name) }),
-	)}
-}
-
-// onName returns a command that takes only the name of something.
-func (k *keel) onName(verb, short string, run func(context.Context, *client.Client, string) error) *cobra.Command {
-	return &cobra.Command{
-		Use: verb + " NAME", Short: short, Args: takesID(1, 1), ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, args []string) error { return run(cmd.Context(), k.connect(cmd), args[0]) },
-	}
+		k.onID("login NAME", lang.T("Sign in to a remote server"), loginMCP),
+		k.onID("logout NAME", lang.T("Forget a server's tokens"), func(ctx context.Context, c *client.Client, name string) error { return c.LogoutMCP(ctx, name) }),
+		k.onID("remove NAME", lang.T("Stop a server and forget it"), func(ctx context.Context, c *client.Client, name string) error { return c.RemoveMCP(ctx, name) }),
+	)
 }
 
 func printReady(s mcp.ServerStatus, err error) error {

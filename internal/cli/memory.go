@@ -162,11 +162,7 @@ func (k *keel) exportMemories() *cobra.Command {
 	return &cobra.Command{
 		Use: "export", Short: lang.T("Print the memories as Markdown"), Args: takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			text, err := k.connect(cmd).ExportMemories(cmd.Context())
-			if err == nil {
-				_, err = os.Stdout.Write(text)
-			}
-			return err
+			return k.connect(cmd).ExportMemories(cmd.Context(), os.Stdout)
 		},
 	}
 }

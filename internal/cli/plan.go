@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"keel/internal/cli/view"
+	"keel/internal/client"
 	"keel/internal/fault"
 	"keel/internal/lang"
 	"keel/internal/lang/word"
@@ -82,25 +84,14 @@ func (k *keel) draftPlan(cmd *cobra.Command, t target, goal string) error {
 }
 
 func (k *keel) listPlans() *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:   "list",
-		Short: lang.T("List the plans"),
-		Args:  takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			page, err := gather(math.MaxInt, func(cursor string, limit int) (store.Page[plan.Plan], error) {
-				return k.connect(cmd).Plans(cmd.Context(), "", cursor, limit)
-			})
-			if err != nil {
-				return err
-			}
-			return printList(page, asJSON, lang.T("There are no plans; `keel plan new GOAL` has one drafted."), func(p plan.Plan) []string {
-				return []string{p.ID, word.Of(p.Status), p.Terms.Title, p.Summary}
-			})
-		},
-	}
-	jsonFlag(cmd, &asJSON)
-	return cmd
+	return listing(k, "list", lang.T("List the plans"), lang.T("There are no plans; `keel plan new GOAL` has one drafted."),
+		allPlans, func(p plan.Plan) []string {
+			return []string{p.ID, word.Of(p.Status), p.Terms.Title, p.Summary}
+		})
+}
+
+var allPlans lister[plan.Plan] = func(c *client.Client, ctx context.Context, cursor string, limit int) (store.Page[plan.Plan], error) {
+	return c.Plans(ctx, "", cursor, limit)
 }
 
 // onPlan returns a command whose first argument is a plan's id.
@@ -111,14 +102,8 @@ func (k *keel) onPlan(use, short string, most int, run func(cmd *cobra.Command, 
 	}
 }
 
-func (k *keel) completePlans(cmd *cobra.Command, _ []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-	ctx, cancel := k.completing(cmd)
-	defer cancel()
-	page, _ := k.connect(cmd).Plans(ctx, "", "", largestPage) // Then there is nothing to offer.
-	for _, p := range page.Items {
-		ids = append(ids, cobra.CompletionWithDesc(p.ID, p.Terms.Title))
-	}
-	return ids, ordered
+func (k *keel) completePlans(cmd *cobra.Command, _ []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return offer(k, cmd, allPlans, func(p plan.Plan) (string, string) { return p.ID, p.Terms.Title })
 }
 
 func (k *keel) showPlan() *cobra.Command {
@@ -177,39 +162,23 @@ func (k *keel) editPlan() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		file, err := os.CreateTemp("", "keel-plan-*.json")
-		if err != nil {
-			return err
-		}
-		encoder := json.NewEncoder(file)
+		var text strings.Builder
+		encoder := json.NewEncoder(&text)
 		encoder.SetEscapeHTML(false)
 		encoder.SetIndent("", "  ")
-		if err := errors.Join(encoder.Encode(p.Latest.Proposal), file.Close()); err != nil {
+		if err := encoder.Encode(p.Latest.Proposal); err != nil {
 			return err
 		}
-		revision := plan.Revision{Base: p.Latest.Number}
-		if err = editJSON(file.Name(), &revision.Proposal); err == nil {
-			p, err = k.connect(cmd).RevisePlan(cmd.Context(), id, revision)
-		}
-		if err != nil {
-			return lang.Errorf("%w\nYour edit is kept in %s.", err, file.Name())
-		}
-		return printPlan(p, os.Remove(file.Name()))
+		err = inEditor("plan-"+p.ID+".json", text.String(), func(edited string) (err error) {
+			revision, decoder := plan.Revision{Base: p.Latest.Number}, json.NewDecoder(strings.NewReader(edited))
+			decoder.DisallowUnknownFields()
+			if err = fault.Invalid.Mark(decoder.Decode(&revision.Proposal)); err == nil {
+				p, err = k.connect(cmd).RevisePlan(cmd.Context(), id, revision)
+			}
+			return err
+		})
+		return printPlan(p, err)
 	})
-}
-
-func editJSON(path string, into any) error {
-	if err := runEditor(path); err != nil {
-		return err
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	decoder := json.NewDecoder(file)
-	decoder.DisallowUnknownFields()
-	return fault.Invalid.Mark(decoder.Decode(into))
 }
 
 func (k *keel) deletePlan() *cobra.Command {

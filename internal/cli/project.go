@@ -2,17 +2,16 @@ package cli
 
 import (
 	"fmt"
-	"math"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"keel/internal/client"
 	"keel/internal/fault"
 	"keel/internal/lang"
 	"keel/internal/model"
 	"keel/internal/project"
-	"keel/internal/store"
 )
 
 func (k *keel) project() *cobra.Command {
@@ -48,17 +47,8 @@ func projectFlags(cmd *cobra.Command) func() project.ProjectChange {
 	var choice model.Choice
 	choiceFlags(cmd, &choice)
 	name := cmd.Flags().String("name", "", lang.T("call it `NAME`, and not by its folder"))
-	return func() (change project.ProjectChange) {
-		if cmd.Flags().Changed("name") {
-			change.Name = name
-		}
-		if cmd.Flags().Changed("model") {
-			change.Model = &choice.Model
-		}
-		if cmd.Flags().Changed("thinking") {
-			change.Thinking = &choice.Thinking
-		}
-		return change
+	return func() project.ProjectChange {
+		return project.ProjectChange{Name: ifGiven(cmd, "name", name), Model: ifGiven(cmd, "model", &choice.Model), Thinking: ifGiven(cmd, "thinking", &choice.Thinking)}
 	}
 }
 
@@ -96,26 +86,11 @@ func (k *keel) editProject() *cobra.Command {
 }
 
 func (k *keel) listProjects() *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:   "list",
-		Short: lang.T("List the projects"),
-		Args:  takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			page, err := gather(math.MaxInt, func(cursor string, limit int) (store.Page[project.Project], error) {
-				return k.connect(cmd).Projects(cmd.Context(), cursor, limit)
-			})
-			if err != nil {
-				return err
-			}
-			return printList(page, asJSON, lang.T("There are no projects; `keel project add` registers this directory."), func(p project.Project) []string {
-				trouble := map[project.DirState]string{project.Missing: lang.T("missing"), project.NotAnswering: lang.T("not answering")}
-				return []string{p.ID, p.Name, p.Path, p.Model, string(p.Thinking), trouble[p.State]}
-			})
-		},
-	}
-	jsonFlag(cmd, &asJSON)
-	return cmd
+	return listing(k, "list", lang.T("List the projects"), lang.T("There are no projects; `keel project add` registers this directory."),
+		(*client.Client).Projects, func(p project.Project) []string {
+			trouble := map[project.DirState]string{project.Missing: lang.T("missing"), project.NotAnswering: lang.T("not answering")}
+			return []string{p.ID, p.Name, p.Path, p.Model, string(p.Thinking), trouble[p.State]}
+		})
 }
 
 func (k *keel) removeProject() *cobra.Command {

@@ -97,15 +97,9 @@ func printRoll(r room.Room, err error) error {
 }
 
 // completeRoom completes a room, and then agents.
-func (k *keel) completeRoom(cmd *cobra.Command, args []string, word string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
+func (k *keel) completeRoom(cmd *cobra.Command, args []string, word string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	if len(args) > 0 {
 		return k.completeAgents(cmd, nil, word)
 	}
-	ctx, cancel := k.completing(cmd)
-	defer cancel()
-	page, _ := k.connect(cmd).Rooms(ctx, "", offered) // Then there is nothing to offer.
-	for _, r := range page.Items {
-		ids = append(ids, cobra.CompletionWithDesc(r.ID, view.Page{}.Line(r.Title)))
-	}
-	return ids, ordered
+	return offer(k, cmd, (*client.Client).Rooms, func(r room.Room) (string, string) { return r.ID, r.Title })
 }

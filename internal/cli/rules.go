@@ -1,13 +1,14 @@
 package cli
 
 import (
+	"context"
 	"fmt"
-	"math"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"keel/internal/client"
 	"keel/internal/fault"
 	"keel/internal/lang"
 	"keel/internal/lang/word"
@@ -26,29 +27,16 @@ func (k *keel) rules() *cobra.Command {
 }
 
 func (k *keel) listRules() *cobra.Command {
-	var (
-		session string
-		asJSON  bool
-	)
-	cmd := &cobra.Command{
-		Use:   "list",
-		Short: lang.T("List the grants and rules"),
-		Args:  takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			page, err := gather(math.MaxInt, func(cursor string, limit int) (store.Page[permission.Rule], error) {
-				return k.connect(cmd).Rules(cmd.Context(), session, cursor, limit)
-			})
-			if err != nil {
-				return err
-			}
-			return printList(page, asJSON, lang.T("There are no grants or rules."), func(r permission.Rule) []string {
-				return []string{r.ID, word.Of(r.Effect), strings.TrimSpace(word.Of(r.Level) + " " + r.Owner), transcript.Visible(string(r.Target))}
-			})
-		},
+	var session string
+	list := func(c *client.Client, ctx context.Context, cursor string, limit int) (store.Page[permission.Rule], error) {
+		return c.Rules(ctx, session, cursor, limit)
 	}
+	cmd := listing(k, "list", lang.T("List the grants and rules"), lang.T("There are no grants or rules."),
+		list, func(r permission.Rule) []string {
+			return []string{r.ID, word.Of(r.Effect), strings.TrimSpace(word.Of(r.Level) + " " + r.Owner), transcript.Visible(string(r.Target))}
+		})
 	cmd.Flags().StringVar(&session, "session", "", lang.T("list only those that bind the session with this `ID`"))
 	completeFlag(cmd, "session", k.completeSessions)
-	jsonFlag(cmd, &asJSON)
 	return cmd
 }
 
@@ -98,11 +86,5 @@ func fromHere(t permission.Target) (permission.Target, error) {
 }
 
 func (k *keel) revokeRule() *cobra.Command {
-	return &cobra.Command{
-		Use:               "revoke ID",
-		Short:             lang.T("Take back a grant or a rule"),
-		Args:              takesID(1, 1),
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(cmd *cobra.Command, args []string) error { return k.connect(cmd).Revoke(cmd.Context(), args[0]) },
-	}
+	return k.onID("revoke ID", lang.T("Take back a grant or a rule"), func(ctx context.Context, c *client.Client, id string) error { return c.Revoke(ctx, id) })
 }

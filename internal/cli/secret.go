@@ -4,16 +4,15 @@ import (
 	"context"
 	"errors"
 	"io"
-	"math"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"keel/internal/cli/view"
+	"keel/internal/client"
 	"keel/internal/fault"
 	"keel/internal/lang"
 	"keel/internal/setup"
-	"keel/internal/store"
 )
 
 func (k *keel) secret() *cobra.Command {
@@ -63,35 +62,12 @@ func readSecret(ctx context.Context, name string) (string, error) {
 }
 
 func (k *keel) listSecrets() *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:   "list",
-		Short: lang.T("List the names of the secrets"),
-		Args:  takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			page, err := gather(math.MaxInt, func(cursor string, limit int) (store.Page[setup.Secret], error) {
-				return k.connect(cmd).Secrets(cmd.Context(), cursor, limit)
-			})
-			if err != nil {
-				return err
-			}
-			return printList(page, asJSON, lang.T("There are no secrets; `keel secret set NAME` saves one."), func(s setup.Secret) []string {
-				return []string{s.Name}
-			})
-		},
-	}
-	jsonFlag(cmd, &asJSON)
-	return cmd
+	return listing(k, "list", lang.T("List the names of the secrets"), lang.T("There are no secrets; `keel secret set NAME` saves one."),
+		(*client.Client).Secrets, func(s setup.Secret) []string {
+			return []string{s.Name}
+		})
 }
 
 func (k *keel) removeSecret() *cobra.Command {
-	return &cobra.Command{
-		Use:               "remove NAME",
-		Short:             lang.T("Remove a secret"),
-		Args:              takesID(1, 1),
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return k.connect(cmd).RemoveSecret(cmd.Context(), args[0])
-		},
-	}
+	return k.onID("remove NAME", lang.T("Remove a secret"), func(ctx context.Context, c *client.Client, id string) error { return c.RemoveSecret(ctx, id) })
 }

@@ -189,9 +189,7 @@ func (k *keel) emptyTrash() *cobra.Command {
 
 func (k *keel) exportSession() *cobra.Command {
 	return k.onSession("export ID", lang.T("Print a session as Markdown"), func(ctx context.Context, c *client.Client, args []string) error {
-		document, err := c.Export(ctx, args[0])
-		fmt.Print(string(document))
-		return err
+		return c.Export(ctx, args[0], os.Stdout)
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"keel/internal/client"
 	"keel/internal/command"
 	"keel/internal/lang"
 	"keel/internal/lang/word"
@@ -15,9 +16,9 @@ import (
 	"keel/internal/store"
 )
 
-func (k *keel) skillCommands() []*cobra.Command {
-	return []*cobra.Command{group(&cobra.Command{Use: "skill", Short: lang.T("Keep skills: instructions for particular tasks")},
-		k.installSkills(), k.listSkills(), k.showSkill(), k.removeSkill(), k.acceptDraft(), k.dropDraft())}
+func (k *keel) skill() *cobra.Command {
+	return group(&cobra.Command{Use: "skill", Short: lang.T("Keep skills: instructions for particular tasks")},
+		k.installSkills(), k.listSkills(), k.showSkill(), k.removeSkill(), k.acceptDraft(), k.dropDraft())
 }
 
 // destinationFlags adds the flags that choose a level, and returns what reads them.
@@ -172,10 +173,5 @@ func (k *keel) acceptDraft() *cobra.Command {
 }
 
 func (k *keel) dropDraft() *cobra.Command {
-	return &cobra.Command{
-		Use:   "drop NAME",
-		Short: lang.T("Delete a draft"),
-		Args:  takesID(1, 1),
-		RunE:  func(cmd *cobra.Command, args []string) error { return k.connect(cmd).DropDraft(cmd.Context(), args[0]) },
-	}
+	return k.onID("drop NAME", lang.T("Delete a draft"), func(ctx context.Context, c *client.Client, id string) error { return c.DropDraft(ctx, id) })
 }

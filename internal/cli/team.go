@@ -13,7 +13,6 @@ import (
 	"keel/internal/cli/view"
 	"keel/internal/client"
 	"keel/internal/lang"
-	"keel/internal/store"
 	"keel/internal/team"
 )
 
@@ -60,25 +59,10 @@ func (k *keel) tellWhatFollowed(cmd *cobra.Command, leader string, asked int) {
 }
 
 func (k *keel) listTeams() *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:   "list",
-		Short: lang.T("List the projects, each with how its team stands"),
-		Args:  takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			page, err := gather(math.MaxInt, func(cursor string, limit int) (store.Page[team.ProjectBranch], error) {
-				return k.connect(cmd).Teams(cmd.Context(), cursor, limit)
-			})
-			if err != nil {
-				return err
-			}
-			return printList(page, asJSON, lang.T("There are no projects; `keel project add` registers this directory."), func(b team.ProjectBranch) []string {
-				return []string{b.Project.ID, b.Project.Name, b.Light.Words(), lang.T("workers: %d", len(b.Workers))}
-			})
-		},
-	}
-	jsonFlag(cmd, &asJSON)
-	return cmd
+	return listing(k, "list", lang.T("List the projects, each with how its team stands"), lang.T("There are no projects; `keel project add` registers this directory."),
+		(*client.Client).Teams, func(b team.ProjectBranch) []string {
+			return []string{b.Project.ID, b.Project.Name, b.Light.Words(), lang.T("workers: %d", len(b.Workers))}
+		})
 }
 
 // printDescribed prints something as JSON, or in its own words.

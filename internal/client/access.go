@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"net/http"
 	"net/url"
 
 	"keel/internal/auth"
@@ -14,19 +13,17 @@ func secretPath(name string) string { return "/api/secrets/" + url.PathEscape(na
 
 // Secrets lists the names of the secrets.
 func (c *Client) Secrets(ctx context.Context, cursor string, limit int) (store.Page[setup.Secret], error) {
-	return call[store.Page[setup.Secret]](ctx, c, get("/api/secrets?"+page(cursor, limit).Encode()))
+	return list[setup.Secret](ctx, c, "/api/secrets", page(cursor, limit))
 }
 
 // SetSecret saves a secret.
 func (c *Client) SetSecret(ctx context.Context, name, value string) error {
-	_, err := call[struct{}](ctx, c, request{method: http.MethodPut, path: secretPath(name), body: setup.SecretValue{Value: value}})
-	return err
+	return c.act(ctx, put(secretPath(name), setup.SecretValue{Value: value}))
 }
 
 // RemoveSecret removes a secret.
 func (c *Client) RemoveSecret(ctx context.Context, name string) error {
-	_, err := call[struct{}](ctx, c, request{method: http.MethodDelete, path: secretPath(name)})
-	return err
+	return c.act(ctx, remove(secretPath(name)))
 }
 
 // Link makes a link that signs one browser in.
@@ -36,6 +33,5 @@ func (c *Client) Link(ctx context.Context) (auth.Link, error) {
 
 // SignOutAll signs every browser out.
 func (c *Client) SignOutAll(ctx context.Context) error {
-	_, err := call[struct{}](ctx, c, request{method: http.MethodDelete, path: "/api/sign-ins"})
-	return err
+	return c.act(ctx, remove("/api/sign-ins"))
 }

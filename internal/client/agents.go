@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"net/http"
 	"net/url"
 
 	"keel/internal/agent"
@@ -14,12 +13,12 @@ func agentPath(id string) string { return "/api/agents/" + url.PathEscape(id) }
 
 // Agents lists the agents.
 func (c *Client) Agents(ctx context.Context, cursor string, limit int) (store.Page[agent.Profile], error) {
-	return call[store.Page[agent.Profile]](ctx, c, get("/api/agents?"+page(cursor, limit).Encode()))
+	return list[agent.Profile](ctx, c, "/api/agents", page(cursor, limit))
 }
 
 // AgentTemplates lists the agents to start from.
-func (c *Client) AgentTemplates(ctx context.Context) (store.Page[agent.Template], error) {
-	return call[store.Page[agent.Template]](ctx, c, get("/api/agent-templates"))
+func (c *Client) AgentTemplates(ctx context.Context, cursor string, limit int) (store.Page[agent.Template], error) {
+	return list[agent.Template](ctx, c, "/api/agent-templates", page(cursor, limit))
 }
 
 // Agent returns an agent's settings.
@@ -29,20 +28,17 @@ func (c *Client) Agent(ctx context.Context, id string) (agent.Profile, error) {
 
 // AddAgent makes an agent.
 func (c *Client) AddAgent(ctx context.Context, wanted agent.NewAgent) error {
-	_, err := call[any](ctx, c, post("/api/agents", wanted).onlyOnce())
-	return err
+	return c.act(ctx, post("/api/agents", wanted).onlyOnce())
 }
 
 // ChangeAgent applies what encodes as a merge patch to an agent's settings.
-func (c *Client) ChangeAgent(ctx context.Context, id string, patch any) error {
-	_, err := call[any](ctx, c, request{method: http.MethodPatch, path: agentPath(id), body: patch})
-	return err
+func (c *Client) ChangeAgent(ctx context.Context, id string, changes any) error {
+	return c.act(ctx, patch(agentPath(id), changes))
 }
 
 // RemoveAgent removes an agent.
 func (c *Client) RemoveAgent(ctx context.Context, id string) error {
-	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: agentPath(id)})
-	return err
+	return c.act(ctx, remove(agentPath(id)))
 }
 
 // AgentFile returns one of an agent's instruction files.
@@ -53,8 +49,7 @@ func (c *Client) AgentFile(ctx context.Context, id, name string) (string, error)
 
 // SetAgentFile replaces one of an agent's instruction files.
 func (c *Client) SetAgentFile(ctx context.Context, id, name, text string) error {
-	_, err := call[any](ctx, c, request{method: http.MethodPut, path: agentPath(id) + "/files/" + name, body: agent.Instructions{Text: text}})
-	return err
+	return c.act(ctx, put(agentPath(id)+"/files/"+name, agent.Instructions{Text: text}))
 }
 
 // Prompt returns what a new session with an agent in a directory would be told.
@@ -68,7 +63,6 @@ func (c *Client) Config(ctx context.Context) (configapi.Settings, error) {
 }
 
 // ChangeConfig applies a merge patch to the settings.
-func (c *Client) ChangeConfig(ctx context.Context, patch configapi.Patch) error {
-	_, err := call[any](ctx, c, request{method: http.MethodPatch, path: "/api/config", body: patch})
-	return err
+func (c *Client) ChangeConfig(ctx context.Context, changes configapi.Patch) error {
+	return c.act(ctx, patch("/api/config", changes))
 }

@@ -3,7 +3,6 @@ package client
 import (
 	"context"
 	"encoding/json"
-	"net/http"
 	"net/url"
 	"strconv"
 
@@ -15,7 +14,7 @@ func appPath(id string) string { return "/api/apps/" + url.PathEscape(id) }
 
 // Apps lists the apps and extensions, and starts none.
 func (c *Client) Apps(ctx context.Context, cursor string, limit int) (store.Page[miniapp.App], error) {
-	return call[store.Page[miniapp.App]](ctx, c, get("/api/apps?"+page(cursor, limit).Encode()))
+	return list[miniapp.App](ctx, c, "/api/apps", page(cursor, limit))
 }
 
 // App returns one, also if only its data is left.
@@ -35,7 +34,7 @@ func (c *Client) InstallApp(ctx context.Context, order miniapp.Order) (miniapp.A
 
 // EnableApp switches an app on or off.
 func (c *Client) EnableApp(ctx context.Context, id string, enabled bool) (miniapp.App, error) {
-	return call[miniapp.App](ctx, c, request{method: http.MethodPatch, path: appPath(id), body: miniapp.Adjustment{Enabled: &enabled}})
+	return call[miniapp.App](ctx, c, patch(appPath(id), miniapp.Adjustment{Enabled: &enabled}))
 }
 
 // RollBackApp goes to the version before, and with data to that version's own database.
@@ -45,8 +44,7 @@ func (c *Client) RollBackApp(ctx context.Context, id string, data bool) (miniapp
 
 // RemoveApp removes an app, and with data its databases.
 func (c *Client) RemoveApp(ctx context.Context, id string, data bool) error {
-	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: appPath(id) + "?data=" + strconv.FormatBool(data)})
-	return err
+	return c.act(ctx, remove(appPath(id)+"?data="+strconv.FormatBool(data)))
 }
 
 // CallApp calls one of an app's tools, and returns its value.

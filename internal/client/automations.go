@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"net/http"
 	"net/url"
 	"strconv"
 
@@ -20,7 +19,7 @@ func (c *Client) Automations(ctx context.Context, f automation.Filter, cursor st
 	query.Set("only", f.Only)
 	query.Set("q", f.Words)
 	query.Set("project_id", f.ProjectID)
-	return call[store.Page[automation.Automation]](ctx, c, get("/api/automations?"+query.Encode()))
+	return list[automation.Automation](ctx, c, "/api/automations", query)
 }
 
 // Automation returns one.
@@ -35,7 +34,7 @@ func (c *Client) AddAutomation(ctx context.Context, r automation.Recipe) (automa
 
 // ReplaceAutomation gives one another recipe.
 func (c *Client) ReplaceAutomation(ctx context.Context, id string, r automation.Recipe) (automation.Automation, error) {
-	return call[automation.Automation](ctx, c, request{method: http.MethodPut, path: automationPath(id), body: r})
+	return call[automation.Automation](ctx, c, put(automationPath(id), r))
 }
 
 // PauseAutomation keeps one from firing.
@@ -50,8 +49,7 @@ func (c *Client) ResumeAutomation(ctx context.Context, id string) (automation.Au
 
 // RemoveAutomation deletes one, with its executions.
 func (c *Client) RemoveAutomation(ctx context.Context, id string) error {
-	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: automationPath(id)})
-	return err
+	return c.act(ctx, remove(automationPath(id)))
 }
 
 // Hook returns the address and the secret of one's webhook, with rotate a new secret.
@@ -66,7 +64,7 @@ func (c *Client) RunAutomation(ctx context.Context, id string) (automation.Execu
 
 // Executions lists those of an automation, latest first.
 func (c *Client) Executions(ctx context.Context, id, cursor string, limit int) (store.Page[automation.Execution], error) {
-	return call[store.Page[automation.Execution]](ctx, c, get(automationPath(id)+"/executions?"+page(cursor, limit).Encode()))
+	return list[automation.Execution](ctx, c, automationPath(id)+"/executions", page(cursor, limit))
 }
 
 // Execution returns one, whole.
@@ -76,6 +74,5 @@ func (c *Client) Execution(ctx context.Context, id string) (automation.Execution
 
 // StopExecution has one ended.
 func (c *Client) StopExecution(ctx context.Context, id string) error {
-	_, err := call[any](ctx, c, post(executionPath(id)+"/stop", nil))
-	return err
+	return c.act(ctx, post(executionPath(id)+"/stop", nil))
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"net/http"
 	"strconv"
 
 	"keel/internal/lang"
@@ -13,12 +12,8 @@ import (
 
 // Backup writes an archive of the data directory.
 func (c *Client) Backup(ctx context.Context, to io.Writer, withSecrets bool) error {
-	response, err := c.do(ctx, request{method: http.MethodGet, path: "/api/backup?secrets=" + strconv.FormatBool(withSecrets)})
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	if _, err = io.Copy(to, response.Body); errors.Is(err, io.ErrUnexpectedEOF) {
+	err := c.download(ctx, "/api/backup?secrets="+strconv.FormatBool(withSecrets), to)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return lang.Errorf("Keel broke the backup off; its log says why.")
 	}
 	return err
@@ -27,5 +22,5 @@ func (c *Client) Backup(ctx context.Context, to io.Writer, withSecrets bool) err
 // Collect removes the files that nothing refers to.
 func (c *Client) Collect(ctx context.Context) (purge.Collection, error) {
 	c.begun.Store(true) // It is no sign of trouble that this takes long.
-	return call[purge.Collection](ctx, c, request{method: http.MethodPost, path: "/api/collections"})
+	return call[purge.Collection](ctx, c, post("/api/collections", nil))
 }

@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"net/http"
 	"net/url"
 
 	"keel/internal/channel"
@@ -14,12 +13,12 @@ func channelPath(name string) string { return "/api/channels/" + url.PathEscape(
 
 // Platforms lists the chat platforms.
 func (c *Client) Platforms(ctx context.Context, cursor string, limit int) (store.Page[channel.Guide], error) {
-	return call[store.Page[channel.Guide]](ctx, c, get("/api/platforms?"+page(cursor, limit).Encode()))
+	return list[channel.Guide](ctx, c, "/api/platforms", page(cursor, limit))
 }
 
 // Channels lists the accounts.
 func (c *Client) Channels(ctx context.Context, cursor string, limit int) (store.Page[channel.Account], error) {
-	return call[store.Page[channel.Account]](ctx, c, get("/api/channels?"+page(cursor, limit).Encode()))
+	return list[channel.Account](ctx, c, "/api/channels", page(cursor, limit))
 }
 
 // Channel returns an account.
@@ -39,19 +38,17 @@ func (c *Client) Login(ctx context.Context, name string) (login.ChannelLogin, er
 
 // GiveDigits gives it those that the phone shows.
 func (c *Client) GiveDigits(ctx context.Context, name, digits string) error {
-	_, err := call[any](ctx, c, post(channelPath(name)+"/login/digits", login.PhoneDigits{Digits: digits}).onlyOnce())
-	return err
+	return c.act(ctx, post(channelPath(name)+"/login/digits", login.PhoneDigits{Digits: digits}).onlyOnce())
 }
 
 // CancelLogin ends it.
 func (c *Client) CancelLogin(ctx context.Context, name string) error {
-	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: channelPath(name) + "/login"})
-	return err
+	return c.act(ctx, remove(channelPath(name)+"/login"))
 }
 
 // Pairings lists those who ask to be let in.
 func (c *Client) Pairings(ctx context.Context, cursor string, limit int) (store.Page[channel.Pairing], error) {
-	return call[store.Page[channel.Pairing]](ctx, c, get("/api/pairings?"+page(cursor, limit).Encode()))
+	return list[channel.Pairing](ctx, c, "/api/pairings", page(cursor, limit))
 }
 
 // Pair lets in whoever has a code, and returns as what.
@@ -61,11 +58,10 @@ func (c *Client) Pair(ctx context.Context, code string, admission channel.Admiss
 
 // Deliveries lists the messages that have not surely arrived.
 func (c *Client) Deliveries(ctx context.Context, cursor string, limit int) (store.Page[channel.Delivery], error) {
-	return call[store.Page[channel.Delivery]](ctx, c, get("/api/deliveries?"+page(cursor, limit).Encode()))
+	return list[channel.Delivery](ctx, c, "/api/deliveries", page(cursor, limit))
 }
 
 // RetryDelivery has one of those tried again.
 func (c *Client) RetryDelivery(ctx context.Context, id string) error {
-	_, err := call[any](ctx, c, post("/api/deliveries/"+url.PathEscape(id)+"/retry", nil).onlyOnce())
-	return err
+	return c.act(ctx, post("/api/deliveries/"+url.PathEscape(id)+"/retry", nil).onlyOnce())
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"keel/internal/endpoint"
+	"keel/internal/lanes"
 	"keel/internal/lang"
 )
 
@@ -82,26 +83,6 @@ func dial(ctx context.Context, owner Owner) (net.Conn, error) {
 // Close drops the client's idle connections.
 func (c *Client) Close() { c.transport.CloseIdleConnections() }
 
-// A request is one call of the API.
-type request struct {
-	method, path string
-	body         any
-	// once says that doing it twice would differ from doing it once.
-	once bool
-}
-
-func call[Out any](ctx context.Context, c *Client, r request) (out Out, err error) {
-	response, err := c.do(ctx, r)
-	if err != nil {
-		return out, err
-	}
-	defer response.Body.Close()
-	if data, err := io.ReadAll(response.Body); err != nil || len(data) > 0 {
-		return out, errors.Join(err, json.Unmarshal(data, &out))
-	}
-	return out, nil
-}
-
 // do returns a response that is a success.
 func (c *Client) do(ctx context.Context, r request) (*http.Response, error) {
 	if !c.begun.Swap(true) {
@@ -124,16 +105,9 @@ func (c *Client) do(ctx context.Context, r request) (*http.Response, error) {
 		if !again || attempt == attempts {
 			return nil, err
 		}
-		if pause(ctx, time.Duration(attempt)*10*time.Millisecond); ctx.Err() != nil {
+		if !lanes.Sleep(ctx, time.Duration(attempt)*10*time.Millisecond) {
 			return nil, context.Cause(ctx)
 		}
-	}
-}
-
-func pause(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tmaxmax/go-sse"
 
+	"keel/internal/lanes"
 	"keel/internal/transcript"
 )
 
@@ -39,7 +40,7 @@ func (c *Client) Follow(ctx context.Context, session string, after int64, unfini
 				yield(transcript.Update{}, err)
 			}
 			if more {
-				pause(ctx, reconnectPause)
+				lanes.Sleep(ctx, reconnectPause)
 			}
 		}
 	}

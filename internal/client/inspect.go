@@ -13,7 +13,7 @@ import (
 
 // Requests lists a session's requests to models, oldest first.
 func (c *Client) Requests(ctx context.Context, session, cursor string, limit int) (store.Page[inspect.Request], error) {
-	return call[store.Page[inspect.Request]](ctx, c, get(sessionPath(session)+"/requests?"+page(cursor, limit).Encode()))
+	return list[inspect.Request](ctx, c, sessionPath(session)+"/requests", page(cursor, limit))
 }
 
 // Request returns a request in its parts.
@@ -23,13 +23,7 @@ func (c *Client) Request(ctx context.Context, id string) (inspect.Details, error
 
 // CopyRequest writes the exact bytes of a request.
 func (c *Client) CopyRequest(ctx context.Context, id string, to io.Writer) error {
-	response, err := c.do(ctx, get("/api/requests/"+url.PathEscape(id)+"/body"))
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	_, err = io.Copy(to, response.Body)
-	return err
+	return c.download(ctx, "/api/requests/"+url.PathEscape(id)+"/body", to)
 }
 
 // Trace returns where a run's time went.
@@ -43,5 +37,5 @@ func (c *Client) Usage(ctx context.Context, q usage.Query) (store.Page[usage.Row
 	query.Set("by", strings.Join(q.By, ","))
 	query.Set("from", q.From)
 	query.Set("to", q.To)
-	return call[store.Page[usage.Row]](ctx, c, get("/api/usage?"+query.Encode()))
+	return list[usage.Row](ctx, c, "/api/usage", query)
 }

@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"net/http"
 	"net/url"
 
 	"keel/internal/config"
@@ -14,18 +13,17 @@ func mcpPath(name string) string { return "/api/mcp/servers/" + url.PathEscape(n
 
 // MCPServers lists the MCP servers, and starts none.
 func (c *Client) MCPServers(ctx context.Context, cursor string, limit int) (store.Page[mcp.ServerStatus], error) {
-	return call[store.Page[mcp.ServerStatus]](ctx, c, get("/api/mcp/servers?"+page(cursor, limit).Encode()))
+	return list[mcp.ServerStatus](ctx, c, "/api/mcp/servers", page(cursor, limit))
 }
 
 // SaveMCP adds or replaces a server.
 func (c *Client) SaveMCP(ctx context.Context, name string, settings config.MCPServer) (mcp.ServerStatus, error) {
-	return call[mcp.ServerStatus](ctx, c, request{method: http.MethodPut, path: mcpPath(name), body: settings})
+	return call[mcp.ServerStatus](ctx, c, put(mcpPath(name), settings))
 }
 
 // RemoveMCP removes a server.
 func (c *Client) RemoveMCP(ctx context.Context, name string) error {
-	_, err := call[struct{}](ctx, c, request{method: http.MethodDelete, path: mcpPath(name)})
-	return err
+	return c.act(ctx, remove(mcpPath(name)))
 }
 
 // MCPInventory asks a server what it offers.
@@ -50,8 +48,7 @@ func (c *Client) FinishMCPLogin(ctx context.Context, name, redirect string) (mcp
 
 // LogoutMCP forgets a server's tokens.
 func (c *Client) LogoutMCP(ctx context.Context, name string) error {
-	_, err := call[struct{}](ctx, c, request{method: http.MethodDelete, path: mcpPath(name) + "/login"})
-	return err
+	return c.act(ctx, remove(mcpPath(name)+"/login"))
 }
 
 // ImportMCP adds the servers in another program's file.

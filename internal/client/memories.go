@@ -2,7 +2,7 @@ package client
 
 import (
 	"context"
-	"net/http"
+	"io"
 	"net/url"
 	"strconv"
 
@@ -18,7 +18,7 @@ func (c *Client) Memories(ctx context.Context, f memory.Selection, cursor string
 	for name, value := range map[string]string{"q": f.Words, "state": string(f.State), "kind": string(f.Kind), "scope": string(f.Scope), "pinned": strconv.FormatBool(f.Pinned)} {
 		query.Set(name, value)
 	}
-	return call[store.Page[memory.Memory]](ctx, c, get("/api/memories?"+query.Encode()))
+	return list[memory.Memory](ctx, c, "/api/memories", query)
 }
 
 // Memory returns one memory.
@@ -33,18 +33,17 @@ func (c *Client) Remember(ctx context.Context, content memory.Content) (memory.M
 
 // AmendMemory changes a memory.
 func (c *Client) AmendMemory(ctx context.Context, id string, a memory.Amendment) (memory.Memory, error) {
-	return call[memory.Memory](ctx, c, request{method: http.MethodPatch, path: memoryPath(id), body: a})
+	return call[memory.Memory](ctx, c, patch(memoryPath(id), a))
 }
 
 // Forget deletes a memory, and with source the turn that it came from.
 func (c *Client) Forget(ctx context.Context, id string, source bool) error {
-	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: memoryPath(id) + "?source=" + strconv.FormatBool(source)})
-	return err
+	return c.act(ctx, remove(memoryPath(id)+"?source="+strconv.FormatBool(source)))
 }
 
-// ExportMemories returns the memories as Markdown.
-func (c *Client) ExportMemories(ctx context.Context) ([]byte, error) {
-	return c.download(ctx, "/api/memories/export")
+// ExportMemories writes the memories as Markdown.
+func (c *Client) ExportMemories(ctx context.Context, to io.Writer) error {
+	return c.download(ctx, "/api/memories/export", to)
 }
 
 // ImportMemories makes memories from a Markdown file.

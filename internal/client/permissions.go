@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"net/http"
 	"net/url"
 
 	"keel/internal/engine"
@@ -11,15 +10,15 @@ import (
 	"keel/internal/store"
 )
 
-func sessionPage(session, cursor string, limit int) string {
+func sessionPage(session, cursor string, limit int) url.Values {
 	query := page(cursor, limit)
 	query.Set("session_id", session)
-	return query.Encode()
+	return query
 }
 
 // Approvals lists what waits for an answer in a session, or with none, in all.
 func (c *Client) Approvals(ctx context.Context, session, cursor string, limit int) (store.Page[journal.Approval], error) {
-	return call[store.Page[journal.Approval]](ctx, c, get("/api/approvals?"+sessionPage(session, cursor, limit)))
+	return list[journal.Approval](ctx, c, "/api/approvals", sessionPage(session, cursor, limit))
 }
 
 // Respond answers the approval or question with an id or a code.
@@ -30,7 +29,7 @@ func (c *Client) Respond(ctx context.Context, idOrCode string, response engine.R
 
 // Rules lists the rules that bind a session, or with none, all of them.
 func (c *Client) Rules(ctx context.Context, session, cursor string, limit int) (store.Page[permission.Rule], error) {
-	return call[store.Page[permission.Rule]](ctx, c, get("/api/rules?"+sessionPage(session, cursor, limit)))
+	return list[permission.Rule](ctx, c, "/api/rules", sessionPage(session, cursor, limit))
 }
 
 // AddRule stores a rule.
@@ -40,6 +39,5 @@ func (c *Client) AddRule(ctx context.Context, rule permission.Rule) (permission.
 
 // Revoke removes a stored rule.
 func (c *Client) Revoke(ctx context.Context, id string) error {
-	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: "/api/rules/" + url.PathEscape(id)})
-	return err
+	return c.act(ctx, remove("/api/rules/"+url.PathEscape(id)))
 }

@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"net/http"
 	"net/url"
 
 	"keel/internal/permission"
@@ -20,7 +19,7 @@ func (c *Client) AddProject(ctx context.Context, wanted project.NewProject) (pro
 
 // Projects lists the projects.
 func (c *Client) Projects(ctx context.Context, cursor string, limit int) (store.Page[project.Project], error) {
-	return call[store.Page[project.Project]](ctx, c, get("/api/projects?"+page(cursor, limit).Encode()))
+	return list[project.Project](ctx, c, "/api/projects", page(cursor, limit))
 }
 
 // Project returns a project.
@@ -35,37 +34,30 @@ func (c *Client) ProjectAround(ctx context.Context, dir string) (project.Project
 
 // ChangeProject changes a project's settings.
 func (c *Client) ChangeProject(ctx context.Context, id string, change project.ProjectChange) error {
-	r := post(projectPath(id), change)
-	r.method = http.MethodPatch
-	_, err := call[any](ctx, c, r)
-	return err
+	return c.act(ctx, patch(projectPath(id), change))
 }
 
 // RemoveProject forgets a project.
 func (c *Client) RemoveProject(ctx context.Context, id string) error {
-	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: projectPath(id)})
-	return err
+	return c.act(ctx, remove(projectPath(id)))
 }
 
 // ProjectRules lists a project's own rules.
 func (c *Client) ProjectRules(ctx context.Context, id, cursor string, limit int) (store.Page[permission.Rule], error) {
-	return call[store.Page[permission.Rule]](ctx, c, get(projectPath(id)+"/rules?"+page(cursor, limit).Encode()))
+	return list[permission.Rule](ctx, c, projectPath(id)+"/rules", page(cursor, limit))
 }
 
 // Shortcuts lists a project's slash shortcuts.
 func (c *Client) Shortcuts(ctx context.Context, id, cursor string, limit int) (store.Page[shortcut.Shortcut], error) {
-	return call[store.Page[shortcut.Shortcut]](ctx, c, get(projectPath(id)+"/shortcuts?"+page(cursor, limit).Encode()))
+	return list[shortcut.Shortcut](ctx, c, projectPath(id)+"/shortcuts", page(cursor, limit))
 }
 
 // PutShortcut makes a slash shortcut, or changes it.
 func (c *Client) PutShortcut(ctx context.Context, id, name string, w shortcut.Wording) (shortcut.Shortcut, error) {
-	r := post(projectPath(id)+"/shortcuts/"+url.PathEscape(name), w)
-	r.method = http.MethodPut
-	return call[shortcut.Shortcut](ctx, c, r)
+	return call[shortcut.Shortcut](ctx, c, put(projectPath(id)+"/shortcuts/"+url.PathEscape(name), w))
 }
 
 // RemoveShortcut deletes a slash shortcut.
 func (c *Client) RemoveShortcut(ctx context.Context, id, name string) error {
-	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: projectPath(id) + "/shortcuts/" + url.PathEscape(name)})
-	return err
+	return c.act(ctx, remove(projectPath(id)+"/shortcuts/"+url.PathEscape(name)))
 }

@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"net/http"
 	"net/url"
 
 	"keel/internal/room"
@@ -16,7 +15,7 @@ func (c *Client) CreateRoom(ctx context.Context, wanted room.NewRoom) (room.Room
 
 // Rooms lists the rooms.
 func (c *Client) Rooms(ctx context.Context, cursor string, limit int) (store.Page[room.Room], error) {
-	return call[store.Page[room.Room]](ctx, c, get("/api/rooms?"+page(cursor, limit).Encode()))
+	return list[room.Room](ctx, c, "/api/rooms", page(cursor, limit))
 }
 
 // Room returns a room.
@@ -26,7 +25,5 @@ func (c *Client) Room(ctx context.Context, id string) (room.Room, error) {
 
 // Reseat changes who is in a room.
 func (c *Client) Reseat(ctx context.Context, id string, change room.Reseating) (room.Room, error) {
-	r := post("/api/rooms/"+url.PathEscape(id), change)
-	r.method = http.MethodPatch
-	return call[room.Room](ctx, c, r)
+	return call[room.Room](ctx, c, patch("/api/rooms/"+url.PathEscape(id), change))
 }

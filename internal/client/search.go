@@ -16,5 +16,5 @@ func (c *Client) Search(ctx context.Context, r search.Request) (store.Page[searc
 	} {
 		query.Set(name, value)
 	}
-	return call[store.Page[search.Hit]](ctx, c, get("/api/search?"+query.Encode()))
+	return list[search.Hit](ctx, c, "/api/search", query)
 }

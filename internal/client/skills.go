@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"net/http"
 	"net/url"
 
 	"keel/internal/command"
@@ -21,8 +20,8 @@ func at(where command.Where, query url.Values) string {
 func (c Conversation) Commands(ctx context.Context) (all []command.Command, err error) {
 	where := command.Where{Session: c.ID, Dir: c.New.Dir, Agent: c.New.Agent}
 	for cursor := ""; ; {
-		list, err := call[store.Page[command.Command]](ctx, c.Client, get("/api/commands?"+at(where, page(cursor, 200))))
-		if all, cursor = append(all, list.Items...), list.Next; cursor == "" {
+		some, err := call[store.Page[command.Command]](ctx, c.Client, get("/api/commands?"+at(where, page(cursor, 200))))
+		if all, cursor = append(all, some.Items...), some.Next; cursor == "" {
 			return all, err
 		}
 	}
@@ -41,8 +40,7 @@ func (c *Client) Skill(ctx context.Context, where command.Where, name string) (s
 // RemoveSkill removes a skill from one level.
 func (c *Client) RemoveSkill(ctx context.Context, name string, from skill.Destination) error {
 	query := url.Values{"agent": {from.Agent}, "project_dir": {from.Project}}
-	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: "/api/skills/" + url.PathEscape(name) + "?" + query.Encode()})
-	return err
+	return c.act(ctx, remove("/api/skills/"+url.PathEscape(name)+"?"+query.Encode()))
 }
 
 // InspectSkills fetches a source, and says what it holds.
@@ -57,15 +55,14 @@ func (c *Client) InstallSkills(ctx context.Context, inspection string, names []s
 
 // DiscardInspection lets go of what was inspected.
 func (c *Client) DiscardInspection(ctx context.Context, id string) error {
-	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: "/api/skill-inspections/" + id})
-	return err
+	return c.act(ctx, remove("/api/skill-inspections/"+id))
 }
 
 func draftPath(name string) string { return "/api/skill-drafts/" + url.PathEscape(name) }
 
 // SkillDrafts lists the drafts.
 func (c *Client) SkillDrafts(ctx context.Context, cursor string, limit int) (store.Page[skill.Skill], error) {
-	return call[store.Page[skill.Skill]](ctx, c, get("/api/skill-drafts?"+page(cursor, limit).Encode()))
+	return list[skill.Skill](ctx, c, "/api/skill-drafts", page(cursor, limit))
 }
 
 // SkillDraft returns a draft.
@@ -80,6 +77,5 @@ func (c *Client) AcceptDraft(ctx context.Context, name string, acceptance skill.
 
 // DropDraft deletes a draft.
 func (c *Client) DropDraft(ctx context.Context, name string) error {
-	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: draftPath(name)})
-	return err
+	return c.act(ctx, remove(draftPath(name)))
 }

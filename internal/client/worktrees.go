@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"net/http"
 	"net/url"
 
 	"keel/internal/api"
@@ -14,7 +13,7 @@ func worktreePath(id string) string { return "/api/worktrees/" + url.PathEscape(
 
 // Worktrees lists them all.
 func (c *Client) Worktrees(ctx context.Context, cursor string, limit int) (store.Page[worktree.Worktree], error) {
-	return call[store.Page[worktree.Worktree]](ctx, c, get("/api/worktrees?"+page(cursor, limit).Encode()))
+	return list[worktree.Worktree](ctx, c, "/api/worktrees", page(cursor, limit))
 }
 
 // Worktree returns one, with its diff.
@@ -29,6 +28,5 @@ func (c *Client) MergeWorktree(ctx context.Context, id string, wanted worktree.M
 
 // DiscardWorktree throws its work away.
 func (c *Client) DiscardWorktree(ctx context.Context, id string) error {
-	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: worktreePath(id)})
-	return err
+	return c.act(ctx, remove(worktreePath(id)))
 }

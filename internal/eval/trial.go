@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -120,13 +121,12 @@ func (e *Eval) unfinished(last transcript.Turn, read reading, cut error) Result 
 
 // record writes what was said and called.
 func (t *trial) record(ctx context.Context, path string) error {
-	var all []byte
+	var all bytes.Buffer
 	for _, session := range t.sessions {
-		text, err := t.client.Export(ctx, session)
-		if err != nil {
+		if err := t.client.Export(ctx, session, &all); err != nil {
 			return err
 		}
-		all = append(append(all, text...), '\n')
+		all.WriteByte('\n')
 	}
-	return os.WriteFile(path, all, 0o600)
+	return os.WriteFile(path, all.Bytes(), 0o600)
 }

@@ -4,37 +4,19 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"net/http"
 	"net/url"
 	"strconv"
 
 	"keel/internal/api"
 	"keel/internal/command"
-	"keel/internal/doctor"
 	"keel/internal/engine"
 	"keel/internal/journal"
 	"keel/internal/model"
-	"keel/internal/setup"
 	"keel/internal/store"
 	"keel/internal/transcript"
 )
 
-func get(path string) request { return request{method: http.MethodGet, path: path} }
-
-func post(path string, body any) request {
-	return request{method: http.MethodPost, path: path, body: body}
-}
-
-func (r request) onlyOnce() request {
-	r.once = true
-	return r
-}
-
 func sessionPath(id string) string { return "/api/sessions/" + url.PathEscape(id) }
-
-func page(cursor string, limit int) url.Values {
-	return url.Values{"cursor": {cursor}, "limit": {strconv.Itoa(limit)}}
-}
 
 // CreateSession creates a session.
 func (c *Client) CreateSession(ctx context.Context, wanted api.NewSession) (journal.Session, error) {
@@ -60,29 +42,27 @@ func (c *Client) Sessions(ctx context.Context, f journal.Filter) (store.Page[jou
 	query.Set("project_id", f.ProjectID)
 	query.Set("dir", f.Dir)
 	query.Set("plain", strconv.FormatBool(f.Plain))
-	return call[store.Page[journal.Session]](ctx, c, get("/api/sessions?"+query.Encode()))
+	return list[journal.Session](ctx, c, "/api/sessions", query)
 }
 
 // ChangeSession changes a session's settings.
 func (c *Client) ChangeSession(ctx context.Context, id string, changed journal.Changed) (journal.Session, error) {
-	return call[journal.Session](ctx, c, request{method: http.MethodPatch, path: sessionPath(id), body: changed})
+	return call[journal.Session](ctx, c, patch(sessionPath(id), changed))
 }
 
 // Tidy archives, pins, trashes or restores sessions.
 func (c *Client) Tidy(ctx context.Context, tidying api.Tidying) (api.Tidied, error) {
-	return call[api.Tidied](ctx, c, request{method: http.MethodPatch, path: "/api/sessions", body: tidying})
+	return call[api.Tidied](ctx, c, patch("/api/sessions", tidying))
 }
 
 // EmptyTrash deletes every session in the trash.
 func (c *Client) EmptyTrash(ctx context.Context) error {
-	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: "/api/trash"})
-	return err
+	return c.act(ctx, remove("/api/trash"))
 }
 
 // DeleteSession deletes a session.
 func (c *Client) DeleteSession(ctx context.Context, id string) error {
-	_, err := call[any](ctx, c, request{method: http.MethodDelete, path: sessionPath(id)})
-	return err
+	return c.act(ctx, remove(sessionPath(id)))
 }
 
 // Fork copies a session up to a turn. Turn 0 means all of them.
@@ -94,18 +74,9 @@ func (c *Client) Fork(ctx context.Context, id string, turn int) (journal.Session
 	return call[journal.Session](ctx, c, post(sessionPath(id)+"/fork", fork).onlyOnce())
 }
 
-// Export returns a session as Markdown.
-func (c *Client) Export(ctx context.Context, id string) ([]byte, error) {
-	return c.download(ctx, sessionPath(id)+"/export")
-}
-
-func (c *Client) download(ctx context.Context, path string) ([]byte, error) {
-	response, err := c.do(ctx, get(path))
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	return io.ReadAll(response.Body)
+// Export writes a session as Markdown.
+func (c *Client) Export(ctx context.Context, id string, to io.Writer) error {
+	return c.download(ctx, sessionPath(id)+"/export", to)
 }
 
 // Transcript returns a session's latest turns before a cursor.
@@ -142,25 +113,4 @@ func (c *Client) Undo(ctx context.Context, run string, wish api.NewUndo) (journa
 // Command runs a slash command in a session.
 func (c *Client) Command(ctx context.Context, session, line string) (command.Outcome, error) {
 	return call[command.Outcome](ctx, c, post(sessionPath(session)+"/commands", command.Line{Line: line, Source: c.Source}).onlyOnce())
-}
-
-// SetupOptions returns the default model and the known providers.
-func (c *Client) SetupOptions(ctx context.Context) (setup.Options, error) {
-	return call[setup.Options](ctx, c, get("/api/setup"))
-}
-
-// Models asks a provider for its models.
-func (c *Client) Models(ctx context.Context, to setup.Connection) ([]string, error) {
-	offered, err := call[setup.Offered](ctx, c, post("/api/setup/models", to))
-	return offered.Models, err
-}
-
-// SetUp tests a model, and makes it the default.
-func (c *Client) SetUp(ctx context.Context, choice setup.Selection) (setup.Options, error) {
-	return call[setup.Options](ctx, c, post("/api/setup", choice))
-}
-
-// Doctor runs all the checks.
-func (c *Client) Doctor(ctx context.Context) (doctor.Checkup, error) {
-	return call[doctor.Checkup](ctx, c, post("/api/doctor", nil))
 }
