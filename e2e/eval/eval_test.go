@@ -217,6 +217,23 @@ func TestNothingWaitsAndTheUsersDataStaysClosed(t *testing.T) {
 	}
 }
 
+func TestACheckCannotPrintTheUsersData(t *testing.T) {
+	var r rig
+	r = start(t, func(request *fakemodel.Request) fakemodel.Reply {
+		return does(write("hms.sh", "cat "+r.Home+"/mine.txt"))(request)
+	})
+	r.Write(r.Home+"/mine.txt", "I keep bees.")
+	r.Env = append(r.Env, "PATH="+r.Home+":"+os.Getenv("PATH")) // Any command may read what is on it.
+	r.has(r.eval(1, "code/write").Models[0].Results[0].Reason, "and is “cat: ")
+
+	for temp, want := range map[string]string{r.Home: "inside the data directory", r.temp + "/none": "nowhere to run"} {
+		r.Env = append(r.Env, "TMPDIR="+temp)
+		exit := r.Keel.Run("eval", "code/write")
+		r.equal("the exit code and the report", []any{exit.Code, exit.Stdout}, []any{2, ""})
+		r.has(exit.Stderr, want)
+	}
+}
+
 func TestAModelThatCannotBeReachedHasNotFailed(t *testing.T) {
 	r := start(t, says("Done."))
 	spent := harness.Fake(t, fakemodel.Config{Script: does(fakemodel.Reply{Fail: fakemodel.Quota})})

@@ -18,7 +18,7 @@ import (
 type check struct {
 	// At most one of these names the text. With none it is the last answer.
 	File string `toml:"file"`
-	// Run is a command, and the text what it prints.
+	// Run is a command, and the text the start of what it prints.
 	Run string `toml:"run"`
 	// Of is "memories", "memories in use", "automations" or "todo".
 	Of string `toml:"of"`
@@ -95,10 +95,17 @@ func difference(got, want []string) string {
 	return lang.T("line %d should be %s, and is %s", same+1, line(want), line(got))
 }
 
+// numbersIn takes commas for those of thousands only where all of a figure's are, since they also part cells and clauses.
 func numbersIn(text string) (numbers []float64) {
-	for _, figure := range regexp.MustCompile(`\d+(,\d{3})*(\.\d+)?`).FindAllString(fold(text), -1) {
-		number, _ := strconv.ParseFloat(strings.ReplaceAll(figure, ",", ""), 64) // One that is out of range is not the one wanted.
-		numbers = append(numbers, number)
+	grouped := regexp.MustCompile(`^\d{1,3}(,\d{3})+(\.\d+)?$`)
+	for _, figures := range regexp.MustCompile(`\d+([,.]\d+)*`).FindAllString(fold(text), -1) {
+		if grouped.MatchString(figures) {
+			figures = strings.ReplaceAll(figures, ",", "")
+		}
+		for figure := range strings.SplitSeq(figures, ",") {
+			number, _ := strconv.ParseFloat(figure, 64) // What is no number is not the one wanted.
+			numbers = append(numbers, number)
+		}
 	}
 	return numbers
 }

@@ -45,6 +45,8 @@ type Eval struct {
 	Ended func(Result)
 
 	sandbox func() (string, error)
+	// data is Home with its links resolved.
+	data string
 }
 
 // Run gives each model all the tasks before the next has any, since a local server is slow to change models.
@@ -57,12 +59,10 @@ func (e *Eval) Run(ctx context.Context) (report Report, err error) {
 	if report.Models, err = e.contestants(ctx); err != nil {
 		return report, fault.Invalid.Mark(err)
 	}
-	top, err := os.MkdirTemp("", "keel-eval-")
-	if err == nil {
-		top, err = filepath.EvalSymlinks(top)
-	}
+	e.data = workspace.Workspace{}.Follow(string(e.Home))
+	top, err := e.makeTop()
 	if err != nil {
-		return report, lang.Errorf("There is nowhere to run the tasks; set TMPDIR to a folder that can be written. (%w)", err)
+		return Report{}, fault.Invalid.Mark(err)
 	}
 	for i := range report.Models {
 		score := &report.Models[i]
@@ -76,6 +76,18 @@ func (e *Eval) Run(ctx context.Context) (report Report, err error) {
 		return report, err
 	}
 	return report, errors.Join(err, workspace.Wipe(top))
+}
+
+// makeTop makes the folder for all the tasks. In the user's data, which is closed to the agent, each would fail.
+func (e *Eval) makeTop() (top string, err error) {
+	temp, _ := filepath.Abs(os.TempDir()) // Without a current directory, a relative one fails below.
+	if temp = (workspace.Workspace{}).Follow(temp); workspace.Contains(e.data, temp) {
+		return "", lang.Errorf("The tasks cannot run inside the data directory; set TMPDIR to a folder outside %s.", e.Home)
+	}
+	if top, err = os.MkdirTemp(temp, "keel-eval-"); err != nil {
+		return "", lang.Errorf("There is nowhere to run the tasks; set TMPDIR to a folder that can be written. (%w)", err)
+	}
+	return top, nil
 }
 
 // ended is no error here, since what was done by then is reported.

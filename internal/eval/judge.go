@@ -103,7 +103,7 @@ func (t *trial) flawOfFile(ctx context.Context, c check) string {
 	return c.flaw(part.Text())
 }
 
-// flawOfCommand runs the agent's code, and so does that in the sandbox, with no network.
+// flawOfCommand runs the agent's code, and so does that in the sandbox, with no network and none of the user's data.
 func (t *trial) flawOfCommand(ctx context.Context, c check) (string, error) {
 	helper, err := sandbox.Start(t.workspace, new(sandbox.Network))
 	if err != nil {
@@ -112,20 +112,12 @@ func (t *trial) flawOfCommand(ctx context.Context, c check) (string, error) {
 	defer helper.Close()
 	limited, cancel := context.WithTimeout(ctx, commandTime)
 	defer cancel()
-	var output head
+	var output sandbox.FirstBytes
 	command := sandbox.Command{Line: c.Run, Output: &output, Exited: func(int) {}, Proxy: proxy.Proxy{Refused: func(proxy.Refusal) {}}}
 	if err := helper.Run(limited, command); err != nil {
 		return lang.T("it did not end within %s", commandTime), ctx.Err()
 	}
 	return c.flaw(string(output)), nil
-}
-
-// A head keeps the start of what is written to it.
-type head []byte
-
-func (h *head) Write(p []byte) (int, error) {
-	*h = append(*h, p[:min(len(p), mostBytes-len(*h))]...)
-	return len(p), nil
 }
 
 func (t *trial) flawOfAutomations(ctx context.Context, c check) (string, error) {

@@ -35,6 +35,7 @@ type scratch struct {
 func (e *Eval) open(ctx context.Context, dir string, task Task, observe func(string, journal.Event)) (s *scratch, err error) {
 	s = &scratch{home: home.Dir(filepath.Join(dir, "home")), given: map[string][]byte{}}
 	s.workspace = s.home.Workspace(journal.Created{Dir: filepath.Join(dir, "work"), Agent: permission.DefaultAgent})
+	s.workspace.Closed = []workspace.Place{{Path: e.data, Access: workspace.Read}}
 	if err := cmp.Or(s.lay(ctx, task), e.configure(s.home)); err != nil {
 		return nil, err
 	}
@@ -67,7 +68,7 @@ func (e *Eval) configure(dir home.Dir) error {
 		// Keel's own limits on steps and time are put out of the way, since they count by the turn and not by the task.
 		c.Budget = config.Budget{Steps: e.Steps + 1, Minutes: int(e.Time.Minutes()) + 1, Failures: own.Budget.Failures, Repeats: own.Budget.Repeats}
 		// The user's data may lie where any command can read, as under /opt.
-		c.Permissions.Deny = []permission.Target{permission.Net.Of("*"), permission.Read.Of(string(e.Home))}
+		c.Permissions.Deny = []permission.Target{permission.Net.Of("*"), permission.Read.Of(e.data)}
 	})
 }
 
