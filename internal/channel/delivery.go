@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"net/http"
 	"time"
-	"unicode/utf16"
 
 	"keel/internal/channel/markup"
 	"keel/internal/journal"
@@ -141,7 +140,7 @@ func split(text string, plain bool, limits Limits) []string {
 		} else if limits.Measure != nil {
 			return limits.Measure(markup.Escape(part))+margin <= limits.Text
 		}
-		return len(utf16.Encode([]rune(part)))+margin <= limits.Text
+		return markup.Units(part)+margin <= limits.Text
 	})
 }
 

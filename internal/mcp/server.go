@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"keel/internal/config"
+	"keel/internal/lanes"
 	"keel/internal/lang"
 	"keel/internal/mcp/oauth"
 )
@@ -106,10 +107,8 @@ func (s *server) ensureLink() (*link, error) {
 		if previous != nil {
 			<-previous.gone // It may hold a port or a lock.
 		}
-		select {
-		case <-time.After(pause):
+		if lanes.Sleep(l.ctx, pause) {
 			s.run(l)
-		case <-l.ctx.Done():
 		}
 	})
 	return l, nil

@@ -17,6 +17,7 @@ import (
 
 	"keel/internal/endpoint"
 	"keel/internal/journal"
+	"keel/internal/lanes"
 )
 
 const (
@@ -66,10 +67,8 @@ func (n *Notifier) Run(ctx context.Context) {
 			return
 		case due = <-n.asked:
 		}
-		select {
-		case <-ctx.Done():
+		if !lanes.Sleep(ctx, time.Until(due.at.Add(grace))) {
 			return
-		case <-time.After(time.Until(due.at.Add(grace))):
 		}
 		if err := n.push(ctx, due); err != nil && ctx.Err() == nil {
 			slog.Warn("cannot push a notification", "error", err)

@@ -8,6 +8,7 @@ import (
 
 	"keel/internal/fault"
 	"keel/internal/journal"
+	"keel/internal/lanes"
 	"keel/internal/store"
 )
 
@@ -138,8 +139,5 @@ func recoverFrom(ctx context.Context, plan string, err error) {
 	if fault.KindOf(err) != fault.Unavailable && ctx.Err() == nil {
 		slog.Error("cannot work on plans", "plan", plan, "error", err)
 	}
-	select {
-	case <-ctx.Done():
-	case <-time.After(setback):
-	}
+	lanes.Sleep(ctx, setback)
 }

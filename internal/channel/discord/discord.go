@@ -117,8 +117,7 @@ func (a *adapter) call(ctx context.Context, route string, body, result any) erro
 	case reply.Status == http.StatusUnauthorized:
 		return badToken()
 	case reply.Status == http.StatusTooManyRequests:
-		asked, _ := time.ParseDuration(reply.Header.Get("Retry-After") + "s")
-		failure.Cause, failure.After = channel.Passing, cmp.Or(time.Duration(answer.RetryAfter*float64(time.Second)), asked)
+		failure.Cause, failure.After = channel.Passing, cmp.Or(time.Duration(answer.RetryAfter*float64(time.Second)), reply.Wait("Retry-After"))
 	case reply.Status/100 == 4:
 		failure.Cause = channel.Refused
 	}

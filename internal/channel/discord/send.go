@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode/utf16"
 
 	"keel/internal/channel"
 	"keel/internal/channel/link"
@@ -27,7 +26,7 @@ const (
 func (a *adapter) Limits(channel.Chat) channel.Limits {
 	return channel.Limits{
 		Text: 2000, Buttons: 25, File: 10 << 20, Pace: 1100 * time.Millisecond, Typing: 8 * time.Second, Dedup: 2 * time.Minute,
-		Measure: func(markdown string) int { return len(utf16.Encode([]rune(render(markdown)))) },
+		Measure: func(markdown string) int { return markup.Units(render(markdown)) },
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
-	"strconv"
 	"time"
 
 	"keel/internal/channel"
@@ -87,8 +86,7 @@ func (a *adapter) do(ctx context.Context, request link.Request, otherwise channe
 	err = lang.Errorf("%s refused the request: %s (code %d).", a.title, got.Msg, got.Code)
 	switch {
 	case reply.Status == http.StatusTooManyRequests || slices.Contains(tooFast, got.Code):
-		seconds, _ := strconv.Atoi(reply.Header.Get("X-Ogw-Ratelimit-Reset"))
-		return got, &channel.Error{Cause: channel.Passing, After: time.Duration(max(seconds, 1)) * time.Second, Err: err}
+		return got, &channel.Error{Cause: channel.Passing, After: max(reply.Wait("X-Ogw-Ratelimit-Reset"), time.Second), Err: err}
 	case malformed || reply.Status >= http.StatusInternalServerError:
 		return got, lang.Errorf("%s answered with HTTP %d.", a.title, reply.Status)
 	case got.Code == 0 && reply.Status == http.StatusOK:

@@ -15,6 +15,7 @@ import (
 
 	"keel/internal/channel"
 	"keel/internal/channel/link"
+	"keel/internal/lanes"
 )
 
 // Receive has no use for a cursor: what has not been acknowledged comes again.
@@ -48,10 +49,8 @@ func (a *adapter) Receive(ctx context.Context, _ string, take channel.Take) erro
 			if err := socket.Write(ctx, websocket.MessageBinary, pingFrame(service)); err != nil {
 				return err
 			}
-			select {
-			case <-ctx.Done():
+			if !lanes.Sleep(ctx, every) {
 				return nil
-			case <-time.After(every):
 			}
 		}
 	})

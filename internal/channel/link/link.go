@@ -61,6 +61,12 @@ type Reply struct {
 	Body   []byte
 }
 
+// Wait returns how long a header of seconds, such as Retry-After, asks for, or else 0.
+func (r Reply) Wait(header string) time.Duration {
+	wait, _ := time.ParseDuration(r.Header.Get(header) + "s")
+	return wait
+}
+
 // Do makes a request.
 func (r Request) Do(ctx context.Context) (Reply, error) {
 	response, err := r.open(ctx)

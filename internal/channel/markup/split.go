@@ -4,10 +4,14 @@ import (
 	"sort"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"keel/internal/snip"
 )
+
+// Units counts a text in UTF-16, as most platforms do for their limits.
+func Units(text string) int { return len(utf16.Encode([]rune(text))) }
 
 // Split cuts a text into parts that fit, none of them blank. It prefers the end
 // of a paragraph, then of a line, a sentence and a word. Unless the text is plain,

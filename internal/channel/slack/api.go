@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"time"
 
 	"keel/internal/channel"
@@ -38,8 +37,7 @@ func (a *adapter) call(ctx context.Context, method string, form url.Values, resu
 	}
 	switch {
 	case reply.Status == http.StatusTooManyRequests:
-		seconds, _ := strconv.Atoi(reply.Header.Get("Retry-After"))
-		return &channel.Error{Cause: channel.Passing, After: time.Duration(max(seconds, 1)) * time.Second, Err: lang.Errorf("Slack asks Keel to slow down.")}
+		return &channel.Error{Cause: channel.Passing, After: max(reply.Wait("Retry-After"), time.Second), Err: lang.Errorf("Slack asks Keel to slow down.")}
 	case json.Unmarshal(reply.Body, &outcome) != nil || !outcome.OK && outcome.Error == "":
 		return lang.Errorf("%s answered with HTTP %d.", "Slack", reply.Status)
 	case !outcome.OK:

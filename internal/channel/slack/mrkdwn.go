@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"unicode/utf16"
 
 	"keel/internal/channel/markup"
 )
@@ -66,5 +65,3 @@ func (a *adapter) words(text string) string {
 	})
 	return strings.TrimSpace(strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&").Replace(text))
 }
-
-func utf16Length(text string) int { return len(utf16.Encode([]rune(text))) }

@@ -11,6 +11,7 @@ import (
 
 	"keel/internal/channel"
 	"keel/internal/channel/link"
+	"keel/internal/lanes"
 	"keel/internal/lang"
 )
 
@@ -75,12 +76,7 @@ func (a *adapter) listen(ctx context.Context, socket *link.Socket, take func([]c
 
 // watch pings, since a healthy connection can go for hours without a frame of data.
 func watch(ctx context.Context, socket *link.Socket, take func([]channel.Message) error) error {
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(socket.Silence / 3):
-		}
+	for lanes.Sleep(ctx, socket.Silence/3) {
 		limited, cancel := context.WithTimeout(ctx, socket.Silence*2/3)
 		err := socket.Ping(limited)
 		silent := limited.Err() != nil && ctx.Err() == nil
@@ -95,4 +91,5 @@ func watch(ctx context.Context, socket *link.Socket, take func([]channel.Message
 			return err
 		}
 	}
+	return nil
 }

@@ -59,7 +59,7 @@ func summary(out channel.Outgoing) string {
 
 // sections escapes a plain text, which can make it too long for one.
 func sections(text string) []string {
-	parts := markup.Split(text, true, func(part string) bool { return utf16Length(escape(part)) <= maxSection })
+	parts := markup.Split(text, true, func(part string) bool { return markup.Units(escape(part)) <= maxSection })
 	for i, part := range parts {
 		parts[i] = escape(part)
 	}
@@ -79,7 +79,7 @@ func blocksOf(out channel.Outgoing) (blocks []object) {
 	}
 	var buttons []object
 	for i, button := range out.Buttons {
-		label := markup.Split(button.Label, true, func(part string) bool { return utf16Length(escape(part)) <= maxLabel })
+		label := markup.Split(button.Label, true, func(part string) bool { return markup.Units(escape(part)) <= maxLabel })
 		buttons = append(buttons, object{"type": "button", "action_id": strconv.Itoa(i), "text": plain(escape(first(label))), "value": button.Data})
 	}
 	if buttons != nil {

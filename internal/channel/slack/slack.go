@@ -67,7 +67,7 @@ func (a *adapter) Connect(ctx context.Context) (channel.Bot, error) {
 func (*adapter) Limits(channel.Chat) channel.Limits {
 	return channel.Limits{
 		// The text is a section's, and the pace is that of chat.update: 50 a minute.
-		Text: maxSection, Measure: func(markdown string) int { return utf16Length(render(markdown)) },
+		Text: maxSection, Measure: func(markdown string) int { return markup.Units(render(markdown)) },
 		Buttons: 25, File: 1 << 30, Pace: 1200 * time.Millisecond,
 	}
 }

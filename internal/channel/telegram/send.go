@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode/utf16"
 
 	"keel/internal/channel"
 	"keel/internal/channel/link"
@@ -31,12 +30,10 @@ func (a *adapter) Limits(chat channel.Chat) channel.Limits {
 	limits.Measure = func(markdown string) int {
 		rendered := render(chat, markdown)
 		shown := html.UnescapeString(tag().ReplaceAllString(rendered, ""))
-		return max(units(shown), units(quiet(chat, markdown)), strings.Count(rendered, "</")*maxText/maxStyles)
+		return max(markup.Units(shown), markup.Units(quiet(chat, markdown)), strings.Count(rendered, "</")*maxText/maxStyles)
 	}
 	return limits
 }
-
-func units(text string) int { return len(utf16.Encode([]rune(text))) }
 
 var (
 	tag     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[^>]*>`) })

@@ -9,6 +9,7 @@ import (
 
 	"keel/internal/channel"
 	"keel/internal/config"
+	"keel/internal/lanes"
 	"keel/internal/lang"
 )
 
@@ -83,12 +84,8 @@ func (a *adapter) await(ctx context.Context, handle string, person channel.Promp
 		if err != nil {
 			return v, err
 		}
-		if v.Status == last {
-			select {
-			case <-ctx.Done():
-				return v, context.Cause(ctx)
-			case <-time.After(pollInterval):
-			}
+		if v.Status == last && !lanes.Sleep(ctx, pollInterval) {
+			return v, context.Cause(ctx)
 		}
 		last = v.Status
 	}

@@ -133,8 +133,7 @@ func do(ctx context.Context, request link.Request, result any) error {
 func httpFailure(reply link.Reply) error {
 	failure := &channel.Error{Err: lang.Errorf("WeChat answered with HTTP %s.", strings.TrimSpace(strconv.Itoa(reply.Status)+" "+reply.Header.Get("X-Error-Message")))}
 	if reply.Status == http.StatusTooManyRequests {
-		seconds, _ := strconv.Atoi(reply.Header.Get("Retry-After"))
-		failure.Cause, failure.After = channel.Passing, time.Duration(seconds)*time.Second
+		failure.Cause, failure.After = channel.Passing, reply.Wait("Retry-After")
 	} else if reply.Status/100 == 4 {
 		failure.Cause = channel.Refused
 	}
