@@ -90,7 +90,7 @@ type StepAttempt struct {
 	StartedAt time.Time `json:"started_at"`
 	Answer    string    `json:"answer,omitempty" doc:"What the agent said. It proves nothing."`
 	Error     string    `json:"error,omitempty"`
-	Changed   []string  `json:"changed,omitempty" nullable:"false" doc:"The files that write and edit changed."`
+	Changed   []string  `json:"changed,omitempty" nullable:"false" doc:"The files that it changed."`
 	CutOff    bool      `json:"cut_off,omitempty" doc:"Whether a call was cut off, and may have had its effect."`
 	Checked   Checked   `json:"check,omitzero" required:"false"`
 	Spent     Amounts   `json:"spent"`
