@@ -38,10 +38,11 @@ func (p *Purger) Routes(api *endpoint.API) {
 	})
 }
 
-// CollectDaily does so until ctx ends, from an hour after the start.
+// CollectDaily does so until ctx ends, from an hour after the start. It scrubs too, so that a deletion has only a day's pages to write.
 func (p *Purger) CollectDaily(ctx context.Context) {
 	for lanes.Sleep(ctx, time.Hour); ctx.Err() == nil; lanes.Sleep(ctx, day) {
-		if _, err := p.Collect(ctx); err != nil && ctx.Err() == nil {
+		_, err := p.Collect(ctx)
+		if err = cmp.Or(err, p.Hold(func() error { return p.DB.Scrub(ctx) })); err != nil && ctx.Err() == nil {
 			slog.Error("cannot clear away unused files", "error", err)
 		}
 	}

@@ -1,8 +1,12 @@
 package store
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
+	"errors"
+	"io"
 	"slices"
 
 	"keel/internal/fault"
@@ -21,27 +25,46 @@ func (tx *Tx) Erasing(files ...string) {
 // a row that it deletes, but not the copies that it left behind when it moved the
 // row between pages, nor those in its log. This reads every page.
 func (f *file) Scrub(ctx context.Context) error {
-	var soiled []int64
+	const atOnce = 500 // Turns wait for the writer meanwhile.
 	db := f.db
-	err := db.query(ctx, `SELECT pgno, data FROM sqlite_dbpage WHERE pgno > 1`, nil, func(row Row) (bool, error) {
-		var number int64
-		var page []byte
-		err := row.Scan(&number, &page)
-		if slices.ContainsFunc(unusedIn(page), func(b byte) bool { return b != 0 }) {
-			soiled = append(soiled, number)
-		}
-		return err == nil, err
-	})
-	if err != nil {
+	if err := db.emptyLog(ctx); err != nil { // The file itself then has every page.
+		return err
+	}
+	soiled, err := f.soiledPages(ctx)
+	if err != nil || len(soiled) == 0 {
 		return db.explain(err)
 	}
-	const atOnce = 500 // Turns wait for the writer meanwhile.
 	for numbers := range slices.Chunk(soiled, atOnce) {
 		if err := db.Write(func(tx *Tx) error { return tx.scrub(numbers) }); err != nil {
 			return err
 		}
 	}
 	return db.emptyLog(ctx)
+}
+
+// soiledPages returns the numbers of those whose gap is not blank. It reads the file itself, which is many times
+// faster than asking SQLite. A page may change meanwhile, but what stays in its gap is there in both versions.
+func (f *file) soiledPages(ctx context.Context) (numbers []int64, _ error) {
+	size, _, err := One(ctx, f.db, Column[int], `PRAGMA page_size`)
+	raw, unopened := f.raw()
+	if err = cmp.Or(err, unopened); err != nil {
+		return nil, err
+	}
+	pages, blank := make([]byte, 64*size), make([]byte, size)
+	for number := int64(2); err == nil; { // The first starts with the file's header, and holds only the schema.
+		var read int
+		read, err = raw.ReadAt(pages, (number-1)*int64(size))
+		for page := range slices.Chunk(pages[:read], size) {
+			if !bytes.HasPrefix(blank, unusedIn(page)) {
+				numbers = append(numbers, number)
+			}
+			number++
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return numbers, err
 }
 
 func (tx *Tx) scrub(numbers []int64) error {
@@ -62,7 +85,7 @@ func unusedIn(page []byte) []byte {
 	const indexInterior, tableInterior, indexLeaf, tableLeaf = 2, 5, 10, 13
 	var header int
 	switch {
-	case len(page) == 0:
+	case len(page) < 8:
 		return nil
 	case page[0] == indexInterior || page[0] == tableInterior:
 		header = 12

@@ -42,6 +42,9 @@ type file struct {
 	// conn is the writer's.
 	conn          *sql.Conn
 	reads, writes statements
+	// raw opens it for reading, once. It stays open, since to close any handle would drop all of SQLite's locks.
+	raw    func() (*os.File, error)
+	opened *os.File
 }
 
 // Open opens the SQLite database at path, creating or migrating it as needed.
@@ -68,6 +71,10 @@ func Open(ctx context.Context, path string, precautions ...Precaution) (*DB, err
 
 	f := &file{path: path, pool: pool, reads: statements{on: pool}}
 	f.db = newDB(f)
+	f.raw = sync.OnceValues(func() (_ *os.File, err error) {
+		f.opened, err = os.Open(path)
+		return f.opened, err
+	})
 	if err = f.migrate(ctx, precautions); err == nil {
 		f.conn, err = pool.Conn(ctx)
 	}
@@ -83,6 +90,7 @@ func (f *file) close() error {
 	for _, statement := range f.writes.prepared.Range {
 		_ = statement.(*sql.Stmt).Close() // It repeats only its last execution's error.
 	}
+	defer f.opened.Close() // It may be nil.
 	return errors.Join(f.conn.Close(), f.pool.Close())
 }
 
