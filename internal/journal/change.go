@@ -70,11 +70,14 @@ func (j *Journal) Wrote(ctx context.Context, session, cursor string, limit int) 
 
 // LastToWrite returns the latest runs that changed files, in a session or else in any that works in a directory.
 func (j *Journal) LastToWrite(ctx context.Context, session, dir string, undoneToo bool, limit int) ([]RunID, error) {
+	where, place := `session_id = $1`, session
+	if session == "" { // Few runs have written, so it starts from those.
+		where, place = `EXISTS (SELECT 1 FROM sessions WHERE id = session_id AND dir = $1)`, dir
+	}
 	return store.All(ctx, j.db, func(row store.Row) (id RunID, err error) {
 		err = row.Scan(&id.Session, &id.Number)
 		return id, err
 	},
-		`SELECT session_id, number FROM runs JOIN events USING (session_id)
-		WHERE session_id IN (SELECT id FROM sessions WHERE id = $1 OR $1 = '' AND dir = $2) AND wrote AND ($3 OR undone_seq IS NULL) AND seq = first_seq
-		ORDER BY at DESC, number DESC LIMIT $4`, session, dir, undoneToo, limit)
+		`SELECT session_id, number FROM runs WHERE wrote AND ($2 OR undone_seq IS NULL) AND `+where+`
+		ORDER BY (SELECT at FROM events WHERE session_id = runs.session_id AND seq = first_seq) DESC, number DESC LIMIT $3`, place, undoneToo, limit)
 }

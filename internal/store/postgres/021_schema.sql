@@ -68,6 +68,7 @@ CREATE TABLE runs (
     PRIMARY KEY (session_id, number)
 );
 CREATE INDEX runs_open ON runs (session_id) WHERE ended_seq IS NULL;
+CREATE INDEX runs_that_wrote ON runs (session_id, first_seq, undone_seq) WHERE wrote;
 
 CREATE TABLE inputs (
     session_id TEXT NOT NULL,
