@@ -122,6 +122,23 @@ func TestSearchFiltersAndPages(t *testing.T) {
 	equal(t, "their hits", len(paged), 48)
 }
 
+func TestAStrictFilterFindsWhatThousandsOutrank(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, echo)
+	k.Configure("[agents.cook]\n")
+	s := k.Serve()
+	long := "plum " + strings.Repeat("and so on ", 300)
+	imported(s, object{"agent": "cook", "messages": []object{spoken("user", long+"a", "2020-03-10T12:00:00Z"), spoken("user", long+"b", "2020-05-10T12:00:00Z")}})
+	talked(s, slices.Repeat([]string{"plum"}, 3000)...)
+	for filter, want := range map[string][]string{
+		"agent=cook": {long + "b", long + "a"}, "before=2020-04-01": {long + "a"}, "agent=cook&after=2020-04-01": {long + "b"}, "channel=telegram": nil,
+	} {
+		equal(t, filter, textsFound(s, "plum", filter), want)
+	}
+	first := searched(s, "plum", "agent=cook", "limit=1")
+	equal(t, "the second page", textsFound(s, "plum", "agent=cook", "cursor="+first.Next), []string{long + "a"})
+}
+
 // guarantee: retention-is-enforced
 func TestSearchFollowsRetentionTrashAndForks(t *testing.T) {
 	t.Parallel()

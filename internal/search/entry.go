@@ -29,6 +29,7 @@ const (
 	slotShift  = "27"
 )
 
+func (p place) slot() int64  { return int64(p >> positionBits) }
 func (e entry) place() place { return place(e >> traitBits) }
 func (e entry) asks() bool   { return e&asksBit != 0 }
 

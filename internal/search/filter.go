@@ -3,7 +3,6 @@ package search
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"iter"
 	"math"
 	"slices"
@@ -14,8 +13,16 @@ import (
 	"keel/internal/store"
 )
 
-// A filter is the arguments of [filtered].
-type filter []any
+// A filter is a request whose times have been read.
+type filter struct {
+	Request
+	after, before int64
+}
+
+// arguments returns those of [filtered].
+func (f filter) arguments() []any {
+	return []any{f.SessionID, f.ProjectID, f.Agent, f.Channel, string(f.Role), f.after, f.before, f.asker.Session, f.asker.Number}
+}
 
 // filtered follows a FROM that has entries as e. Its last condition leaves out a fork's copy
 // of a message that an older session of its family has too, unless that fork was asked for.
@@ -31,11 +38,8 @@ const title = `CASE WHEN s.title = '' AND s.words <> '' THEN s.opening ELSE s.ti
 
 func (r Request) filter() (filter, error) {
 	after, err := moment(r.After, math.MinInt64)
-	if err != nil {
-		return nil, err
-	}
-	before, err := moment(r.Before, math.MaxInt64)
-	return filter{r.SessionID, r.ProjectID, r.Agent, r.Channel, string(r.Role), after, before, r.asker.Session, r.asker.Number}, err
+	before, unread := moment(r.Before, math.MaxInt64)
+	return filter{r, after, before}, cmp.Or(err, unread)
 }
 
 // moment reads a time or a local day as the database has times.
@@ -51,33 +55,44 @@ func moment(text string, absent int64) (int64, error) {
 	return 0, fault.Invalid.Mark(lang.Errorf("%.40q is neither a day, such as 2027-03-01, nor an RFC 3339 time.", text))
 }
 
-// passing yields the candidates that a filter lets through, from a rank on, without their messages.
-// It looks up ever more at once, so that a strict filter costs few queries.
+// passing yields the candidates that a filter lets through, from a rank on, without their messages. It looks up
+// ever more at once. A filter that still has not filled the page is strict, so it then lists the sessions worth looking in.
 func (x *Index) passing(ctx context.Context, ranked iter.Seq[place], only filter, skip, atOnce int) iter.Seq2[Hit, error] {
 	const (
-		mostAtOnce = 4096
-		query      = `SELECT ranked.key + $11, e.seq, s.id, ` + title + `, s.agent, s.project_id, s.channel, s.archived
+		mostAtOnce = 2048
+		query      = `SELECT ranked.key, e.seq, s.id, ` + title + `, s.agent, s.project_id, s.channel, s.archived
 			FROM json_each($10) ranked CROSS JOIN search_entries e` + filtered + `
 			AND e.id >= CAST(value AS BIGINT) << ` + placeShift + ` AND e.id < (CAST(value AS BIGINT) + 1) << ` + placeShift + ` ORDER BY 1`
 	)
 	return func(yield func(Hit, error) bool) {
-		var batch []place
+		var (
+			batch []place
+			ranks []int
+			slots []int64 // Nil until they are listed.
+		)
 		flush := func() bool {
-			places, _ := json.Marshal(batch) // They are numbers.
-			hits, err := store.All(ctx, x.DB, scanHit, query, append(only, string(places), skip)...)
-			if err != nil || ctx.Err() != nil {
-				yield(Hit{}, cmp.Or(err, ctx.Err()))
+			hits, err := store.All(ctx, x.DB, scanHit, query, append(only.arguments(), store.JSON(batch))...)
+			if atOnce = min(4*atOnce, mostAtOnce); atOnce == mostAtOnce && len(hits) < len(batch)/8 && slots == nil && err == nil {
+				slots, err = x.slotsOf(ctx, only)
+			}
+			if err = cmp.Or(err, ctx.Err()); err != nil {
+				yield(Hit{}, err)
 				return false
 			}
-			skip, batch, atOnce = skip+len(batch), batch[:0], min(4*atOnce, mostAtOnce)
-			return !slices.ContainsFunc(hits, func(hit Hit) bool { return !yield(hit, nil) })
+			for _, hit := range hits {
+				if hit.rank = ranks[hit.rank]; !yield(hit, nil) {
+					return false
+				}
+			}
+			batch, ranks = batch[:0], ranks[:0]
+			return true
 		}
 		rank := 0
 		for candidate := range ranked {
-			if rank++; rank > skip {
-				batch = append(batch, candidate)
+			if _, listed := slices.BinarySearch(slots, candidate.slot()); rank >= skip && (listed || slots == nil) {
+				batch, ranks = append(batch, candidate), append(ranks, rank)
 			}
-			if len(batch) == atOnce && !flush() {
+			if rank++; len(batch) == atOnce && !flush() {
 				return
 			}
 		}
@@ -85,6 +100,17 @@ func (x *Index) passing(ctx context.Context, ranked iter.Seq[place], only filter
 			flush()
 		}
 	}
+}
+
+// slotsOf returns those of the sessions in which a filter may let something through, in order.
+func (x *Index) slotsOf(ctx context.Context, f filter) ([]int64, error) {
+	query, args := `SELECT slot FROM sessions CROSS JOIN search_sessions WHERE session_id = id
+		AND $1 IN ('', project_id) AND $2 IN ('', agent) AND $3 IN ('', channel)`, []any{f.ProjectID, f.Agent, f.Channel}
+	if f.After+f.Before != "" {
+		query += ` INTERSECT SELECT id >> ` + slotShift + ` FROM search_entries WHERE at >= $4 AND at < $5`
+		args = append(args, f.after, f.before)
+	}
+	return store.All(ctx, x.DB, store.Column[int64], query+` ORDER BY 1`, args...)
 }
 
 func scanHit(row store.Row) (h Hit, err error) {

@@ -146,7 +146,7 @@ func (x *Index) similar(ctx context.Context, text string, only filter) ([]place,
 		err := row.Scan(&e, &vector)
 		return candidate{e.place(), cosine(asked[0], vector)}, err
 	}, `SELECT v.id, vector FROM search_vectors v CROSS JOIN search_entries e`+filtered+
-		` AND e.id = v.id AND (SELECT model FROM search_state) = $10 ORDER BY v.id DESC LIMIT $11`, append(only, model, compared)...) {
+		` AND e.id = v.id AND (SELECT model FROM search_state) = $10 ORDER BY v.id DESC LIMIT $11`, append(only.arguments(), model, compared)...) {
 		if err != nil {
 			return nil, err
 		}
