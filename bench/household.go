@@ -18,6 +18,8 @@ import (
 	"keel/internal/fakemodel"
 )
 
+const usualLength = 100
+
 // A size is how much a data directory holds.
 type size struct {
 	name string
@@ -52,7 +54,8 @@ func moveIn(ctx context.Context, l *lab, dir string, s size) (*household, error)
 	if err != nil {
 		return nil, err
 	}
-	h := &household{a, map[string]string{}}
+	daysAgo := func(n int) string { return time.Now().AddDate(0, 0, -n).Format(time.DateOnly) }
+	h := &household{a, map[string]string{"workspace": a.workspace, "monday": daysAgo(58), "sunday": daysAgo(51)}}
 	record := filepath.Join(a.home, "ids.json")
 	if data, err := os.ReadFile(record); !errors.Is(err, fs.ErrNotExist) {
 		return h, errors.Join(err, json.Unmarshal(data, &h.ids))
@@ -95,8 +98,8 @@ func (h *household) fillProjects(ctx context.Context, s size) (err error) {
 // fillSessions gives the sessions lengths that fall off exponentially. A tenth are archived, and a tenth in projects.
 func (h *household) fillSessions(ctx context.Context, s size) (err error) {
 	const span = 3 * 365 * 24 * time.Hour
-	random, next, left := rand.New(rand.NewPCG(2, 2)), prose(2), s.messages-s.longest
-	for i := s.sessions - 1; i > 0 && err == nil; i-- {
+	random, next, left := rand.New(rand.NewPCG(2, 2)), prose(2), s.messages-s.longest-usualLength
+	for i := s.sessions - 2; i > 0 && err == nil; i-- {
 		length := min(left, 2+2*int(random.ExpFloat64()*float64(left/i-2)/2+0.5))
 		session := conversationOf(next, max(length, 2), span/time.Duration(s.sessions)*time.Duration(i))
 		left -= length
@@ -106,12 +109,10 @@ func (h *household) fillSessions(ctx context.Context, s size) (err error) {
 		case 4:
 			session["project_id"] = h.ids[fmt.Sprint("project", random.IntN(s.projects))]
 		}
-		err = h.create(ctx, "session", "/api/sessions/import", session)
+		err = h.create(ctx, "", "/api/sessions/import", session)
 	}
-	if err != nil {
-		return err
-	}
-	return h.create(ctx, "longest", "/api/sessions/import", conversationOf(next, s.longest, time.Hour))
+	return errors.Join(err, h.create(ctx, "session", "/api/sessions/import", conversationOf(next, usualLength, time.Hour)),
+		h.create(ctx, "longest", "/api/sessions/import", conversationOf(next, s.longest, time.Hour)))
 }
 
 // conversationOf returns a session to import, which ended a while ago.
@@ -146,7 +147,16 @@ func (h *household) fillAutomations(ctx context.Context, s size) error {
 	err := errors.Join(createAutomations(ctx, h.agent, s.automations-1),
 		h.create(ctx, "automation", "/api/automations", object{"name": "Stretch", "every": "30d", "text": "Time to stretch."}))
 	for i := 0; i < s.firings && err == nil; i++ {
-		err = h.create(ctx, "execution", "/api/automations/"+h.ids["automation"]+"/run", object{})
+		err = h.fire(ctx)
+	}
+	return err
+}
+
+// fire runs the automation, and waits for its end.
+func (h *household) fire(ctx context.Context) error {
+	err := h.create(ctx, "execution", "/api/automations/"+h.ids["automation"]+"/run", object{})
+	for execution := (struct{ Status string }{}); err == nil && execution.Status != "completed"; {
+		err = callKeel(ctx, h.agent, http.MethodGet, "/api/executions/"+h.ids["execution"], nil, &execution)
 	}
 	return err
 }

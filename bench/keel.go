@@ -106,7 +106,6 @@ func callKeel(ctx context.Context, a *agent, method, path string, in object, out
 	return json.Unmarshal(data, out)
 }
 
-// requestKeel returns the body of a response that is a success.
 func requestKeel(ctx context.Context, a *agent, method, path string, in object) (io.ReadCloser, error) {
 	var body bytes.Buffer
 	if in != nil {
@@ -114,7 +113,12 @@ func requestKeel(ctx context.Context, a *agent, method, path string, in object) 
 			return nil, err
 		}
 	}
-	request, err := http.NewRequestWithContext(ctx, method, a.url(path), &body)
+	return sendKeel(ctx, a, method, path, &body)
+}
+
+// sendKeel returns the body of a response that is a success.
+func sendKeel(ctx context.Context, a *agent, method, path string, body io.Reader) (io.ReadCloser, error) {
+	request, err := http.NewRequestWithContext(ctx, method, a.url(path), body)
 	if err != nil {
 		return nil, err
 	}

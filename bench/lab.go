@@ -21,11 +21,16 @@ type lab struct {
 }
 
 // install gives a product a HOME, a port and a model of its own.
-func (l *lab) install(ctx context.Context, p product) (_ *agent, err error) {
-	a := &agent{product: p, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: crowd, DisableCompression: true}}}
-	if a.home, err = os.MkdirTemp(l.scratch, ""); err != nil {
+func (l *lab) install(ctx context.Context, p product) (*agent, error) {
+	home, err := os.MkdirTemp(l.scratch, "")
+	if err != nil {
 		return nil, err
 	}
+	return l.installAt(ctx, p, home)
+}
+
+func (l *lab) installAt(ctx context.Context, p product, home string) (_ *agent, err error) {
+	a := &agent{product: p, home: home, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: crowd, DisableCompression: true}}}
 	if a.model, err = startModel(); err != nil {
 		return nil, err
 	}

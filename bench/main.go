@@ -20,8 +20,8 @@ import (
 	"time"
 )
 
-// patience ends a measurement that hangs. The longest takes four minutes.
-const patience = 6 * time.Minute
+// patience ends a measurement that hangs. The longest takes a quarter of an hour.
+const patience = time.Hour
 
 // A measurement fills some rows of the report. It returns none if a program
 // that it needs is not installed.
@@ -55,6 +55,7 @@ var measurements = []measurement{
 	{"recall", recall},
 	{"search", searchSpeed},
 	{"evidence", evidence},
+	{"heavy", heavyUse},
 }
 
 func main() {

@@ -12,6 +12,12 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
+const whenShown = `new Promise((resolve, reject) => {
+	setTimeout(() => reject(new Error("it shows " + document.body.innerText.slice(-300))), 20_000);
+	const look = () => document.body.innerText.includes(%q) ? resolve(performance.now()) : requestAnimationFrame(look);
+	look();
+})`
+
 // browse starts Chromium. open times a page by the browser's own clock, from navigation until it shows a text.
 func browse(ctx context.Context, chromium string) (open func(context.Context, *household, string, string) (time.Duration, error), quit func()) {
 	allocator, free := chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
@@ -25,7 +31,7 @@ func browse(ctx context.Context, chromium string) (open func(context.Context, *h
 		if err != nil {
 			return 0, err
 		}
-		shown, err := chromedp.Run(tab, chromedp.Poll[float64](fmt.Sprintf("document.body.innerText.includes(%q) && performance.now()", want)))
+		shown, err := chromedp.Run(tab, chromedp.Evaluate[float64](fmt.Sprintf(whenShown, want), chromedp.EvalAwaitPromise))
 		return time.Duration(shown * float64(time.Millisecond)), err
 	}, func() { closeTab(); free() }
 }

@@ -33,7 +33,7 @@ func teams(ctx context.Context, l *lab) ([]row, error) {
 			return fakemodel.Call("ask_user", object{"question": "Which?"})
 		}
 		streaming.Add(1)
-		return fakemodel.Reply{Text: strings.Repeat("word ", int(patience/wordTime)), Pace: wordTime}
+		return fakemodel.Reply{Text: strings.Repeat("word ", int(5*time.Minute/wordTime)), Pace: wordTime}
 	}})
 	defer func() { _ = l.close(); workers.Close() }() // The lab says what went wrong when it is closed again.
 	crews, err := each([]string{"Stream.", ""}, func(task string) (*crew, error) { return hire(ctx, l, workers.URL, task) })
