@@ -115,6 +115,21 @@ func TestTheDailyCapHoldsOnEveryPath(t *testing.T) {
 	l.equal("the requests of a search, a channel and a plan", l.served(), before)
 }
 
+func TestEmbeddingAHistoryLeavesHalfOfTheCapForChats(t *testing.T) {
+	l := spender(t, "")
+	l.keel("ask", strings.Repeat("history ", 150))
+	l.keel("config", "set", "routes.embeddings", "fake/embeddings")
+	for range 30 {
+		l.server.Do("GET /api/search?q="+strings.Repeat("history+", 100), nil)
+	}
+	l.leave(2000)
+	before := len(l.Model.Embedded())
+	l.keel("search", "history")
+	l.equal("the requests for vectors", len(l.Model.Embedded()), before)
+	l.holds(l.says("doctor"), "their half of today's limit")
+	l.keel("ask", "Hello")
+}
+
 func TestWhatARunSetsGoingStopsAtTheDailyCap(t *testing.T) {
 	l := spender(t, "")
 	team := "GET /api/projects/" + l.keel("project", "add", ".") + "/team"

@@ -5,7 +5,9 @@ import (
 	"context"
 
 	"keel/internal/journal"
+	"keel/internal/lang"
 	"keel/internal/search"
+	"keel/internal/usage"
 )
 
 func addSearch(p *parts) {
@@ -31,13 +33,31 @@ func (p *parts) embed(ctx context.Context, name string, texts []string) ([][]flo
 	client, err := p.models.Client(name)
 	if err := cmp.Or(err, p.engine.CheckCaps(ctx, journal.RunID{})); err != nil {
 		return nil, err
+	} else if err := p.checkShare(ctx, client.Name()); err != nil {
+		return nil, err
 	}
 	for i, text := range texts { // A query has passed through no journal.
 		texts[i] = p.vault.Redact(text)
 	}
-	vectors, usage, err := client.Embed(ctx, texts)
+	vectors, used, err := client.Embed(ctx, texts)
 	if err != nil {
 		return nil, err
 	}
-	return vectors, p.engine.Spend(ctx, journal.RunID{}, client, usage)
+	return vectors, p.engine.Spend(ctx, journal.RunID{}, client, used)
+}
+
+// checkShare keeps a model to half of each daily cap. A long history is embedded unasked,
+// and would else spend each day's cap at midnight, before its owner had said a word.
+func (p *parts) checkShare(ctx context.Context, name string) error {
+	b := p.engine.Budget()
+	if b.DailyTokens == 0 && b.DailyDollars == 0 {
+		return nil
+	}
+	today, err := usage.Ledger{DB: p.db}.Today(ctx)
+	for _, row := range today {
+		if row.Model == name && (b.DailyTokens > 0 && 2*row.Usage.Input >= b.DailyTokens || b.DailyDollars > 0 && 2*row.Cost >= b.DailyDollars) {
+			return lang.Errorf("Embeddings have had their half of today's limit, and go on tomorrow.")
+		}
+	}
+	return err
 }

@@ -65,6 +65,13 @@ func (l Ledger) Report(ctx context.Context, q Query) (store.Page[Row], error) {
 	return store.Paged(rows, q.Limit, func(Row) string { return strconv.FormatInt(skipped+int64(q.Limit), 10) }), err
 }
 
+// Today returns a row for each model that has been used since midnight.
+func (l Ledger) Today(ctx context.Context) ([]Row, error) {
+	const most = 100
+	page, err := l.Report(ctx, Query{By: []string{"model"}, From: time.Now().Format(time.DateOnly), Paging: endpoint.Paging{Limit: most}})
+	return page.Items, err
+}
+
 func scan(row store.Row) (r Row, err error) {
 	err = row.Scan(&r.Day, &r.Model, &r.Agent, &r.Channel, &r.Requests, &r.Usage.Input, &r.Usage.CacheRead, &r.Usage.CacheWrite, &r.Usage.Output, &r.Cost)
 	return r, err
@@ -80,13 +87,12 @@ func (l Ledger) Routes(api *endpoint.API) {
 // Command returns /usage.
 func (l Ledger) Command() command.Command {
 	return command.Command{Name: "usage", Help: lang.T("Show today's tokens and cost"), Run: func(ctx context.Context, _, _ string) (command.Outcome, error) {
-		const most = 20
-		page, err := l.Report(ctx, Query{By: []string{"model"}, From: time.Now().Format(time.DateOnly), Paging: endpoint.Paging{Limit: most}})
+		today, err := l.Today(ctx)
 		lines := []string{lang.T("Today:")}
-		for _, row := range page.Items {
+		for _, row := range today {
 			lines = append(lines, row.Model+"  "+Describe(row.Usage, row.Cost))
 		}
-		if len(page.Items) == 0 {
+		if len(today) == 0 {
 			lines = []string{lang.T("No model has been used today.")}
 		}
 		return command.Outcome{Text: strings.Join(lines, "\n")}, err
