@@ -245,6 +245,19 @@ func TestImagesAreStoredOnceOutsideTheJournal(t *testing.T) {
 	}
 }
 
+func TestACommandOutsideTheSandboxCannotChangeAStoredImage(t *testing.T) {
+	t.Parallel()
+	w := newWorkbench(t)
+	picture := string(noise(8))
+	w.Write("a.png", picture)
+	w.call("read", object{"path": "a.png"})
+	image := calls(w.lastTurn())[0].Images[0]
+	harness.Call[object](w.server, "PATCH /api/sessions/"+w.session, object{"mode": "full", "confirm_full": true})
+	w.bash("chmod u+w " + image.Path + "; echo more >> " + image.Path)
+	equal(t, "the file at its path was changed", w.Read(image.Path) == picture+"more\n", true)
+	equal(t, "the stored image is as it was", w.server.Do("GET /api/blobs/"+image.Hash, nil).Body == picture, true)
+}
+
 // sizeOf counts a file with several names once.
 func sizeOf(t *testing.T, dir string) (size int) {
 	t.Helper()

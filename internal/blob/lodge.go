@@ -1,8 +1,11 @@
 package blob
 
 import (
+	"bytes"
 	"cmp"
+	"crypto/rand"
 	"io"
+	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -12,6 +15,9 @@ import (
 
 	"keel/internal/model"
 )
+
+// linked is the mode of a lodged image that is a link, and of no copy.
+const linked = 0o400
 
 // Lodge copies a blob to a name in a folder of its own below dir, and returns that path.
 // Programs change documents in place, and through a link that would change the blob.
@@ -28,7 +34,7 @@ func (s *Store) Lodge(hash, dir, name string) (path string, err error) {
 }
 
 // LodgeImage is [Store.Lodge] for an image's original. Every screenshot has a path,
-// so it is a read-only hard link, and a copy only where the disk has no such thing.
+// so it is a read-only hard link until [Unlink], and a copy only where the disk has no such thing.
 func (s *Store) LodgeImage(image model.Image, dir string) (path string, err error) {
 	hash := cmp.Or(image.Original, image.Hash)
 	file, err := s.Open(hash)
@@ -45,13 +51,38 @@ func (s *Store) LodgeImage(image model.Image, dir string) (path string, err erro
 		return "", err
 	}
 	if os.Link(file.Name(), path) == nil {
-		return path, os.Chmod(path, 0o400)
+		return path, os.Chmod(path, linked)
 	}
 	blob, _ := file.Stat() // With either missing, they are not the same.
 	if lodged, _ := os.Stat(path); os.SameFile(blob, lodged) {
 		return path, nil
 	}
 	return s.Lodge(hash, dir, name)
+}
+
+// Unlink makes a copy of each image that is lodged below dir as a link. Outside the sandbox
+// a mode stops neither root nor chmod, and a change to the link would be one to the blob.
+func Unlink(dir string) error {
+	names, _ := fs.Glob(os.DirFS(dir), "*/image.*") // The pattern is well formed.
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Mode()&0o700 != linked {
+			continue
+		}
+		image, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		spare := filepath.Join(filepath.Dir(path), "."+rand.Text())
+		if err := atomic.WriteFile(spare, bytes.NewReader(image)); err != nil {
+			return err
+		}
+		_ = os.Remove(path) // Windows replaces no file that is read-only. If it is still there, the next line says why.
+		if err := os.Rename(spare, path); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func berth(dir, hash, name string) (path string, err error) {

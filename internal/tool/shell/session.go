@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"keel/internal/blob"
 	"keel/internal/sandbox"
 	"keel/internal/tool"
 )
@@ -71,6 +72,11 @@ func (s *session) start(env tool.Env, args bashArgs, out *output) (*job, error) 
 }
 
 func (s *session) borrow(env tool.Env) (*sandbox.Helper, error) {
+	if env.Host {
+		if err := blob.Unlink(env.Workspace.Files); err != nil {
+			return nil, fmt.Errorf("the command was not run, since the session's images could not be copied first: %w", err)
+		}
+	}
 	helper := s.swapIdle(nil)
 	if helper != nil && helper.Serves(env.Workspace, env.Host) {
 		return helper, nil
