@@ -120,6 +120,8 @@ func TestAnswersAndStopReachTheRunThatHoldsTheSession(t *testing.T) {
 		begun := filepath.Join(w.keel.Dir, "begun")
 		w.tell(calling("bash", object{"command": "echo yes | tee " + begun + "; sleep 600", "host": true}))
 		wait, _ = w.card()
+		w.tell("好")
+		w.holds("the reply to a bare yes", w.await(w.owner, "since it has no code").Text, wait.Code+" 1")
 		w.tell(wait.Code + " 1")
 		w.until("the command has begun", func() bool { return w.keel.Read(begun) != "" })
 		w.tell("behind it")

@@ -132,6 +132,9 @@ func (v *visit) offerControls(current, queued journal.RunID) {
 	text := lang.T("Queued behind the work in progress. /steer adds it to that work now, and /stop stops that work.")
 	if waits, _ := v.Engine.Journal.Approvals(v.ctx, v.chat.session, "", 1); len(waits.Items) > 0 { // The offer is only a help.
 		text += " " + lang.T("That is waiting for an answer to %s.", waits.Items[0].Code)
+		if waits.Items[0].Question == nil && v.owner {
+			text += " " + howToApprove(waits.Items[0].Code)
+		}
 	}
 	v.replies = append(v.replies, letter{Text: text, Plain: true, ReplyTo: v.replyTo(), About: queued.String(), Slight: true, Buttons: []Button{
 		{Label: lang.T("Steer"), Data: "steer:" + queued.String()}, {Label: lang.T("Stop"), Data: "stop:" + current.String()},

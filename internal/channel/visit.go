@@ -76,6 +76,9 @@ func (v *visit) handle() (err error) {
 	if answered, err := v.answerQuestion(); answered || err != nil {
 		return err
 	}
+	if explained, err := v.explainCode(); explained || err != nil {
+		return err
+	}
 	return v.submit()
 }
 

@@ -107,6 +107,31 @@ func (v *visit) answerQuestion() (answered bool, err error) {
 	return true, v.respond(waits.Items[0], words)
 }
 
+// explainCode tells somebody who sent a bare "yes" or "1" under an approval's card how to answer it. That is all
+// that comes of it if the chat's own session waits: queued, it would later pass for consent to something else.
+func (v *visit) explainCode() (explained bool, err error) {
+	text := width.Fold.String(strings.TrimSpace(v.Text))
+	n, _ := strconv.Atoi(text)
+	bare := n >= 1 && n <= len(decisions) || text != "" && engine.ResponseTo(journal.Wait{}, text).Answer == ""
+	if !bare || len(v.Media) > 0 || v.Forwarded {
+		return false, nil
+	}
+	session, found, err := store.One(v.ctx, v.DB, store.Column[string], `SELECT session_id FROM deliveries WHERE asks AND chat = $1 ORDER BY at DESC LIMIT 1`, v.chat.key)
+	if !found {
+		return false, err
+	}
+	waits, err := v.Engine.Journal.Approvals(v.ctx, session, "", 1)
+	if err != nil || len(waits.Items) == 0 || waits.Items[0].Question != nil {
+		return false, err
+	}
+	v.say(lang.T("That answers no approval, since it has no code.") + " " + howToApprove(waits.Items[0].Code))
+	return session == v.chat.session, nil
+}
+
+func howToApprove(code string) string {
+	return lang.T("Reply “%[1]s 1” to allow it once, or “%[1]s 2” to deny it.", code)
+}
+
 // words returns the message, if it is nothing but its sender's words: typed, or spoken.
 func (v *visit) words() string {
 	switch {
