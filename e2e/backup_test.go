@@ -293,6 +293,11 @@ func TestABackupReplacesOnlyABackup(t *testing.T) {
 	exits(t, k.Run("backup", k.Home+"/workspace/a.zip"), 2, "outside the data directory")
 	exits(t, k.Run("backup", "nowhere/a.zip"), 2, "nowhere")
 	exits(t, k.Run("backup", backedUp(t, k)), 0)
+	piped, path := k.Run("backup", "-"), filepath.Join(t.TempDir(), "piped.zip")
+	contains(t, "stderr", piped.Stderr, "Backed up")
+	k.Write(path, piped.Stdout)
+	exits(t, k.Run("restore", "--force", path), 0)
+	exits(t, k.Run("restore", "-"), 2, "save it as a file")
 	equal(t, "the files", contentsOf(t, os.DirFS(k.Dir)), map[string]string{"thesis.docx": "years of work"})
 }
 

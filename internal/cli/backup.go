@@ -31,17 +31,21 @@ func (k *keel) backup() *cobra.Command {
 		if err != nil {
 			return fault.Invalid.Mark(err)
 		}
-		saved, err := backup.Save(path, func(w io.Writer) error { return k.connect(cmd).Backup(cmd.Context(), w, *withSecrets) })
+		save, told := backup.Save, os.Stdout
+		if path == piped {
+			save, told = saveToStdout, os.Stderr
+		}
+		saved, err := save(path, func(w io.Writer) error { return k.connect(cmd).Backup(cmd.Context(), w, *withSecrets) })
 		if err != nil && cmd.Context().Err() != nil {
 			return lang.Errorf("Interrupted, so no backup was made.")
 		} else if err != nil {
 			return lang.Errorf("No backup was made: %w", err)
 		}
-		fmt.Println(lang.T("Backed up to %s. Files: %d.", view.Clean(args[0]), saved.Files))
+		fmt.Fprintln(told, lang.T("Backed up to %s. Files: %d.", view.Clean(args[0]), saved.Files))
 		if *withSecrets {
-			fmt.Println(lang.T("It holds your keys, and is not encrypted."))
+			fmt.Fprintln(told, lang.T("It holds your keys, and is not encrypted."))
 		} else {
-			fmt.Println(lang.T("It holds no keys; add --secrets for those."))
+			fmt.Fprintln(told, lang.T("It holds no keys; add --secrets for those."))
 		}
 		for _, unread := range saved.Unread {
 			complain(lang.Errorf("Left out, since it cannot be read: %s", unread))
@@ -52,6 +56,30 @@ func (k *keel) backup() *cobra.Command {
 	return cmd
 }
 
+// piped stands for stdout or stdin, in place of a file's name.
+const piped = "-"
+
+// saveToStdout goes by way of a file, so that nothing is written of an archive that is not whole.
+func saveToStdout(name string, write func(io.Writer) error) (backup.Manifest, error) {
+	dir, err := os.MkdirTemp("", "keel-backup-")
+	if err != nil {
+		return backup.Manifest{}, err
+	}
+	defer os.RemoveAll(dir)
+	saved, err := backup.Save(filepath.Join(dir, name), write)
+	if err != nil {
+		return saved, err
+	}
+	archive, err := os.Open(filepath.Join(dir, name))
+	if err != nil {
+		return saved, err
+	}
+	defer archive.Close()
+	_ = os.RemoveAll(dir) // A broken pipe ends Keel with nothing deferred done. Windows, which refuses this, has no such signal.
+	_, err = io.Copy(os.Stdout, archive)
+	return saved, err
+}
+
 // placeForBackup lets a backup replace another, and nothing else.
 func (k *keel) placeForBackup(typed string) (string, error) {
 	if k.unusable != nil {
@@ -60,6 +88,10 @@ func (k *keel) placeForBackup(typed string) (string, error) {
 		return "", backup.ErrCluster()
 	} else if _, err := os.Stat(k.home.Database()); err != nil {
 		return "", lang.Errorf("%s has no data to back up; check KEEL_HOME.", k.home)
+	} else if typed == piped && isTerminal(os.Stdout) {
+		return "", lang.Errorf("An archive cannot be shown on a terminal; pipe it to a program, or give a file's name.")
+	} else if typed == piped {
+		return piped, nil
 	}
 	path, err := filepath.Abs(typed)
 	dir, unresolved := filepath.EvalSymlinks(filepath.Dir(path))
@@ -86,6 +118,8 @@ func (k *keel) restore() *cobra.Command {
 			return k.unusable
 		} else if k.node != "" {
 			return backup.ErrCluster()
+		} else if args[0] == piped {
+			return fault.Invalid.Mark(lang.Errorf("An archive is read from its end, so it cannot be piped in; save it as a file first."))
 		}
 		restored, err := backup.Restore(cmd.Context(), args[0], k.home, app.Format(), *force)
 		if errors.Is(err, context.Canceled) {
