@@ -85,11 +85,7 @@ func misshapen(value any) (problems []error) {
 	huma.Validate(registry, schema, huma.NewPathBuffer(nil, 0), huma.ModeWriteToServer, value, &result)
 	for _, err := range result.Errors {
 		detail, _ := errors.AsType[*huma.ErrorDetail](err)
-		if detail.Message == "unexpected property" {
-			problems = append(problems, lang.Errorf("%.100s: that key is unknown", detail.Location))
-		} else {
-			problems = append(problems, errors.New(strings.TrimPrefix(detail.Location+": "+detail.Message, ": ")))
-		}
+		problems = append(problems, reword(detail))
 	}
 	return problems
 }
