@@ -58,6 +58,8 @@ func (w week) chat() {
 
 	w.keel("ask", "-c", seeds+" `2*3`")
 	w.holds(w.keel("search", seeds), "\n"+seeds+" `2*3`", "\nre: "+seeds+" 2*3")
+	w.holds(w.keel("usage", "--by", "channel"), w.in("terminal", "终端"))
+	w.holds(w.says("doctor"), w.in("✓ config   The", "✓ 配置     "))
 }
 
 func (w week) approveFromThePhone() {

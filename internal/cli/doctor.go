@@ -2,12 +2,15 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"keel/internal/cli/view"
 	"keel/internal/doctor"
 	"keel/internal/lang"
+	"keel/internal/lang/word"
 )
 
 func (k *keel) doctor() *cobra.Command {
@@ -47,6 +50,8 @@ func printReport(report doctor.Checkup) {
 		} else if check.Warning {
 			mark = "!"
 		}
-		fmt.Printf("%s %-8s %s\n", mark, check.Name, view.Clean(check.Detail))
+		const column = 8
+		name := word.Of(check.Name)
+		fmt.Println(mark, name+strings.Repeat(" ", max(0, column-ansi.StringWidth(name))), view.Clean(check.Detail))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"keel/internal/lang"
+	"keel/internal/lang/word"
 	"keel/internal/store"
 	"keel/internal/usage"
 )
@@ -33,7 +34,7 @@ func (k *keel) usage() *cobra.Command {
 				return err
 			}
 			return printList(page, asJSON, lang.T("No model was used in those days."), func(r usage.Row) []string {
-				keys := map[string]string{"day": r.Day, "model": r.Model, "agent": r.Agent, "channel": r.Channel}
+				keys := map[string]string{"day": r.Day, "model": r.Model, "agent": r.Agent, "channel": word.Of(r.Channel)}
 				var row []string
 				for _, by := range q.By {
 					row = append(row, keys[by])

@@ -16,7 +16,9 @@ import (
 )
 
 // Platform is Feishu.
-func Platform() channel.Platform { return platform("feishu", "Feishu", "https://open.feishu.cn") }
+func Platform() channel.Platform {
+	return platform("feishu", lang.T("Feishu"), "https://open.feishu.cn")
+}
 
 // Lark is Feishu outside China.
 func Lark() channel.Platform { return platform("lark", "Lark", "https://open.larksuite.com") }

@@ -35,7 +35,7 @@ const (
 // Platform returns WeChat.
 func Platform() channel.Platform {
 	return channel.Platform{
-		Type: "wechat", Title: "WeChat", Direct: true, Keys: []string{"token", "app_id"}, Login: login,
+		Type: "wechat", Title: lang.T("WeChat"), Direct: true, Keys: []string{"token", "app_id"}, Login: login,
 		Open: func(settings config.Channel) channel.Adapter { return open(settings) },
 		Steps: func() []string {
 			return []string{

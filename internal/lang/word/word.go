@@ -37,5 +37,15 @@ func words() map[string]string {
 		// Rules and skills.
 		"allow": lang.T("allow"), "deny": lang.T("deny"), "global": lang.T("global"), "project": lang.T("project"),
 		"session": lang.T("session"),
+		// The doctor's checks.
+		"config": lang.T("config"), "secrets": lang.T("secrets"), "store": lang.T("store"), "sandbox": lang.T("sandbox"),
+		"model": lang.T("model"), "budget": lang.T("budget"), "skills": lang.T("skills"), "channels": lang.T("channels"),
+		"projects": lang.T("projects"), "apps": lang.T("apps"), "lsp": lang.T("lsp"), "desktop": lang.T("desktop"),
+		"cluster": lang.T("cluster"), "embeddings": lang.T("embeddings"), "image": lang.T("image"), "speech": lang.T("speech"),
+		"transcription": lang.T("transcription"), "web": lang.T("web"),
+		// Where inputs come from.
+		"terminal": lang.T("terminal"), "editor": lang.T("editor"), "command": lang.T("command"), "automation": lang.T("automation"),
+		"plan": lang.T("plan"), "leader": lang.T("leader"), "workers": lang.T("workers"), "wechat": lang.T("wechat"),
+		"feishu": lang.T("feishu"),
 	}
 }
