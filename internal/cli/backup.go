@@ -114,11 +114,12 @@ func (k *keel) restore() *cobra.Command {
 	cmd := &cobra.Command{Use: "restore FILE", Short: lang.T("Make the data directory from a backup"), Args: takesID(1, 1)}
 	force := cmd.Flags().Bool("force", false, lang.T("move the data that is there aside, and keep it"))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if k.unusable != nil {
+		switch {
+		case k.unusable != nil:
 			return k.unusable
-		} else if k.node != "" {
+		case k.node != "":
 			return backup.ErrCluster()
-		} else if args[0] == piped {
+		case args[0] == piped:
 			return fault.Invalid.Mark(lang.Errorf("An archive is read from its end, so it cannot be piped in; save it as a file first."))
 		}
 		restored, err := backup.Restore(cmd.Context(), args[0], k.home, app.Format(), *force)
