@@ -3,6 +3,7 @@
 package channels
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -116,6 +117,12 @@ func TestAnswersAndStopReachTheRunThatHoldsTheSession(t *testing.T) {
 		wait, _ = w.card()
 		w.tell(strings.ToUpper(wait.Code) + " 2")
 		w.holds("the answer", w.await(w.owner, "ask_user gave").Text, "coffee")
+
+		w.tell(needingApproval("3000"))
+		w.card()
+		w.tell("/approve")
+		w.await(w.owner, "3001")
+		w.lacks("the chat", fmt.Sprint(w.showing(w.owner, "")), "Done.")
 
 		begun := filepath.Join(w.keel.Dir, "begun")
 		w.tell(calling("bash", object{"command": "echo yes | tee " + begun + "; sleep 600", "host": true}))

@@ -54,6 +54,10 @@ func (v *visit) markBegun() error {
 }
 
 func (v *visit) runCommand(name string) error {
+	answers, shown := slices.Contains(commandsThatAnswer, name), false
+	if answers {
+		shown, _ = v.showsCard(v.chat.session) // At worst the chat is told twice.
+	}
 	outcome, err := v.Commands.Run(command.From(v.ctx, v.origin()), v.chat.session, v.defused(v.Text))
 	switch {
 	case err != nil && fault.KindOf(err) == fault.Internal: // To try again would say only that it was interrupted.
@@ -65,7 +69,7 @@ func (v *visit) runCommand(name string) error {
 			return cmp.Or(err, fault.Forbidden.Mark(lang.Errorf("That is a guest's session, and they would get what you wrote in it. Read it in the web app.")))
 		}
 		v.chat.session = outcome.Session
-	case slices.Contains(commandsThatAnswer, name) && outcome.Text == "":
+	case answers && !shown && outcome.Text == "": // A card shows its own outcome.
 		outcome.Text = lang.T("Done.")
 	}
 	if outcome.Text != "" {
