@@ -78,5 +78,6 @@ test('the doctor puts what failed first, with its remedy, and runs again', async
 	await page.getByRole('button', { name: 'Run again' }).click();
 	await expect(page.getByText('fake/m answers.')).toBeVisible();
 	await expect(failed).toHaveCount(0);
+	await expect(page.getByRole('heading', { name: 'Web and browser', level: 3 })).toBeVisible();
 	expect(model.requests, 'each run costs a request').toHaveLength(2);
 });

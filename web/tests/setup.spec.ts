@@ -53,6 +53,7 @@ test('a running Ollama is offered first, in the language that is chosen', async 
 		await page.getByRole('radio', { name: '简体中文' }).check();
 		const first = page.getByRole('group', { name: '服务商' }).getByRole('button').first();
 		await expect(first).toContainText(/Ollama.*qwen3/);
+		await expect(page.getByRole('button', { name: '通义千问（国内）' })).toBeVisible();
 		await first.click();
 		await page.getByRole('button', { name: '测试并开始' }).click();
 		await inTheChat(page, '消息');

@@ -27,6 +27,18 @@
 		skills: [t('Skills'), 'skills'],
 		mcp: ['MCP', 'mcp'],
 		lsp: [t('Language servers'), 'lsp'],
+		web: [t('Web and browser'), 'web'],
+		channels: [t('Channels'), 'channels'],
+		projects: [t('Projects'), 'projects'],
+		desktop: [t('Desktop tools'), 'desktop-tools'],
+		apps: [t('Apps')],
+		cluster: [t('Cluster')],
+		embeddings: [t('Model for embeddings'), 'memory'],
+		reflection: [t('Reflection'), 'memory'],
+		digest: [t('Daily digest'), 'memory'],
+		...Object.fromEntries(
+			['vision', 'image', 'transcription', 'speech'].map((route) => [route, [t('Images and voice'), 'media']]),
+		),
 	});
 	const [title, page] = $derived(subjects[check.name] ?? [check.name]);
 	const remedy = $derived(state.tone !== 'good' && settingsPages().find(({ name }) => name === page));

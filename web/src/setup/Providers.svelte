@@ -5,7 +5,7 @@
 	import { Query } from '../api/query.svelte';
 	import { defaultModel } from '../api/shared';
 	import { go } from '../frame/route.svelte';
-	import { t } from '../lang/lang.svelte';
+	import { language, t } from '../lang/lang.svelte';
 	import { Saving } from '../settings/fields/saving.svelte';
 	import Button from '../ui/Button.svelte';
 	import Notice from '../ui/Notice.svelte';
@@ -19,11 +19,25 @@
 
 	const ollama = new Query(() => body(api.GET('/api/setup/ollama')));
 	const found = $derived(ollama.value?.usual ? ollama.value : undefined);
-	const presets = $derived(setup.value?.presets ?? []);
+	/** The services for mainland China, which somebody who reads Chinese is offered at once. */
+	const mainland: Record<string, string> = $derived({
+		'qwen-cn': t('Qwen (China)'),
+		'kimi-cn': t('Kimi (China)'),
+		'glm-cn': t('GLM (China)'),
+		'minimax-cn': t('MiniMax (China)'),
+	});
+	const presets = $derived(
+		setup.value?.presets.map((preset) => ({ ...preset, title: mainland[preset.name] ?? preset.title })) ?? [],
+	);
 	const local = $derived(found && presets.find(({ name }) => name === 'ollama'));
 	/** With no preset, it is a server that Keel does not know. */
 	let chosen = $state<{ preset?: Api<'Preset'> }>();
 	let everything = $state(false);
+	const offered = $derived(
+		presets
+			.filter((preset) => preset !== local)
+			.filter(({ name }, place) => everything || place < 6 || (language() === 'zh' && name in mainland)),
+	);
 
 	function done(options: Api<'Options'>, news: string) {
 		toast(news);
@@ -56,7 +70,7 @@
 {:else if chosen}
 	<Connect
 		preset={chosen.preset}
-		found={chosen.preset === local ? found : undefined}
+		found={local && chosen.preset?.name === local.name ? found : undefined}
 		{done}
 		onback={() => (chosen = undefined)}
 	/>
@@ -72,7 +86,7 @@
 				}),
 			)}
 		{/if}
-		{#each presets.filter((preset) => preset !== local).slice(0, everything ? undefined : 6) as preset (preset.name)}
+		{#each offered as preset (preset.name)}
 			{@render choice(preset.title, preset)}
 		{/each}
 		{@render choice(t('Another server'), undefined, t('Any address that speaks the OpenAI, Anthropic or Gemini API'))}

@@ -38,6 +38,13 @@
 		editor: t('Editor'),
 		api: 'API',
 		openai: t('OpenAI-compatible API'),
+		command: t('Commands'),
+		automation: t('Automations'),
+		plan: t('Plans'),
+		leader: t('Workers'),
+		workers: t('Workers’ reports'),
+		wechat: t('WeChat'),
+		feishu: t('Feishu'),
 	});
 	const tokenSeries = $derived([
 		{ label: t('New input'), of: ({ usage }: Row) => (usage.input ?? 0) - (usage.cache_read ?? 0) },

@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-TICWLB2K-BREKFehq.js";import"./chunk-POPQ4Y6H-CuFL2Pny.js";import{ur as e}from"./diagram-DbaaXd66.js";import"./chunk-F27PBJKO-CiQTcPZt.js";var a={parser:n,get db(){return new t},renderer:r,styles:i,init:e(i=>{i.class||={},i.class.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

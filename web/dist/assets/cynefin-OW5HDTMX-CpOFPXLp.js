@@ -1,1 +1,0 @@
-export{A as createCynefinServices}from"./mermaid-parser.core-rX__Hrg5.js";

@@ -1,1 +1,0 @@
-export{O as createEventModelingServices}from"./mermaid-parser.core-rX__Hrg5.js";

@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-Cy1dGoiq.js";import"./chunk-POPQ4Y6H-CuFL2Pny.js";import"./diagram-DbaaXd66.js";import"./chunk-F27PBJKO-CiQTcPZt.js";

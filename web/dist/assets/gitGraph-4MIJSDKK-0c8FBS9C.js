@@ -1,1 +1,0 @@
-export{E as createGitGraphServices}from"./mermaid-parser.core-rX__Hrg5.js";

@@ -1,1 +1,0 @@
-export{i as createWardleyServices}from"./mermaid-parser.core-rX__Hrg5.js";
