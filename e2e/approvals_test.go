@@ -262,7 +262,7 @@ func TestEveryWayOutOfAWaitIsSeenByBoth(t *testing.T) {
 	awaitBegun(t, k)
 	ends(t, harness.Call[engine.Run](s, "POST /api/runs/"+stopped.RunID+"/stop", nil), journal.Stopped, "")
 	closed(stopped, "stopped")
-	harness.Eventually(t, "the job of the stopped run has ended", func() bool { return processesIn(k.Dir, "601") == 0 })
+	harness.Eventually(t, "the job of the stopped run has ended", func() bool { return harness.ProcessesIn(k.Dir, "601") == 0 })
 	s.Ask(session, "and now?")
 	contains(t, "the model", string(last(k.Model.Requests()).Body), "stopped while this waited")
 

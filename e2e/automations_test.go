@@ -196,7 +196,7 @@ func TestATimeoutIsRetriedInTheSameSessionAndAStopIsNot(t *testing.T) {
 	s := k.Serve()
 	id := automate(s, object{"at": "+1s", "prompt": "Work.", "timeout": "4s", "dir": k.Dir})
 	came(t, reaches(t, s, id, automation.Retrying, 1), automation.Retrying, "", "within 4s")
-	equal(t, "its processes", processesIn(k.Dir, "sleep"), 0)
+	equal(t, "its processes", harness.ProcessesIn(k.Dir, "sleep"), 0)
 	s.Kill()
 	s = k.Serve()
 	x := reaches(t, s, id, automation.Completed, 1)
@@ -209,7 +209,7 @@ func TestATimeoutIsRetriedInTheSameSessionAndAStopIsNot(t *testing.T) {
 	awaitBegun(t, k)
 	harness.Call[object](s, "POST /api/executions/"+x.ID+"/stop", nil)
 	equal(t, "attempts", reaches(t, s, id, automation.Stopped, 1).Attempts, 1)
-	equal(t, "its processes", processesIn(k.Dir, "sleep"), 0)
+	equal(t, "its processes", harness.ProcessesIn(k.Dir, "sleep"), 0)
 }
 
 func TestTheTimeThatKeelWasDownTimesNothingOut(t *testing.T) {

@@ -115,12 +115,12 @@ func TestEachCallOfAScriptPassesTheGate(t *testing.T) {
 	equal(t, "intents and receipts", inner, []transcript.CallStatus{"running", "done", "running", "done", "failed"})
 
 	sleeping := s.Send(session, scripted(`await Promise.all([1, 2].map(() => tools.bash({command: "sleep 654"})))`))
-	harness.Eventually(t, "both commands", func() bool { return processesIn(k.Dir, "654") >= 2 })
+	harness.Eventually(t, "both commands", func() bool { return harness.ProcessesIn(k.Dir, "654") >= 2 })
 	status, _ := os.ReadFile(scripts(s)[0] + "/status")
 	contains(t, "the script's process", string(status), "NoNewPrivs:\t1", "Seccomp:\t2")
 	harness.Call[object](s, "POST /api/runs/"+sleeping+"/stop", nil)
 	equal(t, "the run", s.Await(sleeping).Status, journal.Stopped)
-	equal(t, "processes left", processesIn(k.Dir, "654")+len(scripts(s)), 0)
+	equal(t, "processes left", harness.ProcessesIn(k.Dir, "654")+len(scripts(s)), 0)
 }
 
 // guarantee: no-blind-replay

@@ -8,8 +8,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -139,20 +137,6 @@ func texts(turn transcript.Turn, kind transcript.StepKind) (all []string) {
 func awaitBegun(t *testing.T, k *harness.Keel) {
 	t.Helper()
 	harness.Eventually(t, "the command has begun", func() bool { return k.Read("begun") != "" })
-}
-
-// processesIn counts the live processes that work in dir and whose command holds a word.
-func processesIn(dir, word string) (n int) {
-	all, _ := filepath.Glob("/proc/[0-9]*")
-	for _, process := range all {
-		cwd, _ := os.Readlink(process + "/cwd")
-		command, _ := os.ReadFile(process + "/cmdline")
-		// Keel works there too, and the path of its binary has random digits.
-		if cwd == dir && strings.Contains(strings.TrimPrefix(string(command), harness.Binary()), word) {
-			n++
-		}
-	}
-	return n
 }
 
 // A stream is an open connection to a session's events.

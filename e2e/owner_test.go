@@ -73,7 +73,7 @@ func TestAnOwnerWhoseLockIsGoneStops(t *testing.T) {
 			next = k.Serve()
 		}
 		equal(t, "exit code", s.Wait(), 1)
-		equal(t, "processes", processesIn(k.Dir, "305"), 0)
+		equal(t, "processes", harness.ProcessesIn(k.Dir, "305"), 0)
 		if replace {
 			ends(t, next.Await(run), journal.Completed, "ok")
 			equal(t, "effects", k.Read("begun"), "x\n")

@@ -43,7 +43,7 @@ func TestAPlanIsPausedResumedAndCancelledFromEachSurface(t *testing.T) {
 			do(plan.Resume, "继续\u3000"+id)
 			harness.Eventually(t, "the second step has begun", func() bool { return k.Read("begun") == "\n\n" })
 			do(plan.Cancel, "取消")
-			harness.Eventually(t, "its command has ended", func() bool { return processesIn(k.Dir, "begun") == 0 })
+			harness.Eventually(t, "its command has ended", func() bool { return harness.ProcessesIn(k.Dir, "begun") == 0 })
 			equal(t, "how it ended", []any{planIs(t, s, id, plan.Cancelled).Done, k.Read("log")}, []any{1, "one\n"})
 			refused(t, s.Do("POST /api/plans/"+id+"/resume", nil), http.StatusConflict, "Cancelled")
 		})

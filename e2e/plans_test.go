@@ -161,7 +161,7 @@ func TestAPlanKilledInItsThirdStepRepeatsNothing(t *testing.T) {
 			id := startPlan(t, s, session, logging("one"), logging("two"), planStep("run: "+c.third, "grep -q three log"), logging("four"), logging("five"))
 			awaitBegun(t, k)
 			s.Kill()
-			harness.Eventually(t, "the command has died", func() bool { return processesIn(k.Dir, "begun") == 0 })
+			harness.Eventually(t, "the command has died", func() bool { return harness.ProcessesIn(k.Dir, "begun") == 0 })
 			asked, told := len(k.Model.Requests()), 1
 			s = k.Serve()
 			if c.ruling != "" {
@@ -306,7 +306,7 @@ func TestAPlanIsPausedEditedAndResumed(t *testing.T) {
 	onPlan(s, id, plan.Pause, nil)
 	p := planRests(t, s, id)
 	equal(t, "how it stands", []any{p.Status, attemptStates(p), p.Attempts[1].CutOff}, []any{plan.Paused, "1:passed 2:unchecked", true})
-	equal(t, "its commands", processesIn(k.Dir, "begun"), 0)
+	equal(t, "its commands", harness.ProcessesIn(k.Dir, "begun"), 0)
 
 	refused(t, s.Do("POST /api/plans/"+id+"/versions", revised(p, func(p *plan.Proposal) { p.Steps = p.Steps[1:] })), http.StatusUnprocessableEntity, "must stay")
 	revisePlan(s, p, func(p *plan.Proposal) { p.Steps[2].Instructions, p.Steps[2].Check = "run: echo other >> log", "true" })

@@ -72,7 +72,7 @@ func TestAnInterruptedCommandIsNotRunAgain(t *testing.T) {
 	run := s.Send(session, "go")
 	awaitBegun(t, k)
 	s.Kill()
-	harness.Eventually(t, "the command has died with Keel", func() bool { return processesIn(k.Dir, "sleep") == 0 })
+	harness.Eventually(t, "the command has died with Keel", func() bool { return harness.ProcessesIn(k.Dir, "sleep") == 0 })
 
 	s = k.Serve()
 	ends(t, s.Await(run), journal.Completed, "ok")
@@ -133,7 +133,7 @@ func TestShutdownCutsOffWhatWillNotFinish(t *testing.T) {
 	run := s.Send(session, "go")
 	awaitBegun(t, k)
 	equal(t, "exit code", s.Stop(), 0)
-	equal(t, "processes left", processesIn(k.Dir, "sleep"), 0)
+	equal(t, "processes left", harness.ProcessesIn(k.Dir, "sleep"), 0)
 
 	s = k.Serve()
 	ends(t, s.Await(run), journal.Completed, "ok")

@@ -117,10 +117,10 @@ func TestStopEndsOneRunWithItsProcessesAndNothingElse(t *testing.T) {
 
 	stopped := harness.Call[engine.Run](s, "POST /api/runs/"+run+"/stop", nil)
 	equal(t, "the stopped run", stopped, engine.Run{ID: run, Status: journal.Stopped})
-	equal(t, "its processes", processesIn(k.Dir, "302"), 0)
+	equal(t, "its processes", harness.ProcessesIn(k.Dir, "302"), 0)
 	equal(t, "its next call's effect", k.Read("never"), "")
 	ends(t, s.Await(queued), journal.Completed, "re: queued")
-	if processesIn(k.Dir, "301") == 0 {
+	if harness.ProcessesIn(k.Dir, "301") == 0 {
 		t.Error("an earlier run's job was stopped too")
 	}
 	if strings.Contains(said(last(k.Model.Requests())), "dropped") {

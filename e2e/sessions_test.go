@@ -91,7 +91,7 @@ func TestDeleteEndsTheWorkAndSparesAFork(t *testing.T) {
 	awaitBegun(t, w.Keel)
 
 	equal(t, "status", s.Do("DELETE /api/sessions/"+w.session, nil).Status, http.StatusNoContent)
-	equal(t, "processes", processesIn(w.Dir, "304"), 0)
+	equal(t, "processes", harness.ProcessesIn(w.Dir, "304"), 0)
 	for _, route := range []string{"GET /api/runs/" + run, "GET /api/sessions/" + w.session + "/transcript", "DELETE /api/sessions/" + w.session} {
 		refused(t, s.Do(route, nil), http.StatusNotFound)
 	}

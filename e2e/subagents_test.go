@@ -242,13 +242,13 @@ func TestAStopReachesEveryDescendantAndItsProcesses(t *testing.T) {
 	sleeper := doing("bash", object{"command": "sleep 987"})
 	run := s.Send(session, doing("subagent", object{"task": subagent(object{"task": sleeper})}, "subagent", object{"chain": tasksOf("hang", "never")}))
 	children := awaitChildren(t, s, session, "running running queued")
-	harness.Eventually(t, "the grandchild's command", func() bool { return processesIn(k.Dir, "987") > 0 })
+	harness.Eventually(t, "the grandchild's command", func() bool { return harness.ProcessesIn(k.Dir, "987") > 0 })
 
 	harness.Call[object](s, "POST /api/runs/"+run+"/stop", nil)
 	equal(t, "the parent", s.Await(run).Status, journal.Stopped)
 	equal(t, "its children", standings(childrenOf(s, session)), "stopped stopped stopped")
 	equal(t, "theirs", standings(childrenOf(s, children[0].SessionID)), "stopped")
-	harness.Eventually(t, "the command's end", func() bool { return processesIn(k.Dir, "987") == 0 })
+	harness.Eventually(t, "the command's end", func() bool { return harness.ProcessesIn(k.Dir, "987") == 0 })
 	ends(t, s.Ask(session, "next"), journal.Completed, "re: next")
 }
 

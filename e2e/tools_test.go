@@ -118,7 +118,7 @@ func TestBashStreamsTimesOutAndRunsJobs(t *testing.T) {
 
 	w.call("bash", object{"command": "while [ ! -e finish ]; do sleep 0.01; done; echo job done", "background": true})
 	contains(t, "a timeout", w.call("bash", object{"command": "echo so far; setsid sleep 303 & sleep 303", "timeout": 1}), "so far", "1 s")
-	equal(t, "its processes", processesIn(w.Dir, "303"), 0)
+	equal(t, "its processes", harness.ProcessesIn(w.Dir, "303"), 0)
 	w.Write("finish", "")
 	contains(t, "the job", w.call("job", object{"id": "1", "wait": 60}), "job done")
 }

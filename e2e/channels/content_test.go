@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"keel/e2e/harness"
 	"keel/internal/channel/channeltest"
 	"keel/internal/fakemodel"
 )
@@ -87,7 +88,7 @@ func TestAReplyBeyondTheAllowanceWaitsForMore(t *testing.T) {
 func TestWorkInProgressShowsAndThenBecomesTheAnswer(t *testing.T) {
 	const answer = "One two three four five six."
 	releases := map[string]chan struct{}{}
-	for name := range platforms {
+	for name := range harness.Platforms {
 		releases[name] = make(chan struct{})
 	}
 	slow := func(r *fakemodel.Request) fakemodel.Reply {

@@ -12,20 +12,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"keel/e2e/harness"
 	"keel/internal/channel"
 	"keel/internal/channel/channeltest"
-	"keel/internal/channel/discord/fakediscord"
-	"keel/internal/channel/feishu/fakefeishu"
-	"keel/internal/channel/qq/fakeqq"
-	"keel/internal/channel/slack/fakeslack"
-	"keel/internal/channel/telegram/faketelegram"
-	"keel/internal/channel/wechat/fakewechat"
 	"keel/internal/fakemodel"
 	"keel/internal/journal"
-	"keel/internal/store"
 )
 
 func TestMain(m *testing.M) {
@@ -34,15 +25,6 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	harness.Main(m)
-}
-
-var platforms = map[string]func() channeltest.Fake{
-	"telegram": func() channeltest.Fake { return faketelegram.Start() },
-	"feishu":   func() channeltest.Fake { return fakefeishu.Start() },
-	"wechat":   func() channeltest.Fake { return fakewechat.Start() },
-	"qq":       func() channeltest.Fake { return fakeqq.Start() },
-	"slack":    func() channeltest.Fake { return fakeslack.Start() },
-	"discord":  func() channeltest.Fake { return fakediscord.Start() },
 }
 
 type (
@@ -69,7 +51,7 @@ type world struct {
 
 // everywhere runs a test on each platform. The fake must have refused nothing by its end.
 func everywhere(t *testing.T, script fakemodel.Script, test func(*world)) {
-	on(t, slices.Sorted(maps.Keys(platforms)), script, test)
+	on(t, slices.Sorted(maps.Keys(harness.Platforms)), script, test)
 }
 
 func on(t *testing.T, names []string, script fakemodel.Script, test func(*world)) {
@@ -77,7 +59,7 @@ func on(t *testing.T, names []string, script fakemodel.Script, test func(*world)
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			fake := platforms[name]()
+			fake := harness.Platforms[name]()
 			t.Cleanup(fake.Close)
 			w := &world{T: t, Fake: fake, keel: harness.New(t, script), owner: fake.Person(1)}
 			w.settings = object{"type": name, "owner": w.owner}
@@ -109,13 +91,7 @@ func (w *world) needs(trait bool) {
 
 // configure writes the account with the fake's present credentials.
 func (w *world) configure() {
-	account := maps.Clone(w.settings)
-	maps.Copy(account, w.Settings())
-	table, err := toml.Marshal(account)
-	if err != nil {
-		w.Fatal(err)
-	}
-	w.keel.Configure("[channels.chat]\n" + string(table))
+	w.keel.Configure(harness.Account(w, "chat", w.Fake, w.settings))
 }
 
 // start returns once the account is online.
@@ -153,17 +129,7 @@ func (w *world) settle() {
 	w.until("nothing is owed", func() bool { return w.account().Pending == 0 })
 }
 
-func list[T any](w *world, path string) (all []T) {
-	if !strings.Contains(path, "?") {
-		path += "?"
-	}
-	for cursor := ""; ; {
-		page := harness.Call[store.Page[T]](w.server, "GET /api/"+path+"&cursor="+cursor, nil)
-		if all, cursor = append(all, page.Items...), page.Next; cursor == "" {
-			return all
-		}
-	}
-}
+func list[T any](w *world, path string) []T { return harness.List[T](w.server, path) }
 
 // tell has the owner write in their own chat.
 func (w *world) tell(text string) string { return w.Say(said{From: w.owner, Text: text}) }

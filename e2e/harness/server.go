@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"keel/internal/engine"
+	"keel/internal/store"
 	"keel/internal/transcript"
 )
 
@@ -157,6 +158,20 @@ func Call[T any](s *Server, route string, body any) (answer T) {
 		s.t.Fatalf("%s: %v in %s", route, err, response.Body)
 	}
 	return answer
+}
+
+// List returns every page of a list, such as "sessions?archived=true".
+func List[T any](s *Server, path string) (all []T) {
+	s.t.Helper()
+	if !strings.Contains(path, "?") {
+		path += "?"
+	}
+	for cursor := ""; ; {
+		page := Call[store.Page[T]](s, "GET /api/"+path+"&cursor="+cursor, nil)
+		if all, cursor = append(all, page.Items...), page.Next; cursor == "" {
+			return all
+		}
+	}
 }
 
 // Session creates a session in the installation's Dir.

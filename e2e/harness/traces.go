@@ -35,3 +35,17 @@ func (k *Keel) Traces(text string) (names []string) {
 	}
 	return names
 }
+
+// ProcessesIn counts the live processes that work in dir and whose command holds a word.
+func ProcessesIn(dir, word string) (n int) {
+	all, _ := filepath.Glob("/proc/[0-9]*")
+	for _, process := range all {
+		cwd, _ := os.Readlink(process + "/cwd")
+		command, _ := os.ReadFile(process + "/cmdline")
+		// Keel works there too, and the path of its binary has random digits.
+		if cwd == dir && strings.Contains(strings.TrimPrefix(string(command), Binary()), word) {
+			n++
+		}
+	}
+	return n
+}

@@ -41,6 +41,8 @@ type Config struct {
 	// Instant is for benchmarks. Bodies are not parsed, checked or recorded,
 	// the script sees only Header, Body and Stream, and a reply is one write.
 	Instant bool
+	// Forgetful is for long runs, whose requests would not fit in memory. They are checked, and not recorded.
+	Forgetful bool
 	// Script answers the requests that pass. The default is [Echo].
 	Script Script
 	// Embed gives a text its vector. Without it, there are no embeddings.
@@ -203,7 +205,9 @@ func (s *Server) admit(req *Request) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.requests = append(s.requests, req)
+	if !s.config.Forgetful {
+		s.requests = append(s.requests, req)
+	}
 	return err
 }
 
