@@ -251,12 +251,12 @@ func TestCheckpointsGoWithTheirTurnSessionOrProject(t *testing.T) {
 func TestCommandsThatRunSideBySideInOneTurnAreUndoneTogether(t *testing.T) {
 	t.Parallel()
 	k, s, open := checkpointed(t, `echo old > shared`)
-	before := allIn(t, k.Dir)
-	run := s.Ask(open(), doing("codemode", object{"code": `await Promise.all([
-		tools.bash({command: "echo 1 >> shared; touch one; until [ -e three ]; do sleep 0.02; done; echo 4 >> shared"}),
-		tools.bash({command: "until [ -e one ]; do sleep 0.02; done; echo 2 >> shared"}).then(() => tools.write({path: "three", content: "3"})),
+	before, session := allIn(t, k.Dir), open()
+	run := s.Ask(session, doing("codemode", object{"code": `await Promise.all([
+		tools.bash({command: "echo 1 >> shared; touch one; until [ -e three ]; do sleep 0.02; done; echo 4 >> shared", timeout: 30}),
+		tools.bash({command: "until [ -e one ]; do sleep 0.02; done; echo 2 >> shared", timeout: 30}).then(() => tools.write({path: "three", content: "3"})),
 	])`}))
-	equal(t, "the shared file", k.Read("shared"), "old\n1\n2\n4\n")
+	equal(t, "the shared file, after "+calls(last(s.Turns(session)))[0].Result, k.Read("shared"), "old\n1\n2\n4\n")
 	harness.Call[object](s, "POST /api/runs/"+run.ID+"/undo", nil)
 	equal(t, "the directory", allIn(t, k.Dir), before)
 }

@@ -156,11 +156,14 @@ func (v View) mountTemp(trees map[string]uint64) error {
 	return nil
 }
 
+// makeMountPoint removes only what it has seen to be in the way. Another helper may be making the same
+// one, and to remove that would take the mount from under its commands.
 func makeMountPoint(root *os.Root, name string, dir bool) error {
 	if info, err := root.Lstat(name); err == nil && (dir && info.IsDir() || !dir && info.Mode().IsRegular()) {
 		return nil
+	} else if err == nil {
+		_ = root.RemoveAll(name) // If it stays, what follows fails.
 	}
-	_ = root.RemoveAll(name) // Mostly there is nothing.
 	if dir {
 		return root.MkdirAll(name, 0o700)
 	}
