@@ -37,7 +37,8 @@ func (s *soak) watchGrowth() {
 	for _, g := range gauges {
 		all := samples[g.name]
 		if len(all) < 4 {
-			s.Fatalf("there are %d samples of %s", len(all), g.name)
+			s.Errorf("there are %d samples of %s", len(all), g.name)
+			continue
 		}
 		var quarters [4]float64
 		for i := range quarters {

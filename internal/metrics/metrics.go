@@ -66,6 +66,7 @@ func (m Metrics) Routes(api *endpoint.API) {
 			response.SetStatus(http.StatusOK)
 			m.set.WritePrometheus(response.BodyWriter())
 			metrics.WriteProcessMetrics(response.BodyWriter())
+			metrics.WriteFDMetrics(response.BodyWriter())
 		}}, nil
 	}, endpoint.Produces(mediaType, &huma.Schema{Type: "string"}))
 }

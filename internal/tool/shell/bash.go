@@ -68,10 +68,11 @@ func (s *Shell) bash(ctx context.Context, env tool.Env, args bashArgs) (tool.Res
 	if ctx.Err() != nil {
 		return tool.Result{}, context.Cause(ctx)
 	}
-	session, err := s.session(env)
+	session, done, err := s.session(env)
 	if err != nil {
 		return tool.Result{}, err
 	}
+	defer done()
 	if args.Background {
 		return background(ctx, session, env, args)
 	}

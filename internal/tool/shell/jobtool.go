@@ -27,10 +27,11 @@ type jobArgs struct {
 func (jobArgs) Targets() []permission.Target { return nil }
 
 func (s *Shell) job(ctx context.Context, env tool.Env, args jobArgs) (tool.Result, error) {
-	session, err := s.session(env)
+	session, done, err := s.session(env)
 	if err != nil {
 		return tool.Result{}, err
 	}
+	defer done()
 	jobs := session.list()
 	if args.ID == "" && !args.Stop && args.Forward == 0 {
 		return tool.Result{Text: describe(jobs)}, nil

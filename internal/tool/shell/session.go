@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"keel/internal/blob"
@@ -28,6 +29,9 @@ type session struct {
 	cancel  context.CancelCauseFunc
 	running sync.WaitGroup
 	network sandbox.Network
+	// calls counts those that use it now. expired is told when its helper has waited in vain.
+	calls   atomic.Int32
+	expired func()
 
 	mu       sync.Mutex
 	idle     *sandbox.Helper
@@ -36,8 +40,8 @@ type session struct {
 	jobs     []*job // Those in the background, until their end has been read.
 }
 
-func newSession(project, dir string) *session {
-	s := &session{project: project, dir: dir, idleTime: idleTime}
+func newSession(project, dir string, expired func()) *session {
+	s := &session{project: project, dir: dir, expired: expired, idleTime: idleTime}
 	s.ctx, s.cancel = context.WithCancelCause(context.Background())
 	return s
 }
@@ -101,10 +105,19 @@ func (s *session) swapIdle(helper *sandbox.Helper) *sandbox.Helper {
 		s.expiry.Stop()
 	}
 	if helper != nil {
-		s.expiry = time.AfterFunc(s.idleTime, func() { s.swapIdle(nil).Close() })
+		s.expiry = time.AfterFunc(s.idleTime, func() {
+			s.swapIdle(nil).Close()
+			s.expired()
+		})
 	}
 	s.idle, helper = helper, s.idle
 	return helper
+}
+
+func (s *session) isEmpty() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.calls.Load() == 0 && s.idle == nil && len(s.jobs) == 0
 }
 
 func (s *session) close() {

@@ -15,7 +15,7 @@ import (
 // errClosed ends the commands of a forgotten session or a closed [Shell].
 var errClosed = errors.New("the session's shell was closed")
 
-// A Shell holds the sandbox and the jobs of each session that has run a command.
+// A Shell holds the sandbox and the jobs of each session that has either.
 type Shell struct {
 	mu       sync.Mutex
 	sessions map[string]*session // Nil once closed.
@@ -93,15 +93,30 @@ func (s *Shell) Close() {
 	closing.Wait()
 }
 
-func (s *Shell) session(env tool.Env) (*session, error) {
+// session returns a call's, which is kept at least until that call is done.
+func (s *Shell) session(env tool.Env) (_ *session, done func(), _ error) {
 	id := env.Session
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.sessions == nil {
-		return nil, errClosed
+		return nil, nil, errClosed
 	}
 	if s.sessions[id] == nil {
-		s.sessions[id] = newSession(env.Created.Project, env.Workspace.Dir)
+		s.sessions[id] = newSession(env.Created.Project, env.Workspace.Dir, func() { s.prune(id) })
 	}
-	return s.sessions[id], nil
+	session := s.sessions[id]
+	session.calls.Add(1)
+	return session, func() {
+		session.calls.Add(-1)
+		s.prune(id)
+	}, nil
+}
+
+// prune drops a session that holds nothing. Most never run another command, as an automation's does not.
+func (s *Shell) prune(id string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if session := s.sessions[id]; session != nil && session.isEmpty() {
+		delete(s.sessions, id)
+	}
 }

@@ -226,7 +226,12 @@ func TestTheHelperIsReusedUntilIdle(t *testing.T) {
 		t.Errorf("helpers %v, and then %v", first, helpers())
 	}
 	f.shell.sessions["one"].idleTime = 0
-	for f.bash(bashArgs{Command: "true"}); len(helpers()) > 0; {
+	remembered := func() bool {
+		f.shell.mu.Lock()
+		defer f.shell.mu.Unlock()
+		return len(f.shell.sessions) > 0
+	}
+	for f.bash(bashArgs{Command: "true"}); len(helpers()) > 0 || remembered(); {
 		time.Sleep(time.Millisecond)
 	}
 	f.expect(f.bash(bashArgs{Command: "echo again"}), false, "again")
