@@ -117,20 +117,20 @@ func callsIn(node syntax.Node) (calls []call) {
 }
 
 // literal returns a word without its quotes, or [unknown].
-func literal(word *syntax.Word) string { return join(word.Parts) }
+func literal(word *syntax.Word) string { return join(word.Parts, false) }
 
-func join(parts []syntax.WordPart) (text string) {
+func join(parts []syntax.WordPart, quoted bool) (text string) {
 	for _, p := range parts {
 		piece := unknown
 		switch p := p.(type) {
 		case *syntax.Lit:
-			piece = strings.ReplaceAll(p.Value, `\`, "")
+			piece = unescaped(p.Value, quoted)
 		case *syntax.SglQuoted:
 			if !p.Dollar {
 				piece = p.Value
 			}
 		case *syntax.DblQuoted:
-			piece = join(p.Parts)
+			piece = join(p.Parts, true)
 		}
 		if piece == unknown {
 			return unknown
@@ -138,6 +138,18 @@ func join(parts []syntax.WordPart) (text string) {
 		text += piece
 	}
 	return text
+}
+
+// unescaped drops only the backslashes that the shell does. With one more, "\/bin/ls" would pass for /bin/ls, and it is a file in the workspace.
+func unescaped(text string, quoted bool) string {
+	var kept strings.Builder
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' && i+1 < len(text) && (!quoted || strings.ContainsAny(text[i+1:i+2], "$`\"\\")) {
+			i++
+		}
+		kept.WriteByte(text[i])
+	}
+	return kept.String()
 }
 
 func usesFile(r *syntax.Redirect) bool {

@@ -127,6 +127,7 @@ func TestACommandIsJudgedByItsParts(t *testing.T) {
 		"python3.12 job.py":        once,
 		"ls | /bin/sh":             once,
 		"./job.sh":                 once,
+		`"\/usr/bin/ls" a`:         once,
 		"$X":                       once,
 		"make":                     once,
 		"echo $(node x)":           once,

@@ -62,6 +62,7 @@ func (c call) runs(words call) bool {
 }
 
 func (c call) matches(rule call) bool {
+	c, rule = c.bared(), rule.bared()
 	program := path.Base(c[0])
 	if !like(path.Base(rule[0]), program) {
 		return false
@@ -79,6 +80,14 @@ func (c call) matches(rule call) bool {
 	return len(wanted) == 0 && !slices.ContainsFunc(wantedOptions, func(pattern string) bool {
 		return !slices.ContainsFunc(options, func(option string) bool { return like(pattern, option) })
 	})
+}
+
+// bared returns the words without the backslashes that a second shell would drop, as eval does.
+func (c call) bared() (words call) {
+	for _, word := range c {
+		words = append(words, strings.ReplaceAll(word, `\`, ""))
+	}
+	return words
 }
 
 // arguments splits a call's, with "-rf" as the two options that it is.
