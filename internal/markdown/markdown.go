@@ -18,8 +18,25 @@ import (
 func Parse(source []byte) ast.Node { return shared().Parse(source) }
 
 var shared = sync.OnceValue(func() parser.Parser {
-	return Extended(parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](footnotes{}, 0)))
+	return Extended(parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](footnotes{}, 0)),
+		parser.WithASTTransformers(util.Prioritized[parser.ASTTransformer](surplus{}, 1000)))
 })
+
+// surplus gives a row's last cell what lies beyond the header's columns, as a | in code causes. GitHub's rule drops that.
+type surplus struct{}
+
+func (surplus) Transform(document *ast.Document, source text.Reader, _ parser.Context) {
+	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		_, inBody := node.Parent().(*gfm.TableRow)
+		if cell, ok := node.(*gfm.TableCell); ok && inBody && !entering && cell.NextSibling() == nil && len(cell.Source()) > 0 {
+			rest, _, _ := bytes.Cut(source.Source()[cell.Source()[0].Stop:], []byte("\n"))
+			if rest = bytes.TrimRight(rest, "| \t\r"); len(rest) > 0 {
+				cell.AppendChild(ast.NewText(text.NewSingleLineValueFromString(string(rest), text.IdentityDecoder)))
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+}
 
 // footnotes keeps `[^1]: 原文` as text. Having no space, it would pass for the address of a link, and be lost.
 type footnotes struct{}

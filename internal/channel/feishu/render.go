@@ -12,7 +12,7 @@ func render(markdown string) string {
 	entities := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "*", "&#42;", "_", "&#95;", "~", "&#126;",
 		"`", "&#96;", "[", "&#91;", "]", "&#93;", "#", "&#35;", `\`, "&#92;", "|", "&#124;")
 	// Code cannot be escaped, so a mention there is broken by a space of no width.
-	inert := strings.NewReplacer("<at ", "<\u200bat ")
+	inert := strings.NewReplacer("<at ", "<\u200bat ", "<at\t", "<\u200bat\t", "<at\n", "<\u200bat\n")
 	return markup.Render(markdown, markup.Dialect{
 		Escape: entities.Replace,
 		Bold:   markup.Between("**", "**"), Italic: markup.Between("*", "*"), Strike: markup.Between("~~", "~~"),

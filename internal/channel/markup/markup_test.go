@@ -8,13 +8,15 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"keel/internal/fuzztest"
 )
 
 func upTo(n int) func(string) bool {
 	return func(part string) bool { return utf8.RuneCountInString(part) <= n }
 }
 
-func squeezed(text string) string { return strings.Join(strings.Fields(text), "") }
+var squeezed = fuzztest.Squeezed
 
 func TestSplitCutsAtTheBestPlace(t *testing.T) {
 	for _, test := range []struct {
@@ -44,24 +46,20 @@ func texts(pieces ...string) *rapid.Generator[string] {
 func TestSplitLosesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := texts("word", " ", "\n", "\n\n", "。", "字", "😀", "\n```go\n", "\n```\n", "\n|-|-|\n", "|").Draw(t, "text")
-		limit, plain := rapid.IntRange(1, 60).Draw(t, "limit"), rapid.Bool().Draw(t, "plain")
-		parts := Split(text, plain, upTo(limit))
-		for _, part := range parts {
-			if !upTo(limit)(part) || squeezed(part) == "" || !utf8.ValidString(part) {
-				t.Fatalf("%q is a part", part)
-			}
-		}
-		got := squeezed(strings.Join(parts, ""))
-		if plain && got != squeezed(text) {
-			t.Fatalf("the parts are %q", parts)
-		}
-		for _, r := range squeezed(text) {
-			var found bool
-			if _, got, found = strings.Cut(got, string(r)); !found {
-				t.Fatalf("%q is missing from %q", r, parts)
-			}
-		}
+		checkSplit(t, text, rapid.IntRange(1, 60).Draw(t, "limit"), rapid.Bool().Draw(t, "plain"))
 	})
+}
+
+func checkSplit(t rapid.TB, text string, limit int, plain bool) {
+	parts := Split(text, plain, upTo(limit))
+	for _, part := range parts {
+		if !upTo(limit)(part) || squeezed(part) == "" || !utf8.ValidString(part) {
+			t.Fatalf("%q is a part", part)
+		}
+	}
+	if got := squeezed(strings.Join(parts, "")); plain && got != squeezed(text) || !fuzztest.Within(got, squeezed(text)) {
+		t.Fatalf("the parts are %q", parts)
+	}
 }
 
 func TestSplitMeasuresALongTextOnlyAFewTimes(t *testing.T) {
@@ -94,12 +92,16 @@ func TestCleanRemovesReasoningAndTokensButNotCode(t *testing.T) {
 func TestEscapeAndFenceMakeAnyTextLiteral(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := texts(append(strings.Split("a1 \n\\`*_~[]()<>&|#-+=:.!", ""), "```", "&amp;", "    ", "<b>")...).Draw(t, "text")
-		for _, literal := range []string{Escape(text), Fence(text, "go")} {
-			if got := Render(literal, Dialect{}); squeezed(got) != squeezed(text) {
-				t.Fatalf("%q reads %q", literal, got)
-			}
-		}
+		checkLiteral(t, text)
 	})
+}
+
+func checkLiteral(t rapid.TB, text string) {
+	for _, literal := range []string{Escape(text), Fence(text, "go")} {
+		if got := Render(literal, Dialect{}); squeezed(got) != squeezed(text) {
+			t.Fatalf("%q reads %q", literal, got)
+		}
+	}
 }
 
 func TestRenderWritesEachStyle(t *testing.T) {

@@ -77,7 +77,12 @@ var (
 )
 
 // defuse breaks QQ's mentions and commands with a space that has no width.
-func defuse(text string) string { return tag().ReplaceAllString(text, "$1$3$5\u200b$2$4$6") }
+func defuse(text string) string {
+	for tag().MatchString(text) { // Two may share a character, as in <@everyone.
+		text = tag().ReplaceAllString(text, "$1$3$5\u200b$2$4$6")
+	}
+	return text
+}
 
 func textBody(out channel.Outgoing) object {
 	if out.Plain && len(out.Buttons) == 0 {
