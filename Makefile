@@ -3,7 +3,7 @@ KEEL := $(CURDIR)/.bin/keel
 
 MODULES := web/node_modules/.package-lock.json
 
-.PHONY: build web test test-go test-postgres test-web binary chromium postgres lint lint-go lint-web test-full race soak long cluster confinement mcp lsp office desktop desktop-tools tour packages
+.PHONY: build web test test-go test-postgres test-web binary chromium postgres lint lint-go lint-web test-full race soak fuzz long cluster confinement mcp lsp office desktop desktop-tools tour packages
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o keel ./cmd/keel
@@ -63,23 +63,31 @@ $(MODULES): web/package-lock.json
 $(LINT): tools/go.mod
 	GOBIN=$(CURDIR)/.bin go -C tools install tool
 
-test-full: test lint race soak long cluster confinement mcp lsp office desktop desktop-tools tour packages
+test-full: test lint race soak fuzz long cluster confinement mcp lsp office desktop desktop-tools tour packages
 
 race:
 	go test -race ./internal/...
 	go build -race -o .bin/keel-race ./cmd/keel
-	go test -count=1 -parallel=4 -timeout=30m ./e2e ./e2e/channels ./e2e/teams ./e2e/lsp ./e2e/editor ./e2e/web ./e2e/media ./e2e/apps ./e2e/cluster -keel=$(CURDIR)/.bin/keel-race
+	go test -count=1 -parallel=4 -timeout=30m ./e2e ./e2e/channels ./e2e/teams ./e2e/lsp ./e2e/editor ./e2e/web ./e2e/media ./e2e/apps ./e2e/cluster ./e2e/soak -keel=$(CURDIR)/.bin/keel-race
 
 soak:
-	go test -count=1 -timeout=60m -v -run=TestSoak ./e2e -kills=1000
-	go test -count=1 -timeout=60m -v -run=TestSoak ./e2e/channels -kills=1000
+	go test -count=1 -timeout=60m -v ./e2e/soak -pace=500ms -length=30m -kills=1000
+	go test -count=1 -timeout=60m -v ./e2e/soak -pace=500ms -length=10m -kills=0
+
+FUZZTIME := 20s
+
+# Go runs one fuzzer at a time. It saves an input that fails under testdata, where every later test run takes it up.
+fuzz:
+	@grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' internal | while IFS=': ' read -r file _ name; do \
+		echo "$$name"; go test -run='^$$' -fuzz="^$$name$$" -fuzztime=$(FUZZTIME) "./$${file%/*}" || exit; \
+	done
 
 long:
 	go test -count=1 -timeout=60m -v -run=LongSession ./e2e -turns=2000
 
 cluster: postgres
 	go test -count=1 -v -run=TestSoak ./e2e/cluster -faults
-	KEEL_TEST_POSTGRES=1 go test -count=1 -parallel=6 -timeout=60m ./internal/automation ./e2e ./e2e/channels ./e2e/teams ./e2e/apps
+	KEEL_TEST_POSTGRES=1 go test -count=1 -parallel=6 -timeout=60m ./internal/automation ./e2e ./e2e/channels ./e2e/teams ./e2e/apps ./e2e/soak
 
 confinement:
 	go test -count=1 -parallel=2 -timeout=30m ./e2e/confinement -full

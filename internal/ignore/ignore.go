@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -90,13 +91,17 @@ func parseRule(dir, line string) (r rule, ok bool) {
 	if strings.Contains(pattern, "/") {
 		pattern, r.base = strings.TrimPrefix(pattern, "/"), dir
 	}
-	// Unlike doublestar, git has no braces, and its "dir/**" is not dir itself.
-	r.pattern = strings.ReplaceAll(strings.ReplaceAll(pattern, "{", `\{`), "}", `\}`)
-	if strings.HasSuffix(pattern, "/**") {
+	if r.pattern = respelling().Replace(pattern); strings.HasSuffix(pattern, "/**") { // To git, "dir/**" is not dir itself.
 		r.pattern += "/*"
 	}
 	return r, doublestar.ValidatePattern(r.pattern)
 }
+
+// respelling turns git's patterns into doublestar's, which has braces and no named classes.
+var respelling = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`,
+		"[:digit:]", "0-9", "[:lower:]", "a-z", "[:upper:]", "A-Z", "[:alpha:]", "a-zA-Z", "[:alnum:]", "a-zA-Z0-9", "[:xdigit:]", "0-9a-fA-F", "[:space:]", " \t\n\r", "[:blank:]", " \t")
+})
 
 // Inherited returns the rules that reach a directory from those above it, up to
 // the top of its repository or else of the workspace. That top may lie outside

@@ -67,7 +67,7 @@ func (f *frames) ReadObject(message any) error {
 // next returns the body of the next frame.
 func (f *frames) next() ([]byte, error) {
 	for length := -1; ; {
-		line, err := f.in.ReadSlice('\n')
+		line, err := f.line()
 		line = bytes.TrimSpace(line)
 		switch at := indexFold(line, lengthHeader); {
 		case at >= 0:
@@ -86,9 +86,20 @@ func (f *frames) next() ([]byte, error) {
 		case length < 0 && indexFold(line, "content-type:") != 0:
 			f.note("text outside a frame", line)
 		}
-		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+		if err != nil {
 			return nil, err
 		}
+	}
+}
+
+// line returns the next. Of a long one it keeps the start, to quote, and the end, where a header may be.
+func (f *frames) line() (line []byte, _ error) {
+	for {
+		piece, err := f.in.ReadSlice('\n')
+		if line = append(line, piece...); !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
+		}
+		line = append(line[:quoted], line[len(line)-quoted:]...)
 	}
 }
 

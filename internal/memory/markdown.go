@@ -59,8 +59,8 @@ func (s *Shelf) Export(ctx context.Context) ([]byte, error) {
 
 // escape returns a text as one line that starts no block and holds no HTML.
 func escape(text string) string {
-	text = strings.NewReplacer(`\`, `\\`, `<`, `\<`, "\n", "<br>").Replace(text)
-	if digits := len(text) - len(strings.TrimLeft(text, "0123456789")); digits < len(text) && text[digits] != '\\' && text[digits] != '<' {
+	text = strings.NewReplacer(`\`, `\\`, `<`, `\<`, "\n", "<br>", "\u00a0", "&nbsp;", "&nbsp;", `\&nbsp;`).Replace(text)
+	if digits := len(text) - len(strings.TrimLeft(text, "0123456789")); digits < len(text) && !strings.ContainsAny(text[digits:digits+1], `\<&`) {
 		if r := rune(text[digits]); r < utf8.RuneSelf && (unicode.IsPunct(r) || unicode.IsSymbol(r)) {
 			return text[:digits] + `\` + text[digits:]
 		}
@@ -68,12 +68,15 @@ func escape(text string) string {
 	return text
 }
 
-var escapes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[[:punct:]]|<br>`) })
+var escapes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[[:punct:]]|<br>|&nbsp;`) })
 
 func unescape(line string) string {
 	return escapes().ReplaceAllStringFunc(line, func(escaped string) string {
-		if escaped == "<br>" {
+		switch escaped {
+		case "<br>":
 			return "\n"
+		case "&nbsp;":
+			return "\u00a0"
 		}
 		return escaped[1:]
 	})

@@ -65,7 +65,7 @@ type passage struct {
 }
 
 var blockStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(#{1,6})\s+|(?:[-*+]|\d+[.)])(?:\s+|$)|[-*_]{3,}\s*$|<!--.*-->\s*$)`)
+	return regexp.MustCompile(`^(?:(#{1,6})\s+|(?:[-*+]|\d+[.)])(?:\s+|$)|[-*_]{3,}\s*$|<!--(?:[^-]|-[^-])*-->\s*$)`)
 })
 
 func passagesOf(text string) (all []passage) {

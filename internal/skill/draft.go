@@ -48,14 +48,21 @@ func (l *Library) draftGroup() tool.Group {
 		tool.New("draft_skill", "Save a draft of a skill, for the user to accept. The same name replaces the draft.", tool.Idempotent, l.saveDraft))
 }
 
+// draftText returns a SKILL.md, once it has been read back.
+func draftText(name, description, body string) (string, error) {
+	front, err := yaml.Marshal(head{Name: name, Description: prose(description)})
+	if err != nil {
+		return "", err
+	}
+	text := fmt.Sprintf("---\n%s---\n\n%s\n", front, strings.TrimSpace(body))
+	_, err = parse(strings.NewReader(text), "")
+	return text, err
+}
+
 func (l *Library) saveDraft(_ context.Context, _ tool.Env, args draftArgs) (tool.Result, error) {
 	name := cleanName(args.Name)
-	front, err := yaml.Marshal(head{Name: name, Description: prose(oneLine(args.Description))})
+	text, err := draftText(name, oneLine(args.Description), args.Body)
 	if err != nil {
-		return tool.Result{}, err
-	}
-	text := fmt.Sprintf("---\n%s---\n\n%s\n", front, strings.TrimSpace(args.Body))
-	if _, err := parse(strings.NewReader(text), ""); err != nil {
 		return tool.Result{}, err
 	}
 	l.Changing.Lock()
