@@ -91,7 +91,7 @@ func (w *world) needs(trait bool) {
 
 // configure writes the account with the fake's present credentials.
 func (w *world) configure() {
-	w.keel.Configure(harness.Account(w, "chat", w.Fake, w.settings))
+	w.keel.Configure(harness.Account(w.T, "chat", w.Fake, w.settings))
 }
 
 // start returns once the account is online.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"keel/internal/card"
+	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/permission"
@@ -212,7 +213,9 @@ type stopArgs struct {
 
 func (t *Teams) stopWorker(ctx context.Context, call leading, args stopArgs) (string, error) {
 	w, err := t.worker(ctx, call.leader.ProjectID, args.Worker)
-	if err != nil {
+	if args.Dismiss && call.Again() && fault.KindOf(err) == fault.NotFound {
+		return fmt.Sprintf("%q is off the team.", args.Worker), nil
+	} else if err != nil {
 		return "", err
 	}
 	if args.Dismiss {

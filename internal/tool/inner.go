@@ -63,6 +63,9 @@ func (e Env) Call(ctx context.Context, call model.Call) (journal.Receipt, error)
 // Inner reports whether the call is made by another, so that no model may ever see its result.
 func (e Env) Inner() bool { return e.passage != nil && e.passage.outer != nil }
 
+// Again reports whether a crash cut the call off before, so that its work may be done already.
+func (e Env) Again() bool { return e.passage != nil && e.passage.call.Begun }
+
 // CallByRule is [Env.Call] for a command that a project's file names. It never leaves the sandbox.
 func (e Env) CallByRule(ctx context.Context, call model.Call) (journal.Receipt, error) {
 	return e.passage.callInner(ctx, Call{Call: call, ByRule: true, Asked: &journal.Wait{Needs: e.passage.verdict.Needs}, Answer: &journal.Answer{Decision: journal.Once}})
