@@ -26,7 +26,7 @@ var gauges = []struct {
 func (s *soak) watchGrowth() {
 	samples := map[string][]float64{}
 	for began := time.Now(); time.Since(began) < *length; time.Sleep(time.Second) {
-		samples["processes"] = append(samples["processes"], float64(s.processes()))
+		samples["processes"] = append(samples["processes"], float64(len(s.children())))
 		for line := range strings.Lines(s.server.Load().Do("GET /metrics", nil).Body) {
 			name, figure, _ := strings.Cut(strings.TrimSpace(line), " ")
 			if value, err := strconv.ParseFloat(figure, 64); err == nil {

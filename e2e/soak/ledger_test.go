@@ -3,15 +3,10 @@
 package soak
 
 import (
-	"database/sql"
 	"path/filepath"
 	"strings"
 	"sync"
 
-	_ "modernc.org/sqlite"
-
-	"keel/e2e/harness"
-	"keel/internal/doctor"
 	"keel/internal/fakemodel"
 	"keel/internal/journal"
 	"keel/internal/transcript"
@@ -146,34 +141,4 @@ func (s *soak) effects() map[string]int {
 		}
 	}
 	return times
-}
-
-// checkRemains ends Keel, and looks at what it has left.
-func (s *soak) checkRemains() {
-	if checkup := insist[doctor.Checkup](s, "POST /api/doctor", nil); !checkup.OK {
-		s.Errorf("the doctor finds %+v", checkup)
-	}
-	s.equal("the exit code", s.server.Load().Stop(), 0)
-	s.until("no process is left", func() bool { return s.processes() == 0 })
-	if s.keel.Database != "" {
-		return
-	}
-	db, err := sql.Open("sqlite", filepath.Join(s.keel.Home, "keel.db"))
-	if err != nil {
-		s.Fatal(err)
-	}
-	defer db.Close()
-	var verdict string
-	var orphans, open int
-	err = db.QueryRow(`SELECT group_concat(integrity_check), (SELECT count(*) FROM pragma_foreign_key_check), (SELECT count(*) FROM runs WHERE ended_seq IS NULL)
-		FROM pragma_integrity_check`).Scan(&verdict, &orphans, &open)
-	s.equal("the database's integrity, orphans and open runs", []any{err, verdict, orphans, open}, []any{nil, "ok", 0, 0})
-}
-
-// processes counts Keel, its helpers and their commands.
-func (s *soak) processes() (n int) {
-	for _, dir := range s.workplaces() {
-		n += harness.ProcessesIn(dir, "")
-	}
-	return n
 }

@@ -48,6 +48,8 @@ type soak struct {
 	ledger
 	keel   *harness.Keel
 	server atomic.Pointer[harness.Server]
+	// helpers are those that each Keel had when it ended.
+	helpers []process
 	// loaded ends when no more rounds are to begin.
 	loaded context.Context
 }
@@ -104,6 +106,7 @@ func (s *soak) pause(random *rand.Rand, mean time.Duration) {
 }
 
 func (s *soak) restart(random *rand.Rand) {
+	s.helpers = append(s.helpers, s.children()...)
 	s.server.Load().Kill()
 	if random.IntN(4) == 0 { // Sometimes it dies while it starts, too.
 		early := s.keel.Command("serve", "--listen", "127.0.0.1:0")
