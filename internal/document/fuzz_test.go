@@ -39,9 +39,10 @@ func FuzzAFileThatCanBeReadCanBeEditedOrSaysWhyNot(f *testing.F) {
 		`<graphicFrame><graphic><graphicData><tbl><tr><tc gridSpan="2"><txBody><p><r><t>a</t></r></p></txBody></tc></tr></tbl></graphicData></graphic></graphicFrame>`, "")
 	f.Fuzz(func(t *testing.T, kind uint8, main, beside string) {
 		data, edits := deck(main), Edits{Paragraphs: []ParagraphEdit{{Action: "replace", Find: "old", Text: "新<&>", All: true}}}
-		if kind%3 == 0 {
+		switch kind % 3 {
+		case 0:
 			data = sample.Word(main, "numbering", beside)
-		} else if kind%3 == 1 {
+		case 1:
 			data, edits = sample.Workbook("<worksheet>"+main+"</worksheet>", beside), Edits{Cells: []CellEdit{{Cell: "A2", Type: "text", Value: "新<&>"}}}
 		}
 		part, err := readIn(data, Query{})

@@ -16,8 +16,15 @@ import (
 
 func FuzzGitAgrees(f *testing.F) {
 	for _, seed := range [][2]string{
-		{"*.log\n!keep.log", "a/keep.log"}, {"/a/**/b?\n# c", "a/x/y/bc"}, {"a/\n!a/b", "a/b"}, {"[a-c]{d}\\ ", "b{d} "}, {"a/**", "a"}, {"**/b", "a/b/c"},
-		{"[[:digit:]]", "7"}, {`\{a`, "{a"}, {"[]a]", "a"},
+		{"*.log\n!keep.log", "a/keep.log"},
+		{"/a/**/b?\n# c", "a/x/y/bc"},
+		{"a/\n!a/b", "a/b"},
+		{"[a-c]{d}\\ ", "b{d} "},
+		{"a/**", "a"},
+		{"**/b", "a/b/c"},
+		{"[[:digit:]]", "7"},
+		{`\{a`, "{a"},
+		{"[]a]", "a"},
 	} {
 		f.Add(seed[0], seed[1])
 	}

@@ -16,7 +16,11 @@ func FuzzObjectsAreThoseThatADecoderFinds(f *testing.F) {
 		"b":{"parent":"a","message":{"author":{"role":"assistant"},"content":{"parts":["\ue200entity\ue202[\"a\",\"b\"]\ue201【1†c】"]}}}}}]`)
 	f.Fuzz(func(t *testing.T, text string) {
 		var found []json.RawMessage
-		for object := range objects(strings.NewReader(text)) {
+		var broken error
+		for object, err := range objects(strings.NewReader(text)) {
+			if broken = err; err != nil {
+				break
+			}
 			found = append(found, bytes.Clone(object))
 			var exported thread
 			_ = json.Unmarshal(object, &exported) // What fits is enough.
@@ -31,8 +35,8 @@ func FuzzObjectsAreThoseThatADecoderFinds(f *testing.F) {
 		if json.Unmarshal([]byte(text), &want) != nil || slices.ContainsFunc(want, func(item json.RawMessage) bool { return item[0] != '{' }) {
 			return
 		}
-		if !slices.EqualFunc(found, want, func(a, b json.RawMessage) bool { return bytes.Equal(a, b) }) {
-			t.Errorf("it has the objects %q", found)
+		if broken != nil || !slices.EqualFunc(found, want, func(a, b json.RawMessage) bool { return bytes.Equal(a, b) }) {
+			t.Errorf("it has the objects %q, %v", found, broken)
 		}
 	})
 }
