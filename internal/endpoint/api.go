@@ -8,8 +8,6 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
-
-	"keel/internal/lang"
 )
 
 // An API serves the routes that were added to it. It asks for no token.
@@ -18,7 +16,7 @@ import (
 // called in a process's life. So each is set up by its first request, and the
 // description of them all by the first request for that.
 type API struct {
-	mux     *http.ServeMux
+	mux     router
 	version string
 	// parts are all that the description is made from.
 	parts []func(huma.API)
@@ -26,11 +24,7 @@ type API struct {
 
 // New returns the API that is made of the given routes.
 func New(version string, routes ...func(*API)) *API {
-	api := &API{mux: http.NewServeMux(), version: version}
-	api.mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		detail := lang.T("There is no route %s %.200s; /api/openapi.json lists them.", r.Method, r.URL.Path)
-		WriteProblem(w, r, Problem(http.StatusNotFound, detail))
-	})
+	api := &API{mux: router{}, version: version}
 	for _, add := range routes {
 		add(api)
 	}

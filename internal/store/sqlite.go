@@ -43,8 +43,9 @@ type file struct {
 	conn          *sql.Conn
 	reads, writes statements
 	// raw opens it for reading, once. It stays open, since to close any handle would drop all of SQLite's locks.
-	raw    func() (*os.File, error)
-	opened *os.File
+	raw     func() (*os.File, error)
+	opened  *os.File
+	warming sync.WaitGroup
 }
 
 // Open opens the SQLite database at path, creating or migrating it as needed.
@@ -81,12 +82,14 @@ func Open(ctx context.Context, path string, precautions ...Precaution) (*DB, err
 	if f.writes.on = f.conn; err != nil {
 		return nil, errors.Join(f.explain(err), pool.Close())
 	}
+	f.warming.Go(func() { _ = pool.Ping() }) // A reader learns the schema while the rest of Keel is assembled. A query will tell of a failure.
 	return f.db, nil
 }
 
 func (f *file) String() string { return f.path }
 
 func (f *file) close() error {
+	f.warming.Wait()
 	for _, statement := range f.writes.prepared.Range {
 		_ = statement.(*sql.Stmt).Close() // It repeats only its last execution's error.
 	}
