@@ -97,10 +97,11 @@ func (f *file) close() error {
 	return errors.Join(f.conn.Close(), f.pool.Close())
 }
 
-// Check reads the whole database.
+// Check reads every page of every table. It names each, or SQLite would also build the search index anew to compare it.
 func (f *file) Check(ctx context.Context) error {
-	verdict, _, err := One(ctx, f.db, Column[string], `PRAGMA quick_check(1)`)
-	if err == nil && verdict != "ok" {
+	verdict, damaged, err := One(ctx, f.db, Column[string], `SELECT quick_check FROM sqlite_schema CROSS JOIN pragma_quick_check(name)
+		WHERE type = 'table' AND rootpage > 0 AND quick_check <> 'ok'`)
+	if damaged {
 		return f.explain(errors.New(verdict))
 	}
 	return err

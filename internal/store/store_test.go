@@ -114,3 +114,19 @@ func TestBothDatabasesHaveTheSameColumnsAndIndexes(t *testing.T) {
 		t.Errorf("SQLite has\n%q\nand PostgreSQL\n%q", file, server)
 	}
 }
+
+func TestACheckFindsADamagedPage(t *testing.T) {
+	db := openOn(t, false)
+	if err := db.Check(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"sessions_by_family", "memories"} {
+		db := openOn(t, false)
+		if err := db.Exec(`UPDATE sqlite_dbpage SET data = zeroblob(length(data)) WHERE pgno = (SELECT rootpage FROM sqlite_schema WHERE name = $1)`, name); err != nil {
+			t.Fatal(err)
+		}
+		if db.Check(t.Context()) == nil {
+			t.Errorf("damage to %s was not found", name)
+		}
+	}
+}
