@@ -118,8 +118,5 @@ func (d *Door) signOutAll() error {
 		g.links.remove(every)
 		g.signIns.passes.remove(every)
 	}
-	return d.db.Write(func(tx *store.Tx) error {
-		tx.Exec(`DELETE FROM sign_ins`)
-		return nil
-	})
+	return d.db.Exec(`DELETE FROM sign_ins`)
 }

@@ -169,7 +169,7 @@ func (s *Scheduler) List(ctx context.Context, f Filter, cursor string, limit int
 	if err != nil {
 		return store.Page[Automation]{}, err
 	}
-	part := "%" + strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(strings.ToLower(strings.TrimSpace(f.Words))) + "%"
+	part := store.Containing(strings.ToLower(strings.TrimSpace(f.Words)))
 	most := limit + 1
 	if f.ProjectID != "" { // No column says so, since a directory's project changes as others are registered.
 		most = math.MaxInt32

@@ -47,10 +47,7 @@ func (v *visit) obey(name, args string) error {
 }
 
 func (v *visit) markBegun() error {
-	return v.DB.Write(func(tx *store.Tx) error {
-		tx.Exec(`UPDATE inbox SET state = 'begun' WHERE seq = $1`, v.rows[0])
-		return nil
-	})
+	return v.DB.Exec(`UPDATE inbox SET state = 'begun' WHERE seq = $1`, v.rows[0])
 }
 
 func (v *visit) runCommand(name string) error {

@@ -35,11 +35,10 @@ func erase(tx *store.Tx, session string, run int) {
 // reply are not kept for quotes, and a review card holds only ids, so no other copy is here.
 func (h *Hub) Unsay(tx *store.Tx, text string) {
 	words := strings.Fields(fmt.Sprintf("%.24s", text)) // A list shows only the start, on one line.
-	like := strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
 	for i, word := range words {
 		quoted := store.JSON(word)
-		words[i] = like.Replace(quoted[1 : len(quoted)-1])
+		words[i] = quoted[1 : len(quoted)-1]
 	}
-	tx.Exec(`UPDATE deliveries SET body = $2, echoes = FALSE, progress = '{}', at = $3 WHERE echoes AND body LIKE $1 ESCAPE '\'`, "%"+strings.Join(words, "%")+"%",
+	tx.Exec(`UPDATE deliveries SET body = $2, echoes = FALSE, progress = '{}', at = $3 WHERE echoes AND body LIKE $1 ESCAPE '\'`, store.Containing(words...),
 		store.JSON(letter{Text: lang.T("A reply was withdrawn, since it showed something that has been deleted."), Plain: true, Slight: true}), time.Now().UnixMicro())
 }

@@ -209,10 +209,7 @@ func (h *Hub) abandon(account, bot, reason string) {
 	const stranded = `WHERE state = 'pending' AND chat IN (SELECT key FROM chats WHERE account = $1 AND bot <> $2)`
 	_, found, err := store.One(context.Background(), h.DB, store.Column[string], `SELECT id FROM deliveries `+stranded+` LIMIT 1`, account, bot)
 	if found {
-		err = h.DB.Write(func(tx *store.Tx) error {
-			tx.Exec(`UPDATE deliveries SET state = 'failed', error = $3 `+stranded, account, bot, reason)
-			return nil
-		})
+		err = h.DB.Exec(`UPDATE deliveries SET state = 'failed', error = $3 `+stranded, account, bot, reason)
 	}
 	if err != nil {
 		slog.Error("cannot give up what an account owed", "account", account, "error", err)

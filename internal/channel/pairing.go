@@ -122,8 +122,5 @@ func (h *Hub) refuse(ctx context.Context, code string) error {
 	if err != nil {
 		return err
 	}
-	return h.DB.Write(func(tx *store.Tx) error {
-		tx.Exec(`UPDATE pairings SET refused = TRUE WHERE code = $1`, p.Code)
-		return nil
-	})
+	return h.DB.Exec(`UPDATE pairings SET refused = TRUE WHERE code = $1`, p.Code)
 }

@@ -15,7 +15,6 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/permission"
-	"keel/internal/store"
 )
 
 // A visit is the handling of one message. It may be repeated after a crash, so
@@ -129,10 +128,7 @@ func (v *visit) begin() (err error) {
 		v.chat.session = ""
 		return err
 	}
-	return v.DB.Write(func(tx *store.Tx) error {
-		tx.Exec(`UPDATE chats SET session_id = $2 WHERE key = $1`, v.chat.key, v.chat.session)
-		return nil
-	})
+	return v.DB.Exec(`UPDATE chats SET session_id = $2 WHERE key = $1`, v.chat.key, v.chat.session)
 }
 
 // makeGuestDir refuses a link, which the owner's agent could have left to lead a guest elsewhere.

@@ -45,10 +45,7 @@ func (n *Node) Mount(ctx context.Context, dir string) error {
 	if err := sealed.WriteFile(path, []byte(id)); err != nil {
 		return err
 	}
-	return n.db.Write(func(tx *store.Tx) error {
-		tx.Exec(`INSERT INTO cluster_volume VALUES ($1)`, id)
-		return nil
-	})
+	return n.db.Exec(`INSERT INTO cluster_volume VALUES ($1)`, id)
 }
 
 // Prober returns a function that writes a new file in the volume, and says for each node why it cannot see that, if it cannot.

@@ -65,10 +65,7 @@ func (j *Journal) OnceRestored(ctx context.Context, settle func(session string) 
 	if err != nil {
 		return err
 	}
-	return j.db.Write(func(tx *store.Tx) error {
-		tx.Exec(`UPDATE owner SET restored = FALSE`)
-		return nil
-	})
+	return j.db.Exec(`UPDATE owner SET restored = FALSE`)
 }
 
 // Epoch returns the last that was started, which is the least in which anything can be appended.

@@ -79,9 +79,9 @@ func (f Filter) query() (query string, args []any, err error) {
 			conditions = append(conditions, match[0]+" = "+arg(match[1]))
 		}
 	}
-	words := strings.Fields(strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(strings.ToLower(f.Words)))
+	words := strings.Fields(strings.ToLower(f.Words))
 	for _, word := range words[:min(len(words), mostWords)] {
-		conditions = append(conditions, "words LIKE "+arg("%"+word+"%")+` ESCAPE '\'`)
+		conditions = append(conditions, "words LIKE "+arg(store.Containing(word))+` ESCAPE '\'`)
 	}
 	order := " ORDER BY " + by + " DESC, id DESC"
 	chosen := "SELECT id FROM sessions WHERE " + strings.Join(conditions, " AND ") + order + " LIMIT " + arg(f.Limit+1)

@@ -129,21 +129,15 @@ func (a *app) runJob(ctx context.Context, name string) {
 	if schedule.Effect == manifest.Idempotent {
 		owed = 1
 	}
-	err := a.DB.Write(func(tx *store.Tx) error {
-		tx.Exec(`UPDATE app_jobs SET owed = $3, due_at = CASE WHEN due_at > $4 THEN due_at ELSE $5 END WHERE app = $1 AND job = $2`,
-			a.id, name, owed, time.Now().UnixMilli(), nextSlot(schedule))
-		return nil
-	})
+	err := a.DB.Exec(`UPDATE app_jobs SET owed = $3, due_at = CASE WHEN due_at > $4 THEN due_at ELSE $5 END WHERE app = $1 AND job = $2`,
+		a.id, name, owed, time.Now().UnixMilli(), nextSlot(schedule))
 	if err == nil && schedule.Job != "" {
 		_, err = a.call(ctx, errand{handler: handler, limit: jobTime})
 	}
 	if owed == 1 && err != nil && (ctx.Err() != nil || errors.Is(err, errStopped{}) || a.state.Load().status != On) {
 		return
 	}
-	err = errors.Join(err, a.DB.Write(func(tx *store.Tx) error {
-		tx.Exec(`UPDATE app_jobs SET owed = 0 WHERE app = $1 AND job = $2 AND owed = 1`, a.id, name)
-		return nil
-	}))
+	err = errors.Join(err, a.DB.Exec(`UPDATE app_jobs SET owed = 0 WHERE app = $1 AND job = $2 AND owed = 1`, a.id, name))
 	if err == nil {
 		a.complain(handler, "")
 		return

@@ -114,8 +114,5 @@ func (n *Notifier) subscriptions(ctx context.Context) ([]webpush.Subscription, e
 }
 
 func (n *Notifier) forget(s webpush.Subscription) error {
-	return n.db.Write(func(tx *store.Tx) error {
-		tx.Exec(`DELETE FROM push_subscriptions WHERE endpoint = $1`, s.Endpoint)
-		return nil
-	})
+	return n.db.Exec(`DELETE FROM push_subscriptions WHERE endpoint = $1`, s.Endpoint)
 }

@@ -27,10 +27,7 @@ type Look struct {
 // atHome never moves back, so a tab that is behind brings nothing up again. Nor does it hide what is yet to come.
 func (l Looks) atHome(look Look) error {
 	at := min(look.At.UnixMicro(), time.Now().UnixMicro())
-	return l.DB.Write(func(tx *store.Tx) error {
-		tx.Exec(`UPDATE home_seen SET at = $1 WHERE at < $1`, at)
-		return nil
-	})
+	return l.DB.Exec(`UPDATE home_seen SET at = $1 WHERE at < $1`, at)
 }
 
 // atSession does nothing if the session is gone, as it may be by the time that its page reports.

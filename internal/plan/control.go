@@ -8,7 +8,6 @@ import (
 
 	"keel/internal/fault"
 	"keel/internal/lang"
-	"keel/internal/store"
 )
 
 // An Action is something that the user does to a plan. No tool does any.
@@ -189,10 +188,7 @@ func (d *Desk) Delete(ctx context.Context, id string) error {
 		return err
 	}
 	defer d.Changed()
-	return d.DB.Write(func(tx *store.Tx) error {
-		tx.Exec(`DELETE FROM plans WHERE id = $1`, id)
-		return nil
-	})
+	return d.DB.Exec(`DELETE FROM plans WHERE id = $1`, id)
 }
 
 func unlessGone(err error) error {

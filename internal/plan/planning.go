@@ -52,10 +52,7 @@ func (d *Desk) beginPlanning(ctx context.Context, session journal.Session) error
 	if err := d.Engine.Change(ctx, session.ID, journal.Changed{Mode: new(permission.ReadOnly)}); err != nil {
 		return err
 	}
-	return d.DB.Write(func(tx *store.Tx) error {
-		tx.Exec(`INSERT INTO planning (session_id, mode) VALUES ($1, $2) ON CONFLICT DO NOTHING`, session.ID, string(session.Mode))
-		return nil
-	})
+	return d.DB.Exec(`INSERT INTO planning (session_id, mode) VALUES ($1, $2) ON CONFLICT DO NOTHING`, session.ID, string(session.Mode))
 }
 
 // earlierMode returns the mode that a session had before planning, if it is planning.

@@ -59,11 +59,8 @@ func (r *Reflector) digestAll(ctx context.Context, project string) error {
 			failures, reason = max(1, tried.failures+cost(failure)), r.Engine.Vault.Redact(failure.Error())
 			slog.Warn("cannot write a digest", "day", name, "error", failure)
 		}
-		err = r.DB.Write(func(tx *store.Tx) error {
-			tx.Exec(`INSERT INTO digests (day, failures, error, at) VALUES ($1, $2, $3, $4) ON CONFLICT (day) DO UPDATE SET failures = $2, error = $3, at = $4`,
-				name, failures, reason, now.UnixMicro())
-			return nil
-		})
+		err = r.DB.Exec(`INSERT INTO digests (day, failures, error, at) VALUES ($1, $2, $3, $4) ON CONFLICT (day) DO UPDATE SET failures = $2, error = $3, at = $4`,
+			name, failures, reason, now.UnixMicro())
 		if err != nil {
 			return err
 		}

@@ -176,11 +176,8 @@ func (r *Reflector) step(ctx context.Context, id string, asked bool, room int, d
 // failed records why a session's cursor could not move. The day's budget being spent uses up no attempt.
 func (r *Reflector) failed(id string, cause error) error {
 	slog.Warn("cannot reflect", "session", id, "error", cause)
-	err := r.DB.Write(func(tx *store.Tx) error {
-		tx.Exec(`INSERT INTO reflections (session_id, failures, error, at) SELECT id, 1, $2, $3 FROM sessions WHERE id = $1
-			ON CONFLICT (session_id) DO UPDATE SET failures = CASE WHEN reflections.failures = 0 THEN 1 ELSE reflections.failures + $4 END, error = $2, at = $3`,
-			id, r.Engine.Vault.Redact(cause.Error()), time.Now().UnixMicro(), cost(cause))
-		return nil
-	})
+	err := r.DB.Exec(`INSERT INTO reflections (session_id, failures, error, at) SELECT id, 1, $2, $3 FROM sessions WHERE id = $1
+		ON CONFLICT (session_id) DO UPDATE SET failures = CASE WHEN reflections.failures = 0 THEN 1 ELSE reflections.failures + $4 END, error = $2, at = $3`,
+		id, r.Engine.Vault.Redact(cause.Error()), time.Now().UnixMicro(), cost(cause))
 	return cmp.Or(err, fault.Conflict.Mark(lang.Errorf("Reflection failed, and has skipped nothing: %w", cause)))
 }

@@ -192,10 +192,7 @@ func TestADamagedSessionDoesNotStopSearch(t *testing.T) {
 		{Seq: 1, Body: journal.Created{Purpose: journal.Conversation, Family: "other"}},
 		{Seq: 2, Run: 1, Body: journal.Input{Text: "word"}},
 	}))
-	w.must(w.DB.Write(func(tx *store.Tx) error {
-		tx.Exec(`UPDATE events SET body = '{' WHERE session_id = 'other' AND seq = 2`)
-		return nil
-	}))
+	w.must(w.DB.Exec(`UPDATE events SET body = '{' WHERE session_id = 'other' AND seq = 2`))
 	page, err := w.Search(t.Context(), Request{Text: "word", Limit: 5})
 	if w.must(err); len(page.Items) != 1 {
 		t.Errorf("got %+v", page)

@@ -71,11 +71,8 @@ func (b Board) Put(ctx context.Context, project, name string, w Wording) (Shortc
 	if err := b.check(s); err != nil {
 		return s, fault.Invalid.Mark(err)
 	}
-	return s, b.DB.Write(func(tx *store.Tx) error {
-		tx.Exec(`INSERT INTO shortcuts (project_id, name, description, prompt) VALUES ($1, $2, $3, $4)
-			ON CONFLICT (project_id, name) DO UPDATE SET description = $3, prompt = $4`, project, s.Name, s.Description, s.Prompt)
-		return nil
-	})
+	return s, b.DB.Exec(`INSERT INTO shortcuts (project_id, name, description, prompt) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (project_id, name) DO UPDATE SET description = $3, prompt = $4`, project, s.Name, s.Description, s.Prompt)
 }
 
 func tidy(name string) string {

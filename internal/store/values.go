@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/json"
+	"strings"
 	"time"
 )
 
@@ -17,4 +18,13 @@ func Micros(t time.Time) int64 {
 func JSON(value any) string {
 	data, _ := json.Marshal(value)
 	return string(data)
+}
+
+// Containing returns the pattern, for LIKE with ESCAPE '\', of a text that holds some parts in order.
+func Containing(parts ...string) string {
+	pattern, literal := "%", strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
+	for _, part := range parts {
+		pattern += literal.Replace(part) + "%"
+	}
+	return pattern
 }

@@ -18,6 +18,14 @@ func (db *DB) Write(change func(*Tx) error) error {
 	return db.explain(mine.err)
 }
 
+// Exec is a write of one statement.
+func (db *DB) Exec(query string, args ...any) error {
+	return db.Write(func(tx *Tx) error {
+		tx.Exec(query, args...)
+		return nil
+	})
+}
+
 // A Tx is a transaction. After a statement fails it runs no more of them and
 // the write fails, so a change need not check each one.
 type Tx struct {

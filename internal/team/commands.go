@@ -92,10 +92,7 @@ func surface(ctx context.Context) string {
 // visit goes to a project's leader, and remembers the way back unless that would lead to another.
 func (t *Teams) visit(ctx context.Context, from journal.Session, to ProjectBranch) (outcome command.Outcome, err error) {
 	if from.Post != journal.Leader {
-		err = t.DB.Write(func(tx *store.Tx) error {
-			tx.Exec(`INSERT INTO ways_back (surface, session_id) VALUES ($1, $2) ON CONFLICT (surface) DO UPDATE SET session_id = $2`, surface(ctx), from.ID)
-			return nil
-		})
+		err = t.DB.Exec(`INSERT INTO ways_back (surface, session_id) VALUES ($1, $2) ON CONFLICT (surface) DO UPDATE SET session_id = $2`, surface(ctx), from.ID)
 	}
 	if origin := command.Input(ctx, "").From; origin != nil {
 		for _, w := range to.Workers {

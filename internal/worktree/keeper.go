@@ -108,10 +108,7 @@ func (g *Grove) remove(r record) error {
 	if err := r.uproot(); err != nil {
 		return err
 	}
-	return g.DB.Write(func(tx *store.Tx) error {
-		tx.Exec(`DELETE FROM worktrees WHERE id = $1`, r.id)
-		return nil
-	})
+	return g.DB.Exec(`DELETE FROM worktrees WHERE id = $1`, r.id)
 }
 
 // Discard throws a worktree's work away. One that is still in use goes back to what its origin has had, and any other is removed.

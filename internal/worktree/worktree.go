@@ -215,10 +215,7 @@ func (g *Grove) rebase(ctx context.Context, r record, commit string, follow bool
 	if err != nil {
 		return err
 	}
-	return cmp.Or(unpinned, g.DB.Write(func(tx *store.Tx) error {
-		tx.Exec(`UPDATE worktrees SET base = $2 WHERE id = $1`, r.id, commit)
-		return nil
-	}))
+	return cmp.Or(unpinned, g.DB.Exec(`UPDATE worktrees SET base = $2 WHERE id = $1`, r.id, commit))
 }
 
 // Freshen brings a worktree up to date with the session's checkout, if it holds no work and nobody is at work in it.
