@@ -59,5 +59,5 @@ var features = []feature{
 	{name: "the log", api: "GET /api/logs?q=zzz"},
 	{name: "doctor", api: "POST /api/doctor {}", cli: "doctor", slow: true},
 	{name: "clean up", api: "POST /api/collections {}", cli: "clean", slow: true},
-	{name: "back up", cli: "backup backup.zip", after: removeBackup, slow: true},
+	{name: "back up", cli: "backup {home}/backup.zip", after: removeBackup, slow: true},
 }

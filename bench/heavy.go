@@ -128,11 +128,6 @@ func startService(ctx context.Context, h *household) error {
 	return err
 }
 
-func restartService(ctx context.Context, h *household) error {
-	h.stop()
-	return startService(ctx, h)
-}
-
 // newWords has each search be for something else: a word of some rank, and a Chinese one.
 func newWords(_ context.Context, h *household) error {
 	n := len(h.ids["searches"])
@@ -155,5 +150,5 @@ func spareMemory(ctx context.Context, h *household) error {
 }
 
 func removeBackup(_ context.Context, h *household) error {
-	return os.Remove(h.workspace + "/backup.zip")
+	return os.Remove(h.expand("{home}/backup.zip"))
 }

@@ -55,7 +55,7 @@ func moveIn(ctx context.Context, l *lab, dir string, s size) (*household, error)
 		return nil, err
 	}
 	daysAgo := func(n int) string { return time.Now().AddDate(0, 0, -n).Format(time.DateOnly) }
-	h := &household{a, map[string]string{"workspace": a.workspace, "monday": daysAgo(58), "sunday": daysAgo(51)}}
+	h := &household{a, map[string]string{"home": a.home, "workspace": a.workspace, "monday": daysAgo(58), "sunday": daysAgo(51)}}
 	record := filepath.Join(a.home, "ids.json")
 	if data, err := os.ReadFile(record); !errors.Is(err, fs.ErrNotExist) {
 		return h, errors.Join(err, json.Unmarshal(data, &h.ids))
