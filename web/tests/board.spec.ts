@@ -124,6 +124,15 @@ test('a long closed column shows its latest cards, and takes a drop among them',
 	await expect(titlesIn(page, 'Done')).toHaveCount(36);
 });
 
+test('a long active column shows its first cards, and the rest on request', async ({ page, keel }) => {
+	const project = await addProject(keel, 'site');
+	await addCards(keel, project, ...Array.from({ length: 95 }, (_, n) => `Card ${n + 1}`));
+	await page.goto(`/projects/${project.id}`);
+	await expect(titlesIn(page, 'Active').last()).toHaveText('Card 90');
+	await button(page, 'Show more').click();
+	await expect(titlesIn(page, 'Active')).toHaveCount(95);
+});
+
 test('changes that come while the board is being read share one more reading', async ({ page, keel }) => {
 	const { project } = await openBoard(page, keel);
 	const slow = held({});

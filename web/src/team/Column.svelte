@@ -33,7 +33,11 @@
 			? []
 			: (cards.query.value ?? []).filter((card) => card.status === status && !card.pinned).slice(0, -most),
 	);
-	const hidden = $derived(new Set(earlier.map(({ id }) => id)));
+	/** The most urgent work is at the top, so that column leaves out its end. */
+	const later = $derived(
+		status === 'active' ? (cards.query.value ?? []).filter((card) => card.status === status).slice(3 * most) : [],
+	);
+	const hidden = $derived(new Set([...earlier, ...later].map(({ id }) => id)));
 	const items = $derived(all.filter(({ id }) => !hidden.has(id)));
 	const staff = $derived(Map.groupBy(workers, ({ card }) => card));
 
@@ -72,7 +76,7 @@
 		const dropped = items[at];
 		cards.hold(status, items, false);
 		if (info.trigger === TRIGGERS.DROPPED_OUTSIDE_OF_ANY) cards.release();
-		else if (dropped) void attempt(() => cards.move(dropped, status, items.slice(at + 1)));
+		else if (dropped) void attempt(() => cards.move(dropped, status, [...items.slice(at + 1), ...later]));
 	}
 </script>
 
@@ -81,7 +85,7 @@
 <section aria-label={label}>
 	<header>
 		<h2>{label}</h2>
-		<span class="count soft">{items.length + earlier.length}</span>
+		<span class="count soft">{items.length + hidden.size}</span>
 		{@render children()}
 	</header>
 	{#if earlier.length > 0}
@@ -97,6 +101,9 @@
 			<Tile {card} {cards} workers={staff.get(card.number)} />
 		{/each}
 	</ul>
+	{#if later.length > 0}
+		<Button small kind="quiet" onclick={() => (most += step)}>{t('Show more')}</Button>
+	{/if}
 </section>
 
 <style>

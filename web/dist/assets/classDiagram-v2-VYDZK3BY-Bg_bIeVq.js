@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-TICWLB2K-DWUJpXmt.js";import"./chunk-POPQ4Y6H-B-6RJPCl.js";import{ur as e}from"./diagram-BGxWdXgl.js";import"./chunk-F27PBJKO-B6TYM4YI.js";var a={parser:n,get db(){return new t},renderer:r,styles:i,init:e(i=>{i.class||={},i.class.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-CYpFVUee.js";import"./chunk-POPQ4Y6H-B-6RJPCl.js";import"./diagram-BGxWdXgl.js";import"./chunk-F27PBJKO-B6TYM4YI.js";

@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-IMKFNOWR-BnPPXWOj.js";import"./chunk-POPQ4Y6H-B-6RJPCl.js";import{ur as e}from"./diagram-BGxWdXgl.js";import"./chunk-F27PBJKO-B6TYM4YI.js";var a={parser:n,get db(){return new t(2)},renderer:r,styles:i,init:e(i=>{i.state||={},i.state.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

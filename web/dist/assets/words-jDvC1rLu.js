@@ -1,1 +1,0 @@
-import{Ln as e,n}from"./index-C9maCaMP.js";var t=(t,r)=>n(e(t)??{id:t,name:r});export{t};
