@@ -1,8 +1,7 @@
 package agent
 
 import (
-	"strings"
-
+	"keel/internal/snip"
 	"keel/internal/workspace"
 )
 
@@ -14,5 +13,5 @@ func ReadInstructions(ws workspace.Workspace, path string) (string, error) {
 }
 
 func withNewlines(text string) string {
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	return snip.Newlines(text)
 }

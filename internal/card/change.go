@@ -82,7 +82,7 @@ func end(tx *store.Tx, project string, status Status) (position int) {
 
 // tidy makes a card's texts the same however they were typed, and reports why they cannot be kept.
 func (c *Card) tidy() error {
-	c.Title, c.Spec = snip.OneLine(c.Title), strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(c.Spec))
+	c.Title, c.Spec = snip.OneLine(c.Title), strings.TrimSpace(snip.Newlines(c.Spec))
 	switch {
 	case c.Title == "" || utf8.RuneCountInString(c.Title) > maxTitle:
 		return fault.Invalid.Mark(lang.Errorf("A card needs a title, of at most %d characters.", maxTitle))

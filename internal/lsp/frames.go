@@ -143,12 +143,10 @@ type lastWords struct {
 }
 
 func (w *lastWords) Write(more []byte) (int, error) {
-	const half = 600
+	const kept = 1200
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.text += string(more); len(w.text) > 3*half {
-		w.text = w.text[:half] + " … " + snip.Tail(w.text, half)
-	}
+	w.text = snip.Ends(w.text+string(more), kept, " … ")
 	return len(more), nil
 }
 

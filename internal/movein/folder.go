@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/workspace"
 )
 
@@ -125,7 +126,7 @@ func (f folder) readText(name string, limit int64) (string, error) {
 	if err == nil && (!utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0) {
 		return "", lang.Errorf("It is not text in UTF-8 or UTF-16; save it as UTF-8.")
 	}
-	return strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))), err
+	return strings.TrimSpace(snip.Newlines(string(data))), err
 }
 
 func (f folder) text(name string) string {

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"keel/internal/lang"
+	"keel/internal/snip"
 )
 
 const (
@@ -75,7 +76,7 @@ func parse(r io.Reader, folder string) (Document, error) {
 	case !utf8.Valid(data) || strings.ContainsRune(string(data), 0):
 		return Document{}, lang.Errorf("SKILL.md is not UTF-8 text; save it as that.")
 	}
-	text := strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
+	text := snip.Newlines(string(data))
 	match := frontMatter.FindStringSubmatch(text[:min(len(text), maxHead)])
 	if match == nil {
 		return Document{}, lang.Errorf("SKILL.md does not start with its name and description between two lines of ---.")

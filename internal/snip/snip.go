@@ -1,4 +1,4 @@
-// Package snip cuts text down to size, and never inside a character.
+// Package snip tidies text and cuts it down to size, never inside a character.
 package snip
 
 import (
@@ -11,6 +11,11 @@ import (
 // OneLine returns a text's words with a space between each two. Control characters part words too.
 func OneLine(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
+// Newlines returns a text with its CRLF and CR line endings as LF.
+func Newlines(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
 // FirstWord returns that, and the rest as it was written but for the space around it.

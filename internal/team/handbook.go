@@ -17,6 +17,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/stamp"
 	"keel/internal/workspace"
 )
@@ -138,7 +139,7 @@ func checkText(name, text string) error {
 
 // save writes a handbook for the user, unless it is malformed or the file is no longer as it was read.
 func (s *shelf) save(place journal.Created, name string, edit HandbookEdit) (Handbook, error) {
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(edit.Text, "\ufeff"))
+	text := snip.Newlines(strings.TrimPrefix(edit.Text, "\ufeff"))
 	err := checkText(name, text)
 	if err == nil && name == slotsFile {
 		_, err = parseSlots(text, s.checkModel)

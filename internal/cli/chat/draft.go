@@ -5,6 +5,7 @@ import (
 
 	"keel/internal/cli/view"
 	"keel/internal/journal"
+	"keel/internal/snip"
 	"keel/internal/transcript"
 )
 
@@ -48,7 +49,7 @@ func (d *draft) apply(u transcript.Update) {
 // end returns enough of a growing text to draw its last lines from.
 func end(text string) string {
 	const enough = 4 << 10
-	return text[max(len(text)-enough, 0):]
+	return snip.Tail(text, enough)
 }
 
 // unprinted returns the part of the draft that is not in the scrollback.

@@ -9,6 +9,7 @@ import (
 
 	"keel/internal/cli/view"
 	"keel/internal/lang"
+	"keel/internal/snip"
 )
 
 // Text past either limit is shown as a label.
@@ -61,7 +62,7 @@ func (e *editor) typed() string {
 // insert adds text at the cursor. What the text area would alter, as it does
 // tabs, or be slow with, is kept aside.
 func (e *editor) insert(text string) {
-	text = view.Newlines(text)
+	text = snip.Newlines(text)
 	if lines := strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1; lines > editableLines || len(text) > editableBytes || strings.Contains(text, "\t") {
 		label := lang.T("[paste %d, lines: %d]", len(e.pastes)/2+1, lines)
 		e.pastes, text = append(e.pastes, label, text), label

@@ -10,6 +10,8 @@ import (
 	"unicode"
 
 	"golang.org/x/term"
+
+	"keel/internal/snip"
 )
 
 // A Page is a place to show text. The zero value is a file: no styles, no wrapping.
@@ -93,10 +95,5 @@ func Clean(text string) string {
 			return -1
 		}
 		return r
-	}, Newlines(text))
-}
-
-// Newlines returns text with its CRLF and CR line endings as LF.
-func Newlines(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	}, snip.Newlines(text))
 }

@@ -7,6 +7,7 @@ import (
 
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/transcript"
 	"keel/internal/undo"
 )
@@ -129,7 +130,7 @@ func (p Page) Checklist(list transcript.Checklist) string {
 // Output renders the gist of what a call printed, to go under its line.
 func (p Page) Output(text string) string {
 	if !strings.Contains(text, "\n") { // Then its lines may end in CR alone.
-		text = Newlines(text)
+		text = snip.Newlines(text)
 	}
 	lines := strings.Split(strings.TrimRight(text, " \r\n"), "\n")
 	for i, line := range lines { // A progress bar draws each state over the last.

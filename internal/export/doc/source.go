@@ -15,6 +15,7 @@ import (
 	"github.com/yuin/goldmark/v2/util"
 
 	"keel/internal/markdown"
+	"keel/internal/snip"
 )
 
 // dialect knows footnotes, or one of a single word would pass for the address of a link, and be lost.
@@ -32,7 +33,7 @@ func read(source string) (ast.Node, []byte, error) {
 	if len(source) > MaxSource {
 		return nil, nil, fmt.Errorf("the Markdown is over the limit of %d MB. Split it into several documents", MaxSource>>20)
 	}
-	clean := []byte(printable(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source)))
+	clean := []byte(printable(snip.Newlines(source)))
 	for line := range bytes.Lines(clean) {
 		if nesting(line) > maxNesting {
 			return nil, nil, fmt.Errorf("the Markdown nests quotes or lists more than %d deep", maxNesting)
