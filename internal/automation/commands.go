@@ -38,7 +38,7 @@ func (s *Scheduler) Command() command.Command {
 func (s *Scheduler) command(ctx context.Context, verb, name string) (string, error) {
 	verb = cmp.Or(map[string]string{"运行": "run", "暂停": "pause", "恢复": "resume", "删除": "remove"}[verb], verb)
 	if name == "" || !slices.Contains([]string{"run", "pause", "resume", "remove"}, verb) {
-		return "", invalid(lang.Errorf("Write it as: %s", "/automations "+commandArgs))
+		return "", command.Misused("/automations " + commandArgs)
 	}
 	a, err := Find(ctx, name, s.Get, s.List)
 	if err != nil {

@@ -115,7 +115,7 @@ func (v *visit) stop() error {
 func (v *visit) steerLatest() error {
 	runs, err := v.routed()
 	if err == nil && len(runs) == 0 {
-		err = fault.Invalid.Mark(lang.Errorf("Write it as: %s", "/steer TEXT"))
+		err = command.Misused("/steer TEXT")
 	}
 	if err == nil {
 		err = v.Engine.Promote(v.ctx, runs[len(runs)-1])

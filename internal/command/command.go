@@ -164,10 +164,13 @@ func (r *Registry) Run(ctx context.Context, session, line string) (Outcome, erro
 	}
 	c := commands[i]
 	if needed := c.Args != "" && c.Args[0] != '['; needed && args == "" || c.Args == "" && args != "" {
-		return Outcome{}, fault.Invalid.Mark(lang.Errorf("Write it as: %s", c.usage()))
+		return Outcome{}, Misused(c.usage())
 	}
 	return c.Run(ctx, session, args)
 }
+
+// Misused returns the error for a command that was not written in the form that it takes.
+func Misused(form string) error { return fault.Invalid.Mark(lang.Errorf("Write it as: %s", form)) }
 
 func find(commands []Command, name string) int {
 	return slices.IndexFunc(commands, func(c Command) bool { return c.Name == name })

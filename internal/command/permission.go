@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"keel/internal/engine"
-	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/lang/word"
@@ -48,7 +47,7 @@ func (p permissions) approve(ctx context.Context, session, args string) (Outcome
 	code, word := cutCode(args)
 	decision := journal.Decision(cmp.Or(strings.ToLower(word), string(journal.Once)))
 	if !decision.Allows() {
-		return Outcome{}, fault.Invalid.Mark(lang.Errorf("Write it as: %s", "/approve [CODE] [session|always]"))
+		return Outcome{}, Misused("/approve [CODE] [session|always]")
 	}
 	return p.respond(ctx, session, code, engine.Response{Decision: decision})
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"keel/internal/engine"
-	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
 )
@@ -36,7 +35,7 @@ func (r retentions) set(ctx context.Context, id, args string) (Outcome, error) {
 	case of == "last" || of == "上一轮":
 		return r.setLast(ctx, id, level)
 	default:
-		err = fault.Invalid.Mark(lang.Errorf("Write it as: %s", "/retention "+retentionArgs))
+		err = Misused("/retention " + retentionArgs)
 	}
 	if err != nil {
 		return Outcome{}, err

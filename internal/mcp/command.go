@@ -70,7 +70,7 @@ func (h *Hub) invoke(ctx context.Context, server, name string, words []string) (
 	}
 	arguments, ok := prompts[i].fill(words)
 	if !ok {
-		return "", fault.Invalid.Mark(lang.Errorf("Write it as: %s", "/mcp "+server+" "+prompts[i].usage()))
+		return "", command.Misused("/mcp " + server + " " + prompts[i].usage())
 	}
 	p, err := s.readPrompt(ctx, libraryArgs{Name: name, Arguments: arguments})
 	if len(p.images) > 0 {

@@ -51,7 +51,7 @@ func (s *Shelf) memoryCommand(ctx context.Context, session, args string) (string
 		return s.usedInWords(ctx, session)
 	case "keep", "drop", "edit", "pin", "unpin":
 		if id == "" || (text == "") == (verb == "edit") {
-			return "", invalid(lang.Errorf("Write it as: %s", "/memory "+memoryArgs))
+			return "", command.Misused("/memory " + memoryArgs)
 		}
 		return s.act(ctx, verb, id, text)
 	}

@@ -79,7 +79,7 @@ func (d *Desk) planCommand(ctx context.Context, session, line string) (command.O
 func (d *Desk) plansCommand(ctx context.Context, session, line string) (outcome command.Outcome, err error) {
 	switch o, ok := parseOrder(line); {
 	case !ok:
-		err = fault.Invalid.Mark(lang.Errorf("Write it as: %s", "/plans [approve|pause|resume|accept|retry|raise|discard|cancel] [ID]"))
+		err = command.Misused("/plans [approve|pause|resume|accept|retry|raise|discard|cancel] [ID]")
 	case o == order{}:
 		outcome.Text, err = d.listInWords(ctx)
 	case o.id == "":

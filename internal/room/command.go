@@ -27,7 +27,7 @@ func (h House) run(ctx context.Context, session, args string) (command.Outcome, 
 	case words[0] == "primary" && len(words) == 2:
 		change.Primary = words[1]
 	default:
-		return command.Outcome{}, fault.Invalid.Mark(lang.Errorf("Write it as: %s", "/room "+commandArgs))
+		return command.Outcome{}, command.Misused("/room " + commandArgs)
 	}
 	r, err := h.Reseat(ctx, session, change)
 	if fault.KindOf(err) == fault.NotFound {

@@ -7,8 +7,7 @@ import (
 	"sync"
 	"unicode"
 
-	"keel/internal/fault"
-	"keel/internal/lang"
+	"keel/internal/command"
 )
 
 var blank = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{([\pL\pN_-]+)\}\}`) })
@@ -41,7 +40,7 @@ func (s Shortcut) fill(args string) (string, error) {
 	var pairs []string
 	for i, blank := range blanks {
 		if args == "" {
-			return "", fault.Invalid.Mark(lang.Errorf("Write it as: %s", "/"+s.Name+" "+s.Args))
+			return "", command.Misused("/" + s.Name + " " + s.Args)
 		}
 		word, rest := cutWord(args)
 		if i == len(blanks)-1 && rest != "" {

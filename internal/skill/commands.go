@@ -9,7 +9,6 @@ import (
 
 	"keel/internal/command"
 	"keel/internal/doctor"
-	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/snip"
@@ -61,7 +60,7 @@ func (l *Library) manage(ctx context.Context, id, args string) (command.Outcome,
 	case verb == "drop" && name != "":
 		return command.Outcome{Text: lang.T("Dropped.")}, l.drop(name)
 	}
-	return command.Outcome{}, fault.Invalid.Mark(lang.Errorf("Write it as: %s", "/skills "+skillsArgs))
+	return command.Outcome{}, command.Misused("/skills " + skillsArgs)
 }
 
 func (l *Library) get(session journal.Created, name string) (Document, error) {

@@ -28,8 +28,6 @@ func (t *Teams) Commands() []command.Command {
 	}
 }
 
-func usage(form string) error { return fault.Invalid.Mark(lang.Errorf("Write it as: %s", form)) }
-
 func (t *Teams) inProject(run func(context.Context, journal.Session, string) (command.Outcome, error)) func(context.Context, string, string) (command.Outcome, error) {
 	return func(ctx context.Context, id, args string) (command.Outcome, error) {
 		session, err := t.Engine.Journal.Session(ctx, id)
@@ -145,7 +143,7 @@ func (t *Teams) leaderCommand(ctx context.Context, session journal.Session, args
 		leader, err := t.Replace(ctx, session.ProjectID, Succession{})
 		return command.Outcome{Session: leader.ID, Text: lang.T("This is the new leader. It has the workers, the board and the reports that waited.")}, err
 	}
-	return command.Outcome{}, usage("/leader [replace]")
+	return command.Outcome{}, command.Misused("/leader [replace]")
 }
 
 func (t *Teams) cardsCommand(ctx context.Context, session journal.Session, args string) (command.Outcome, error) {
@@ -179,7 +177,7 @@ func (t *Teams) workersCommand(ctx context.Context, session journal.Session, arg
 	verb, name, _ := strings.Cut(plain(args), " ")
 	dismissing := verb == "dismiss" || verb == "解散"
 	if name == "" || !dismissing && verb != "stop" && verb != "停止" {
-		return command.Outcome{}, usage("/workers [stop|dismiss NAME]")
+		return command.Outcome{}, command.Misused("/workers [stop|dismiss NAME]")
 	}
 	w, err := t.worker(ctx, session.ProjectID, name)
 	if err != nil {
@@ -211,5 +209,5 @@ func (t *Teams) handbooksCommand(ctx context.Context, session journal.Session, a
 	case args == "never":
 		return command.Outcome{Text: lang.T("You will not be offered them again.")}, t.decline(session.ProjectID)
 	}
-	return command.Outcome{}, usage("/handbooks [setup|never]")
+	return command.Outcome{}, command.Misused("/handbooks [setup|never]")
 }

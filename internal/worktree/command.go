@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"keel/internal/command"
-	"keel/internal/fault"
 	"keel/internal/lang"
 )
 
@@ -28,7 +27,7 @@ func (g *Grove) command(ctx context.Context, id, args string) (command.Outcome, 
 	}
 	name, merging := strings.CutPrefix(args, "merge ")
 	if !merging {
-		return command.Outcome{}, fault.Invalid.Mark(lang.Errorf("Write it as: %s", "/worktrees "+commandArgs))
+		return command.Outcome{}, command.Misused("/worktrees " + commandArgs)
 	}
 	r, err := g.named(ctx, session.Dir, strings.TrimSpace(name))
 	if err != nil {
