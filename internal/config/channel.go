@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"maps"
-	"net/url"
 	"regexp"
 	"slices"
 	"sync"
@@ -58,20 +57,10 @@ func (c Config) validateChannels() (err error) {
 		if !accountName().MatchString(name) {
 			return table.blame(lang.Errorf("an account's name is up to 40 lower-case letters, digits, dots, dashes and underscores"))
 		}
-		if k := table.child("timeout"); account.Timeout < 0 {
-			return k.blame(lang.Errorf("%s cannot be negative; remove it to use the default", k))
-		}
-		err = cmp.Or(err, oneOf(table.child("progress"), account.Progress, "off", "brief", "full"),
-			checkAddress(table.child("base_url"), account.BaseURL), checkAddress(table.child("extra_url"), account.ExtraURL))
+		err = cmp.Or(err, notNegative(table.child("timeout"), account.Timeout), oneOf(table.child("progress"), account.Progress, "off", "brief", "full"),
+			validateURL(table.child("base_url"), account.BaseURL, "http", "https"), validateURL(table.child("extra_url"), account.ExtraURL, "http", "https"))
 	}
 	return err
-}
-
-func checkAddress(setting key, address string) error {
-	if parsed, err := url.Parse(address); address != "" && (err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https") {
-		return setting.blame(lang.Errorf("%s starts with http:// or https://", setting))
-	}
-	return nil
 }
 
 // ResolveChannel returns an account with its type, and with what each reference stands for.

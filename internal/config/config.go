@@ -10,6 +10,7 @@ import (
 	"maps"
 	"math"
 	"net"
+	"net/url"
 	"reflect"
 	"slices"
 	"strconv"
@@ -163,6 +164,21 @@ func (b Budget) validate() error {
 		case math.IsInf(limit, 0) || math.IsNaN(limit): // JSON has neither.
 			return k.blame(lang.Errorf("%s takes an ordinary number; remove it to have no limit", k))
 		}
+	}
+	return nil
+}
+
+// validateURL does not quote the value, which may hold a password.
+func validateURL(setting key, value string, schemes ...string) error {
+	if u, err := url.Parse(value); value != "" && (err != nil || u.Host == "" || !slices.Contains(schemes, u.Scheme)) {
+		return setting.blame(lang.Errorf("%s takes an address that starts with %s://", setting, strings.Join(schemes, ":// / ")))
+	}
+	return nil
+}
+
+func notNegative[N int | float64](k key, n N) error {
+	if n < 0 {
+		return k.blame(lang.Errorf("%s cannot be negative; remove it to use the default", k))
 	}
 	return nil
 }

@@ -46,8 +46,8 @@ func (c Config) validateMCP() error {
 	for _, name := range slices.Sorted(maps.Keys(c.MCP)) {
 		if table := (key{"mcp", name}); strings.TrimSpace(name) == "" {
 			return table.blame(lang.Errorf("an MCP server needs a name"))
-		} else if k := table.child("timeout"); c.MCP[name].Timeout < 0 {
-			return k.blame(lang.Errorf("%s cannot be negative; remove it to use the default", k))
+		} else if err := notNegative(table.child("timeout"), c.MCP[name].Timeout); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -177,6 +177,3 @@ func (c Config) mcpRefersTo(reference string) (refers bool) {
 	}
 	return refers
 }
-
-// SetSecrets saves several secrets, or none. An empty value removes one.
-func (s *Store) SetSecrets(values map[string]string) error { return s.setSecrets(values) }

@@ -3,8 +3,6 @@ package config
 import (
 	"cmp"
 	"time"
-
-	"keel/internal/lang"
 )
 
 // Memory says what is recalled, and how memories are made.
@@ -32,11 +30,4 @@ func (m Memory) Idle() time.Duration { return time.Duration(cmp.Or(m.IdleMinutes
 
 func (m Memory) validate() error {
 	return cmp.Or(notNegative(key{"memory", "recall_tokens"}, m.RecallTokens), notNegative(key{"memory", "idle_minutes"}, m.IdleMinutes))
-}
-
-func notNegative[N int | float64](k key, n N) error {
-	if n < 0 {
-		return k.blame(lang.Errorf("%s cannot be negative; remove it to use the default", k))
-	}
-	return nil
 }

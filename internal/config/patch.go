@@ -107,7 +107,7 @@ func (s *Store) Apply(p Patch) error {
 		if *c = next; len(keys) == 0 {
 			return nil
 		}
-		return s.setSecrets(keys) // First, so that the config never refers to what is not there.
+		return s.SetSecrets(keys) // First, so that the config never refers to what is not there.
 	})
 }
 

@@ -23,10 +23,11 @@ func (s *Store) SetSecret(name, value string) error {
 	if name == "" {
 		return fault.Invalid.Mark(lang.Errorf("a secret needs a name"))
 	}
-	return s.setSecrets(secrets{name: value})
+	return s.SetSecrets(secrets{name: value})
 }
 
-func (s *Store) setSecrets(values secrets) error {
+// SetSecrets saves several secrets, or none. An empty value removes one.
+func (s *Store) SetSecrets(values map[string]string) error {
 	return s.secrets.update(func(all *secrets) error {
 		if *all == nil {
 			*all = secrets{}

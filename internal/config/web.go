@@ -3,10 +3,8 @@ package config
 import (
 	"cmp"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"keel/internal/lang"
 )
@@ -23,24 +21,6 @@ type SearchEngine struct {
 	APIKey  string `toml:"api_key"`
 	BaseURL string `toml:"base_url"`
 }
-
-// Browser says which browser the agent drives.
-type Browser struct {
-	// Path is the program, if it is not a usual one on PATH.
-	Path    string `toml:"path"`
-	Visible bool   `toml:"visible"`
-	// Attach is where the user's own browser listens for debuggers.
-	Attach      string  `toml:"attach"`
-	IdleMinutes float64 `toml:"idle_minutes"`
-}
-
-// Idle returns IdleMinutes, or its default.
-func (b Browser) Idle() time.Duration {
-	return time.Duration(cmp.Or(b.IdleMinutes, 10) * float64(time.Minute))
-}
-
-// AttachURL returns Attach, or its default.
-func (b Browser) AttachURL() string { return cmp.Or(b.Attach, "http://127.0.0.1:9222") }
 
 // DuckDuckGo is the search engine that needs no setting up.
 const DuckDuckGo = "duckduckgo"
@@ -107,20 +87,4 @@ func (w Web) validate() (err error) {
 		err = cmp.Or(err, validateURL(table.child("base_url"), w.Engines[name].BaseURL, "http", "https"))
 	}
 	return err
-}
-
-func (b Browser) validate() error {
-	const day = 24 * 60
-	if !(b.IdleMinutes >= 0 && b.IdleMinutes <= day) {
-		return key{"browser", "idle_minutes"}.blame(lang.Errorf("idle_minutes is more than 0, and 1440 at most"))
-	}
-	return validateURL(key{"browser", "attach"}, b.Attach, "http", "ws")
-}
-
-// validateURL does not quote the value, which may hold a password.
-func validateURL(setting key, value string, schemes ...string) error {
-	if u, err := url.Parse(value); value != "" && (err != nil || u.Host == "" || !slices.Contains(schemes, u.Scheme)) {
-		return setting.blame(lang.Errorf("%s takes an address that starts with %s://", setting, strings.Join(schemes, ":// / ")))
-	}
-	return nil
 }
