@@ -167,13 +167,3 @@ func (c Config) mcpHoldsKey() (holds bool) {
 	}
 	return holds
 }
-
-func (c Config) mcpRefersTo(reference string) (refers bool) {
-	for _, server := range c.MCP {
-		server.Rewrite(func(_, value string) string {
-			refers = refers || value == reference || strings.Contains(value, "${"+reference+"}")
-			return value
-		})
-	}
-	return refers
-}

@@ -37,10 +37,20 @@ func TestKeysAreFoundInAServersArguments(t *testing.T) {
 func TestAServersReferencesCount(t *testing.T) {
 	s, _ := openText(t, `[mcp.a]
 command = ["program", "--token=${secret:a.token}"]
-env = { KEY = "secret:a.key", OTHER = "env:a.other" }`)
-	for name, want := range map[string]bool{"a.token": true, "a.key": true, "a.other": false, "a.t": false} {
+env = { KEY = "secret:a.key", OTHER = "env:a.other" }
+[channels.feishu]
+app_id = "secret:feishu.id"`)
+	for name, want := range map[string]bool{"a.token": true, "a.key": true, "feishu.id": true, "a.other": false, "a.t": false} {
 		if got := s.RefersTo(name); got != want {
 			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestOnlyADatabaseURLWithAPasswordIsAKey(t *testing.T) {
+	for url, want := range map[string]bool{"postgres://keel:hunter2hunter2@db/keel": true, "postgres://keel@db/keel": false, "secret:database.url": false, "": false} {
+		if got := (Config{Database: Database{URL: url}}).holdsKey(); got != want {
+			t.Errorf("%q: got %v, want %v", url, got, want)
 		}
 	}
 }

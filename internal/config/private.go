@@ -50,5 +50,5 @@ func (c Config) holdsKey() bool {
 			return true
 		}
 	}
-	return c.mcpHoldsKey()
+	return !isReference(c.Database.URL) && len(secret.In("url", c.Database.URL)) > 0 || c.mcpHoldsKey()
 }

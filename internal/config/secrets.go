@@ -41,21 +41,6 @@ func (s *Store) SetSecrets(values map[string]string) error {
 	})
 }
 
-// RefersTo reports whether the config says "secret:NAME".
-func (s *Store) RefersTo(name string) bool {
-	for _, p := range s.Config().Providers {
-		if slices.Contains(slices.Collect(maps.Values(sensitive(p))), "secret:"+name) {
-			return true
-		}
-	}
-	for _, account := range s.Config().Channels {
-		if slices.Contains(slices.Collect(maps.Values(account.credentials())), "secret:"+name) {
-			return true
-		}
-	}
-	return s.Config().Database.URL == "secret:"+name || slices.Contains(slices.Collect(maps.Values(s.Config().Web.credentials())), "secret:"+name) || s.Config().mcpRefersTo("secret:"+name)
-}
-
 // sensitive returns a provider's settings that may be a secret or hold one, as written.
 func sensitive(p provider.Settings) map[string]string {
 	values := map[string]string{"api_key": p.APIKey, "base_url": p.BaseURL}

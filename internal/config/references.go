@@ -1,6 +1,7 @@
 package config
 
 import (
+	"slices"
 	"strings"
 
 	"keel/internal/model/provider"
@@ -11,8 +12,16 @@ func (s *Store) Variables() (names []string) {
 	for _, preset := range provider.Presets() {
 		names = append(names, preset.KeyEnv)
 	}
-	mapText(nil, treeOf(s.Config()), func(_ key, value string) string {
-		names = append(names, namedIn(value, "env:")...)
+	return append(names, s.Config().named("env:")...)
+}
+
+// RefersTo reports whether the config says "secret:NAME".
+func (s *Store) RefersTo(name string) bool { return slices.Contains(s.Config().named("secret:"), name) }
+
+// named is [namedIn] for all of the settings.
+func (c Config) named(prefix string) (names []string) {
+	mapText(nil, treeOf(c), func(_ key, value string) string {
+		names = append(names, namedIn(value, prefix)...)
 		return value
 	})
 	return names
