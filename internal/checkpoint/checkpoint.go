@@ -8,9 +8,11 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -124,13 +126,10 @@ func (k *Keeper) tree(env tool.Env) *tree {
 	return t
 }
 
-func (k *Keeper) loaded() (trees []*tree) {
+func (k *Keeper) loaded() []*tree {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	for _, t := range k.trees {
-		trees = append(trees, t)
-	}
-	return trees
+	return slices.Collect(maps.Values(k.trees))
 }
 
 // release frees the memory of a tree that is not in use.

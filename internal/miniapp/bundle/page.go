@@ -6,11 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-shiori/dom"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
-// page returns an HTML file with its scripts, styles and images inside it.
+// page returns an HTML file with its scripts, styles and images inside it. esbuild escapes what would end their elements.
 func (b *builder) page(name string) string {
 	text, err := b.files.Text(name)
 	if err != nil {
@@ -29,10 +30,10 @@ func (b *builder) page(name string) string {
 			b.script(node, name, inline)
 		case atom.Style:
 			_, style := b.bundle(b.lodge(node, inline+".css"), forPage)
-			fill(node, style)
+			dom.SetTextContent(node, style)
 		case atom.Link:
-			if attribute(node, "rel") == "stylesheet" {
-				_, style := b.bundle(b.local(name, take(node, "href")), forPage)
+			if dom.GetAttribute(node, "rel") == "stylesheet" {
+				_, style := b.bundle(b.local(name, dom.GetAttribute(node, "href")), forPage)
 				node.Parent.InsertBefore(styled(style), node)
 			}
 			node.Parent.RemoveChild(node)
@@ -46,11 +47,11 @@ func (b *builder) page(name string) string {
 }
 
 func (b *builder) script(node *html.Node, page, inline string) {
-	kind := attribute(node, "type")
+	kind := dom.GetAttribute(node, "type")
 	if kind != "" && kind != "module" && !strings.HasSuffix(kind, "script") {
 		return // It holds data.
 	}
-	entry, source := "", take(node, "src")
+	entry, source := "", dom.GetAttribute(node, "src")
 	switch {
 	case source != "":
 		entry = b.local(page, source)
@@ -60,22 +61,22 @@ func (b *builder) script(node *html.Node, page, inline string) {
 		entry = b.lodge(node, inline+".js")
 	}
 	script, style := b.bundle(entry, forPage)
-	if fill(node, script); style != "" {
+	if dom.SetTextContent(node, script); style != "" {
 		node.Parent.InsertBefore(styled(style), node)
 	}
-	deferred := slices.ContainsFunc(node.Attr, func(a html.Attribute) bool { return a.Key == "defer" }) // Which counts only with a src.
+	deferred := dom.HasAttribute(node, "defer") // Which counts only with a src.
 	if node.Attr = nil; kind == "module" || deferred || path.Ext(entry) != ".js" {
 		node.Attr = []html.Attribute{{Key: "type", Val: "module"}}
 	}
 }
 
 func (b *builder) image(node *html.Node, page string) {
-	source := attribute(node, "src")
+	source := dom.GetAttribute(node, "src")
 	if source == "" || strings.HasPrefix(source, "data:") {
 		return
 	}
-	url, isImage := b.files.DataURL(b.local(page, take(node, "src")))
-	if node.Attr = append(node.Attr, html.Attribute{Key: "src", Val: url}); !isImage {
+	url, isImage := b.files.DataURL(b.local(page, source))
+	if dom.SetAttribute(node, "src", url); !isImage {
 		b.fail("%s: %q is not an image in the package", page, source)
 	}
 }
@@ -96,32 +97,8 @@ func (b *builder) lodge(node *html.Node, name string) string {
 	return name
 }
 
-func attribute(node *html.Node, key string) string {
-	for _, a := range node.Attr {
-		if a.Key == key {
-			return a.Val
-		}
-	}
-	return ""
-}
-
-// take removes an attribute, and returns it.
-func take(node *html.Node, key string) string {
-	value := attribute(node, key)
-	node.Attr = slices.DeleteFunc(node.Attr, func(a html.Attribute) bool { return a.Key == key })
-	return value
-}
-
-// fill sets the text of a script or a style. esbuild has escaped what would end it.
-func fill(node *html.Node, text string) {
-	for node.FirstChild != nil {
-		node.RemoveChild(node.FirstChild)
-	}
-	node.AppendChild(&html.Node{Type: html.TextNode, Data: text})
-}
-
 func styled(style string) *html.Node {
-	node := &html.Node{Type: html.ElementNode, DataAtom: atom.Style, Data: "style"}
-	fill(node, style)
+	node := dom.CreateElement("style")
+	dom.SetTextContent(node, style)
 	return node
 }
