@@ -113,7 +113,7 @@ func readUntrusted(ws workspace.Workspace, path string) (string, error) {
 
 // tidy makes text fit for a prompt, and the same whichever system saved it.
 func (r *Roster) tidy(text string) string {
-	return strings.TrimSpace(r.Vault.Redact(withNewlines(text)))
+	return strings.TrimSpace(r.Vault.Redact(snip.Newlines(text)))
 }
 
 func bounded(text, name string) string {

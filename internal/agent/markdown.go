@@ -9,9 +9,5 @@ import (
 // read: through no link that leads out, and the same whichever system saved it.
 func ReadInstructions(ws workspace.Workspace, path string) (string, error) {
 	text, err := readUntrusted(ws, path)
-	return withNewlines(text), err
-}
-
-func withNewlines(text string) string {
-	return snip.Newlines(text)
+	return snip.Newlines(text), err
 }

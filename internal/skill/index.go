@@ -95,7 +95,7 @@ func terms(query string) (all []string) {
 	unspaced := func(r rune) bool {
 		return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
 	}
-	for _, r := range strings.ToLower(firstRunes(query, 200)) + " " {
+	for _, r := range strings.ToLower(snip.Characters(query, 200)) + " " {
 		inWord := unicode.In(r, unicode.Letter, unicode.Digit)
 		switch {
 		case len(word) > 0 && (!inWord || unspaced(r) != unspaced(word[0])):

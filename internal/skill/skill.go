@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -63,7 +64,9 @@ type Document struct {
 	Digest string `json:"digest,omitempty" doc:"Names this version of a draft."`
 }
 
-var frontMatter = regexp.MustCompile(`(?s)\A\s*---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|\z)`)
+var frontMatter = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)\A\s*---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|\z)`)
+})
 
 // parse reads a SKILL.md. The name of its folder stands in for a missing one.
 func parse(r io.Reader, folder string) (Document, error) {
@@ -77,7 +80,7 @@ func parse(r io.Reader, folder string) (Document, error) {
 		return Document{}, lang.Errorf("SKILL.md is not UTF-8 text; save it as that.")
 	}
 	text := snip.Newlines(string(data))
-	match := frontMatter.FindStringSubmatch(text[:min(len(text), maxHead)])
+	match := frontMatter().FindStringSubmatch(text[:min(len(text), maxHead)])
 	if match == nil {
 		return Document{}, lang.Errorf("SKILL.md does not start with its name and description between two lines of ---.")
 	}
@@ -85,7 +88,7 @@ func parse(r io.Reader, folder string) (Document, error) {
 	manual, isPlain := truthOf(head.Manual)
 	d := Document{Body: strings.TrimSpace(text[len(match[0]):]), Skill: Skill{
 		Name:        cmp.Or(cleanName(head.Name), cleanName(folder)),
-		Description: firstRunes(oneLine(string(head.Description)), maxDescription),
+		Description: snip.Characters(oneLine(string(head.Description)), maxDescription),
 		Manual:      manual,
 	}}
 	switch {
@@ -124,14 +127,16 @@ func truthOf(word string) (truth, known bool) {
 }
 
 // field matches a top-level key, and the lines that go on with its value.
-var field = regexp.MustCompile(`(?m)^["']?([\w-]+)["']?[ \t\p{Zs}]*[:：]\p{Zs}?(.*(?:\n(?:[ \t].*|$))*)`)
+var field = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^["']?([\w-]+)["']?[ \t\p{Zs}]*[:：]\p{Zs}?(.*(?:\n(?:[ \t].*|$))*)`)
+})
 
 // readHead reads front matter. Much of it is written by hand and is not YAML, as
 // when a description holds a colon. Then each field is read by itself, and one
 // that is still not YAML means what it says. A colon or a space may be a Chinese keyboard's, or a web page's.
 func readHead(text string) (h head) {
 	values := map[string]string{}
-	for _, match := range field.FindAllStringSubmatch(text, -1) {
+	for _, match := range field().FindAllStringSubmatch(text, -1) {
 		var one struct{ Value prose }
 		if yaml.Unmarshal([]byte("value: "+match[2]), &one) != nil {
 			one.Value = prose(strings.Trim(match[2], " \t\n\"'|>"))
@@ -150,7 +155,7 @@ func cleanName(name string) string {
 	words := strings.FieldsFunc(strings.ToLower(norm.NFKC.String(name)), func(r rune) bool {
 		return r != '_' && !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
 	})
-	return firstRunes(strings.Join(words, "-"), maxName)
+	return snip.Characters(strings.Join(words, "-"), maxName)
 }
 
 // oneLine also drops what a person who reviews the text could not see, but for
@@ -160,13 +165,4 @@ func oneLine(text string) string {
 		return unicode.IsSpace(r) || !unicode.In(r, unicode.Join_Control) && !unicode.IsGraphic(r)
 	}
 	return strings.Join(strings.FieldsFunc(text, blank), " ")
-}
-
-func firstRunes(text string, n int) string {
-	for i := range text {
-		if n--; n < 0 {
-			return text[:i]
-		}
-	}
-	return text
 }

@@ -8,10 +8,10 @@ import (
 	"net/http"
 	"strings"
 	"time"
-	"unicode"
 
 	"keel/internal/lang"
 	"keel/internal/model"
+	"keel/internal/snip"
 )
 
 const (
@@ -48,8 +48,7 @@ func (c *Client) quote(r refusal) string {
 			text = strings.ReplaceAll(text, secret, "***")
 		}
 	}
-	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	phrase := []rune(strings.TrimRight(strings.Join(words, " "), ".。:[ "))
+	phrase := []rune(strings.TrimRight(snip.OneLine(text), ".。:[ "))
 	if len(phrase) > maxQuote {
 		phrase = append(phrase[:maxQuote], '…')
 	}

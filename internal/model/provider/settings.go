@@ -13,6 +13,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/net/http/httpguts"
+
 	"keel/internal/lang"
 	"keel/internal/model/wire"
 )
@@ -99,11 +101,11 @@ func (s Settings) Validate(name string) error {
 		return lang.Errorf("%s.api_key holds a line break or another control character; paste the key again", table)
 	}
 	for _, header := range slices.Sorted(maps.Keys(s.Headers)) {
-		if !isHeaderName(header) || strings.ContainsFunc(s.Headers[header], unicode.IsControl) {
+		if !httpguts.ValidHeaderFieldName(header) || strings.ContainsFunc(s.Headers[header], unicode.IsControl) {
 			return lang.Errorf("%s.headers: %q is not a valid HTTP header", table, header)
 		}
 	}
-	if header := s.Rules.SessionHeader; header != "" && !isHeaderName(header) {
+	if header := s.Rules.SessionHeader; header != "" && !httpguts.ValidHeaderFieldName(header) {
 		return lang.Errorf("%s.rules.session_header: %q is not a valid HTTP header", table, header)
 	}
 	return nil
@@ -132,10 +134,4 @@ func oneOf(key, value string, allowed []string) error {
 		return nil
 	}
 	return lang.Errorf("%s cannot be %q; use one of: %s", key, value, strings.Join(allowed, " | "))
-}
-
-func isHeaderName(name string) bool {
-	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
-		return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r)
-	})
 }
