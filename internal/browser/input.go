@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -125,17 +124,10 @@ func (p *Pool) upload(ctx context.Context, env tool.Env, a act) (err error) {
 
 // stage copies a file for the browser, which is not confined and reads it only later, when the path could lead elsewhere.
 func (p *Pool) stage(env tool.Env, w *window, path string) (string, error) {
-	file, err := env.Workspace.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, largestUpload+1))
+	data, err := env.Workspace.ReadUpTo(path, largestUpload)
 	switch {
 	case err != nil:
 		return "", err
-	case len(data) > largestUpload:
-		return "", fmt.Errorf("%s is over the limit of %d MB", path, largestUpload>>20)
 	case p.Vault.Redact(string(data)) != string(data):
 		return "", fmt.Errorf("%s holds one of the user's secrets, so it was not uploaded", path)
 	}

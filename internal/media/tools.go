@@ -2,8 +2,8 @@ package media
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -15,6 +15,7 @@ import (
 	"keel/internal/model/provider"
 	"keel/internal/permission"
 	"keel/internal/tool"
+	"keel/internal/workspace"
 )
 
 // Kit returns the group of those tools whose route has an engine, and nothing if none has.
@@ -152,13 +153,8 @@ func (s Studio) transcribeFile(ctx context.Context, env tool.Env, args transcrib
 func extensionOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
 func load(env tool.Env, path string, limit int) ([]byte, error) {
-	file, err := env.Workspace.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
-	if len(data) > limit {
+	data, err := env.Workspace.ReadUpTo(path, limit)
+	if errors.Is(err, workspace.ErrOverLimit) {
 		return nil, fmt.Errorf("%s is over the %d MB that can be sent. Make a smaller copy, or split it, with bash", path, limit>>20)
 	}
 	return data, err

@@ -19,17 +19,29 @@ const MaxChange = 32 << 20
 // ErrChanged says that a file no longer holds what a change was made from.
 var ErrChanged = errors.New("it changed meanwhile, so it was left alone. Read it again")
 
-// Load returns a file's content, which is nil only if there is no such file.
-func (w Workspace) Load(path string) ([]byte, error) {
+// ErrOverLimit is within the error of [Workspace.ReadUpTo] for a file that is too large.
+var ErrOverLimit = errors.New("over the limit")
+
+// ReadUpTo returns all of a file, unless it has more bytes than a limit of whole megabytes.
+func (w Workspace) ReadUpTo(path string, limit int) ([]byte, error) {
 	file, err := w.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, MaxChange+1))
-	if len(content) > MaxChange {
+	content, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
+	if len(content) > limit {
+		return nil, fmt.Errorf("%s is %w of %d MB", path, ErrOverLimit, limit>>20)
+	}
+	return content, err
+}
+
+// Load returns a file's content, which is nil only if there is no such file.
+func (w Workspace) Load(path string) ([]byte, error) {
+	content, err := w.ReadUpTo(path, MaxChange)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if errors.Is(err, ErrOverLimit) {
 		return nil, fmt.Errorf("%s is over %d MB, too large to change with this tool. Use bash", w.Show(path), MaxChange>>20)
 	}
 	return content, err

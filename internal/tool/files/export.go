@@ -3,7 +3,6 @@ package files
 import (
 	"context"
 	"fmt"
-	"io"
 	"path/filepath"
 	"strings"
 
@@ -43,18 +42,7 @@ func (a exportArgs) Targets() []permission.Target {
 func exportDocument(ctx context.Context, env tool.Env, args exportArgs) (tool.Result, error) {
 	d, ws := draft{env: env}, env.Workspace
 	job := export.Job{Path: filepath.ToSlash(args.Path), Markdown: args.Markdown, Formulas: args.Formulas, Reader: document.Reader{Home: ws.Data}}
-	job.Load = func(path string) ([]byte, error) {
-		image, err := ws.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer image.Close()
-		data, err := io.ReadAll(io.LimitReader(image, workspace.MaxChange+1))
-		if len(data) > workspace.MaxChange {
-			err = fmt.Errorf("it is over %d MB", workspace.MaxChange>>20)
-		}
-		return data, err
-	}
+	job.Load = func(path string) ([]byte, error) { return ws.ReadUpTo(path, workspace.MaxChange) }
 	var file export.File
 	err := d.change(args.Path, func([]byte) (_ []byte, _ string, err error) {
 		file, err = job.Run(ctx)
