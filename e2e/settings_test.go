@@ -21,7 +21,7 @@ func TestConfigComesWithItsShapeAndDefaults(t *testing.T) {
 	s := k.Serve()
 	settings := harness.Call[configapi.Settings](s, "PATCH /api/config", object{"budget": object{"steps": 3}})
 	equal(t, "the config", fmt.Sprint(settings.Config), "map[budget:map[steps:3]]")
-	contains(t, "the defaults", fmt.Sprint(settings.Defaults), "model:ollama/small", "steps:200", "expire_after:720h ", "listen:127.0.0.1:7420")
+	contains(t, "the defaults", fmt.Sprint(settings.Defaults), "model:ollama/small", "steps:200", "workers:64", "expire_after:720h ", "listen:127.0.0.1:7420")
 	contains(t, "the description", s.Do("GET /api/openapi.json", nil).Body, `"#/components/schemas/Config"`, `"daily_dollars":{`, `"enum":["leading","unopened"]`)
 }
 

@@ -22,6 +22,7 @@ func Defaults(budget Budget) map[string]any {
 		Browser:     Browser{Attach: Browser{}.AttachURL(), IdleMinutes: Browser{}.Idle().Minutes()},
 		Desktop:     Desktop{GrantMinutes: Desktop{}.Grant().Minutes()},
 		Memory:      Memory{RecallTokens: Memory{}.Budget(), Reflect: new(Memory{}.Reflects()), IdleMinutes: int(Memory{}.Idle().Minutes())},
+		Team:        Team{Workers: Team{}.MostWorkers(), Rounds: Team{}.MostRounds(), SilentMinutes: Team{}.Silence().Minutes()},
 		Permissions: Permissions{Mode: permission.Auto, ExpireAfter: strings.TrimSuffix(defaultPatience.String(), "0m0s")},
 	})
 }
