@@ -2,6 +2,8 @@ module keel
 
 go 1.26.6
 
+toolchain go1.26.10
+
 require (
 	charm.land/bubbles/v2 v2.2.2
 	charm.land/bubbletea/v2 v2.2.0

@@ -2,6 +2,8 @@ module keel/desktop
 
 go 1.26.6
 
+toolchain go1.26.10
+
 require (
 	github.com/godbus/dbus/v5 v5.2.4
 	github.com/pelletier/go-toml/v2 v2.4.3
