@@ -146,7 +146,7 @@ func TestModelsAreDiscoveredAndPriced(t *testing.T) {
 		shown = append(shown, fmt.Sprint(m.Name, " ", m.Window, " ", m.Price, " ", m.Error != ""))
 	}
 	equal(t, "the models", shown, []string{
-		"anthropic/claude-haiku-4-5 200000 {1 0.1 1.25 5} false", "anthropic/claude-unheard-of 0 {0 0 0 0} false", "down 0 {0 0 0 0} true", "fake/m 0 {0 0 0 0} false",
+		"anthropic/claude-haiku-4-5 200000 {1 0.1 1.25 5 0} false", "anthropic/claude-unheard-of 0 {0 0 0 0 0} false", "down 0 {0 0 0 0 0} true", "fake/m 0 {0 0 0 0 0} false",
 	})
 	contains(t, "in a terminal", k.Run("models", "anthropic").Stdout, "200k", "$1 in, $5 out")
 	equal(t, "the exit code for an unknown provider", k.Run("models", "nosuch").Code, 2)
