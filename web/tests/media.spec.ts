@@ -18,9 +18,8 @@ test('engines are added, ordered and tested', async ({ page, keel }) => {
 	await page.goto('/settings/media');
 	await page.getByLabel('Text to speech').selectOption('fake/m');
 	await button(page, 'Move fake/m up').click();
-	await expect
-		.poll(async () => (await keel.api('GET /api/config')).config.routes.speech)
-		.toEqual(['fake/m', 'claude/m']);
+	await expect(button(page, 'Move fake/m up')).toBeDisabled();
+	expect((await keel.api('GET /api/config')).config.routes.speech).toEqual(['fake/m', 'claude/m']);
 	await button(page, 'Test fake/m').click();
 	await expect(page.getByText('fake/m answered in')).toBeVisible();
 	await button(page, 'Test claude/m').click();
