@@ -1,7 +1,7 @@
 import { accessible, expect, test, upright } from './keel';
 import { fill, legs } from './tour';
 
-/** An ordinary run opens each view once, with content only if it needs some. TOUR=whole opens the others with it too. */
+/** An ordinary run opens each view once, with content only if it needs some. TOUR=whole opens the others with it too, and audits each. */
 const whole = process.env.TOUR === 'whole';
 
 // guarantee: first-open-works
@@ -25,7 +25,7 @@ for (const part of [0, 1, 2]) {
 					await expect(page.getByRole('progressbar', { name: 'Loading' })).toHaveCount(0);
 					// A plan's controls, which are in a fieldset, have a button of the same name.
 					await expect(page.locator('button:not(fieldset *)', { hasText: 'Try again' })).toHaveCount(0);
-					await accessible(page);
+					if (whole) await accessible(page);
 					await page.setViewportSize({ width: 360, height: 740 });
 					await upright(page);
 				});
