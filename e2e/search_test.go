@@ -122,7 +122,7 @@ func TestSearchFiltersAndPages(t *testing.T) {
 	equal(t, "their hits", len(paged), 48)
 }
 
-func TestAStrictFilterFindsWhatThousandsOutrank(t *testing.T) {
+func TestASearchWithAStrictFilterFindsWhatThousandsOutrank(t *testing.T) {
 	t.Parallel()
 	k := harness.New(t, echo)
 	k.Configure("[agents.cook]\n")

@@ -27,7 +27,8 @@ func branchOf(path string) string {
 }
 
 func (all router) HandleFunc(route string, handler http.HandlerFunc) {
-	name := branchOf(route[strings.Index(route, "/"):])
+	_, path, _ := strings.Cut(route, "/")
+	name := branchOf("/" + path)
 	if all[name] == nil {
 		all[name] = &branch{routes: map[string]http.HandlerFunc{"/": noRoute}}
 	}

@@ -58,12 +58,7 @@ func moment(text string, absent int64) (int64, error) {
 // passing yields the candidates that a filter lets through, from a rank on, without their messages. It looks up
 // ever more at once. A filter that still has not filled the page is strict, so it then lists the sessions worth looking in.
 func (x *Index) passing(ctx context.Context, ranked iter.Seq[place], only filter, skip, atOnce int) iter.Seq2[Hit, error] {
-	const (
-		mostAtOnce = 2048
-		query      = `SELECT ranked.key, e.seq, s.id, ` + title + `, s.agent, s.project_id, s.channel, s.archived
-			FROM json_each($10) ranked CROSS JOIN search_entries e` + filtered + `
-			AND e.id >= CAST(value AS BIGINT) << ` + placeShift + ` AND e.id < (CAST(value AS BIGINT) + 1) << ` + placeShift + ` ORDER BY 1`
-	)
+	const mostAtOnce = 2048
 	return func(yield func(Hit, error) bool) {
 		var (
 			batch []place
@@ -71,7 +66,7 @@ func (x *Index) passing(ctx context.Context, ranked iter.Seq[place], only filter
 			slots []int64 // Nil until they are listed.
 		)
 		flush := func() bool {
-			hits, err := store.All(ctx, x.DB, scanHit, query, append(only.arguments(), store.JSON(batch))...)
+			hits, err := x.hitsAt(ctx, only, batch, ranks)
 			if atOnce = min(4*atOnce, mostAtOnce); atOnce == mostAtOnce && len(hits) < len(batch)/8 && slots == nil && err == nil {
 				slots, err = x.slotsOf(ctx, only)
 			}
@@ -79,13 +74,8 @@ func (x *Index) passing(ctx context.Context, ranked iter.Seq[place], only filter
 				yield(Hit{}, err)
 				return false
 			}
-			for _, hit := range hits {
-				if hit.rank = ranks[hit.rank]; !yield(hit, nil) {
-					return false
-				}
-			}
 			batch, ranks = batch[:0], ranks[:0]
-			return true
+			return !slices.ContainsFunc(hits, func(hit Hit) bool { return !yield(hit, nil) })
 		}
 		rank := 0
 		for candidate := range ranked {
@@ -102,6 +92,19 @@ func (x *Index) passing(ctx context.Context, ranked iter.Seq[place], only filter
 	}
 }
 
+// hitsAt returns those of some places that a filter lets through, each with its rank.
+func (x *Index) hitsAt(ctx context.Context, only filter, places []place, ranks []int) ([]Hit, error) {
+	return store.All(ctx, x.DB, func(row store.Row) (h Hit, err error) {
+		var i int
+		err = row.Scan(&i, &h.Seq, &h.SessionID, &h.Title, &h.Agent, &h.ProjectID, &h.Channel, &h.Archived)
+		h.rank = ranks[i]
+		return h, err
+	}, `SELECT ranked.key, e.seq, s.id, `+title+`, s.agent, s.project_id, s.channel, s.archived
+		FROM json_each($10) ranked CROSS JOIN search_entries e`+filtered+`
+		AND e.id >= CAST(value AS BIGINT) << `+placeShift+` AND e.id < (CAST(value AS BIGINT) + 1) << `+placeShift+` ORDER BY 1`,
+		append(only.arguments(), store.JSON(places))...)
+}
+
 // slotsOf returns those of the sessions in which a filter may let something through, in order.
 func (x *Index) slotsOf(ctx context.Context, f filter) ([]int64, error) {
 	query, args := `SELECT slot FROM sessions CROSS JOIN search_sessions WHERE session_id = id
@@ -111,9 +114,4 @@ func (x *Index) slotsOf(ctx context.Context, f filter) ([]int64, error) {
 		args = append(args, f.after, f.before)
 	}
 	return store.All(ctx, x.DB, store.Column[int64], query+` ORDER BY 1`, args...)
-}
-
-func scanHit(row store.Row) (h Hit, err error) {
-	err = row.Scan(&h.rank, &h.Seq, &h.SessionID, &h.Title, &h.Agent, &h.ProjectID, &h.Channel, &h.Archived)
-	return h, err
 }
