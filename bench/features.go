@@ -23,7 +23,7 @@ const (
 )
 
 var features = []feature{
-	{name: "Home", api: "GET /api/home", page: "/", want: "Time to stretch."},
+	{name: "Home", api: "GET /api/home", page: "/", want: "Reminder"},
 	{name: "sessions", api: "GET /api/sessions", cli: "session list", page: "/", want: "Notes"},
 	{name: "sessions by a title that none has", api: "GET /api/sessions?q=zzz", cli: "session list zzz"},
 	{name: "sessions of a project", api: "GET /api/sessions?project_id={project0}", cli: "session list --project {project0}", want: "On "},

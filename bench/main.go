@@ -20,7 +20,7 @@ import (
 	"time"
 )
 
-// patience ends a measurement that hangs. The longest takes a quarter of an hour.
+// patience ends a measurement that hangs. The longest, which fills a large data directory, takes a good part of it.
 const patience = time.Hour
 
 // A measurement fills some rows of the report. It returns none if a program
