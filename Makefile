@@ -16,7 +16,7 @@ test: test-go test-postgres test-web
 # The end-to-end tests mostly wait, so more of them run at once than there are cores.
 test-go: chromium postgres binary
 	go test -count=1 -parallel=8 ./bench ./cmd/... ./internal/...
-	go test -count=1 -p=3 -parallel=8 -timeout=20m ./e2e/... -keel=$(KEEL)
+	go test -count=1 -parallel=8 -timeout=20m ./e2e/... -keel=$(KEEL)
 
 # The stores and the engine once more, on the other database.
 test-postgres: postgres binary

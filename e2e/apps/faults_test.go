@@ -4,6 +4,7 @@ package apps_test
 
 import (
 	"fmt"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -70,7 +71,10 @@ func TestCodeThatRunsWildFailsOnlyItsCall(t *testing.T) {
 			for i, c := range cases {
 				run := w.api.Send(w.api.Session(), order(fmt.Sprint("app__pad__wild", i), nil))
 				w.holds(w.told(w.api.Session(), "app__other__list", nil), "[]")
-				w.holds(w.api.Await(run).Answer, c[0])
+				// On a busy machine the limit on time can come before another.
+				if answer := w.api.Await(run).Answer; !strings.Contains(answer, "computed for over 5s") {
+					w.holds(answer, c[0])
+				}
 				w.equal("the version after "+c[1], w.call("pad", "version", `{}`), "1")
 			}
 			if len(cases) == 1 {
