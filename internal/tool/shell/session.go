@@ -29,19 +29,20 @@ type session struct {
 	cancel  context.CancelCauseFunc
 	running sync.WaitGroup
 	network sandbox.Network
-	// calls counts those that use it now. expired is told when its helper has waited in vain.
+	// calls counts those that use it now. changed is told when what it holds has, perhaps with no call.
 	calls   atomic.Int32
-	expired func()
+	changed func()
 
-	mu       sync.Mutex
-	idle     *sandbox.Helper
-	idleTime time.Duration
-	expiry   *time.Timer
-	jobs     []*job // Those in the background, until their end has been read.
+	mu        sync.Mutex
+	idle      *sandbox.Helper
+	idleSince time.Time
+	idleTime  time.Duration
+	expiry    *time.Timer
+	jobs      []*job // Those in the background, until their end has been read.
 }
 
-func newSession(project, dir string, expired func()) *session {
-	s := &session{project: project, dir: dir, expired: expired, idleTime: idleTime}
+func newSession(project, dir string, changed func()) *session {
+	s := &session{project: project, dir: dir, changed: changed, idleTime: idleTime}
 	s.ctx, s.cancel = context.WithCancelCause(context.Background())
 	return s
 }
@@ -71,6 +72,7 @@ func (s *session) start(env tool.Env, args bashArgs, out *output) (*job, error) 
 			helper = s.swapIdle(helper)
 		}
 		helper.Close()
+		s.changed()
 	}()
 	return j, nil
 }
@@ -105,13 +107,21 @@ func (s *session) swapIdle(helper *sandbox.Helper) *sandbox.Helper {
 		s.expiry.Stop()
 	}
 	if helper != nil {
+		s.idleSince = time.Now()
 		s.expiry = time.AfterFunc(s.idleTime, func() {
 			s.swapIdle(nil).Close()
-			s.expired()
+			s.changed()
 		})
 	}
 	s.idle, helper = helper, s.idle
 	return helper
+}
+
+// waitsSince returns when the idle helper came back, if there is one.
+func (s *session) waitsSince() (_ time.Time, waits bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.idleSince, s.idle != nil
 }
 
 func (s *session) isEmpty() bool {

@@ -5,12 +5,18 @@ package shell
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"sync"
+	"time"
 
+	"keel/internal/sandbox"
 	"keel/internal/tool"
 	"keel/internal/workspace"
 )
+
+// maxIdle limits the helpers that wait for a next command, among all sessions. Each is a process.
+const maxIdle = 8
 
 // errClosed ends the commands of a forgotten session or a closed [Shell].
 var errClosed = errors.New("the session's shell was closed")
@@ -102,21 +108,39 @@ func (s *Shell) session(env tool.Env) (_ *session, done func(), _ error) {
 		return nil, nil, errClosed
 	}
 	if s.sessions[id] == nil {
-		s.sessions[id] = newSession(env.Created.Project, env.Workspace.Dir, func() { s.prune(id) })
+		s.sessions[id] = newSession(env.Created.Project, env.Workspace.Dir, s.tidy)
 	}
 	session := s.sessions[id]
 	session.calls.Add(1)
 	return session, func() {
 		session.calls.Add(-1)
-		s.prune(id)
+		s.tidy()
 	}, nil
 }
 
-// prune drops a session that holds nothing. Most never run another command, as an automation's does not.
-func (s *Shell) prune(id string) {
+// tidy ends the helpers that have waited longest, if too many wait, and drops the sessions that
+// hold nothing. Most never run another command, as an automation's does not.
+func (s *Shell) tidy() {
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	if session := s.sessions[id]; session != nil && session.isEmpty() {
-		delete(s.sessions, id)
+	surplus := s.takeSurplus()
+	maps.DeleteFunc(s.sessions, func(_ string, each *session) bool { return each.isEmpty() })
+	s.mu.Unlock()
+	for _, helper := range surplus {
+		helper.Close()
 	}
+}
+
+// takeSurplus takes from their sessions all idle helpers but the latest.
+func (s *Shell) takeSurplus() (surplus []*sandbox.Helper) {
+	since := map[*session]time.Time{}
+	for _, each := range s.sessions {
+		if t, waits := each.waitsSince(); waits {
+			since[each] = t
+		}
+	}
+	waiting := slices.SortedFunc(maps.Keys(since), func(a, b *session) int { return since[a].Compare(since[b]) })
+	for _, each := range waiting[:max(0, len(waiting)-maxIdle)] {
+		surplus = append(surplus, each.swapIdle(nil))
+	}
+	return surplus
 }

@@ -237,6 +237,26 @@ func TestTheHelperIsReusedUntilIdle(t *testing.T) {
 	f.expect(f.bash(bashArgs{Command: "echo again"}), false, "again")
 }
 
+func TestOnlyTheLatestIdleHelpersStay(t *testing.T) {
+	f := setUp(t)
+	id := f.background("sleep 1000")
+	use := func(session int) {
+		f.env.Session = fmt.Sprint(session)
+		f.bash(bashArgs{Command: "true"})
+	}
+	for session := range maxIdle {
+		use(session)
+	}
+	use(0)
+	use(maxIdle)
+	if kept := f.shell.sessions; len(helpers()) != maxIdle+1 || kept["0"] == nil || kept["1"] != nil {
+		t.Errorf("helpers %v, of the sessions %v", helpers(), kept)
+	}
+	use(1)
+	f.env.Session = "one"
+	f.expect(f.job(jobArgs{ID: id}), false, "Still running")
+}
+
 func TestAHelperThatIsToldToQuitSweepsAndIsReplaced(t *testing.T) {
 	f := setUp(t)
 	f.env.Output = func(string) { _ = syscall.Kill(helpers()[0], syscall.SIGTERM) }
