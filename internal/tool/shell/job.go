@@ -33,6 +33,7 @@ type job struct {
 	err    error
 
 	forwarded sync.Map // The user's port, by the job's.
+	forget    func()   // Called when it leaves its session's list.
 }
 
 func newJob(ctx context.Context, helper *sandbox.Helper, env tool.Env, command string, out *output) *job {

@@ -38,7 +38,7 @@ func (s *Shell) job(ctx context.Context, env tool.Env, args jobArgs) (tool.Resul
 	}
 	i := slices.IndexFunc(jobs, func(j *job) bool { return j.id == args.ID })
 	if i < 0 {
-		return tool.Result{}, fmt.Errorf("no job has the id %q. A job is forgotten once its end has been read, or when Keel restarts.\n%s", args.ID, describe(jobs))
+		return tool.Result{}, fmt.Errorf("no job has the id %q. A job is forgotten once its end has been read, a day after its end, or when Keel restarts.\n%s", args.ID, describe(jobs))
 	}
 
 	j := jobs[i]

@@ -18,6 +18,8 @@ const (
 	maxJobs = 8
 	// idleTime is how long a helper waits for its session's next command.
 	idleTime = time.Minute
+	// unreadTime is how long a finished job waits to be read. One that ran overnight is still there in the morning.
+	unreadTime = 24 * time.Hour
 )
 
 // A session lends each command a helper to itself, so that ending one command's
@@ -33,16 +35,17 @@ type session struct {
 	calls   atomic.Int32
 	changed func()
 
-	mu        sync.Mutex
-	idle      *sandbox.Helper
-	idleSince time.Time
-	idleTime  time.Duration
-	expiry    *time.Timer
-	jobs      []*job // Those in the background, until their end has been read.
+	mu         sync.Mutex
+	idle       *sandbox.Helper
+	idleSince  time.Time
+	idleTime   time.Duration
+	expiry     *time.Timer
+	jobs       []*job // Those in the background, until their end has been read.
+	unreadTime time.Duration
 }
 
 func newSession(project, dir string, changed func()) *session {
-	s := &session{project: project, dir: dir, changed: changed, idleTime: idleTime}
+	s := &session{project: project, dir: dir, changed: changed, idleTime: idleTime, unreadTime: unreadTime}
 	s.ctx, s.cancel = context.WithCancelCause(context.Background())
 	return s
 }
@@ -150,6 +153,7 @@ func (s *session) makeRoom() error {
 	if oldest < 0 {
 		return fmt.Errorf("%d background jobs are running, which is the limit. Stop one with the job tool first", maxJobs)
 	}
+	s.jobs[oldest].forget()
 	s.jobs = slices.Delete(s.jobs, oldest, oldest+1)
 	return nil
 }
@@ -157,10 +161,25 @@ func (s *session) makeRoom() error {
 func (s *session) add(j *job) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	listed, forget := context.WithCancel(s.ctx)
+	j.forget = forget
 	s.jobs = append(s.jobs, j)
+	go s.expire(listed, j, s.unreadTime)
+}
+
+// expire removes a job that is still listed some time after its end.
+func (s *session) expire(listed context.Context, j *job, after time.Duration) {
+	<-j.done
+	select {
+	case <-listed.Done():
+	case <-time.After(after):
+		s.remove(j)
+		s.changed()
+	}
 }
 
 func (s *session) remove(j *job) {
+	j.forget()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.jobs = slices.DeleteFunc(s.jobs, func(other *job) bool { return other == j })

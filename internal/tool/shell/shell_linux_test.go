@@ -97,6 +97,13 @@ func (f *fixture) alive() bool {
 	return false
 }
 
+// remembered reports whether the shell holds any session.
+func (f *fixture) remembered() bool {
+	f.shell.mu.Lock()
+	defer f.shell.mu.Unlock()
+	return len(f.shell.sessions) > 0
+}
+
 // helpers lists the running helpers.
 func helpers() (ids []int) {
 	for p := range process.All() {
@@ -226,15 +233,24 @@ func TestTheHelperIsReusedUntilIdle(t *testing.T) {
 		t.Errorf("helpers %v, and then %v", first, helpers())
 	}
 	f.shell.sessions["one"].idleTime = 0
-	remembered := func() bool {
-		f.shell.mu.Lock()
-		defer f.shell.mu.Unlock()
-		return len(f.shell.sessions) > 0
-	}
-	for f.bash(bashArgs{Command: "true"}); len(helpers()) > 0 || remembered(); {
+	for f.bash(bashArgs{Command: "true"}); len(helpers()) > 0 || f.remembered(); {
 		time.Sleep(time.Millisecond)
 	}
 	f.expect(f.bash(bashArgs{Command: "echo again"}), false, "again")
+}
+
+func TestAJobWhoseEndIsNeverReadIsForgotten(t *testing.T) {
+	f := setUp(t)
+	f.bash(bashArgs{Command: "true"})
+	f.shell.sessions["one"].idleTime, f.shell.sessions["one"].unreadTime = 0, 0
+	id := f.background("until [ -e go ]; do sleep 0.01; done; echo unread")
+	f.expect(f.job(jobArgs{}), false, id+" (running)")
+	for workspacetest.Write(t, f.env.Workspace.Dir, map[string]string{"go": ""}); f.remembered(); {
+		time.Sleep(time.Millisecond)
+	}
+	if _, err := f.shell.job(f.ctx, f.env, jobArgs{ID: id}); err == nil || !strings.Contains(err.Error(), "a day after its end") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestOnlyTheLatestIdleHelpersStay(t *testing.T) {
