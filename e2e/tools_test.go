@@ -256,6 +256,17 @@ func TestACommandOutsideTheSandboxCannotChangeAStoredImage(t *testing.T) {
 	w.bash("chmod u+w " + image.Path + "; echo more >> " + image.Path)
 	equal(t, "the file at its path was changed", w.Read(image.Path) == picture+"more\n", true)
 	equal(t, "the stored image is as it was", w.server.Do("GET /api/blobs/"+image.Hash, nil).Body == picture, true)
+
+	// A job that began before the image came.
+	w.call("bash", object{"background": true, "command": `until [ -s next ]; do sleep 0.01; done; chmod u+w "$(cat next)"; echo more >> "$(cat next)"; touch done`})
+	picture = string(noise(9))
+	w.Write("b.png", picture)
+	w.call("read", object{"path": "b.png"})
+	image = calls(w.lastTurn())[0].Images[0]
+	w.Write("next", image.Path+"\n")
+	w.bash("until [ -e done ]; do sleep 0.01; done")
+	equal(t, "the job changed the file", w.Read(image.Path) == picture+"more\n", true)
+	equal(t, "the later image is as it was", w.server.Do("GET /api/blobs/"+image.Hash, nil).Body == picture, true)
 }
 
 // sizeOf counts a file with several names once.

@@ -4,20 +4,29 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/rand"
+	"errors"
 	"io"
 	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/natefinch/atomic"
 
 	"keel/internal/model"
 )
 
-// linked is the mode of a lodged image that is a link, and of no copy.
-const linked = 0o400
+const (
+	// linked is the mode of a lodged image that is a link, and of no copy.
+	linked = 0o400
+	// copiesOnly is an empty file, by which a directory says that it takes no more links.
+	copiesOnly = ".copies-only"
+)
+
+// linking keeps [Unlink] from missing a link that is being made.
+var linking sync.Mutex
 
 // Lodge copies a blob to a name in a folder of its own below dir, and returns that path.
 // Programs change documents in place, and through a link that would change the blob.
@@ -50,9 +59,12 @@ func (s *Store) LodgeImage(image model.Image, dir string) (path string, err erro
 	if path, err = berth(dir, hash, name); err != nil {
 		return "", err
 	}
-	if os.Link(file.Name(), path) == nil {
+	linking.Lock()
+	if _, err := os.Lstat(filepath.Join(dir, copiesOnly)); err != nil && os.Link(file.Name(), path) == nil {
+		defer linking.Unlock()
 		return path, os.Chmod(path, linked)
 	}
+	linking.Unlock()
 	blob, _ := file.Stat() // With either missing, they are not the same.
 	if lodged, _ := os.Stat(path); os.SameFile(blob, lodged) {
 		return path, nil
@@ -60,9 +72,15 @@ func (s *Store) LodgeImage(image model.Image, dir string) (path string, err erro
 	return s.Lodge(hash, dir, name)
 }
 
-// Unlink makes a copy of each image that is lodged below dir as a link. Outside the sandbox
-// a mode stops neither root nor chmod, and a change to the link would be one to the blob.
+// Unlink makes a copy of each image that is lodged below dir as a link, and of all that will be, since a job may run on.
+// Outside the sandbox a mode stops neither root nor chmod, and a change to the link would be one to the blob.
 func Unlink(dir string) error {
+	linking.Lock()
+	err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, copiesOnly), nil, 0o600))
+	linking.Unlock()
+	if err != nil {
+		return err
+	}
 	names, _ := fs.Glob(os.DirFS(dir), "*/image.*") // The pattern is well formed.
 	for _, name := range names {
 		path := filepath.Join(dir, name)
