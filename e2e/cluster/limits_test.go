@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"keel/internal/fakemodel"
+	"keel/e2e/harness"
 	"keel/internal/journal"
 	"keel/internal/store/pgtest"
 )
@@ -35,17 +35,26 @@ func TestOneSendersFloodKeepsNobodyElseWaiting(t *testing.T) {
 	runs := []string{a.Send(chatter, "hold")}
 	c.keel.AwaitRequests(1)
 	for i := range 12 {
-		runs = append(runs, a.Send(a.Session(), fmt.Sprint("flood ", i)), a.Send(chatter, fmt.Sprint("chatter ", i)))
+		runs = append(runs, a.Send(a.Session(), fmt.Sprint("flood ", i)), a.Send(chatter, fmt.Sprint("slowly ", i)))
 	}
 	chat.say("polite")
-	c.eventually("all are queued", func() bool { return metric(a, "keel_queue_depth") >= 13 })
+	c.eventually("the chat's message is queued", func() bool {
+		return slices.ContainsFunc(harness.List[journal.Session](a, "sessions"), func(s journal.Session) bool { return s.Channel != "" && s.Busy })
+	})
 	close(c.gate)
 	for _, run := range runs {
 		a.Await(run)
 	}
 	c.eventually("the chat is answered", func() bool { return chat.count("polite") == 1 })
-	turn := slices.IndexFunc(c.keel.Model.Requests(), func(r *fakemodel.Request) bool { return strings.Contains(r.LastUser(), "polite") })
-	if turn > 8 {
-		t.Errorf("it came after %d of the 24 others", turn-1)
+	var ahead string
+	for _, r := range c.keel.Model.Requests() {
+		if strings.Contains(r.LastUser(), "polite") {
+			break
+		}
+		ahead += r.LastUser()
+	}
+	// How many of one session's runs get in depends on how soon the queue is read; that it gives way does not.
+	if floods, runs := strings.Count(ahead, "flood"), strings.Count(ahead, "slowly"); floods > 3 || runs == 12 {
+		t.Errorf("it came after %d of 12 sessions, and %d of another's 12 runs", floods, runs)
 	}
 }

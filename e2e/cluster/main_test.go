@@ -13,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -53,6 +54,8 @@ func newCluster(t *testing.T, server *pgtest.Server, settings ...string) *cluste
 		switch name, arguments, _ := strings.Cut(order, " "); {
 		case strings.Contains(r.LastUser(), "hold"):
 			return fakemodel.Reply{Text: "first words and the rest", Hold: c.gate, HoldAfter: 2}
+		case strings.Contains(r.LastUser(), "slowly"):
+			return fakemodel.Reply{Text: "at last", Pace: 50 * time.Millisecond}
 		case !isOrder:
 			return fakemodel.Say("re: " + r.LastUser())
 		case r.Step() == 0:
