@@ -32,19 +32,14 @@ func (s *session) perform(ctx context.Context, calls []tool.Call) (err error) {
 	}
 	echo := s.echo()
 	later := make([]journal.Body, len(calls))
-	var group errgroup.Group
-	group.SetLimit(parallelCalls)
 	s.unlocked(func() {
-		for i, call := range calls {
-			group.Go(func() (err error) {
-				if caller.Created.Parent != "" {
-					echo(journal.Delta{Kind: journal.DeltaChild, Text: call.Line()})
-				}
-				later[i], err = s.call(ctx, number, caller, call)
-				return err
-			})
-		}
-		err = group.Wait()
+		err = atOnce(len(calls), func(i int) (err error) {
+			if caller.Created.Parent != "" {
+				echo(journal.Delta{Kind: journal.DeltaChild, Text: calls[i].Line()})
+			}
+			later[i], err = s.call(ctx, number, caller, calls[i])
+			return err
+		})
 	})
 	if errors.Is(err, errNotStarted) {
 		return nil
@@ -63,6 +58,19 @@ func (s *session) perform(ctx context.Context, calls []tool.Call) (err error) {
 		}
 	}
 	return nil
+}
+
+// atOnce does some calls side by side. A lone one stays on this goroutine, whose stack has grown already.
+func atOnce(calls int, do func(i int) error) error {
+	if calls == 1 {
+		return do(0)
+	}
+	var group errgroup.Group
+	group.SetLimit(parallelCalls)
+	for i := range calls {
+		group.Go(func() error { return do(i) })
+	}
+	return group.Wait()
 }
 
 // errNotStarted says that a run was told to end before a call could begin.

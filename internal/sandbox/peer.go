@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -94,19 +95,23 @@ func (p *Peer) Close(cause error) {
 
 // Converse is the child's side of a [Peer], and never returns. It listens while answer computes, so that no loop outlives Keel.
 func Converse[Request, Reply any](answer func(Request) Reply) {
-	requests := make(chan Request)
-	go func() {
-		for decoder := json.NewDecoder(os.Stdin); ; {
+	requests, replies := json.NewDecoder(os.Stdin), encoder(os.Stdout)
+	var listening, answering sync.Mutex
+	// Two take turns. The one that has heard a request answers it, so that the reply waits for no thread to wake.
+	serve := func() {
+		for {
 			var r Request
-			if decoder.Decode(&r) != nil {
+			if listening.Lock(); requests.Decode(&r) != nil {
 				syscall.Exit(0)
 			}
-			requests <- r
+			answering.Lock()
+			listening.Unlock()
+			_ = replies.Encode(answer(r)) // If Keel is gone, the other finds out.
+			answering.Unlock()
 		}
-	}()
-	for replies := encoder(os.Stdout); ; {
-		_ = replies.Encode(answer(<-requests)) // If Keel is gone, the listener finds out.
 	}
+	go serve()
+	serve()
 }
 
 // FirstBytes keeps the start of what a process complains, since it can say any amount.

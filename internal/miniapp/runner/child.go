@@ -53,6 +53,8 @@ type child struct {
 	vm     *quickjs.VM
 	data   *database
 	module string
+	// These are the functions by which keel.js is driven. To call one by name would compile the name each time.
+	start, settle, news quickjs.Value
 }
 
 // prepare opens the database, and is sealed before it looks at anything of the app's.
@@ -82,6 +84,11 @@ func (c *child) prepare(setup Setup) (err error) {
 	if err == nil {
 		_, err = c.vm.Eval(`import 'keel'`, quickjs.EvalModule)
 	}
+	for name, function := range map[string]*quickjs.Value{"start": &c.start, "settle": &c.settle, "news": &c.news} {
+		if err == nil {
+			*function, err = c.vm.EvalValue("keel_"+name, quickjs.EvalGlobal)
+		}
+	}
 	return err
 }
 
@@ -96,9 +103,9 @@ func (c *child) load(_ *quickjs.VM, name string) (string, error) {
 func (c *child) turn(r received) (p progress, err error) {
 	c.data.readOnly = r.ReadOnly
 	if r.Start != nil {
-		_, err = c.vm.Call("keel_start", string(r.Start))
+		_, err = c.start.Call(quickjs.UndefinedValue, string(r.Start))
 	} else {
-		_, err = c.vm.Call("keel_settle", string(r.Settle))
+		_, err = c.settle.Call(quickjs.UndefinedValue, string(r.Settle))
 	}
 	for jobs := 1; err == nil && jobs > 0; {
 		jobs, err = c.vm.ExecutePendingJobs()
@@ -106,7 +113,7 @@ func (c *child) turn(r received) (p progress, err error) {
 	if err != nil {
 		return p, err
 	}
-	news, err := c.vm.Call("keel_news")
+	news, err := c.news.Call(quickjs.UndefinedValue)
 	if text, _ := news.(string); err == nil {
 		err = json.Unmarshal([]byte(text), &p)
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hashicorp/golang-lru/v2/simplelru"
 	driver "modernc.org/sqlite"
 	"zombiezen.com/go/sqlite"
 	"zombiezen.com/go/sqlite/sqlitex"
@@ -23,13 +24,20 @@ var pragmas = []string{
 	"wal_autocheckpoint = 200", "journal_size_limit = 16777216", "max_page_count = 1048576", "hard_heap_limit = 268435456",
 }
 
+// Parsing a statement costs more than running most.
+const keptStatements, longestKept = 64, 4 << 10
+
 // harmless are the pragmas that only tell, and that FTS5 needs.
 var harmless = []string{"data_version", "page_size", "table_info", "table_xinfo", "table_list", "index_list", "index_info", "foreign_key_list"}
 
 // A database is the app's own. It is not reached through database/sql, whose driver rewrites the text in a DATE column.
 type database struct {
 	conn *sqlite.Conn
-	// own is set while a statement of Keel's is prepared.
+	// recent has the app's statements that stay prepared.
+	recent *simplelru.LRU[string, *sqlite.Stmt]
+	// keels has Keel's, apart from the connection's cache, where the app could run one without being authorised.
+	keels map[string]*sqlite.Stmt
+	// own is set while one of those runs.
 	own bool
 	// readOnly is how the turn is to be, and locked how the connection is.
 	readOnly, locked bool
@@ -44,7 +52,8 @@ func openDatabase(path string) (*database, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &database{conn: conn}
+	d := &database{conn: conn, keels: map[string]*sqlite.Stmt{}}
+	d.recent, _ = simplelru.NewLRU(keptStatements, func(_ string, s *sqlite.Stmt) { _ = s.Finalize() }) // The size is positive.
 	conn.SetBusyTimeout(3 * time.Second) // The process before this one may be dying.
 	conn.Limit(sqlite.LimitLength, 2*MaxValue)
 	for _, pragma := range pragmas {
@@ -67,16 +76,22 @@ func (d *database) authorize(action sqlite.Action) sqlite.AuthResult {
 	return sqlite.AuthResultOK
 }
 
-// get runs a statement of Keel's own, and returns the first value of its last row. None is
-// kept prepared, or the app could run it without being authorised.
+// get runs a statement of Keel's own, and returns its first value.
 func (d *database) get(statement string) (value int64, err error) {
 	d.own = true
 	defer func() { d.own = false }()
-	err = sqlitex.ExecuteTransient(d.conn, statement, &sqlitex.ExecOptions{ResultFunc: func(row *sqlite.Stmt) error {
-		value = row.ColumnInt64(0)
-		return nil
-	}})
-	return value, err
+	prepared := d.keels[statement]
+	if prepared == nil {
+		if prepared, _, err = d.conn.PrepareTransient(statement); err != nil {
+			return 0, err
+		}
+		d.keels[statement] = prepared
+	}
+	found, err := prepared.Step()
+	if found {
+		value = prepared.ColumnInt64(0)
+	}
+	return value, cmp.Or(err, prepared.Reset())
 }
 
 func (d *database) do(statement string) error {
@@ -194,12 +209,25 @@ func (d *database) query(request string) (string, error) {
 		}
 		options.Args = append(options.Args, value)
 	}
-	if err := sqlitex.ExecuteTransient(d.conn, strings.TrimRight(q.SQL, "; \t\n"), &options); err != nil && !errors.Is(err, errEnough) {
+	if err := d.execute(strings.TrimRight(q.SQL, "; \t\n"), &options); err != nil && !errors.Is(err, errEnough) {
 		return "", plain(err)
 	}
 	result.Changes, result.ID = d.conn.Changes(), d.conn.LastInsertRowID()
 	encoded, err := json.Marshal(result)
 	return string(encoded), err
+}
+
+// execute keeps a statement prepared, unless its size says that it holds data.
+func (d *database) execute(statement string, options *sqlitex.ExecOptions) error {
+	if len(statement) > longestKept {
+		return sqlitex.ExecuteTransient(d.conn, statement, options)
+	}
+	prepared, err := d.conn.Prepare(statement)
+	if err != nil {
+		return err
+	}
+	d.recent.Add(statement, prepared)
+	return cmp.Or(sqlitex.Execute(d.conn, statement, options), prepared.ClearBindings())
 }
 
 var errEnough = errors.New("no more rows are wanted")

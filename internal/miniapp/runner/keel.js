@@ -156,6 +156,18 @@ function describe(error) {
 // What is thrown when memory runs out may be null, as there is no room for an error.
 const exhausted = (error) => error === null || (error instanceof InternalError && error.message.includes('out of memory'));
 
+const outOfMemory = '"thrown":{},"exhausted":true';
+
+/** Says why a call will never go on. With no memory left, a promise cannot tell those who await it. */
+function stuck() {
+	try {
+		new ArrayBuffer(1 << 16);
+	} catch {
+		return outOfMemory;
+	}
+	return '"thrown":{"message":"it awaits something that never comes, such as what another call began"}';
+}
+
 // Each ending is JSON already, so that a value which cannot be fails its own call.
 const end = (id, outcome) => running.delete(id) && news.ended.push(`{"id":${id},${outcome}}`);
 
@@ -166,7 +178,7 @@ globalThis.keel_start = (json) => {
 	running.add(start.id);
 	run(start.handler, start.args ?? [])
 		.then((value) => end(start.id, `"value":${stringify(value) ?? 'null'}`))
-		.catch((error) => end(start.id, exhausted(error) ? '"thrown":{},"exhausted":true' : `"thrown":${stringify(describe(error))}`));
+		.catch((error) => end(start.id, exhausted(error) ? outOfMemory : `"thrown":${stringify(describe(error))}`));
 };
 
 globalThis.keel_settle = (json) => {
@@ -180,7 +192,7 @@ globalThis.keel_settle = (json) => {
 
 globalThis.keel_news = () => {
 	for (const [id, { call }] of awaited) if (!running.has(call)) awaited.delete(id); // Keel answers only a call that is running.
-	if (!awaited.size) for (const id of running) end(id, '"thrown":{"message":"it awaits something that never comes, such as what another call began"}');
+	if (!awaited.size) for (const id of running) end(id, stuck());
 	const { ended, ...rest } = news;
 	news = { log: [], asks: [], ended: [] };
 	return `{"ended":[${ended.join()}],${stringify(rest).slice(1)}`;
