@@ -2,6 +2,7 @@ package picture
 
 import (
 	"bytes"
+	"encoding/binary"
 	"image"
 
 	"golang.org/x/image/draw"
@@ -11,6 +12,11 @@ import (
 // Upright draws an image on white at the scale s, turned as the Exif data of its file says.
 func Upright(source image.Image, file []byte, s float64) *image.RGBA {
 	size := source.Bounds().Size()
+	if source.Bounds().Min != (image.Point{}) { // A GIF's first frame need not start in its corner.
+		moved := image.NewRGBA(image.Rectangle{Max: size})
+		draw.Copy(moved, image.Point{}, source, source.Bounds(), draw.Src, nil)
+		source = moved
+	}
 	w, h := max(1, s*float64(size.X)), max(1, s*float64(size.Y))
 	turn := [...]f64.Aff3{
 		{s, 0, 0, 0, s, 0},
@@ -34,12 +40,14 @@ func Upright(source image.Image, file []byte, s float64) *image.RGBA {
 // orientation finds that entry of a photograph's Exif data, in either order of bytes. 1 is upright.
 func orientation(data []byte) int {
 	_, exif, _ := bytes.Cut(data[:min(len(data), 64<<10)], []byte("Exif\x00\x00"))
-	entry := "\x12\x01\x03\x00\x01\x00\x00\x00"
+	order, entry := binary.ByteOrder(binary.LittleEndian), "\x12\x01\x03\x00\x01\x00\x00\x00"
 	if bytes.HasPrefix(exif, []byte("MM")) {
-		entry = "\x01\x12\x00\x03\x00\x00\x00\x01\x00"
+		order, entry = binary.BigEndian, "\x01\x12\x00\x03\x00\x00\x00\x01"
 	}
-	if _, value, _ := bytes.Cut(exif, []byte(entry)); len(value) > 0 && value[0] >= 1 && value[0] <= 8 {
-		return int(value[0])
+	if _, value, _ := bytes.Cut(exif, []byte(entry)); len(value) >= 2 {
+		if turn := order.Uint16(value); 1 <= turn && turn <= 8 {
+			return int(turn)
+		}
 	}
 	return 1
 }
