@@ -53,7 +53,7 @@ func calledInMarkup(text string) string {
 	if len(text) > 1 && text[0] == ' ' && unicode.IsLetter(rune(text[1])) { // A sentence goes on.
 		return ""
 	}
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		if !slices.Contains(markupWords, word) {
 			return word
 		}
