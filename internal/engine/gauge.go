@@ -28,7 +28,9 @@ func (g *gauge) apply(body journal.Body) {
 		}
 		g.sent = body
 	case journal.Reply:
-		g.Estimated, g.Counted, g.Stale = g.sent.Tokens.Total(), body.Usage.Input, false
+		if body.Usage.Input > 0 || g.Counted == 0 { // One that was stopped, or is Keel's own, has no count to replace the last.
+			g.Estimated, g.Counted, g.Stale = g.sent.Tokens.Total(), body.Usage.Input, false
+		}
 	case journal.Failure:
 		if body.Overflowed() {
 			refused := g.sent.Tokens.Total()
