@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -77,7 +78,9 @@ func entriesIn(text string) (object, error) {
 	for _, wrapper := range []string{"mcpServers", "mcp", "servers", "context_servers"} { // Beside mcpServers, "mcp" holds options.
 		var inner object
 		if json.Unmarshal(entries[wrapper], &inner) == nil && !isEntry(entries[wrapper]) {
-			entries, wrapped = inner, true
+			if entries, wrapped = inner, true; wrapper != "mcp" { // Only that may hold another. Elsewhere "servers" is one's name.
+				break
+			}
 		}
 	}
 	if len(entries) == 0 || !wrapped && !slices.ContainsFunc(slices.Collect(maps.Values(entries)), isEntry) {
@@ -88,7 +91,9 @@ func entriesIn(text string) (object, error) {
 
 func isEntry(data json.RawMessage) bool {
 	var e entry
-	return json.Unmarshal(data, &e) == nil && (e.Command != nil || e.address() != "")
+	_ = json.Unmarshal(data, &e) // A field of the wrong type is passed over here, and reported later.
+	_, nested := e.Command.(map[string]any)
+	return e.Command != nil && !nested || e.address() != ""
 }
 
 // An entry is a server in the spellings of the common programs.
@@ -116,13 +121,16 @@ func (e entry) address() string { return cmp.Or(e.URL, e.ServerURL, e.HTTPURL) }
 
 func settingsOf(data json.RawMessage) (settings config.MCPServer, err error) {
 	var e entry
-	decoder := json.NewDecoder(strings.NewReader(string(data)))
+	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	if err := decoder.Decode(&e); err != nil {
 		field := "entry"
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			field = cmp.Or(strings.ToLower(wrong.Field), field)
 		}
+		return settings, lang.Errorf("its %s has the wrong type", field)
+	}
+	if field := e.misshapen(); field != "" {
 		return settings, lang.Errorf("its %s has the wrong type", field)
 	}
 	kind := strings.ToLower(cmp.Or(e.Type, e.Transport))
@@ -148,6 +156,25 @@ func settingsOf(data json.RawMessage) (settings config.MCPServer, err error) {
 		return value
 	})
 	return settings, err
+}
+
+// misshapen names the field, if there is one, that holds something which cannot be written as a word.
+func (e entry) misshapen() (field string) {
+	nested := func(value any) bool {
+		_, list := value.([]any)
+		_, table := value.(map[string]any)
+		return list || table
+	}
+	command, _ := e.Command.([]any)
+	switch words := slices.Concat(command, e.Args); {
+	case slices.Contains(words, nil) || slices.ContainsFunc(words, nested):
+		return "command"
+	case slices.ContainsFunc(slices.AppendSeq(slices.Collect(maps.Values(e.Env)), maps.Values(e.Environment)), nested):
+		return "env"
+	case slices.ContainsFunc(slices.Collect(maps.Values(e.Headers)), nested):
+		return "headers"
+	}
+	return ""
 }
 
 // words returns the command. It may be a list, a program, or a whole line.
