@@ -29,6 +29,9 @@ func (s Scope) arguments() []any {
 	return []any{s.Agent, s.Project, s.Session, s.Dir, string(filepath.Separator)}
 }
 
+// heeds reports whether a rule that is in scope counts. Nothing that was allowed elsewhere does for a guest.
+func (s Scope) heeds(r Rule) bool { return !s.Guest || r.Effect == Deny || r.Level == Session }
+
 func scan(row store.Row) (r Rule, err error) {
 	var created int64
 	err = row.Scan(&r.ID, &r.Effect, &r.Target, &r.Level, &r.Owner, &created)
@@ -46,7 +49,7 @@ func (b Book) Policy(ctx context.Context, s Scope, mode Mode) (Policy, error) {
 	for _, r := range rules {
 		if r.Effect == Deny {
 			p.Deny = append(slices.Clip(p.Deny), r.Target)
-		} else if !s.Guest || r.Level == Session {
+		} else if s.heeds(r) {
 			p.Granted = append(p.Granted, r.Target)
 		}
 	}
@@ -67,6 +70,7 @@ func (b Book) List(ctx context.Context, s Scope, cursor string, limit int) (stor
 		allowAll, denyAll := b.Configured("")
 		page.Items = slices.Concat(asRules(Allow, allow, allowAll, s.Agent), asRules(Deny, deny, denyAll, s.Agent), page.Items)
 	}
+	page.Items = slices.DeleteFunc(page.Items, func(r Rule) bool { return !s.heeds(r) })
 	return page, err
 }
 
