@@ -83,7 +83,10 @@ func TestANodeWithTheWrongVolumeOrKeyIsRefused(t *testing.T) {
 	c.keel.Write(copied+"/config.toml", `database.url = "secret:lost"`)
 	c.contains("with no URL", starts("KEEL_HOME="+copied), "env:KEEL_DATABASE_URL")
 	c.keel.Write(copied+"/config.toml", c.keel.Read(c.keel.Home+"/config.toml"))
+	const plain = "NOTE = \"as its owner wrote it\"\n"
+	c.keel.Write(copied+"/secrets.toml", plain)
 	c.contains("on its own disk", starts("KEEL_HOME="+copied), "is not the volume")
+	c.equal("the secrets of a node that was refused", c.keel.Read(copied+"/secrets.toml"), plain)
 	c.keel.Write(copied+"/keel.db", "")
 	c.contains("beside data that was not moved", starts("KEEL_HOME="+copied), "keel migrate")
 

@@ -51,7 +51,10 @@ func (a *App) openStore(ctx context.Context, o Options) (db *store.DB, err error
 	}
 	a.closers, a.grace = append(a.closers, a.node.Close), a.Config.Config().Database.Drain()
 	a.Config.Share(a.node)
-	return db, cmp.Or(a.node.Mount(ctx, string(o.Home)), sealSecrets(o.Home))
+	if err := a.node.Mount(ctx, string(o.Home)); err != nil { // Only that shows the key to be the one to seal with.
+		return nil, err
+	}
+	return db, sealSecrets(o.Home)
 }
 
 func connect(ctx context.Context, o Options, settings *config.Store) (*store.DB, error) {
