@@ -98,7 +98,7 @@ func (r Reader) ask(ctx context.Context, source Source, req request) (reply, err
 	if err != nil {
 		return reply{}, err
 	}
-	answer, err := converse(ctx, child, io.MultiReader(bytes.NewReader(append(line, '\n')), content))
+	answer, err := converse(ctx, child, io.MultiReader(bytes.NewReader(append(line, '\n')), content), warmUp)
 	if err == nil && answer.Problem != nil {
 		return reply{}, answer.Problem
 	}
@@ -106,7 +106,7 @@ func (r Reader) ask(ctx context.Context, source Source, req request) (reply, err
 }
 
 // converse runs a child to its end. Its input stays open meanwhile, since it exits when that closes.
-func converse(ctx context.Context, child *exec.Cmd, question io.Reader) (answer reply, err error) {
+func converse(ctx context.Context, child *exec.Cmd, question io.Reader, readyIn time.Duration) (answer reply, err error) {
 	var last sandbox.FirstBytes
 	child.Stderr = &last
 	input, err := child.StdinPipe()
@@ -119,8 +119,11 @@ func converse(ctx context.Context, child *exec.Cmd, question io.Reader) (answer 
 	}
 	ctx, kill := context.WithCancelCause(ctx)
 	context.AfterFunc(ctx, func() { _ = child.Process.Kill() }) // It may have exited.
-	clock := time.AfterFunc(warmUp, func() { kill(Oversized.errorf("it took over %s", Time)) })
-	defer clock.Stop()
+
+	// A slow start is no fault of the document's.
+	warming := time.AfterFunc(readyIn, func() {
+		kill(fmt.Errorf("the process that opens documents was not ready in %s. The machine may be busy, so try again", readyIn))
+	})
 
 	bounded := &io.LimitedReader{R: output, N: maxReply}
 	replies := json.NewDecoder(bounded)
@@ -128,8 +131,8 @@ func converse(ctx context.Context, child *exec.Cmd, question io.Reader) (answer 
 		err = replies.Decode(&answer)
 	}
 	sealed := err == nil
-	if sealed {
-		clock.Reset(Time)
+	if warming.Stop(); sealed {
+		defer time.AfterFunc(Time, func() { kill(Oversized.errorf("it took over %s", Time)) }).Stop()
 		err = replies.Decode(&answer)
 	}
 	stopped := context.Cause(ctx)
