@@ -9,6 +9,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"keel/internal/export/ooxml"
 )
 
 // Edits are made in order, all or none. Their tags describe them to a model.
@@ -177,7 +179,7 @@ func (n *node) with(content string, pairs ...string) string {
 	}
 	tag := []string{n.qualifier() + n.name}
 	for _, a := range attrs {
-		tag = append(tag, strings.TrimPrefix(a.Name.Space+":"+a.Name.Local, ":")+`="`+escape(a.Value)+`"`)
+		tag = append(tag, strings.TrimPrefix(a.Name.Space+":"+a.Name.Local, ":")+`="`+ooxml.Escape(a.Value)+`"`)
 	}
 	return "<" + strings.Join(tag, " ") + ">" + content + "</" + n.qualifier() + n.name + ">"
 }
@@ -186,9 +188,3 @@ func (n *node) inner(source []byte) string { return string(source[n.open:n.shut]
 
 // kin returns a new element in the namespace of this one.
 func (n *node) kin(name string) *node { return &node{name: name, prefix: n.prefix} }
-
-func escape(text string) string {
-	var escaped strings.Builder
-	_ = xml.EscapeText(&escaped, []byte(text)) // A builder does not fail.
-	return escaped.String()
-}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"keel/internal/export/ooxml"
 )
 
 // A cellEditor changes a workbook.
@@ -179,7 +181,7 @@ func (s *sheetEditor) cells(row *node, number int) (splices []splice) {
 			continue
 		}
 		if f.attr("t") == "shared" && s.orphans[f.attr("si")] {
-			splices = append(splices, f.replacedBy(f.kin("f").with(escape(strings.TrimPrefix(formula, "=")))))
+			splices = append(splices, f.replacedBy(f.kin("f").with(ooxml.Escape(strings.TrimPrefix(formula, "=")))))
 		}
 		if v := c.at("v"); v != nil && s.stale[s.index][place{number, column}] {
 			splices = append(splices, v.replacedBy(""))

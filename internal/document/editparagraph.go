@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"keel/internal/export/ooxml"
 )
 
 // A story is a part that has paragraphs.
@@ -232,11 +234,11 @@ func (p *paragraph) spell(beside *node, look, text string) string {
 	var lines []string
 	for line := range strings.SplitSeq(text, "\n") {
 		if p.kind == PPTX && line != "" {
-			line = beside.kin("r").with(look + beside.kin("t").with(escape(line)))
+			line = beside.kin("r").with(look + beside.kin("t").with(ooxml.Escape(line)))
 		} else if line != "" {
 			stops := strings.Split(line, "\t")
 			for i, stop := range stops {
-				stops[i] = beside.kin("t").with(escape(stop), "xml:space", "preserve")
+				stops[i] = beside.kin("t").with(ooxml.Escape(stop), "xml:space", "preserve")
 			}
 			line = strings.Join(stops, beside.kin("tab").with(""))
 		}

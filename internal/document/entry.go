@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"keel/internal/export/ooxml"
 )
 
 // The digits that a cell keeps, and the built-in formats that a date gets if its cell has none.
@@ -109,9 +111,9 @@ func (e entry) spell(c *node) (kind, content string) {
 	case "":
 		return "", ""
 	case Pending:
-		return "", c.kin("f").with(escape(e.want.Formula[1:]))
+		return "", c.kin("f").with(ooxml.Escape(e.want.Formula[1:]))
 	case Text: // It is kept in the cell, so the shared strings stay as they are.
-		return "inlineStr", c.kin("is").with(c.kin("t").with(escape(SpellText(e.want.Value)), "xml:space", "preserve"))
+		return "inlineStr", c.kin("is").with(c.kin("t").with(ooxml.Escape(SpellText(e.want.Value)), "xml:space", "preserve"))
 	case Boolean:
 		kind = "b"
 	}

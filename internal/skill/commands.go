@@ -83,7 +83,7 @@ func listing(skills []Skill) string {
 func (s Skill) Summary() string {
 	switch {
 	case s.Problem != "":
-		return lang.T("Cannot load: %s", oneLine(s.Problem))
+		return lang.T("Cannot load: %s", snip.Legible(s.Problem))
 	case s.Unused != "":
 		return lang.T("Not in use: %s", s.Unused)
 	}

@@ -16,6 +16,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/lang"
 	"keel/internal/permission"
+	"keel/internal/snip"
 	"keel/internal/tool"
 )
 
@@ -61,7 +62,7 @@ func draftText(name, description, body string) (string, error) {
 
 func (l *Library) saveDraft(_ context.Context, _ tool.Env, args draftArgs) (tool.Result, error) {
 	name := cleanName(args.Name)
-	text, err := draftText(name, oneLine(args.Description), args.Body)
+	text, err := draftText(name, snip.Legible(args.Description), args.Body)
 	if err != nil {
 		return tool.Result{}, err
 	}

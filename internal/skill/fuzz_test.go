@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"keel/internal/fuzztest"
+	"keel/internal/snip"
 )
 
 func FuzzFrontMatterIsReadAlikeFromAnySystem(f *testing.F) {
@@ -32,7 +33,7 @@ func FuzzADraftIsReadAsItWasWritten(f *testing.F) {
 	f.Add("null", "~", "")
 	f.Fuzz(func(t *testing.T, name, description, body string) {
 		fuzztest.OnlyText(t, name, description, body)
-		name, description = cleanName(name), oneLine(description)
+		name, description = cleanName(name), snip.Legible(description)
 		if name == "" || description == "" || len(description) > maxDescription {
 			t.Skip()
 		}

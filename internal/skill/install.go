@@ -16,6 +16,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/lang"
 	"keel/internal/parcel"
+	"keel/internal/stamp"
 )
 
 // A Source is something to install.
@@ -129,7 +130,7 @@ func unpacker(root *os.Root, folder string, durable bool) *parcel.Unpacker {
 func candidates(top string) (found []Candidate, err error) {
 	err = fs.WalkDir(os.DirFS(top), ".", func(name string, e fs.DirEntry, err error) error {
 		folder := filepath.Join(top, name)
-		if err != nil || !e.IsDir() || !stampOf(fileIn(folder)).exists() {
+		if err != nil || !e.IsDir() || !stamp.Of(fileIn(folder)).Exists() {
 			return err
 		}
 		d := read(ownDisk{}, "", folder)

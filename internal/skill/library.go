@@ -16,6 +16,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/secret"
+	"keel/internal/stamp"
 	"keel/internal/workspace"
 )
 
@@ -59,7 +60,7 @@ type catalog struct {
 	index  string
 	chosen []string
 	// stamps are of all that the index was made from.
-	stamps []stamp
+	stamps []stamp.Stamp
 }
 
 func (l *Library) prepare() {
@@ -77,7 +78,7 @@ func (l *Library) glance(session journal.Created) *catalog {
 	l.once.Do(l.prepare)
 	c, ok := l.catalogs.Get(l.audience(session))
 	chosen := l.settings(session).Skills
-	if ok && (chosen == nil) == (c.chosen == nil) && slices.Equal(chosen, c.chosen) && !slices.ContainsFunc(c.stamps, stamp.stale) {
+	if ok && (chosen == nil) == (c.chosen == nil) && slices.Equal(chosen, c.chosen) && !slices.ContainsFunc(c.stamps, stamp.Stamp.Stale) {
 		return c
 	}
 	return l.survey(session)
@@ -95,7 +96,7 @@ func (l *Library) survey(session journal.Created) *catalog {
 		shelves = append(shelvesOf(l.Reach(session)), shelves...)
 	}
 	for _, s := range shelves {
-		if c.stamps = append(c.stamps, stampOf(s.dir)); c.stamps[len(c.stamps)-1].exists() {
+		if c.stamps = append(c.stamps, stamp.Of(s.dir)); c.stamps[len(c.stamps)-1].Exists() {
 			entries = append(entries, l.list(session, s)...)
 		}
 	}
@@ -140,7 +141,7 @@ func shelvesOf(ws workspace.Workspace) (shelves []shelf) {
 
 // unlisted stands for the skills of a shelf that cannot be looked at for now.
 func unlisted(s shelf, cause error) entry {
-	return entry{Skill{Name: "*", Level: s.level, Folder: s.dir, Problem: cause.Error()}, stamp{recent: true}}
+	return entry{Skill: Skill{Name: "*", Level: s.level, Folder: s.dir, Problem: cause.Error()}}
 }
 
 func (l *Library) list(session journal.Created, s shelf) []entry {

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
-	"time"
 
 	"keel/internal/lang"
+	"keel/internal/stamp"
 	"keel/internal/workspace"
 )
 
@@ -37,31 +37,10 @@ type shelf struct {
 	dir   string
 }
 
-// A stamp tells one version of a file or directory from the next, by a stat.
-type stamp struct {
-	path           string
-	modified, size int64
-	mode           fs.FileMode
-	// recent says that it might change again within one tick of the disk's clock.
-	recent bool
-}
-
-func stampOf(path string) stamp {
-	info, err := os.Stat(path)
-	if err != nil {
-		return stamp{path: path}
-	}
-	return stamp{path, info.ModTime().UnixNano(), info.Size(), info.Mode(), time.Since(info.ModTime()).Abs() < 50*time.Millisecond}
-}
-
-func (s stamp) exists() bool { return s.mode != 0 }
-
-func (s stamp) stale() bool { return s.recent || stampOf(s.path) != s }
-
 // An entry is a skill as it was when its file had a stamp.
 type entry struct {
 	Skill
-	stamp stamp
+	stamp stamp.Stamp
 }
 
 // list returns a shelf's skills. Those that are known and unchanged are not read again.
@@ -73,7 +52,7 @@ func (s shelf) list(from disk, known func(folder string) (entry, bool)) (entries
 		names, err = workspace.List(root)
 	}
 	if err != nil && !absent(err) {
-		return []entry{{Skill{Name: "*", Level: s.level, Folder: s.dir, Problem: err.Error()}, stampOf(s.dir)}}
+		return []entry{{Skill{Name: "*", Level: s.level, Folder: s.dir, Problem: err.Error()}, stamp.Of(s.dir)}}
 	}
 	for _, name := range names {
 		if strings.HasPrefix(name.Name(), ".") || name.Type().IsRegular() {
@@ -81,8 +60,8 @@ func (s shelf) list(from disk, known func(folder string) (entry, bool)) (entries
 		}
 		folder := filepath.Join(s.dir, name.Name())
 		e, ok := known(folder)
-		if !ok || e.Problem != "" || e.stamp.stale() {
-			e.stamp = stampOf(fileIn(folder))
+		if !ok || e.Problem != "" || e.stamp.Stale() {
+			e.stamp = stamp.Of(fileIn(folder))
 			e.Skill = read(from, s.level, folder).Skill
 		}
 		entries = append(entries, e)

@@ -88,7 +88,7 @@ func parse(r io.Reader, folder string) (Document, error) {
 	manual, isPlain := truthOf(head.Manual)
 	d := Document{Body: strings.TrimSpace(text[len(match[0]):]), Skill: Skill{
 		Name:        cmp.Or(cleanName(head.Name), cleanName(folder)),
-		Description: snip.Characters(oneLine(string(head.Description)), maxDescription),
+		Description: snip.Characters(snip.Legible(string(head.Description)), maxDescription),
 		Manual:      manual,
 	}}
 	switch {
@@ -156,13 +156,4 @@ func cleanName(name string) string {
 		return r != '_' && !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
 	})
 	return snip.Characters(strings.Join(words, "-"), maxName)
-}
-
-// oneLine also drops what a person who reviews the text could not see, but for
-// the joiners that emoji and some scripts are written with.
-func oneLine(text string) string {
-	blank := func(r rune) bool {
-		return unicode.IsSpace(r) || !unicode.In(r, unicode.Join_Control) && !unicode.IsGraphic(r)
-	}
-	return strings.Join(strings.FieldsFunc(text, blank), " ")
 }

@@ -13,6 +13,15 @@ func OneLine(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
 
+// Legible is [OneLine] without anything that a person who reviews the text could not
+// see, but for the joiners that emoji and some scripts are written with.
+func Legible(text string) string {
+	blank := func(r rune) bool {
+		return unicode.IsSpace(r) || !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r)
+	}
+	return strings.Join(strings.FieldsFunc(text, blank), " ")
+}
+
 // Newlines returns a text with its CRLF and CR line endings as LF.
 func Newlines(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")

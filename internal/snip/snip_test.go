@@ -10,6 +10,9 @@ func TestWordsAreFoundAmongAnySpace(t *testing.T) {
 	if got := OneLine(" a\r\n\tb\x00c\u3000d "); got != "a b c d" {
 		t.Errorf("one line: %q", got)
 	}
+	if got := Legible("a\u200b\u202eb\nc\u200dd"); got != "a b c\u200dd" {
+		t.Errorf("legibly: %q", got)
+	}
 	if word, rest := FirstWord(" a2b3\u3000first\n second "); word != "a2b3" || rest != "first\n second" {
 		t.Errorf("the first word is %q, and the rest %q", word, rest)
 	}

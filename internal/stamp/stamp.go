@@ -3,8 +3,10 @@
 package stamp
 
 import (
+	"errors"
 	"io/fs"
 	"os"
+	"syscall"
 	"time"
 )
 
@@ -15,7 +17,7 @@ const (
 	coarseTick = 2 * time.Second
 )
 
-// A Stamp is how a file looked at one moment. Take it before reading the file.
+// A Stamp is how a file looked at one moment. Take it before reading the file. The zero value is stale.
 type Stamp struct {
 	path string
 	// info is nil if there was nothing to see, and is a link's own if it led nowhere.
@@ -27,7 +29,7 @@ type Stamp struct {
 func Of(path string) Stamp {
 	info, err := os.Lstat(path)
 	if err != nil {
-		return Stamp{path: path, sure: os.IsNotExist(err)}
+		return Stamp{path: path, sure: errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)}
 	}
 	if info.Mode()&fs.ModeSymlink != 0 {
 		if target, err := os.Stat(path); err == nil {
@@ -37,6 +39,9 @@ func Of(path string) Stamp {
 	age := time.Since(info.ModTime()).Abs()
 	return Stamp{path, info, age > coarseTick || age > tick && info.ModTime().Nanosecond() != 0}
 }
+
+// Exists reports whether the path led to anything.
+func (s Stamp) Exists() bool { return s.info != nil && s.info.Mode()&fs.ModeSymlink == 0 }
 
 // Stale reports whether the file has to be read again.
 func (s Stamp) Stale() bool { return !s.sure || !s.same(Of(s.path)) }

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
 	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/store"
 )
 
@@ -86,12 +86,7 @@ func (t *Teams) teammates(ctx context.Context, table, project string) ([]Teammat
 }
 
 // plain makes a name one line, and the same however it was typed.
-func plain(name string) string {
-	blank := func(r rune) bool {
-		return unicode.IsSpace(r) || !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r)
-	}
-	return strings.Join(strings.FieldsFunc(norm.NFC.String(name), blank), " ")
-}
+func plain(name string) string { return snip.Legible(norm.NFC.String(name)) }
 
 // workerName drops the sign with which one is addressed.
 func workerName(name string) string { return strings.TrimLeft(plain(name), "@ ") }
