@@ -82,9 +82,6 @@ func (r *Roster) checkSession(session journal.Created) error {
 	return nil
 }
 
-// folder returns where an agent's files are.
-func (r *Roster) folder(agent string) string { return r.Home.Agent(agent) }
-
 // Mode returns that of an agent's new sessions.
 func (r *Roster) Mode(agent string) permission.Mode {
 	if settings := r.Config.Config(); exists(settings, agent) {

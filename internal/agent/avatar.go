@@ -33,7 +33,7 @@ func (r *Roster) SetAvatar(id string, image []byte) error {
 		return err
 	}
 	name := "avatar." + strings.TrimPrefix(mediaType, "image/")
-	path := filepath.Join(r.folder(id), name)
+	path := filepath.Join(r.Home.Agent(id), name)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func (r *Roster) Avatar(id string) (image []byte, mediaType string, err error) {
 	if !profile.HasImage() {
 		return nil, "", fault.NotFound.Mark(lang.Errorf("The avatar of %s is not an image.", id))
 	}
-	if image, err = os.ReadFile(filepath.Join(r.folder(id), profile.Avatar)); errors.Is(err, fs.ErrNotExist) {
+	if image, err = os.ReadFile(filepath.Join(r.Home.Agent(id), profile.Avatar)); errors.Is(err, fs.ErrNotExist) {
 		return nil, "", fault.NotFound.Mark(err)
 	} else if err == nil {
 		mediaType, err = imageType(image)

@@ -39,7 +39,7 @@ var projectFiles = [...]string{"AGENTS.md", "CLAUDE.md"}
 // instructionFiles returns the paths of what all agents know of the user, of an
 // agent's persona, and of what it alone knows of the user.
 func (r *Roster) instructionFiles(agent string) []string {
-	return []string{r.userFile(), filepath.Join(r.folder(agent), PersonaFile), filepath.Join(r.folder(agent), UserFile)}
+	return []string{r.userFile(), filepath.Join(r.Home.Agent(agent), PersonaFile), filepath.Join(r.Home.Agent(agent), UserFile)}
 }
 
 func (r *Roster) userFile() string { return filepath.Join(string(r.Home), UserFile) }
@@ -89,6 +89,13 @@ func readProjectFile(ws workspace.Workspace, dir string) (name, text string, err
 		return name, text, nil
 	}
 	return "", "", nil
+}
+
+// ReadInstructions reads a Markdown file in a session's directory as AGENTS.md is
+// read: through no link that leads out, and the same whichever system saved it.
+func ReadInstructions(ws workspace.Workspace, path string) (string, error) {
+	text, err := readUntrusted(ws, path)
+	return snip.Newlines(text), err
 }
 
 // readUntrusted reads a file that the agent, or a cloned repository, may have

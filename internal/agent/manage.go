@@ -42,7 +42,7 @@ func (r *Roster) Add(wanted NewAgent) (Profile, error) {
 	if err := config.CheckAgentName(wanted.ID); err != nil {
 		return Profile{}, fault.Invalid.Mark(err)
 	}
-	persona := filepath.Join(r.folder(wanted.ID), PersonaFile)
+	persona := filepath.Join(r.Home.Agent(wanted.ID), PersonaFile)
 	err := r.Config.Change(func(c *config.Config) error {
 		if exists(*c, wanted.ID) {
 			return fault.Conflict.Mark(lang.Errorf("There is an agent %[1]q already; change it with `keel agent edit %[1]s`.", wanted.ID))

@@ -85,7 +85,7 @@ func (e Endpoint) fileRoutes(api *endpoint.API) {
 		if err := e.Check(in.ID); err != nil {
 			return Instructions{}, err
 		}
-		return read(filepath.Join(e.folder(in.ID), in.Name))
+		return read(filepath.Join(e.Home.Agent(in.ID), in.Name))
 	})
 	type newFile struct {
 		ByFile
@@ -95,7 +95,7 @@ func (e Endpoint) fileRoutes(api *endpoint.API) {
 		if err := e.Check(in.ID); err != nil {
 			return err
 		}
-		return in.Body.save(filepath.Join(e.folder(in.ID), in.Name))
+		return in.Body.save(filepath.Join(e.Home.Agent(in.ID), in.Name))
 	})
 	endpoint.JSON(api, "GET /api/user", "Get what all agents know of the user", func(context.Context, *struct{}) (Instructions, error) {
 		return read(e.userFile())

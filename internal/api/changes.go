@@ -39,11 +39,10 @@ func (s Sessions) changeRoutes(api *endpoint.API) {
 	endpoint.JSON(api, "GET /api/sessions/{id}/changes", "List the runs that changed files, latest first", s.changingRuns)
 	endpoint.JSON(api, "GET /api/runs/{id}/changes", "List the files that a run changed", s.changedFiles)
 	endpoint.JSON(api, "GET /api/runs/{id}/diff", "Compare a file before a run and after it", s.runDiff)
-	endpoint.Raw(api, "GET /api/runs/{id}/version", "Read a file as it was before a run or after it", s.version,
-		endpoint.Produces("application/octet-stream", &huma.Schema{Type: "string", Format: "binary"}))
+	endpoint.Raw(api, "GET /api/runs/{id}/version", "Read a file as it was before a run or after it", s.version, producesBytes())
 }
 
-func (s Sessions) changingRuns(ctx context.Context, in *transcriptInput) (store.Page[ChangingRun], error) {
+func (s Sessions) changingRuns(ctx context.Context, in *pageOf) (store.Page[ChangingRun], error) {
 	headings, err := s.Engine.Journal.Wrote(ctx, in.ID, in.Cursor, in.Limit)
 	page := store.Page[ChangingRun]{Items: []ChangingRun{}, Next: headings.Next}
 	for _, heading := range headings.Items {
@@ -67,7 +66,7 @@ func (s Sessions) changesOf(ctx context.Context, run string) (*undo.Plan, error)
 	return s.Engine.Changes(ctx, id)
 }
 
-func (s Sessions) changedFiles(ctx context.Context, in *transcriptInput) (page store.Page[undo.ChangedFile], _ error) {
+func (s Sessions) changedFiles(ctx context.Context, in *pageOf) (page store.Page[undo.ChangedFile], _ error) {
 	plan, err := s.changesOf(ctx, in.ID)
 	if err != nil {
 		return page, err
@@ -84,12 +83,12 @@ func (s Sessions) changeOf(ctx context.Context, run, path string) (tool.Change, 
 	return change, err
 }
 
-func (s Sessions) runDiff(ctx context.Context, in *changedFileInput) (c Comparison, _ error) {
+func (s Sessions) runDiff(ctx context.Context, in *changedFileInput) (Comparison, error) {
 	change, err := s.changeOf(ctx, in.ID, in.Path)
-	if err == nil && undo.Comparable(change.Before, change.After) {
-		c.Diff = tool.Diff(s.Engine.Vault, change)
+	if err != nil {
+		return Comparison{}, err
 	}
-	return c, err
+	return s.compare(change), nil
 }
 
 func (s Sessions) version(ctx context.Context, in *versionInput) (*huma.StreamResponse, error) {

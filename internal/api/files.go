@@ -30,11 +30,14 @@ type fileInput struct {
 }
 
 func (s Sessions) fileRoutes(api *endpoint.API) {
-	binary := endpoint.Produces("application/octet-stream", &huma.Schema{Type: "string", Format: "binary"})
-	endpoint.Raw(api, "GET /api/sessions/{id}/file", "Read a file that the session can read", s.file, binary)
+	endpoint.Raw(api, "GET /api/sessions/{id}/file", "Read a file that the session can read", s.file, producesBytes())
 	endpoint.JSON(api, "POST /api/blobs", "Store an image, to send with a message", s.upload, endpoint.Upload, endpoint.Status(http.StatusCreated))
 	endpoint.JSON(api, "POST /api/uploads", "Store any file, to send with a message", s.receive, endpoint.Upload, endpoint.Status(http.StatusCreated))
-	endpoint.Raw(api, "GET /api/blobs/{id}", "Read stored bytes by their hash", s.blob, binary)
+	endpoint.Raw(api, "GET /api/blobs/{id}", "Read stored bytes by their hash", s.blob, producesBytes())
+}
+
+func producesBytes() endpoint.Option {
+	return endpoint.Produces("application/octet-stream", &huma.Schema{Type: "string", Format: "binary"})
 }
 
 func (s Sessions) file(ctx context.Context, in *fileInput) (*huma.StreamResponse, error) {

@@ -19,17 +19,17 @@ type Comparison struct {
 	Diff string `json:"diff" doc:"Unified, and shortened past 256 KB. Empty if they are the same, not text, or over 2 MB."`
 }
 
-type (
-	transcriptInput struct {
-		endpoint.ByID
-		endpoint.Paging
-	}
-	diffInput struct {
-		Path   string `query:"path" required:"true"`
-		Before string `query:"before" doc:"A hash from a change; absent for a new file."`
-		After  string `query:"after" doc:"Absent for a file that was deleted."`
-	}
-)
+// A pageOf asks for a page of what belongs to one session, run or project.
+type pageOf struct {
+	endpoint.ByID
+	endpoint.Paging
+}
+
+type diffInput struct {
+	Path   string `query:"path" required:"true"`
+	Before string `query:"before" doc:"A hash from a change; absent for a new file."`
+	After  string `query:"after" doc:"Absent for a file that was deleted."`
+}
 
 func (s Sessions) readingRoutes(api *endpoint.API) {
 	endpoint.JSON(api, "GET /api/sessions/{id}/transcript", "Get the latest turns", s.transcript)
@@ -38,11 +38,11 @@ func (s Sessions) readingRoutes(api *endpoint.API) {
 	endpoint.JSON(api, "GET /api/diff", "Compare two versions of a file that a run changed", s.diff)
 }
 
-func (s Sessions) transcript(ctx context.Context, in *transcriptInput) (transcript.Transcript, error) {
+func (s Sessions) transcript(ctx context.Context, in *pageOf) (transcript.Transcript, error) {
 	return transcript.Read(ctx, s.Engine.Journal, transcript.Query{Session: in.ID, Cursor: in.Cursor, Limit: in.Limit, Unrecorded: s.Engine.Unrecorded})
 }
 
-func (s Sessions) outline(ctx context.Context, in *transcriptInput) (store.Page[journal.Heading], error) {
+func (s Sessions) outline(ctx context.Context, in *pageOf) (store.Page[journal.Heading], error) {
 	return s.Engine.Journal.Outline(ctx, in.ID, in.Cursor, in.Limit)
 }
 
@@ -63,8 +63,15 @@ func (s Sessions) diff(_ context.Context, in *diffInput) (c Comparison, err erro
 	if err == nil && in.Before != "" {
 		change.Before, err = s.Engine.Blobs.Get(in.Before)
 	}
-	if err == nil && undo.Comparable(change.Before, change.After) {
+	if err != nil {
+		return c, err
+	}
+	return s.compare(change), nil
+}
+
+func (s Sessions) compare(change tool.Change) (c Comparison) {
+	if undo.Comparable(change.Before, change.After) {
 		c.Diff = tool.Diff(s.Engine.Vault, change)
 	}
-	return c, err
+	return c
 }

@@ -39,12 +39,7 @@ func (r Rules) list(ctx context.Context, in *sessionPage) (_ store.Page[permissi
 	return r.Engine.Rules.List(ctx, scope, in.Cursor, in.Limit)
 }
 
-type projectPage struct {
-	endpoint.ByID
-	endpoint.Paging
-}
-
-func (r Rules) ofProject(ctx context.Context, in *projectPage) (store.Page[permission.Rule], error) {
+func (r Rules) ofProject(ctx context.Context, in *pageOf) (store.Page[permission.Rule], error) {
 	if err := r.CheckProject(ctx, in.ID); err != nil {
 		return store.Page[permission.Rule]{}, err
 	}

@@ -81,6 +81,15 @@ type browser struct {
 
 type browserKey struct{}
 
+// SignInOf returns the id of the sign-in that let a request in, if one did.
+func SignInOf(ctx context.Context) (id string, ok bool) {
+	b, ok := ctx.Value(browserKey{}).(browser)
+	if !ok {
+		return "", false
+	}
+	return b.pass.id, true
+}
+
 // browser finds a request's cookie. A proxy may have hidden which origin it was sent to.
 func (g *Guard) browser(r *http.Request) (b browser, err error) {
 	err = errWrong

@@ -5,7 +5,6 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
-	"slices"
 	"sync"
 	"time"
 
@@ -37,8 +36,7 @@ func (s *signIns) load(ctx context.Context) error {
 	if s.loaded {
 		return nil
 	}
-	known := map[string]bool{}
-	var ended []string
+	good := map[string]bool{}
 	saved, err := store.All(ctx, s.db, func(row store.Row) (*pass, error) {
 		var p pass
 		var hash, seal string
@@ -46,21 +44,22 @@ func (s *signIns) load(ctx context.Context) error {
 		err := row.Scan(&p.id, &hash, &seal, &expires)
 		decoded, _ := hex.DecodeString(hash) // A damaged one fails its seal.
 		copy(p.hash[:], decoded)
-		if p.expires = time.UnixMicro(expires); seal != s.seal(&p) || time.Now().After(p.expires) {
-			ended = append(ended, p.id)
-		}
+		p.expires = time.UnixMicro(expires)
+		good[p.id] = seal == s.seal(&p) && time.Now().Before(p.expires)
 		return &p, err
 	}, `SELECT id, hash, seal, expires_at FROM sign_ins`)
 	if err != nil {
 		return err
 	}
+	var ended []string
 	for _, p := range saved {
-		if !slices.Contains(ended, p.id) {
-			known[p.id] = true
+		if good[p.id] {
 			s.passes.add(p)
+		} else {
+			ended = append(ended, p.id)
 		}
 	}
-	s.passes.remove(func(p *pass) bool { return !known[p.id] })
+	s.passes.remove(func(p *pass) bool { return !good[p.id] })
 	s.loaded = true
 	return s.delete(ended...)
 }

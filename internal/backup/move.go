@@ -43,7 +43,7 @@ func rewriter(lead, from, to string) func([]byte) []byte {
 
 func inJSON(text string) string {
 	quoted, _ := journal.Marshal(text) // A string always encodes.
-	return strings.Trim(string(bytes.TrimSpace(quoted)), `"`)
+	return string(quoted[1 : len(quoted)-1])
 }
 
 func (m move) applyTo(ctx context.Context, db *store.DB) error {

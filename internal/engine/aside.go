@@ -61,7 +61,7 @@ func (e *Engine) asideHere(ctx context.Context, id string, q Question) (reply st
 	return reply, err
 }
 
-// checkUnchanged reports whether a turn has been deleted or withheld since an event. A copy
+// checkUnchanged fails if a turn has been deleted or withheld since an event. A copy
 // that was made before would be sent all the same, and stored where no erasure looks for it.
 func (s *session) checkUnchanged(ctx context.Context, since int64) error {
 	if since == 0 {

@@ -118,16 +118,15 @@ func (b Budget) OrDefault() Budget {
 // exhausted returns, in plain words, which budget has run out, if any has.
 func (b Budget) exhausted(s spending) (cause string) {
 	b = b.OrDefault()
-	steps, failures, repeats, minutes := b.Steps, b.Failures, b.Repeats, b.Minutes
 	switch {
-	case s.steps >= steps:
-		return lang.T("The run reached its limit of %d steps. Tell it to go on, or %s.", steps, raise("steps"))
-	case s.failedSteps >= failures:
-		return lang.T("The run was ended because its tool calls failed %d times in a row. To allow more, %s.", failures, raise("failures"))
-	case len(s.stale) > 0 && s.repeats() >= repeats:
+	case s.steps >= b.Steps:
+		return lang.T("The run reached its limit of %d steps. Tell it to go on, or %s.", b.Steps, raise("steps"))
+	case s.failedSteps >= b.Failures:
+		return lang.T("The run was ended because its tool calls failed %d times in a row. To allow more, %s.", b.Failures, raise("failures"))
+	case len(s.stale) > 0 && s.repeats() >= b.Repeats:
 		return lang.T("The run was ended because it repeated the same call %d times with the same result. To allow more, %s.", s.repeats(), raise("repeats"))
-	case s.time >= time.Duration(minutes)*time.Minute:
-		return lang.T("The run reached its limit of %d minutes of work. Tell it to go on, or %s.", minutes, raise("minutes"))
+	case s.time >= time.Duration(b.Minutes)*time.Minute:
+		return lang.T("The run reached its limit of %d minutes of work. Tell it to go on, or %s.", b.Minutes, raise("minutes"))
 	}
 	return b.overspent(s)
 }

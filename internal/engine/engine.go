@@ -20,6 +20,7 @@ import (
 	"keel/internal/cluster"
 	"keel/internal/fault"
 	"keel/internal/journal"
+	"keel/internal/lanes"
 	"keel/internal/lang"
 	"keel/internal/model"
 	"keel/internal/permission"
@@ -140,16 +141,12 @@ func (e *Engine) Recover(ctx context.Context) error {
 	if e.Node != nil { // A family that is claimed for one thing may have other work left, which no sweep can see.
 		every = 2 * sweepDue
 	}
-	for ticks := time.Tick(every); ; {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-ticks:
-		}
+	for lanes.Sleep(ctx, every) {
 		if err := e.resumeDue(ctx); err != nil && ctx.Err() == nil {
 			slog.Error("cannot look for expired waits", "error", err)
 		}
 	}
+	return nil
 }
 
 func (e *Engine) resumeDue(ctx context.Context) error {

@@ -9,6 +9,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/tool"
 )
 
@@ -84,7 +85,7 @@ func (s *session) childSpec(key string, task journal.Task) (spec Spec, err error
 	*child = parent.In(task.Worktree)
 	child.Purpose, child.Post, child.Key, child.Instructions, child.Mode = journal.Subagent, "", key, task.Instructions, s.state.Mode
 	child.Lineage = journal.Lineage{Parent: s.id, Root: cmp.Or(parent.Root, s.id), Depth: parent.Depth + 1, FirstTurn: turn, LastTurn: turn}
-	spec.Settings.Title = new(fmt.Sprintf("%.*s", MaxTitle, task.Name))
+	spec.Settings.Title = new(snip.Characters(task.Name, MaxTitle))
 	switch {
 	case task.Agent != "":
 		child.Agent, child.Depth, child.FirstTurn, child.LastTurn = task.Agent, parent.Depth, journal.Endless, journal.Endless

@@ -46,10 +46,7 @@ func (s *session) follow(ctx context.Context, run int, to journal.Retention) err
 	if run == 0 {
 		return s.retain(ctx, 0, to, journal.Changed{Retention: &to})
 	}
-	if _, err := s.retentionOf(ctx, run); err != nil {
-		return err
-	}
-	return s.retain(ctx, run, to, journal.Retained{Retention: journal.Stricter(to, "")})
+	return s.retainRun(ctx, run, to)
 }
 
 // turn returns the present run as the user sees it, which for a member is its room's.

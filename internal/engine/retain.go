@@ -10,12 +10,15 @@ func (e *Engine) retainHere(ctx context.Context, id journal.RunID, to journal.Re
 	if err := to.Check(); err != nil {
 		return err
 	}
-	return e.withOwn(ctx, id.Session, func(s *session) error {
-		if _, err := s.retentionOf(ctx, id.Number); err != nil {
-			return err
-		}
-		return s.retain(ctx, id.Number, to, journal.Retained{Retention: journal.Stricter(to, "")})
-	})
+	return e.withOwn(ctx, id.Session, func(s *session) error { return s.retainRun(ctx, id.Number, to) })
+}
+
+// retainRun gives a run that exists another retention.
+func (s *session) retainRun(ctx context.Context, run int, to journal.Retention) error {
+	if _, err := s.retentionOf(ctx, run); err != nil {
+		return err
+	}
+	return s.retain(ctx, run, to, journal.Retained{Retention: journal.Stricter(to, journal.Standard)})
 }
 
 func (e *Engine) withholdHere(ctx context.Context, id journal.RunID, to journal.Retention) error {

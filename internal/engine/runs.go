@@ -41,7 +41,7 @@ func (e *Engine) submitHere(ctx context.Context, id string, input journal.Input)
 		case s.state.created.Parent != "" && input.Seat == nil:
 			return refuseChild(s.state.created)
 		case s.state.Trashed:
-			return fault.Conflict.Mark(lang.Errorf("This session is in the trash; restore it to go on in it."))
+			return inTrash()
 		case len(s.state.queue)+len(s.state.run.steers) >= maxWaiting:
 			return fault.Conflict.Mark(lang.Errorf("This session has %d messages waiting already; send this when some have run.", maxWaiting))
 		}
@@ -77,7 +77,7 @@ func (e *Engine) relayHere(ctx context.Context, in, id, speaker string, said jou
 			return err
 		}
 		if s.state.Trashed {
-			return fault.Conflict.Mark(lang.Errorf("This session is in the trash; restore it to go on in it."))
+			return inTrash()
 		}
 		s.state.stamp(&input)
 		s.stage(s.state.Runs+1, input, journal.Ended{Status: journal.Completed})

@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"log/slog"
 	"strings"
 	"time"
@@ -66,5 +65,5 @@ func asTitle(reply string) string {
 	for _, label := range []string{"Title:", "标题：", "标题:"} {
 		line = strings.TrimPrefix(strings.Trim(line, wrapping), label)
 	}
-	return fmt.Sprintf("%.80s", strings.Trim(line, wrapping))
+	return snip.Characters(strings.Trim(line, wrapping), 80)
 }

@@ -8,6 +8,8 @@ import (
 
 	"keel/internal/fault"
 	"keel/internal/journal"
+	"keel/internal/lanes"
+	"keel/internal/lang"
 	"keel/internal/tool"
 )
 
@@ -16,6 +18,11 @@ const (
 	firstSweep = time.Minute
 	sweepEvery = time.Hour
 )
+
+// inTrash refuses a message to a session that is there.
+func inTrash() error {
+	return fault.Conflict.Mark(lang.Errorf("This session is in the trash; restore it to go on in it."))
+}
 
 // stopAll stops the run in progress, which withdraws its approval, and those that are queued.
 func (s *session) stopAll() {
@@ -53,12 +60,7 @@ func (e *Engine) deleteTrashed(ctx context.Context, before time.Time) error {
 
 // SweepTrash deletes what has had its time in the trash, until ctx ends.
 func (e *Engine) SweepTrash(ctx context.Context) {
-	for pause := firstSweep; !e.Quiet; pause = sweepEvery {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause):
-		}
+	for pause := firstSweep; !e.Quiet && lanes.Sleep(ctx, pause); pause = sweepEvery {
 		if err := e.EmptyTrash(ctx, time.Now().Add(-journal.TrashLife)); err != nil && ctx.Err() == nil {
 			slog.Error("cannot clear old sessions out of the trash", "error", err)
 		}

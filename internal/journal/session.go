@@ -2,15 +2,13 @@ package journal
 
 import (
 	"context"
-	"fmt"
-	"strings"
 	"time"
-	"unicode"
 
 	"keel/internal/fault"
 	"keel/internal/lang"
 	"keel/internal/model"
 	"keel/internal/permission"
+	"keel/internal/snip"
 	"keel/internal/store"
 )
 
@@ -72,8 +70,7 @@ func insertSession(tx *store.Tx, id string, event Event, created Created) {
 
 // opening returns the start of a message, as one short line.
 func opening(text string) string {
-	words := strings.FieldsFunc(fmt.Sprintf("%.200s", text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	return fmt.Sprintf("%.60s", strings.Join(words, " "))
+	return snip.Characters(snip.OneLine(snip.Characters(text, 200)), 60)
 }
 
 // Scope returns all that the session belongs to.

@@ -2,8 +2,6 @@ package journal
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"strings"
 	"time"
 
@@ -46,17 +44,15 @@ func (j *Journal) Approval(ctx context.Context, idOrCode string) (Approval, erro
 // Approvals lists those that can be answered now, oldest first. An empty
 // session means all of them, with each child's as that of its root.
 func (j *Journal) Approvals(ctx context.Context, session, cursor string, limit int) (store.Page[Approval], error) {
-	afterTime, afterID := int64(math.MinInt64), ""
-	if cursor != "" {
-		if _, err := fmt.Sscanf(cursor, "%d-%s", &afterTime, &afterID); err != nil {
-			return store.Page[Approval]{}, store.BadCursor(cursor)
-		}
+	afterTime, afterID, err := store.After(cursor)
+	if err != nil {
+		return store.Page[Approval]{}, err
 	}
 	rows, err := store.All(ctx, j.db, scanApproval, selectApprovals+`
 		WHERE outcome = '' AND expires_at > $1 AND (asked_at, id) > ($2, $3) AND (session_id = $4 OR $4 = '' AND NOT passed_up)
 		ORDER BY asked_at, id LIMIT $5`,
 		time.Now().UnixMicro(), afterTime, afterID, session, limit+1)
-	return store.Paged(rows, limit, func(a Approval) string { return fmt.Sprintf("%d-%s", a.AskedAt.UnixMicro(), a.ID) }), err
+	return store.Paged(rows, limit, func(a Approval) string { return store.Cursor(a.AskedAt, a.ID) }), err
 }
 
 // Approved returns all that the user has approved in a run.

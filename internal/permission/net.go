@@ -95,8 +95,8 @@ func (a address) deniedBy(pattern string) bool {
 // allowedBy is like deniedBy, but a wildcard opens only names: a number may be
 // this machine's.
 func (a address) allowedBy(pattern string) bool {
-	_, named := netip.ParseAddr(a.host)
-	return a.deniedBy(pattern) && (named != nil || !strings.Contains(pattern, "*"))
+	ip, _ := netip.ParseAddr(a.host) // A name gives none.
+	return a.deniedBy(pattern) && (!ip.IsValid() || !strings.Contains(pattern, "*"))
 }
 
 func (p Policy) reaches(a address) bool {

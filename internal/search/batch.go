@@ -3,7 +3,6 @@ package search
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"log/slog"
 	"slices"
 
@@ -61,12 +60,11 @@ func (x *Index) index(ctx context.Context, sessions []string) error {
 // lagging returns an empty stretch for each of the sessions that is behind.
 // The latest come last, and so get the highest slots, which win ties.
 func (x *Index) lagging(ctx context.Context, sessions []string) ([]stretch, error) {
-	ids, _ := json.Marshal(sessions) // They are strings.
 	return store.All(ctx, x.DB, func(row store.Row) (s stretch, err error) {
 		err = row.Scan(&s.session, &s.seen, &s.through)
 		return s, err
 	}, `SELECT s.id, seq, COALESCE(through, 0) FROM json_each($1) CROSS JOIN sessions s
-		LEFT JOIN search_sessions ON session_id = s.id WHERE s.id = value AND seq > COALESCE(through, 0) AND `+searchable+` ORDER BY active_at`, string(ids))
+		LEFT JOIN search_sessions ON session_id = s.id WHERE s.id = value AND seq > COALESCE(through, 0) AND `+searchable+` ORDER BY active_at`, store.JSON(sessions))
 }
 
 // read fills a batch from the first of the sessions that are behind, and returns those that it leaves unfinished.

@@ -2,7 +2,6 @@ package search
 
 import (
 	"context"
-	"encoding/json"
 	"math"
 
 	"keel/internal/store"
@@ -42,12 +41,11 @@ func (x *Index) gather(ctx context.Context, q query, session string) (*findings,
 	for _, e := range q.expressions() {
 		written = append(written, write(e))
 	}
-	expressions, _ := json.Marshal(written) // They are strings.
 	lists, err := store.All(ctx, x.DB, func(row store.Row) ([]entry, error) {
 		var ids []byte
 		err := row.Scan(&total, &ids)
 		return entriesIn(ids), err
-	}, query, string(expressions), first, last)
+	}, query, store.JSON(written), first, last)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 
 	"keel/internal/cluster"
 	"keel/internal/journal"
+	"keel/internal/lanes"
 	"keel/internal/prompt"
 	"keel/internal/store"
 )
@@ -55,8 +56,8 @@ type Index struct {
 
 // New returns an index. It reads nothing until it is used.
 func New(o Options) *Index {
-	x := &Index{Options: o, indexing: semaphore.NewWeighted(1), behind: map[string]bool{}, writing: cluster.Mutex{Node: o.Node, Name: "indexing"}}
-	x.vectors.embedding.Node, x.vectors.embedding.Name = o.Node, "embedding"
+	x := &Index{Options: o, indexing: semaphore.NewWeighted(1), behind: map[string]bool{}}
+	x.writing, x.vectors.embedding = cluster.Mutex{Node: o.Node, Name: "indexing"}, cluster.Mutex{Node: o.Node, Name: "embedding"}
 	o.Node.OnGap(func() { x.scanned.Store(false) })
 	return x
 }
@@ -86,12 +87,7 @@ func (x *Index) Note(session string) {
 // Run keeps the index and its vectors nearly up to date, until ctx ends.
 func (x *Index) Run(ctx context.Context) {
 	due := time.Now().Add(time.Minute) // The start is well over by then.
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(glance):
-		}
+	for lanes.Sleep(ctx, glance) {
 		x.mu.Lock()
 		many := x.fresh >= restUntil
 		x.mu.Unlock()

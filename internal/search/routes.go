@@ -9,6 +9,7 @@ import (
 	"keel/internal/command"
 	"keel/internal/endpoint"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/store"
 )
 
@@ -25,7 +26,7 @@ func (x *Index) Command() command.Command {
 	return command.Command{
 		Name: "search", Args: "WORDS", Help: lang.T("Search all conversations"),
 		Run: func(ctx context.Context, _, words string) (command.Outcome, error) {
-			page, err := x.Search(ctx, Request{Text: fmt.Sprintf("%.2000s", words), Limit: listed})
+			page, err := x.Search(ctx, Request{Text: snip.Characters(words, 2000), Limit: listed})
 			if len(page.Items) == 0 {
 				return command.Outcome{Text: NothingFound()}, err
 			}

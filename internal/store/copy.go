@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"iter"
 	"strings"
@@ -65,8 +64,10 @@ func Copy(ctx context.Context, from *DB, to *Server) (rows uint64, _ error) {
 	if err != nil {
 		return 0, err
 	}
-	if served, _, err := One(ctx, to.db, Column[bool], `SELECT EXISTS (SELECT 1 FROM cluster_volume)`); served || err != nil {
-		return 0, errors.Join(err, fault.Conflict.Mark(lang.Errorf("The database %s is another Keel's; give an empty one.", to)))
+	if served, _, err := One(ctx, to.db, Column[bool], `SELECT EXISTS (SELECT 1 FROM cluster_volume)`); err != nil {
+		return 0, err
+	} else if served {
+		return 0, fault.Conflict.Mark(lang.Errorf("The database %s is another Keel's; give an empty one.", to))
 	}
 	go to.KeepAlive()
 	conn, err := pgx.ConnectConfig(ctx, to.unhurried)

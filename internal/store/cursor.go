@@ -14,8 +14,17 @@ func Cursor(at time.Time, id string) string { return fmt.Sprintf("%d-%s", at.Uni
 
 // Before reads a [Cursor] for a list that starts with the latest. Every row is before the empty one.
 func Before(cursor string) (micros int64, id string, err error) {
+	return readCursor(cursor, math.MaxInt64)
+}
+
+// After is [Before] for a list that starts with the earliest.
+func After(cursor string) (micros int64, id string, err error) {
+	return readCursor(cursor, math.MinInt64)
+}
+
+func readCursor(cursor string, absent int64) (micros int64, id string, err error) {
 	if cursor == "" {
-		return math.MaxInt64, "", nil
+		return absent, "", nil
 	}
 	if _, err := fmt.Sscanf(cursor, "%d-%s", &micros, &id); err != nil {
 		return 0, "", BadCursor(cursor)

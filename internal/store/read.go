@@ -13,7 +13,8 @@ type Row interface {
 // Column scans a row of one column.
 func Column[T any](row Row) (T, error) {
 	var value T
-	return value, row.Scan(&value)
+	err := row.Scan(&value)
+	return value, err
 }
 
 // Each yields a query's rows, and ends at the first error. It holds one of
