@@ -11,7 +11,6 @@ import (
 )
 
 func addAgents(p *parts) {
-	p.agents.Vault = p.vault
 	p.routes = append(p.routes,
 		agent.Endpoint{Roster: p.agents, Place: p.projects.Place}.Routes,
 		openai.Agents(p.agents.Names).Routes,

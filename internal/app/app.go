@@ -3,7 +3,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -14,33 +13,15 @@ import (
 	"sync"
 	"time"
 
-	"keel/internal/agent"
-	"keel/internal/api"
-	"keel/internal/api/openai"
 	"keel/internal/auth"
-	"keel/internal/blob"
 	"keel/internal/cluster"
-	"keel/internal/command"
 	"keel/internal/config"
-	"keel/internal/doctor"
-	"keel/internal/endpoint"
 	"keel/internal/engine"
 	"keel/internal/fault"
 	"keel/internal/home"
 	"keel/internal/journal"
-	"keel/internal/live"
 	"keel/internal/logs"
-	"keel/internal/lsp"
-	"keel/internal/metrics"
-	"keel/internal/model/router"
-	"keel/internal/permission"
-	"keel/internal/project"
-	"keel/internal/purge"
 	"keel/internal/secret"
-	"keel/internal/setup"
-	"keel/internal/tool"
-	"keel/internal/tool/shell"
-	"keel/web"
 )
 
 // grace is how long a shutdown lets the steps in progress finish, on one machine.
@@ -145,96 +126,6 @@ func (a *App) abandon(cause error) {
 		a.end(cause)
 		a.engine.Close(0)
 	}
-}
-
-func (a *App) assemble(ctx context.Context, o Options) error {
-	settings := a.Config
-	db, err := a.openStore(ctx, o)
-	if err != nil {
-		return err
-	}
-	blobs, err := blob.Open(o.Home.Blobs())
-	if err != nil {
-		return err
-	}
-	counts, board := metrics.New(), live.NewBoard()
-	events := journal.New(db, func(session string, event journal.Event) {
-		counts.Observe(event)
-		blobs.Held(event.Blobs())
-		board.Observe(event)
-		logs.Observe(session, event)
-		for _, observe := range a.observers {
-			observe(session, event)
-		}
-	})
-	purger := &purge.Purger{DB: db, Blobs: blobs, Home: o.Home, Log: o.Home.Node(o.Node).Log(), Turn: cluster.Mutex{Node: a.node, Name: "purging"}}
-	events.Projections, events.Farewells = append(events.Projections, purger.Project), append(events.Farewells, purger.Farewell)
-	epoch, err := a.epoch(ctx, events)
-	if err != nil {
-		return err
-	}
-	commands := shell.New()
-	a.closers = append(a.closers, func() error { commands.Close(); return nil })
-	p := &parts{App: a, home: o.Home, name: o.Node, counts: counts, safe: o.Safe, db: db, board: board, purger: purger, languages: &lsp.Pool{Config: settings}, agents: &agent.Roster{Config: settings, Home: o.Home}}
-	p.projects = &project.Registry{DB: db, Fallback: o.Home.DefaultWorkspace(), CheckModel: func(name string) error { return a.engine.CheckModel(name) }}
-	p.agents.Root = p.projects.Root
-	p.models = router.New(settings, blobs, p.projects.Choice)
-	p.addCoreTools(commands)
-
-	a.engine = engine.New(engine.Options{
-		Journal: events,
-		Blobs:   blobs,
-		Gate:    &tool.Gate{Blobs: blobs, Vault: a.vault},
-		Epoch:   epoch,
-		Node:    a.node,
-		Places:  settings.Config().Database.MostRuns(),
-		Waited:  counts.Waited,
-		Rooted: func(session string) bool {
-			return slices.ContainsFunc(p.roots, func(has func(string) bool) bool { return has(session) })
-		},
-		Models:    p.models,
-		Budget:    func() engine.Budget { return engine.Budget(settings.Config().Budget) },
-		Agents:    p.agents,
-		Rules:     permission.Book{DB: db, Configured: p.agents.Rules},
-		Leader:    p.projects.Leader,
-		Vault:     a.vault,
-		Titles:    func() bool { return !o.Brief && *cmp.Or(settings.Config().Titles, new(true)) },
-		Patience:  func() time.Duration { return settings.Config().Permissions.Patience() },
-		Workspace: p.agents.Workspace,
-		Purge:     purger.Purge,
-		Quiet:     os.Getenv("KEEL_QUIET") == "1",
-		Forget: func(session, family string, lastOfFamily bool) error {
-			for _, leave := range p.leavers {
-				leave(session)
-			}
-			if !lastOfFamily {
-				return nil
-			}
-			return purger.Hold(func() error { return os.RemoveAll(o.Home.Files(family)) })
-		},
-	})
-	counts.Gauge("keel_sessions_running", a.engine.Driving)
-
-	p.commands = command.NewRegistry(a.engine, p.projects)
-	for _, add := range features {
-		add(p)
-	}
-	a.door = auth.New(db, settings, http.HandlerFunc(web.Serve), a.node)
-	a.handler = board.Around(endpoint.New(Version(), append(p.routes,
-		a.door.Routes,
-		api.HealthRoute(a.engine, Version()),
-		api.Sessions{Engine: a.engine, Place: p.projects.Place}.Routes,
-		api.Rules{Engine: a.engine, CheckProject: p.projects.Check}.Routes,
-		openai.Endpoint{Engine: a.engine, Place: p.projects.Place}.Routes,
-		p.commands.Routes,
-		p.projects.Routes,
-		setup.Setup{Config: settings, Vault: a.vault}.Routes,
-		doctor.Doctor{Home: o.Home, DB: db, Models: p.models, Vault: a.vault, Writable: a.engine.Check, Examiners: p.checks}.Routes,
-		live.Endpoint{Board: board, Engine: a.engine, Config: settings}.Routes,
-		counts.Routes,
-	)...))
-	a.handler = p.office.Chats.Duty.Relay(a.handler, a.vault, isLogin)
-	return cmp.Or(a.node.Start(ctx), a.engine.StopRestored(ctx))
 }
 
 // Err returns why the app cannot go on, or nil while it can.

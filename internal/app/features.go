@@ -71,7 +71,7 @@ type parts struct {
 // features are added in this order, which is also that of their tools and their
 // sections of the prompt. None may read a file or start anything to be added.
 var features = []func(*parts){
-	addAgents, addRooms, addProjects, addSkills, addTools, addWorktrees, addSubagents, addRules, addCheckpoints, addLanguageServers, addWeb, addMCP, addInspector, addLogs, addFiles, addChannels, addLogin,
+	addCoreTools, addAgents, addRooms, addProjects, addSkills, addTools, addWorktrees, addSubagents, addRules, addCheckpoints, addLanguageServers, addWeb, addMCP, addInspector, addLogs, addFiles, addChannels, addLogin,
 	addAutomations, addPlans, addMemory, addSearch, addReflection, addOverview, addNotifier, addImporter, addMovingIn,
 	addTeams, addDocuments, addMedia, addDesktop, addApps, addBackups,
 	addIdling, addCluster,
@@ -89,7 +89,9 @@ func (p *parts) addGroup(group func() tool.Group) *agent.Ability {
 	return &p.agents.Abilities[len(p.agents.Abilities)-1]
 }
 
-func (p *parts) addCoreTools(commands *shell.Shell) {
+func addCoreTools(p *parts) {
+	commands := shell.New()
+	p.closers = append(p.closers, func() error { commands.Close(); return nil })
 	p.shell, p.projects.Releases = commands, append(p.projects.Releases, commands.Release)
 	p.leavers, p.roots = append(p.leavers, commands.Forget), append(p.roots, commands.HasJobs)
 	kit := tool.Kit{Core: slices.Concat(files.Tools(), commands.Tools(), []tool.Tool{question.Tool()})}

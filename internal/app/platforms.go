@@ -10,7 +10,7 @@ import (
 	"keel/internal/channel/wechat"
 )
 
-// platforms are offered in this order: telegram, feishu, wechat, qq, slack, discord.
+// platforms are offered in this order.
 func platforms() []channel.Platform {
 	return []channel.Platform{
 		telegram.Platform(),
