@@ -45,6 +45,18 @@ func TestAProviderIsTestedAndAddedBesideTheDefault(t *testing.T) {
 	equal(t, "the added provider's failure", try(object{"provider": "office", "model": "m"}), "")
 }
 
+func TestTestsOfAModelCountTowardsTheCapAndAreNotRefused(t *testing.T) {
+	t.Parallel()
+	k, s, session := serve(t, echo)
+	harness.Call[object](s, "PATCH /api/config", object{"budget": object{"daily_tokens": 1}})
+	for range 2 {
+		harness.Call[setup.Options](s, "POST /api/setup", object{"provider": "fake", "model": "m"})
+	}
+	contains(t, "the doctor", k.Run("doctor").Stdout, "fake/m answers")
+	contains(t, "the usage", k.Run("usage", "--by", "model").Stdout, "fake/m  3×")
+	contains(t, "a run", s.Ask(session, "hi").Error, "Today's limit")
+}
+
 func TestOllamaIsFoundWithAModelThatChats(t *testing.T) {
 	t.Parallel()
 	k := harness.Bare(t)

@@ -123,8 +123,8 @@ func (p *parts) newAPI() http.Handler {
 		openai.Endpoint{Engine: p.engine, Place: p.projects.Place}.Routes,
 		p.commands.Routes,
 		p.projects.Routes,
-		setup.Setup{Config: p.Config, Vault: p.vault}.Routes,
-		doctor.Doctor{Home: p.home, DB: p.db, Models: p.models, Vault: p.vault, Writable: p.engine.Check, Examiners: p.checks}.Routes,
+		setup.Setup{Config: p.Config, Vault: p.vault, Count: p.engine.CountTest}.Routes,
+		doctor.Doctor{Home: p.home, DB: p.db, Models: p.models, Vault: p.vault, Count: p.engine.CountTest, Writable: p.engine.Check, Examiners: p.checks}.Routes,
 		live.Endpoint{Board: p.board, Engine: p.engine, Config: p.Config}.Routes,
 		p.counts.Routes,
 	)...))

@@ -57,6 +57,8 @@ type Doctor struct {
 	DB     *store.DB
 	Models router.Router
 	Vault  *secret.Vault
+	// Count adds a test of a model to the usage.
+	Count func(model.Model, model.Usage)
 	// Writable reports whether a turn could be recorded.
 	Writable  func(context.Context) error
 	Examiners []Examiner
@@ -129,7 +131,7 @@ func (d Doctor) checkModels(ctx context.Context) []Check {
 	var probes sync.WaitGroup
 	for i, name := range names {
 		probes.Go(func() {
-			err := d.Models.Probe(ctx, name)
+			err := d.Models.Probe(ctx, name, d.Count)
 			if errors.Is(err, context.DeadlineExceeded) {
 				err = lang.Errorf("%s did not answer in %s; check that its server is healthy.", name, probeTimeout)
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 
 	"keel/internal/fault"
 	"keel/internal/journal"
@@ -35,6 +36,14 @@ func refusal(cause string) error {
 		return nil
 	}
 	return fault.Unavailable.Mark(errors.New(cause))
+}
+
+// CountTest counts the test of a chat model. No cap refuses one, since it is how somebody who has
+// reached a cap moves to another model. Nor is a store that cannot be written the model's fault.
+func (e *Engine) CountTest(m model.Model, usage model.Usage) {
+	if err := e.Spend(context.Background(), journal.RunID{}, m, usage); err != nil {
+		slog.Warn("a test of a model was not counted", "error", err)
+	}
 }
 
 // Spend counts a request for a picture, speech, a transcript, vectors or an app against a run in progress, or with no run against the day alone.

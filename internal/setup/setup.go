@@ -11,6 +11,7 @@ import (
 	"keel/internal/endpoint"
 	"keel/internal/fault"
 	"keel/internal/lang"
+	"keel/internal/model"
 	"keel/internal/model/provider"
 	"keel/internal/secret"
 )
@@ -66,6 +67,8 @@ type Offered struct {
 type Setup struct {
 	Config *config.Store
 	Vault  *secret.Vault
+	// Count adds a test of a model to the usage.
+	Count func(model.Model, model.Usage)
 }
 
 // Routes adds the setup to the API.

@@ -40,7 +40,7 @@ func (s Setup) probe(ctx context.Context, c Selection) error {
 	if err != nil {
 		return err
 	}
-	return onTheSpot(client.Probe(ctx))
+	return onTheSpot(client.Probe(ctx, s.Count))
 }
 
 // onTheSpot does not send somebody who is typing a key elsewhere to do so.

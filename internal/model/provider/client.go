@@ -77,8 +77,8 @@ func Open(name, modelID string, s Settings, readImage func(hash string) ([]byte,
 }
 
 // Probe checks the endpoint, the key and the model with a tiny chat. It lists
-// a tool, since a model that refuses tools is of no use to an agent.
-func (c *Client) Probe(ctx context.Context) error {
+// a tool, since a model that refuses tools is of no use to an agent. count is told what an answer took.
+func (c *Client) Probe(ctx context.Context, count func(model.Model, model.Usage)) error {
 	request := model.Request{
 		Session:  "probe-" + rand.Text(),
 		Tools:    []model.ToolSpec{{Name: "noop", Description: "Does nothing.", Schema: json.RawMessage(`{}`)}},
@@ -88,6 +88,9 @@ func (c *Client) Probe(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = c.Stream(ctx, request.Session, body, nil)
+	reply, err := c.Stream(ctx, request.Session, body, nil)
+	if err == nil {
+		count(c, reply.Usage)
+	}
 	return err
 }

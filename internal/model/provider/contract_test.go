@@ -190,10 +190,10 @@ func TestFailuresInEachServicesWords(t *testing.T) {
 func TestProbeAndListNameWhatIsWrong(t *testing.T) {
 	forEachService(t, func(t *testing.T, s service) {
 		server, settings := s.start(t, nil)
-		if err := open(t, s.preset, s.model, settings).Probe(t.Context()); err != nil {
+		if err := open(t, s.preset, s.model, settings).Probe(t.Context(), uncounted); err != nil {
 			t.Fatal(err, server.Refusals())
 		}
-		err := open(t, s.preset, s.model+"-typo", settings).Probe(t.Context())
+		err := open(t, s.preset, s.model+"-typo", settings).Probe(t.Context(), uncounted)
 		wantContains(t, wantClass(t, err, model.ClassInvalid).Message, s.preset, `no model "`+s.model+`-typo"`)
 
 		// Each fake speaks one protocol, and the list is asked for in the preset's.
@@ -204,7 +204,7 @@ func TestProbeAndListNameWhatIsWrong(t *testing.T) {
 		}
 
 		settings.APIKey = "sk-wrong-key"
-		err = open(t, s.preset, s.model, settings).Probe(t.Context())
+		err = open(t, s.preset, s.model, settings).Probe(t.Context(), uncounted)
 		wantContains(t, wantClass(t, err, model.ClassAuth).Message, "providers."+s.preset+".api_key", "!sk-wrong-key")
 	})
 }
@@ -214,7 +214,7 @@ func TestProbeSendsTheHeadersOfAChat(t *testing.T) {
 	server, settings := s.start(t, nil)
 	settings.Headers = map[string]string{"X-Team": "blue"}
 	client := open(t, s.preset, s.model, settings)
-	if _, _, err := exchange(t, client, ask("hi")); cmp.Or(err, client.Probe(t.Context())) != nil {
+	if _, _, err := exchange(t, client, ask("hi")); cmp.Or(err, client.Probe(t.Context(), uncounted)) != nil {
 		t.Fatal(server.Refusals())
 	}
 	chat, probe := server.Requests()[0].Header, server.Requests()[1].Header
@@ -244,3 +244,5 @@ func TestRefusedReasoningIsClassedAndCanBeLeftOut(t *testing.T) {
 		t.Errorf("without reasoning: %v, in answer to %s", err, server.Requests()[2].Body)
 	}
 }
+
+func uncounted(model.Model, model.Usage) {}

@@ -34,7 +34,7 @@ func TestDeadEndpoint(t *testing.T) {
 	server := httptest.NewServer(nil)
 	server.Close()
 	settings := Settings{BaseURL: server.URL + "/v1?key=hidden"}
-	err := open(t, "home", "m", settings).Probe(t.Context())
+	err := open(t, "home", "m", settings).Probe(t.Context(), uncounted)
 	wantContains(t, wantClass(t, err, model.ClassUnreachable).Message, server.URL+"/v1", "providers.home.base_url", "!hidden", "!dial")
 	_, err = ListModels(t.Context(), "home", settings)
 	wantClass(t, err, model.ClassUnreachable)
@@ -43,7 +43,7 @@ func TestDeadEndpoint(t *testing.T) {
 func TestUntrustedCertificate(t *testing.T) {
 	server := httptest.NewTLSServer(http.HandlerFunc(sayHi))
 	defer server.Close()
-	err := open(t, "home", "m", Settings{BaseURL: server.URL}).Probe(t.Context())
+	err := open(t, "home", "m", Settings{BaseURL: server.URL}).Probe(t.Context(), uncounted)
 	wantContains(t, wantClass(t, err, model.ClassUnreachable).Message, "certificate")
 }
 
@@ -66,7 +66,7 @@ func TestConcurrentSessionsKeepTheirConnections(t *testing.T) {
 		var round sync.WaitGroup
 		for range sessions {
 			round.Go(func() {
-				if err := client.Probe(t.Context()); err != nil {
+				if err := client.Probe(t.Context(), uncounted); err != nil {
 					t.Error(err)
 				}
 			})
@@ -105,7 +105,7 @@ func TestOnlyLackOfProgressTimesOut(t *testing.T) {
 		}
 		client := open(t, "home", "m", Settings{BaseURL: "http://models.test"})
 		client.http = &http.Client{Transport: append(chunks, framed(finish("stop"), "[DONE]"))}
-		return client.Probe(ctx)
+		return client.Probe(ctx, uncounted)
 	}
 	synctest.Test(t, func(t *testing.T) {
 		if err := probe(t.Context(), framed(text("word"))); err != nil {
@@ -127,10 +127,10 @@ func TestOnlyLackOfProgressTimesOut(t *testing.T) {
 func TestHTTPSProxy(t *testing.T) {
 	const host = "models.test"
 	if os.Getenv("KEEL_TEST_BEHIND_PROXY") != "" {
-		if err := open(t, "home", "m", Settings{BaseURL: "https://" + host}).Probe(t.Context()); err != nil {
+		if err := open(t, "home", "m", Settings{BaseURL: "https://" + host}).Probe(t.Context(), uncounted); err != nil {
 			t.Fatal(err)
 		}
-		err := open(t, "home", "m", Settings{BaseURL: "https://refused.test"}).Probe(t.Context())
+		err := open(t, "home", "m", Settings{BaseURL: "https://refused.test"}).Probe(t.Context(), uncounted)
 		wantContains(t, wantClass(t, err, model.ClassUnreachable).Message, "HTTPS_PROXY")
 		return
 	}

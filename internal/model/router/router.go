@@ -69,12 +69,12 @@ func NoModel() error {
 func (r Router) Open(name string) (model.Model, error) { return r.Client(name) }
 
 // Probe sends a model a tiny request, in the same way as any other.
-func (r Router) Probe(ctx context.Context, name string) error {
+func (r Router) Probe(ctx context.Context, name string, count func(model.Model, model.Usage)) error {
 	client, err := r.Client(name)
 	if err != nil {
 		return err
 	}
-	return client.Probe(ctx)
+	return client.Probe(ctx, count)
 }
 
 // Client returns the model with a name, with all that its provider can ask of it.
