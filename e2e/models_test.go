@@ -266,7 +266,7 @@ func TestSetupSavesOnlyWhatWorks(t *testing.T) {
 	contains(t, "a run with no model", s.Ask(session, "hi").Error, "keel setup")
 
 	choice := object{"provider": "office", "base_url": k.Model.URL, "api_key": "wrong", "model": "m"}
-	refused(t, s.Do("POST /api/setup", choice), http.StatusUnprocessableEntity, "key")
+	refused(t, s.Do("POST /api/setup", choice), http.StatusForbidden, "key")
 	equal(t, "the config", k.Read(config), "")
 
 	choice["api_key"] = harness.Key

@@ -48,13 +48,16 @@ func TestAskSetsUpALocalOllama(t *testing.T) {
 
 func TestChatSetsUpAnotherServerAtTheSecondTry(t *testing.T) {
 	t.Parallel()
-	server := harness.Fake(t, fakemodel.Config{Profile: "anthropic", Script: first(fakemodel.Reply{Fail: fakemodel.Quota})})
+	server := fakemodel.Start(fakemodel.Config{Key: harness.Key, Profile: "anthropic", Script: first(fakemodel.Reply{Fail: fakemodel.Quota})})
+	t.Cleanup(server.Close)
 	k := unconfigured(t, http.NotFoundHandler(), "")
 	s := onScreen(t, k, "chat")
 	s.answer(1, "base URL):", server.URL)
 	s.answer(1, "Protocol [openai]:", "3")
 	s.answer(1, "[custom]:", "office")
-	s.answer(1, "needs none):", harness.Key)
+	s.answer(1, "needs none):", "wrong")
+	s.shows("refused the API key")
+	s.answer(1, "as it is):", harness.Key)
 	s.answer(1, "Model [m]:", "")
 	s.shows("✗ ", "Try again")
 	if config := k.Read(filepath.Join(k.Home, "config.toml")); strings.Contains(config, "office") {
@@ -83,9 +86,11 @@ func TestSetupOffersAPresetsModelAndAsksAgainForAWrongKey(t *testing.T) {
 	s.answer(2, "base URL):", "mistral")
 	s.answer(1, "Enter uses the saved one):", "wrong")
 	s.answer(1, "[mistral-large-latest]:", "")
+	s.answer(1, "as it is):", "")
 	s.answer(1, "[mistral]:", "")
-	s.answer(1, "you typed):", harness.Key)
+	s.answer(1, "you typed):", "")
 	s.answer(2, "[mistral-large-latest]:", "")
+	s.answer(2, "as it is):", harness.Key)
 	s.exits(0)
 	if exit := k.Run("ask", "hi"); exit.Code != 0 {
 		t.Errorf("%+v", exit)

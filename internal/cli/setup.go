@@ -12,6 +12,7 @@ import (
 
 	"keel/internal/cli/view"
 	"keel/internal/client"
+	"keel/internal/fault"
 	"keel/internal/lang"
 	"keel/internal/setup"
 )
@@ -92,8 +93,24 @@ func (w *wizard) try() (setup.Options, error) {
 	if err := w.chooseModel(preset); err != nil || w.err != nil {
 		return setup.Options{}, err
 	}
-	w.say(w.page.Paint(view.Dim, w.page.Text(lang.T("Testing %s…", w.tried.Model))))
-	return w.client.SetUp(w.ctx, w.tried)
+	for {
+		w.say(w.page.Paint(view.Dim, w.page.Text(lang.T("Testing %s…", w.tried.Model))))
+		if options, err := w.client.SetUp(w.ctx, w.tried); !w.replaceKey(err) {
+			return options, err
+		}
+	}
+}
+
+// replaceKey asks for another key if err is the refusal of one, and reports whether it got one.
+// The fault may lie elsewhere: in the address, or in a key that may chat but not list models.
+func (w *wizard) replaceKey(err error) bool {
+	if fault.KindOf(err) != fault.Forbidden {
+		return false
+	}
+	w.say(w.page.Problem(err.Error()))
+	key := w.askSecret(lang.T("Another API key (hidden; Enter leaves it as it is)"))
+	w.tried.APIKey = cmp.Or(key, w.tried.APIKey)
+	return key != "" && w.err == nil
 }
 
 // chooseProvider returns a preset. That of another server has no name, and a
@@ -142,7 +159,7 @@ func (w *wizard) askConnection(preset setup.Preset) {
 	case preset.Name == setup.Ollama && w.hasOllama:
 		to.Provider = preset.Name
 	default:
-		to.Provider, to.BaseURL = preset.Name, w.ask(lang.T("Base URL"), cmp.Or(to.BaseURL, preset.BaseURL))
+		*to = setup.Connection{Provider: preset.Name, BaseURL: w.ask(lang.T("Base URL"), cmp.Or(to.BaseURL, preset.BaseURL))} // A key was for the last address.
 	}
 }
 
@@ -155,17 +172,26 @@ func (w *wizard) askKey(before setup.Connection, question string) {
 	w.tried.APIKey = cmp.Or(w.askSecret(question), typed)
 }
 
+// listModels says why if it has none. A server may work, yet list nothing.
+func (w *wizard) listModels() []string {
+	for {
+		models, err := w.client.Models(w.ctx, w.tried.Connection)
+		if err != nil && fault.KindOf(err) != fault.Forbidden {
+			w.say(w.page.Problem(err.Error()))
+		}
+		if !w.replaceKey(err) {
+			return models
+		}
+	}
+}
+
 // chooseModel offers the preset's model, or else the server's own list.
 func (w *wizard) chooseModel(preset setup.Preset) error {
 	usual := cmp.Or(w.tried.Model, preset.DefaultModel)
 	var models []string
 	if preset.DefaultModel == "" && w.err == nil {
-		var err error
-		if models, err = w.client.Models(w.ctx, w.tried.Connection); err != nil { // A server may work, yet list nothing.
-			w.say(w.page.Problem(err.Error()))
-		} else if len(models) > 0 {
-			usual = cmp.Or(usual, setup.FirstToChat(models))
-		}
+		models = w.listModels()
+		usual = cmp.Or(usual, setup.FirstToChat(models))
 	}
 	if w.tried.Model = w.choose(lang.T("Model"), models[:min(len(models), listedModels)], usual); w.tried.Model == "" {
 		return lang.Errorf("No model was named.")

@@ -108,7 +108,7 @@ func (s Setup) models(ctx context.Context, c Connection) (Offered, error) {
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
 	names, err := provider.ListModels(ctx, c.Provider, s.settings(c))
-	return Offered{append([]string{}, names[:min(len(names), most)]...), FirstToChat(names)}, fault.Invalid.Mark(onTheSpot(err))
+	return Offered{append([]string{}, names[:min(len(names), most)]...), FirstToChat(names)}, onTheSpot(err)
 }
 
 func (s Setup) choose(ctx context.Context, choice Adoption) error {
@@ -116,7 +116,7 @@ func (s Setup) choose(ctx context.Context, choice Adoption) error {
 		return fault.Invalid.Mark(lang.Errorf("The name %q is kept for KEEL_BASE_URL; give the provider another.", choice.Provider))
 	}
 	if err := s.probe(ctx, choice.Selection); err != nil {
-		return fault.Invalid.Mark(err)
+		return err
 	}
 	key := ""
 	if choice.APIKey != "" {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"keel/internal/fault"
 	"keel/internal/model"
 	"keel/internal/model/provider"
 )
@@ -38,17 +39,18 @@ func (s Setup) try(ctx context.Context, c Selection) Trial {
 func (s Setup) probe(ctx context.Context, c Selection) error {
 	client, err := provider.Open(c.Provider, c.Model, s.settings(c.Connection), nil)
 	if err != nil {
-		return err
+		return fault.Invalid.Mark(err)
 	}
 	return onTheSpot(client.Probe(ctx, s.Count))
 }
 
-// onTheSpot does not send somebody who is typing a key elsewhere to do so.
+// onTheSpot does not send somebody who is typing a key elsewhere to do so. It marks a
+// key that is refused or missing as [fault.Forbidden], so that only that is asked for again.
 func onTheSpot(err error) error {
-	if failure, ok := errors.AsType[*model.Error](err); ok && failure.Cause != "" {
-		return errors.New(failure.Cause)
+	if failure, ok := errors.AsType[*model.Error](err); ok && failure.Class == model.ClassAuth && failure.Cause != "" {
+		return fault.Forbidden.Mark(errors.New(failure.Cause))
 	}
-	return err
+	return fault.Invalid.Mark(err)
 }
 
 // localModels returns those of an Ollama, if one is running.

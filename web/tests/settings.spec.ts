@@ -205,7 +205,7 @@ test('general: on a phone, the look, the network, the language and signing out',
 });
 
 test('models: a provider is added, tested, made a fallback and removed', async ({ page, keel, model, tolerate }) => {
-	tolerate(/422/);
+	tolerate(/403|422/);
 	await keel.api('PATCH /api/config', { providers: { ollama: { base_url: model.url } } });
 	await page.goto('/settings/models');
 	await page.getByRole('link', { name: 'Add a provider' }).click();

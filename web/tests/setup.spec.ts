@@ -21,7 +21,7 @@ test('a wrong key is refused with its cause, and the right one leads to the chat
 	model,
 	tolerate,
 }) => {
-	tolerate(/422/);
+	tolerate(/403/);
 	point(keel, { deepseek: model.url });
 	await page.goto('/');
 	await expect(page.getByRole('button', { name: 'DeepSeek' })).toBeVisible();
@@ -74,7 +74,7 @@ test('signing in to OpenRouter gets a key', async ({ page, keel }) => {
 });
 
 test('any compatible server needs only its address and key', async ({ page, keel, model, tolerate }) => {
-	tolerate(/422/); // Its models are first asked for without the key.
+	tolerate(/403/); // Its models are first asked for without the key.
 	point(keel, {});
 	await page.goto('/');
 	await page.getByRole('button', { name: 'Another server' }).click();
