@@ -42,7 +42,7 @@ func TestTheCommandsSayWhatIsWrong(t *testing.T) {
 		{2, []string{"new", "My App"}, "lower-case"},
 		{2, []string{"new"}, "keel app new DIR"},
 		{2, []string{"check", "mine"}, "app.json"},
-		{2, []string{"install", "absent", "--yes"}, "absent"},
+		{2, []string{"install", "absent", "--yes"}, "Nothing was installed"},
 		{2, []string{"call", "pad", "add", "text=tea"}, "not a JSON object"},
 		{1, []string{"call", "pad", "absent"}, "absent"},
 		{1, []string{"log", "absent"}, "absent"},
@@ -58,5 +58,9 @@ func TestTheCommandsSayWhatIsWrong(t *testing.T) {
 
 	w.keel.Configure(`language = "zh"`)
 	w.holds(w.run(0, "app", "--help"), "小应用")
+	w.keel.Write("mine/app.json", `{"id": "My App", "version": "1", "name": "A", "description": "B"}`)
+	failed := w.run(2, "app", "check", "mine")
+	w.holds(failed, "未通过检查", "小写字母")
+	w.lacks(failed, "未安装")
 	w.holds(w.run(0, "app", "list"), "内置")
 }

@@ -91,7 +91,7 @@ func (k *keel) installApp() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		review, order, err := k.reviewApp(cmd, args[0])
 		if err != nil {
-			return err
+			return lang.Errorf("Nothing was installed. %w", err)
 		}
 		if err := confirmInstall(cmd.Context(), review.Text, *yes); err != nil {
 			return err

@@ -73,7 +73,7 @@ func (r *Registry) vetWithin(ctx context.Context, env tool.Env, args makeArgs) (
 	if err == nil {
 		v, err = r.vet(ctx, c)
 	}
-	return v, refusal(args.folder(), err)
+	return v, unfit(args.folder(), err)
 }
 
 func (r *Registry) work(ctx context.Context, env tool.Env, args makeArgs) (tool.Result, error) {

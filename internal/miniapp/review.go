@@ -57,12 +57,21 @@ func (r *Registry) vet(ctx context.Context, c candidate) (v vetted, err error) {
 	return v, err
 }
 
-// refusal says of any failure to vet or install that it has changed nothing.
+// unfit words a failure to vet, which need not be on the way to an install.
+func unfit(origin string, err error) error {
+	return introduce(lang.T("%s did not pass the check.", origin), err)
+}
+
+// refusal says of a failure to install that it has changed nothing.
 func refusal(origin string, err error) error {
+	return introduce(lang.T("Nothing was installed from %s.", origin), err)
+}
+
+func introduce(outcome string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return cmp.Or(fault.KindOf(err), fault.Invalid).Mark(lang.Errorf("Nothing was installed from %s. %s", origin, transcript.Visible(err.Error())))
+	return cmp.Or(fault.KindOf(err), fault.Invalid).Mark(fmt.Errorf("%s %s", outcome, transcript.Visible(err.Error())))
 }
 
 // follows reports why a version cannot take over the data that there is.

@@ -99,7 +99,7 @@ func (r *Registry) vetSource(ctx context.Context, source Source) (v vetted, _ er
 	if err == nil {
 		v, err = r.vet(ctx, c)
 	}
-	return v, refusal(c.origin, err)
+	return v, unfit(c.origin, err)
 }
 
 func (r *Registry) order(ctx context.Context, in *struct{ Body Order }) (installed App, _ error) {

@@ -45,7 +45,7 @@ func reword(found *huma.ErrorDetail) error {
 	case is(validation.MsgExpectedOneOf):
 		cause = lang.Errorf("it must be one of: %s", detail)
 	case is(validation.MsgExpectedBePattern):
-		cause = lang.Errorf("it must be %s, and is %.60q", detail, fmt.Sprint(found.Value))
+		cause = lang.Errorf("it must be %s, and is %.60q", hint(detail), fmt.Sprint(found.Value))
 	case is(validation.MsgExpectedString):
 		cause = lang.Errorf("it must be a text in quotes")
 	case is(validation.MsgExpectedBoolean):
@@ -56,4 +56,15 @@ func reword(found *huma.ErrorDetail) error {
 		cause = errors.New(found.Message)
 	}
 	return errorAt(place, cause)
+}
+
+// hint translates the patternDescription of a field, since a tag cannot call [lang.T].
+func hint(description string) string {
+	return cmp.Or(map[string]string{
+		"lower-case letters, digits and single hyphens": lang.T("lower-case letters, digits and single hyphens"),
+		"lower-case letters, digits and _":              lang.T("lower-case letters, digits and _"),
+		"lower-case letters, digits, - and _":           lang.T("lower-case letters, digits, - and _"),
+		"a version such as 1.0.0":                       lang.T("a version such as 1.0.0"),
+		"a media type such as audio/*":                  lang.T("a media type such as audio/*"),
+	}[description], description)
 }
