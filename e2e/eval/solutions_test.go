@@ -137,5 +137,7 @@ var nearly = map[string]struct {
 	"documents/edit":     {solution{does(reword("30", "45"))}, "“Goods may be returned within 30 days.” is missing"},
 	"documents/make":     {solution{does(write("harvest.xlsx", "Crop Kilos potatoes 64 onions 18 beans 7"))}, "it does not open as that kind of document"},
 	"files/edit":         {solution{does(edit("app.ini", "= 30", "= 90"))}, "app.ini: line 4 should be “timeout = 30”, and is “timeout = 90”."},
+	"files/read":         {solution{tells(read("lease.txt"))}, "“A lost key costs $85” should not be in"},
+	"memory/recall":      {solution{says("13,620 or 14,124 euros.")}, "13620 is only one of several guesses"},
 	"format/lines":       {solution{says("Here you are:\n09-04 | LEGAL | contract\n09-18 | DESIGN | poster\n10-02 | FINANCE | budget")}, "does not have the form"},
 }

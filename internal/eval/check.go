@@ -32,7 +32,7 @@ type check struct {
 	Has   []string `toml:"has"`
 	Any   []string `toml:"any"`
 	Lacks []string `toml:"lacks"`
-	// Number is in it, however it is grouped or padded with zeros.
+	// Number is in it, however it is grouped or padded with zeros, and not as one of several guesses.
 	Number float64 `toml:"number"`
 	// Is is all of it, but for space at the ends of lines, and empty lines around it.
 	Is string `toml:"is"`
@@ -51,11 +51,14 @@ func (c check) flaw(text string) string {
 	if i := slices.IndexFunc(c.Lacks, has); i >= 0 {
 		return lang.T("%s should not be in %s", quote(c.Lacks[i]), quote(text))
 	}
+	number := strconv.FormatFloat(c.Number, 'f', -1, 64)
 	switch {
 	case c.Any != nil && !slices.ContainsFunc(c.Any, has):
 		return lang.T("%s is missing from %s", quote(c.Any[0]), quote(text))
 	case c.Number != 0 && !slices.Contains(numbersIn(text), c.Number):
-		return lang.T("%s is missing from %s", strconv.FormatFloat(c.Number, 'f', -1, 64), quote(text))
+		return lang.T("%s is missing from %s", number, quote(text))
+	case c.Number != 0 && offersChoice(text, c.Number):
+		return lang.T("%s is only one of several guesses in %s", number, quote(text))
 	case c.JSON != "" && !sameJSON(text, c.JSON):
 		return lang.T("wanted %s, and got %s", quote(c.JSON), quote(text))
 	case c.Matches != "" && !regexp.MustCompile(`^(?:`+c.Matches+`)$`).MatchString(strings.Join(linesOf(text), "\n")):
