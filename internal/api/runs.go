@@ -81,6 +81,9 @@ func (s Sessions) erase(ctx context.Context, in *endpoint.ByID) error {
 
 func (s Sessions) send(ctx context.Context, in *messageInput) (Accepted, error) {
 	m := in.Body
+	if err := s.refuseVerdict(ctx, in.ID, m); err != nil {
+		return Accepted{}, err
+	}
 	input := journal.Input{ID: m.ID, Source: cmp.Or(m.Source, "api"), Text: m.Text, Steer: m.Mode == "steer", Unattended: m.Unattended, Foreign: m.Foreign, Own: m.Own, Retention: m.Retention, ReplyTo: m.ReplyTo, Choice: m.Choice}
 	for _, hash := range m.Images {
 		m.Uploads = append(m.Uploads, attachment.Upload{Hash: hash, Image: true})
@@ -96,6 +99,19 @@ func (s Sessions) send(ctx context.Context, in *messageInput) (Accepted, error) 
 	}
 	accepted, err := s.Engine.Submit(ctx, in.ID, input)
 	return Accepted{accepted.Run.String(), accepted.Seq}, err
+}
+
+// refuseVerdict keeps a bare "yes" that was typed under an approval's card out of the queue. There
+// it would leave its writer waiting, and later pass for consent to something else.
+func (s Sessions) refuseVerdict(ctx context.Context, session string, m NewMessage) error {
+	if m.Source != "web" || len(m.Images)+len(m.Uploads) > 0 || !engine.IsVerdict(m.Text) {
+		return nil
+	}
+	waits, err := s.Engine.Journal.Approvals(ctx, session, "", 1)
+	if err != nil || len(waits.Items) == 0 || waits.Items[0].Question != nil {
+		return err
+	}
+	return fault.Conflict.Mark(lang.Errorf("That was not sent, since a message answers no approval. Allow or deny it with the buttons on its card."))
 }
 
 func (s Sessions) run(ctx context.Context, in *runInput) (engine.Run, error) {

@@ -112,7 +112,7 @@ func (v *visit) answerQuestion() (answered bool, err error) {
 func (v *visit) explainCode() (explained bool, err error) {
 	text := width.Fold.String(strings.TrimSpace(v.Text))
 	n, _ := strconv.Atoi(text)
-	bare := n >= 1 && n <= len(decisions) || text != "" && engine.ResponseTo(journal.Wait{}, text).Answer == ""
+	bare := n >= 1 && n <= len(decisions) || engine.IsVerdict(text)
 	if !bare || len(v.Media) > 0 || v.Forwarded {
 		return false, nil
 	}

@@ -151,6 +151,11 @@ func byNumber(options []string, text string) (chosen []string) {
 	return chosen
 }
 
+// IsVerdict reports whether a text is a bare word that would allow or deny an approval, such as "yes".
+func IsVerdict(text string) bool {
+	return strings.TrimSpace(text) != "" && ResponseTo(journal.Wait{}, text).Answer == ""
+}
+
 // ResponseTo reads what a person typed at a wait. Anything but a word of consent
 // denies an approval, and tells the model what to do instead.
 func ResponseTo(wait journal.Wait, typed string) Response {

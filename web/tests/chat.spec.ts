@@ -61,6 +61,25 @@ test('an approval waits across a restart, and runs once', async ({ page, keel, m
 	expect(keel.read('log')).toBe('ran\n');
 });
 
+test('a bare yes under an approval is neither queued nor taken for consent', async ({ page, model, tolerate }) => {
+	tolerate(/409/);
+	model.on('Deploy', call('bash', { command: 'true', host: true }), { text: 'Deployed.' });
+	model.on('好', { text: 'Noted.' });
+	await page.goto('/');
+	await say(page, 'Deploy it');
+	const box = page.getByPlaceholder('Answer the card first');
+	await box.fill('好');
+	await box.press('Enter');
+	await expect(page.locator('.composer')).toContainText('Allow or deny it with the buttons');
+	await expect(box).toHaveValue('好');
+	await expect(turn(page, 2)).toHaveCount(0);
+
+	await button(page.getByRole('region', { name: 'Approval' }), 'Allow once').click();
+	await expect(turn(page, 1)).toContainText('Deployed.');
+	await say(page, '好');
+	await expect(turn(page, 2)).toContainText('Noted.');
+});
+
 test('a denial and the answers to questions reach the model', async ({ page, model }) => {
 	model.on(
 		'Plan',

@@ -112,6 +112,7 @@
 			{stop}
 			settings={session.value}
 			asking={conversation.current?.wait?.question ? conversation.current : undefined}
+			waiting={!!conversation.current?.wait}
 			members={room.value?.members}
 			context={conversation.context}
 			onchoose={change}

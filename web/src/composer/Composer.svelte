@@ -36,13 +36,15 @@
 		members?: Api<'RoomMember'>[];
 		/** The turn whose question waits. */
 		asking?: Api<'Turn'>;
+		/** Whether anything waits for the user. A message does not answer an approval. */
+		waiting?: boolean;
 		/** Given while there is a run to stop. */
 		stop?: () => Promise<unknown>;
 		onchoose: (changed: Api<'Changed'>) => unknown;
 		onsend?: () => void;
 	}
 
-	let { draft, settings, context, members, asking, stop, onchoose, onsend }: Props = $props();
+	let { draft, settings, context, members, asking, waiting, stop, onchoose, onsend }: Props = $props();
 
 	const { agent, project_id, model, thinking, mode, retention = 'standard' } = $derived(settings ?? {});
 	const usual = new Query(
@@ -102,11 +104,13 @@
 			{members}
 			placeholder={asking
 				? t('Your answer')
-				: members
-					? t('Write a message, or @ a member')
-					: stop
-						? t('Queue a message, or steer the work')
-						: t('Write a message')}
+				: waiting
+					? t('Answer the card first, or queue a message')
+					: members
+						? t('Write a message, or @ a member')
+						: stop
+							? t('Queue a message, or steer the work')
+							: t('Write a message')}
 			onsend={send}
 			onfiles={attach}
 		/>
