@@ -1,7 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { Lexer, type Token } from 'marked';
 import { rowsOf } from '../src/content/diff';
+import { formulas } from '../src/content/formulas';
 import { growingLexer } from '../src/content/lexer';
 import { accessible, expect, test } from './keel';
 import { openPanel, png } from './panel';
@@ -83,6 +85,25 @@ test('a text that comes letter by letter ends as the whole one does, and its fin
 		const shape = (tokens: unknown) => JSON.stringify(tokens, (key, value) => (key === 'raw' ? undefined : value));
 		expect(shape(lex(text, false))).toBe(shape(growingLexer()(text, false)));
 	}
+});
+
+test('a paragraph that grows keeps what it had, and is searched for formulas only once over', () => {
+	const text = 'It reads **this**, checks `that` against [the manual](a.md), and moves on. '.repeat(100);
+	for (const start of ['', '- ', '> ']) {
+		const lex = growingLexer();
+		const inline = (more: string) => {
+			let token: Token | undefined = lex(start + text + more, true)[0];
+			if (token?.type === 'list') token = token.items[0];
+			if (start) token = token && 'tokens' in token ? token.tokens?.[0] : undefined;
+			return token && 'tokens' in token ? (token.tokens ?? []) : [];
+		};
+		const before = inline('So');
+		const after = inline('So on.');
+		expect(after.length).toBe(601);
+		expect(after.filter((token, i) => token !== before[i])).toHaveLength(1);
+	}
+	const search = formulas.find(({ level }) => level === 'inline')?.start;
+	expect(search?.call({ lexer: new Lexer() }, text)).toBe(text.indexOf('*'));
 });
 
 for (const [place, text] of Object.entries({

@@ -35,7 +35,8 @@ export const formulas: TokenizerExtension[] = [
 	{
 		name: 'formula',
 		level: 'inline',
-		start: (source) => /\$|\\[([]/.exec(source)?.index,
+		// This is asked for each run of text, so it stops at other markup too, where that run ends anyway.
+		start: (source) => /[$*[]|\\[([]|(?<=[^`])`/.exec(source)?.index,
 		tokenizer: (source) => formula(display, source, true) ?? formula(inline, source, false),
 	},
 ];

@@ -79,6 +79,8 @@ function keep(old: Node | undefined, token: Node): Node {
 		token.items = token.items.map((item, i) => keep(old.items[i], item) as Tokens.ListItem);
 	} else if (old?.type === 'table' && token.type === 'table') {
 		token.rows = token.rows.map((row, i) => (i < old.rows.length - 1 ? (old.rows[i] ?? row) : row));
+	} else if (old?.type === token.type && 'tokens' in old && 'tokens' in token) {
+		token.tokens = token.tokens && nodes(token.tokens).map((inner, i) => keep(nodes(old.tokens)[i], inner));
 	}
 	return token;
 }
