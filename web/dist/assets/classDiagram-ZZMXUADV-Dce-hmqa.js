@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-TICWLB2K-B4KFSfOX.js";import"./chunk-POPQ4Y6H-CP0QtQJk.js";import{ur as e}from"./diagram-n_GNCycC.js";import"./chunk-F27PBJKO-CaQ5StX6.js";var a={parser:n,get db(){return new t},renderer:r,styles:i,init:e(i=>{i.class||={},i.class.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-DNGIgA_1.js";import"./chunk-POPQ4Y6H-CP0QtQJk.js";import"./diagram-n_GNCycC.js";import"./chunk-F27PBJKO-CaQ5StX6.js";
