@@ -73,7 +73,7 @@ func TestWindowSaysWhyItCannotStartAndQuitsWithNoTray(t *testing.T) {
 	d.Configure("language = \"zh\"\nlisten = \"nowhere\"")
 	app := d.launch("--hidden")
 	d.awaitWindow("Keel 没有在运行")
-	d.see("config.toml")
+	d.see("nowhere")
 	d.shoot("down")
 	d.Configure(`listen = "127.0.0.1:0"`)
 	d.see("What shall we work on")
