@@ -7,8 +7,8 @@ import "context"
 // A feature is one thing that people do, with how it is done through each interface that offers it.
 type feature struct {
 	name string
-	// api is a request, cli the arguments of keel, and page an address. Each may hold a household's {ids}.
-	api, cli, page string
+	// api is a request, cli the arguments of keel, chat a message, and page an address. Each may hold a household's {ids}.
+	api, cli, chat, page string
 	// want is in what each of them gives.
 	want string
 	// before and after are not timed.
@@ -54,10 +54,19 @@ var features = []feature{
 	{name: "one's history", api: "GET /api/automations/{automation}/executions", cli: "automation history Stretch", page: "/automations/{automation}", want: "stretch"},
 	{name: "projects", api: "GET /api/teams", cli: "project list", page: "/settings/projects", want: "project0"},
 	{name: "a board", api: "GET /api/projects/{project0}/cards?brief=true", cli: "card list --project {project0}", page: "/projects/{project0}", want: "Card 0 "},
+	{name: "plans", api: "GET /api/plans", cli: "plan list", page: "/automations/plans", want: "Tidy"},
+	{name: "a plan", api: "GET /api/plans/{plan}", cli: "plan show {plan}", page: "/automations/plans/{plan}", want: "Tidy"},
+	{name: "rooms", api: "GET /api/rooms", cli: "room list", page: "/rooms", want: "Launch"},
+	{name: "open the longest room", api: "GET /api/sessions/{room}/transcript", page: "/chat/{room}", want: answer},
+	{name: "a turn in it", cli: "ask --session {room} @all Hello", want: answer},
+	{name: "channels", api: "GET /api/channels", cli: "channel list", page: "/settings/channels", want: "bot1"},
+	{name: "a turn in a chat", chat: "Hello", want: answer},
+	{name: "sessions in a chat", chat: "/sessions", want: "Hello"},
 	{name: "approvals", api: "GET /api/approvals", cli: "approvals"},
 	{name: "apps", api: "GET /api/apps", cli: "app list", page: "/apps", want: "Todo"},
 	{name: "the log", api: "GET /api/logs?q=zzz"},
 	{name: "doctor", api: "POST /api/doctor {}", cli: "doctor", slow: true},
 	{name: "clean up", api: "POST /api/collections {}", cli: "clean", slow: true},
 	{name: "back up", cli: "backup {home}/backup.zip", after: removeBackup, slow: true},
+	{name: "restore", cli: "restore {home}/backup.zip", before: moveHouse, after: moveBack, slow: true},
 }

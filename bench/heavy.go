@@ -5,6 +5,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -29,7 +30,11 @@ func heavyUse(ctx context.Context, l *lab) (rows []row, err error) {
 	if err != nil {
 		return nil, err
 	}
-	ways := []way{{"API", func(f feature) string { return f.api }, callRoute}, {"CLI", func(f feature) string { return f.cli }, runCommand}}
+	ways := []way{
+		{"API", func(f feature) string { return f.api }, callRoute},
+		{"CLI", func(f feature) string { return f.cli }, runCommand},
+		{"chat", func(f feature) string { return f.chat }, sayInChat},
+	}
 	if chromium, ok := installed("chromium"); ok {
 		open, quit := browse(ctx, chromium)
 		defer quit()
@@ -109,6 +114,13 @@ func runCommand(ctx context.Context, h *household, line, want string) (time.Dura
 	return time.Since(began), cmp.Or(err, holds(output, want))
 }
 
+func sayInChat(_ context.Context, h *household, line, want string) (time.Duration, error) {
+	time.Sleep(chatPace / 2) // The other household takes the other half.
+	began := time.Now()
+	reply, err := h.chat(line)
+	return time.Since(began), cmp.Or(err, holds(reply, want))
+}
+
 func holds(output, want string) error {
 	if !strings.Contains(output, want) {
 		return fmt.Errorf("%q is not in %.300q", want, output)
@@ -151,4 +163,16 @@ func spareMemory(ctx context.Context, h *household) error {
 
 func removeBackup(_ context.Context, h *household) error {
 	return os.Remove(h.expand("{home}/backup.zip"))
+}
+
+// moveHouse makes a backup, and points commands at an empty data directory.
+func moveHouse(ctx context.Context, h *household) error {
+	_, err := h.run(ctx, "backup", h.expand("{home}/backup.zip"))
+	h.env = append(h.env, h.expand("KEEL_HOME={home}/restored"))
+	return err
+}
+
+func moveBack(ctx context.Context, h *household) error {
+	h.env = h.env[:len(h.env)-1]
+	return errors.Join(removeBackup(ctx, h), os.RemoveAll(h.expand("{home}/restored")))
 }

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -27,14 +28,19 @@ type size struct {
 	sessions, messages, longest int
 	// edits are turns that wrote a file, and firings the executions of one automation.
 	edits, memories, automations, firings, projects, cards int
+	// roomTurns are in one of the rooms, and its two members answer each.
+	plans, rooms, roomTurns int
 }
 
 var (
-	light = size{name: "small", sessions: 20, messages: 2000, longest: 200, edits: 20, memories: 20, automations: 5, firings: 5, projects: 1, cards: 10}
+	light = size{
+		name: "small", sessions: 20, messages: 2000, longest: 200,
+		edits: 20, memories: 20, automations: 5, firings: 5, projects: 1, cards: 10, plans: 5, rooms: 2, roomTurns: 20,
+	}
 	// heavy is ten times what a heavy user has.
 	heavy = size{
 		name: "large", sessions: 20_000, messages: 2_000_000, longest: 20_000,
-		edits: 2000, memories: 10_000, automations: 1000, firings: 5000, projects: 100, cards: 2000,
+		edits: 2000, memories: 10_000, automations: 1000, firings: 5000, projects: 100, cards: 2000, plans: 1000, rooms: 200, roomTurns: 2000,
 	}
 )
 
@@ -42,7 +48,8 @@ var (
 type household struct {
 	*agent
 	// ids names some of what it holds, for the {placeholders} of features.
-	ids map[string]string
+	ids  map[string]string
+	chat conversation
 }
 
 // moveIn fills a data directory, or takes up one that an earlier run left in dir, and serves it.
@@ -55,12 +62,19 @@ func moveIn(ctx context.Context, l *lab, dir string, s size) (*household, error)
 		return nil, err
 	}
 	daysAgo := func(n int) string { return time.Now().AddDate(0, 0, -n).Format(time.DateOnly) }
-	h := &household{a, map[string]string{"home": a.home, "workspace": a.workspace, "monday": daysAgo(58), "sunday": daysAgo(51)}}
+	h := &household{agent: a, ids: map[string]string{"home": a.home, "workspace": a.workspace, "monday": daysAgo(58), "sunday": daysAgo(51)}}
+	h.chat, err = connectChat(ctx, a)
+	if err == nil {
+		err = callKeel(ctx, a, http.MethodPatch, "/api/config", object{"agents": object{"writer": object{"name": "Writer"}, "critic": object{"name": "Critic"}}}, new(struct{}))
+	}
+	if err != nil {
+		return nil, err
+	}
 	record := filepath.Join(a.home, "ids.json")
 	if data, err := os.ReadFile(record); !errors.Is(err, fs.ErrNotExist) {
 		return h, errors.Join(err, json.Unmarshal(data, &h.ids))
 	}
-	for _, fill := range []func(context.Context, size) error{h.fillProjects, h.fillSessions, h.fillEdits, h.fillAutomations} {
+	for _, fill := range []func(context.Context, size) error{h.fillProjects, h.fillSessions, h.fillPlans, h.fillRooms, h.fillEdits, h.fillAutomations} {
 		if err := fill(ctx, s); err != nil {
 			return nil, err
 		}
@@ -154,9 +168,47 @@ func (h *household) fillAutomations(ctx context.Context, s size) error {
 
 // fire runs the automation, and waits for its end.
 func (h *household) fire(ctx context.Context) error {
-	err := h.create(ctx, "execution", "/api/automations/"+h.ids["automation"]+"/run", object{})
-	for execution := (struct{ Status string }{}); err == nil && execution.Status != "completed"; {
-		err = callKeel(ctx, h.agent, http.MethodGet, "/api/executions/"+h.ids["execution"], nil, &execution)
+	if err := h.create(ctx, "execution", "/api/automations/"+h.ids["automation"]+"/run", object{}); err != nil {
+		return err
+	}
+	return h.awaitCompleted(ctx, "/api/executions/"+h.ids["execution"])
+}
+
+func (h *household) awaitCompleted(ctx context.Context, path string) (err error) {
+	for work := (struct{ Status string }{}); err == nil && work.Status != "completed"; time.Sleep(time.Millisecond) {
+		err = callKeel(ctx, h.agent, http.MethodGet, path, nil, &work)
+	}
+	return err
+}
+
+// fillPlans runs plans of three steps to their end.
+func (h *household) fillPlans(ctx context.Context, s size) (err error) {
+	for i, next := 0, prose(4); i < s.plans && err == nil; i++ {
+		step := object{"title": next(3), "instructions": next(40), "check": "true"}
+		draft := fakemodel.Call("draft_plan", object{"title": "Tidy " + next(3), "goal": next(20), "steps": []object{step, step, step}})
+		_, err = h.run(ctx, "ask", h.model.expect(draft).message)
+		var drafts struct{ Items [1]struct{ ID string } }
+		if err = cmp.Or(err, callKeel(ctx, h.agent, http.MethodGet, "/api/plans?status=draft", nil, &drafts)); err == nil {
+			err = h.create(ctx, "plan", "/api/plans/"+drafts.Items[0].ID+"/approve", object{"version": 1})
+		}
+		if err == nil {
+			err = h.awaitCompleted(ctx, "/api/plans/"+h.ids["plan"])
+		}
+	}
+	return err
+}
+
+func (h *household) fillRooms(ctx context.Context, s size) (err error) {
+	next := prose(5)
+	for i := 0; i < s.rooms && err == nil; i++ {
+		err = h.create(ctx, "room", "/api/rooms", object{"title": "Launch " + next(3), "members": []string{"writer", "critic"}})
+	}
+	if err != nil {
+		return err
+	}
+	say, err := followKeel(ctx, h.agent, h.ids["room"])
+	for i := 0; i < s.roomTurns && err == nil; i++ {
+		_, err = say("@all " + next(12))
 	}
 	return err
 }
