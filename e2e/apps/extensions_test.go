@@ -32,6 +32,8 @@ func TestAnExtensionAddsCommandsAndAPrompt(t *testing.T) {
 	w.holds(w.succeed("GET /api/commands?limit=200&session_id="+session, nil), "Shouts")
 	w.lacks(w.slash(session, "/help").Text, "taken over")
 	w.do(404, "GET /api/apps/polite/page", nil)
+	w.holds(w.do(200, "GET /api/apps", nil), `"schema"`)
+	w.lacks(w.do(200, "GET /api/apps?brief=true", nil), `"schema"`)
 
 	w.run(0, "app", "disable", "polite")
 	w.api.Ask(session, "hello")

@@ -82,16 +82,31 @@ func failing(serve func(http.ResponseWriter, *http.Request) error) http.HandlerF
 	}
 }
 
-func (r *Registry) list(ctx context.Context, in *endpoint.Paging) (store.Page[App], error) {
+type listInput struct {
+	endpoint.Paging
+	Brief bool `query:"brief" doc:"Give only the name and the effect of each tool."`
+}
+
+func (r *Registry) list(ctx context.Context, in *listInput) (store.Page[App], error) {
 	apps, err := r.all()
 	listed := []App{}
 	for _, a := range apps {
 		if a.id > in.Cursor && len(listed) <= in.Limit {
 			described, unread := a.standing(ctx)
+			if in.Brief {
+				described.Manifest.Tools = briefly(described.Manifest.Tools)
+			}
 			listed, err = append(listed, described), cmp.Or(err, unread)
 		}
 	}
 	return store.Paged(listed, in.Limit, func(a App) string { return a.ID }), err
+}
+
+func briefly(tools []manifest.Tool) (brief []manifest.Tool) {
+	for _, t := range tools {
+		brief = append(brief, manifest.Tool{Name: t.Name, Effect: t.Effect})
+	}
+	return brief
 }
 
 func (r *Registry) vetSource(ctx context.Context, source Source) (v vetted, _ error) {

@@ -9,7 +9,11 @@ import { panel } from '../panel/panel.svelte';
 
 export type App = Api<'App'>;
 
-export const apps = shared(() => all((query) => api.GET('/api/apps', { params: { query } })), 'apps', 'settings');
+export const apps = shared(
+	() => all((query) => api.GET('/api/apps', { params: { query: { ...query, brief: true } } })),
+	'apps',
+	'settings',
+);
 
 export const appNamed = (id?: string) => apps.value?.find((app) => app.id === id);
 

@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-TICWLB2K-BPMaYGSv.js";import"./chunk-POPQ4Y6H-Da2fjAcp.js";import{ur as e}from"./diagram-CJgKHy4X.js";import"./chunk-F27PBJKO-DwMoh3hY.js";var a={parser:n,get db(){return new t},renderer:r,styles:i,init:e(i=>{i.class||={},i.class.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

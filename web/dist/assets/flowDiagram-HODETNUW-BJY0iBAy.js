@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-k1kJUBxa.js";import"./chunk-POPQ4Y6H-Da2fjAcp.js";import"./diagram-CJgKHy4X.js";import"./chunk-F27PBJKO-DwMoh3hY.js";

@@ -1,0 +1,1 @@
+export{S as createPacketServices}from"./mermaid-parser.core-Yc0RL41g.js";

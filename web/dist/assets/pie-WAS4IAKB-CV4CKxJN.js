@@ -1,0 +1,1 @@
+export{b as createPieServices}from"./mermaid-parser.core-Yc0RL41g.js";

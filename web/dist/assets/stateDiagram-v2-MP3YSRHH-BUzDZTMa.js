@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-IMKFNOWR-BnQAiV5Q.js";import"./chunk-POPQ4Y6H-Da2fjAcp.js";import{ur as e}from"./diagram-CJgKHy4X.js";import"./chunk-F27PBJKO-DwMoh3hY.js";var a={parser:n,get db(){return new t(2)},renderer:r,styles:i,init:e(i=>{i.state||={},i.state.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};
