@@ -57,12 +57,17 @@ func environment(ws workspace.Workspace, proxy *url.URL, direct ...string) []str
 	java := fmt.Sprintf("-Dhttp.proxyHost=%[1]s -Dhttp.proxyPort=%[2]s -Dhttps.proxyHost=%[1]s -Dhttps.proxyPort=%[2]s", proxy.Hostname(), proxy.Port())
 	env = append(env, fmt.Sprintf("JAVA_TOOL_OPTIONS=%s %q %q", java, "-Djava.io.tmpdir="+ws.Temp(), "-Dmaven.repo.local="+scratch("cache/maven")))
 
-	for _, name := range slices.Concat(userVariables, workspace.ToolchainVariables, workspace.CertificateVariables) {
+	return append(env, inherited(nil, nil)...)
+}
+
+// inherited returns the variables of Keel's that every child gets, and some more: plain ones, and addresses that may hold a login.
+func inherited(plain, addresses []string) (env []string) {
+	for _, name := range slices.Concat(plain, userVariables, workspace.ToolchainVariables, workspace.CertificateVariables) {
 		if value, ok := os.LookupEnv(name); ok {
 			env = append(env, name+"="+value)
 		}
 	}
-	for _, name := range mirrorVariables {
+	for _, name := range slices.Concat(mirrorVariables, addresses) {
 		if value := mirror(name); value != "" {
 			env = append(env, name+"="+value)
 		}

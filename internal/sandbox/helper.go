@@ -138,7 +138,7 @@ func (h *Helper) Run(ctx context.Context, c Command) error {
 		h.link.Use(running, &c.Proxy)
 	}
 	keep := context.AfterFunc(ctx, h.hangUp)
-	err := h.exchange(request{Line: c.Line, Secrets: c.Secrets}, func(e event) {
+	err := h.exchange(request{Line: c.Line, Env: c.Secrets}, func(e event) {
 		_, _ = c.Output.Write(e.Output) // The command runs on whether or not anyone listens.
 		if e.Exit != nil && !h.closed.Load() {
 			c.Exited(*e.Exit)

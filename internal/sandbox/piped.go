@@ -39,7 +39,7 @@ func StartPiped(ws workspace.Workspace, args, env []string, errs io.Writer) (*Pi
 		end()
 		h.Close()
 	})}
-	if err := h.send(request{Program: args, Secrets: env}); err != nil {
+	if err := h.send(request{Program: args, Env: env}); err != nil {
 		p.stop()
 		return nil, err
 	}
@@ -115,7 +115,7 @@ func (s *server) startProgram(r request) (*os.File, error) {
 	}
 	args := s.plan.Confinement.wrap(r.Program)
 	wait, err := process.Start(process.Command{
-		Path: args[0], Args: args, Env: override(os.Environ(), r.Secrets), Dir: s.plan.Dir, Input: input, Output: output, Errors: errs,
+		Path: args[0], Args: args, Env: override(os.Environ(), r.Env), Dir: s.plan.Dir, Input: input, Output: output, Errors: errs,
 	})
 	if err = errors.Join(err, input.Close(), output.Close(), errs.Close()); err != nil {
 		return nil, err

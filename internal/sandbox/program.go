@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"keel/internal/sandbox/process"
-	"keel/internal/workspace"
 )
 
 const (
@@ -38,19 +37,8 @@ var programVariables = []string{
 // keeper, which ends all that it started once it exits or its input closes, as
 // that does when Keel is killed. Writes to its input never wait for it.
 func Program(args, env []string, dir string) *exec.Cmd {
-	var inherited []string
 	proxies := []string{"http_proxy", "https_proxy", "no_proxy", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"}
-	for _, name := range slices.Concat(programVariables, userVariables, workspace.ToolchainVariables, workspace.CertificateVariables) {
-		if value, ok := os.LookupEnv(name); ok {
-			inherited = append(inherited, name+"="+value)
-		}
-	}
-	for _, name := range slices.Concat(mirrorVariables, proxies) {
-		if value := mirror(name); value != "" {
-			inherited = append(inherited, name+"="+value)
-		}
-	}
-	keeper := helperProcess(override(inherited, env))
+	keeper := helperProcess(override(inherited(programVariables, proxies), env))
 	keeper.Args, keeper.Dir = append([]string{keeperName}, args...), dir
 	if !mainCalled.Load() {
 		keeper.Err = errors.New("sandbox.Main was not called, so this program cannot be its own keeper")

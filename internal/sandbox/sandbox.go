@@ -36,8 +36,9 @@ type (
 		Confinement *confinement
 	}
 	request struct {
-		Line    string
-		Secrets []string `json:",omitempty"`
+		Line string
+		// Env holds NAME=value, for this request alone.
+		Env []string `json:",omitempty"`
 		// Program runs in place of a shell. Every later request then holds Input for it.
 		Program []string `json:",omitempty"`
 		Input   []byte   `json:",omitempty"`

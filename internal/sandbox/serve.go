@@ -110,7 +110,7 @@ func (s *server) start(r request) error {
 	}
 	defer input.Close()
 	// Without SHELL, bash looks the user up, every time.
-	env := override(override([]string{"SHELL=" + s.shell.path}, os.Environ()), r.Secrets)
+	env := override(override([]string{"SHELL=" + s.shell.path}, os.Environ()), r.Env)
 	wait, err := process.Start(process.Command{Path: args[0], Args: args, Env: env, Dir: s.plan.Dir, Input: s.null, Output: input})
 	if err != nil {
 		output.Close()
