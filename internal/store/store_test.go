@@ -74,8 +74,9 @@ func TestAFailedWriteLeavesNothingAndSparesItsGroup(t *testing.T) {
 			return outcome
 		}
 	}
-	errs := together(db, insert(nil, 1), insert(refusal, 2), insert(nil, 3, 3, 4), insert(nil, 5))
-	if errs[0] != nil || !errors.Is(errs[1], refusal) || errs[2] == nil || errs[3] != nil {
+	buggy := func(tx *Tx) error { panic(insert(refusal, 6)(tx)) }
+	errs := together(db, insert(nil, 1), insert(refusal, 2), insert(nil, 3, 3, 4), buggy, insert(nil, 5))
+	if errs[0] != nil || !errors.Is(errs[1], refusal) || errs[2] == nil || errs[3] == nil || errs[4] != nil {
 		t.Errorf("the writes returned %v", errs)
 	}
 	if stored, err := All(t.Context(), db, Column[int], `SELECT n FROM numbers`); err != nil || !slices.Equal(stored, []int{1, 5}) {

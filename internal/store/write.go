@@ -3,6 +3,9 @@ package store
 import (
 	"database/sql"
 	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
 	"sync"
 )
 
@@ -75,6 +78,17 @@ type write struct {
 	refused bool
 }
 
+// try turns a panic into the failure of one write. It would otherwise keep the writer, and hang all that follow.
+func (w *write) try(tx *Tx) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("write panicked", "cause", cause, "stack", string(debug.Stack()))
+			err = fmt.Errorf("a bug in Keel: %v", cause)
+		}
+	}()
+	return w.change(tx)
+}
+
 // A writer commits in groups. Whoever finds it free commits everything that
 // is queued, so a lone write changes no goroutine.
 type writer struct {
@@ -126,7 +140,7 @@ func (w *writer) commit(group ...*write) (ok bool) {
 	var refusal error
 	tx.transaction, tx.err = w.begin()
 	for _, each := range group {
-		if refusal = each.change(tx); refusal != nil {
+		if refusal = each.try(tx); refusal != nil {
 			break
 		}
 	}
