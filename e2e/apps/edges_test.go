@@ -88,6 +88,27 @@ func TestAnErrorIsToldAsItIs(t *testing.T) {
 	w.holds(w.failure("pad", "plan", `{}`), "needs a date", "tomorrow")
 }
 
+func TestAStatementThatIsRunAgainIsAsGoodAsNew(t *testing.T) {
+	w := start(t)
+	w.install(pad("pad", "1", "CREATE TABLE t (a); INSERT INTO t VALUES (1);").
+		with("write sql", `({ all, undo }) => { const rows = all.map((sql) => db.all(sql)).at(-1); if (undo) throw new Error('undone'); return rows }`).
+		with("write extra", `() => db.get('SELECT ?', 1, 2)`))
+	last := func(all ...string) string { return w.call("pad", "sql", encode(object{"all": all})) }
+	const every = "SELECT * FROM t"
+
+	for _, empty := range []string{"", ";", "-- later", "/* */"} {
+		w.holds(w.failure("pad", "sql", encode(object{"all": []string{empty}})), "is empty")
+	}
+	w.holds(w.failure("pad", "extra", `{}`), "more values")
+	w.equal("a row with a name twice", last("-- Both.\r\nSELECT 1 AS id, 2 AS id;\r\n"), `[{"id":2}]`)
+
+	w.equal("a row with a new column", last(every, "ALTER TABLE t ADD b DEFAULT 2", every), `[{"a":1,"b":2}]`)
+	w.failure("pad", "sql", encode(object{"all": []string{"ALTER TABLE t RENAME a TO c", every}, "undo": true}))
+	w.equal("the row after a change that was dropped", last(every), `[{"a":1,"b":2}]`)
+	w.crash()
+	w.equal("a row of a table made anew", last(every, "DROP TABLE t", "CREATE TABLE t AS SELECT 3 AS z", every), `[{"z":3}]`)
+}
+
 func TestAnAppHasKeelsTimeZone(t *testing.T) {
 	w := start(t, "TZ=Asia/Shanghai")
 	w.install(pad("pad", "1").with("read hour", `() => [new Date(1e12).getHours(), db.get("SELECT time(1e9, 'unixepoch', 'localtime') AS t").t]`))

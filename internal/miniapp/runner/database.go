@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 	driver "modernc.org/sqlite"
@@ -39,6 +41,8 @@ type database struct {
 	keels map[string]*sqlite.Stmt
 	// own is set while one of those runs.
 	own bool
+	// reshaped says that the app has made or altered a table since its migrations. A prepared statement never learns new names of columns.
+	reshaped bool
 	// readOnly is how the turn is to be, and locked how the connection is.
 	readOnly, locked bool
 	// begun says that the turn has its transaction, and before is how many rows had been changed by then.
@@ -72,6 +76,9 @@ func (d *database) authorize(action sqlite.Action) sqlite.AuthResult {
 	case d.own, kind == sqlite.OpPragma && slices.Contains(harmless, strings.ToLower(action.Pragma())):
 	case kind == sqlite.OpPragma, kind == sqlite.OpTransaction, kind == sqlite.OpAttach:
 		return sqlite.AuthResultDeny
+	case kind == sqlite.OpAlterTable, kind == sqlite.OpCreateTable, kind == sqlite.OpCreateTempTable,
+		kind == sqlite.OpCreateView, kind == sqlite.OpCreateTempView, kind == sqlite.OpCreateVTable:
+		d.reshaped = true
 	}
 	return sqlite.AuthResultOK
 }
@@ -116,6 +123,7 @@ func (d *database) migrate(migrations []Migration) error {
 			return fmt.Errorf("%s: %w", m.Name, plain(err))
 		}
 	}
+	d.reshaped = false // None of the app's is prepared yet.
 	if orphans, err := d.get("SELECT count(*) FROM pragma_foreign_key_check"); err != nil || orphans > 0 {
 		return cmp.Or(err, fmt.Errorf("its migrations leave %d rows whose foreign key leads nowhere", orphans))
 	}
@@ -209,7 +217,7 @@ func (d *database) query(request string) (string, error) {
 		}
 		options.Args = append(options.Args, value)
 	}
-	if err := d.execute(strings.TrimRight(q.SQL, "; \t\n"), &options); err != nil && !errors.Is(err, errEnough) {
+	if err := d.execute(strings.Trim(q.SQL, "; \t\r\n"), &options); err != nil && !errors.Is(err, errEnough) {
 		return "", plain(err)
 	}
 	result.Changes, result.ID = d.conn.Changes(), d.conn.LastInsertRowID()
@@ -217,9 +225,10 @@ func (d *database) query(request string) (string, error) {
 	return string(encoded), err
 }
 
-// execute keeps a statement prepared, unless its size says that it holds data.
+// execute keeps a statement prepared, unless its size says that it holds data. One that starts
+// with no word may be only a comment, of which SQLite prepares nothing that could be kept.
 func (d *database) execute(statement string, options *sqlitex.ExecOptions) error {
-	if len(statement) > longestKept {
+	if first, _ := utf8.DecodeRuneInString(statement); d.reshaped || len(statement) > longestKept || !unicode.IsLetter(first) {
 		return sqlitex.ExecuteTransient(d.conn, statement, options)
 	}
 	prepared, err := d.conn.Prepare(statement)
@@ -272,6 +281,10 @@ func plain(err error) error {
 		return errors.New("BEGIN, COMMIT, PRAGMA and ATTACH are refused: Keel makes the transactions, and turns foreign keys on")
 	case code == sqlite.ResultReadOnly:
 		return errors.New("the database cannot be changed from a tool whose effect is read, nor while the module loads")
+	case code == sqlite.ResultMisuse:
+		return errors.New("the statement is empty")
+	case code == sqlite.ResultRange:
+		return errors.New("there are more values than the statement has places for")
 	case strings.Contains(err.Error(), "trailing bytes"):
 		return errors.New("give one statement at a time")
 	}

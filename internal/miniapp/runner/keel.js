@@ -60,7 +60,10 @@ function query(statement, values, most) {
 	const { columns, blobs } = result;
 	result.rows = (result.rows ?? []).map((values) => {
 		const row = {};
-		for (let i = 0; i < columns.length; i++) row[columns[i]] = blobs && values[i]?.$bytes !== undefined ? new Bytes(values[i].$bytes) : values[i];
+		for (let i = 0; i < columns.length; i++) {
+			if (!columns[i]) continue; // A later column has its name, as in a join.
+			row[columns[i]] = blobs && values[i]?.$bytes !== undefined ? new Bytes(values[i].$bytes) : values[i];
+		}
 		return row;
 	});
 	return result;
