@@ -58,6 +58,7 @@ func openDatabase(path string) (*database, error) {
 	}
 	d := &database{conn: conn, keels: map[string]*sqlite.Stmt{}}
 	d.recent, _ = simplelru.NewLRU(keptStatements, func(_ string, s *sqlite.Stmt) { _ = s.Finalize() }) // The size is positive.
+
 	conn.SetBusyTimeout(3 * time.Second) // The process before this one may be dying.
 	conn.Limit(sqlite.LimitLength, 2*MaxValue)
 	for _, pragma := range pragmas {
