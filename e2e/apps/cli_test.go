@@ -60,7 +60,7 @@ func TestTheCommandsSayWhatIsWrong(t *testing.T) {
 	w.holds(w.run(0, "app", "--help"), "小应用")
 	w.keel.Write("mine/app.json", `{"id": "My App", "version": "1", "name": "A", "description": "B"}`)
 	failed := w.run(2, "app", "check", "mine")
-	w.holds(failed, "未通过检查", "小写字母")
+	w.holds(failed, "未通过检查。app.json", "小写字母")
 	w.lacks(failed, "未安装")
 	w.holds(w.run(0, "app", "list"), "内置")
 }

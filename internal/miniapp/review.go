@@ -59,19 +59,19 @@ func (r *Registry) vet(ctx context.Context, c candidate) (v vetted, err error) {
 
 // unfit words a failure to vet, which need not be on the way to an install.
 func unfit(origin string, err error) error {
-	return introduce(lang.T("%s did not pass the check.", origin), err)
+	return explain(err, func(cause string) error { return lang.Errorf("%s did not pass the check. %s", origin, cause) })
 }
 
 // refusal says of a failure to install that it has changed nothing.
 func refusal(origin string, err error) error {
-	return introduce(lang.T("Nothing was installed from %s.", origin), err)
+	return explain(err, func(cause string) error { return lang.Errorf("Nothing was installed from %s. %s", origin, cause) })
 }
 
-func introduce(outcome string, err error) error {
+func explain(err error, word func(cause string) error) error {
 	if err == nil {
 		return nil
 	}
-	return cmp.Or(fault.KindOf(err), fault.Invalid).Mark(fmt.Errorf("%s %s", outcome, transcript.Visible(err.Error())))
+	return cmp.Or(fault.KindOf(err), fault.Invalid).Mark(word(transcript.Visible(err.Error())))
 }
 
 // follows reports why a version cannot take over the data that there is.
