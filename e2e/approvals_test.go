@@ -89,6 +89,17 @@ func goroutines(t *testing.T, s *harness.Server) int {
 	return n
 }
 
+func TestAYesThatLedToAnApprovalMayBeSentAgain(t *testing.T) {
+	t.Parallel()
+	s := harness.New(t, fakemodel.Steps(fakemodel.Call("bash", object{"command": "true", "host": true}))).Serve()
+	route := "POST /api/sessions/" + harness.Call[journal.Session](s, "POST /api/sessions", object{}).ID + "/messages"
+	yes := object{"text": "yes", "source": "web", "id": "first"}
+	run := harness.Call[object](s, route, yes)["run_id"].(string)
+	waiting(t, s, run)
+	equal(t, "the run of the same message", harness.Call[object](s, route, yes)["run_id"].(string), run)
+	equal(t, "the status of another", s.Do(route, object{"text": "yes", "source": "web"}).Status, http.StatusConflict)
+}
+
 // guarantee: approval-waits-for-days
 func TestAnApprovalOutlivesAKillAndIsAnsweredFromTheCLI(t *testing.T) {
 	t.Parallel()

@@ -111,6 +111,9 @@ func (s Sessions) refuseVerdict(ctx context.Context, session string, m NewMessag
 	if err != nil || len(waits.Items) == 0 || waits.Items[0].Question != nil {
 		return err
 	}
+	if _, sent, err := s.Engine.Journal.FindInput(ctx, session, m.ID); sent || err != nil { // It may be what led to the approval.
+		return err
+	}
 	return fault.Conflict.Mark(lang.Errorf("That was not sent, since a message answers no approval. Allow or deny it with the buttons on its card."))
 }
 
