@@ -76,6 +76,7 @@ test('a bare yes under an approval is neither queued nor taken for consent', asy
 
 	await button(page.getByRole('region', { name: 'Approval' }), 'Allow once').click();
 	await expect(turn(page, 1)).toContainText('Deployed.');
+	await expect(page.locator('.composer')).not.toContainText('Allow or deny it');
 	await say(page, '好');
 	await expect(turn(page, 2)).toContainText('Noted.');
 });

@@ -53,6 +53,10 @@
 	);
 	const modelName = $derived(model || usual.value?.model || '');
 
+	$effect(() => {
+		if (waiting) return draft.dropConflict;
+	});
+
 	let box: MessageBox;
 	let chooser: HTMLInputElement;
 	let picking = $state(false);

@@ -1,5 +1,5 @@
 import { untrack } from 'svelte';
-import type { Api } from '../api/client';
+import { Problem, type Api } from '../api/client';
 import { chatPath, go, route } from '../frame/route.svelte';
 import { Stored } from '../frame/stored.svelte';
 import { reason } from '../lang/format';
@@ -44,6 +44,8 @@ export class Draft {
 	/** What is to be kept less than usual lasts as long as the page. The browser stores only the choices made for it. */
 	#unstored = $state.raw<Saved>();
 	#withheld = false;
+	/** The latest error that was due to what the session was doing. */
+	#conflict = '';
 	#uploaded = Promise.resolve();
 
 	constructor(readonly session?: string) {
@@ -100,7 +102,10 @@ export class Draft {
 		[this.sending, this.error, this.said] = [true, '', ''];
 		await this.#uploaded;
 		const sent = this.error ? undefined : this.session ? this.#deliver(this.session, how) : this.#begin(settings);
-		const next = await sent?.catch((error: unknown) => void (this.error = reason(error)));
+		const next = await sent?.catch((error: unknown): undefined => {
+			this.error = reason(error);
+			if (error instanceof Problem && error.status === 409) this.#conflict = this.error;
+		});
 		this.sending = false;
 		if (next && route.path === (this.session ? chatPath(this.session) : '/')) {
 			draftOf(next).#takeOver(this); // It was typed meanwhile.
@@ -110,6 +115,11 @@ export class Draft {
 	}
 
 	forget = () => this.change(blank);
+
+	/** For when the session waits no more, and so a refusal may point to a card that is gone. */
+	dropConflict = () => {
+		if (this.error === this.#conflict) this.error = '';
+	};
 
 	async #deliver(session: string, how: How) {
 		this.change({ id: this.value.id ?? newId() });

@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-TICWLB2K-yLQ-kP2p.js";import"./chunk-POPQ4Y6H-CawWnUlX.js";import{ur as e}from"./diagram-Buis0oyR.js";import"./chunk-F27PBJKO-Cpu4JPb3.js";var a={parser:n,get db(){return new t},renderer:r,styles:i,init:e(i=>{i.class||={},i.class.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

@@ -1,0 +1,1 @@
+export{A as createCynefinServices}from"./mermaid-parser.core-CRUZM8Ep.js";

@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-D0A_YLC2.js";import"./chunk-POPQ4Y6H-CawWnUlX.js";import"./diagram-Buis0oyR.js";import"./chunk-F27PBJKO-Cpu4JPb3.js";

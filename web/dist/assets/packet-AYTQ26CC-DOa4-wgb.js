@@ -1,1 +1,0 @@
-export{S as createPacketServices}from"./mermaid-parser.core-Yc0RL41g.js";

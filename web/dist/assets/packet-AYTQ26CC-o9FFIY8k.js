@@ -1,0 +1,1 @@
+export{S as createPacketServices}from"./mermaid-parser.core-CRUZM8Ep.js";

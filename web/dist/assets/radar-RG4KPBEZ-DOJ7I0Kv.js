@@ -1,0 +1,1 @@
+export{v as createRadarServices}from"./mermaid-parser.core-CRUZM8Ep.js";

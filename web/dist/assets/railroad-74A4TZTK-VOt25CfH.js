@@ -1,1 +1,0 @@
-export{g as createRailroadServices}from"./mermaid-parser.core-Yc0RL41g.js";

@@ -1,0 +1,1 @@
+export{i as createWardleyServices}from"./mermaid-parser.core-CRUZM8Ep.js";

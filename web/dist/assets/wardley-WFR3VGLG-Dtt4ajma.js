@@ -1,1 +1,0 @@
-export{i as createWardleyServices}from"./mermaid-parser.core-Yc0RL41g.js";

@@ -1,0 +1,1 @@
+import{Ln as e,n}from"./index-Oo4Clwto.js";var t=(t,r)=>n(e(t)??{id:t,name:r});export{t};

@@ -1,1 +1,0 @@
-import{Ln as e,n}from"./index-Dx3TP4rA.js";var t=(t,r)=>n(e(t)??{id:t,name:r});export{t};
