@@ -101,6 +101,7 @@ func TestAStatementThatIsRunAgainIsAsGoodAsNew(t *testing.T) {
 	}
 	w.holds(w.failure("pad", "extra", `{}`), "more values")
 	w.equal("a row with a name twice", last("-- Both.\r\nSELECT 1 AS id, 2 AS id;\r\n"), `[{"id":2}]`)
+	w.equal("numbers that JavaScript lacks", last("SELECT 9007199254740993 AS a, 9e999 AS b, NULL AS c"), `[{"a":"9007199254740993","b":"Inf","c":null}]`)
 
 	w.equal("a row with a new column", last(every, "ALTER TABLE t ADD b DEFAULT 2", every), `[{"a":1,"b":2}]`)
 	w.failure("pad", "sql", encode(object{"all": []string{"ALTER TABLE t RENAME a TO c", every}, "undo": true}))

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -40,6 +41,9 @@ func (t Tool) Checker() (func(json.RawMessage) error, error) {
 		if json.Unmarshal(arguments, &object) != nil || object == nil {
 			return errors.New("they are not a JSON object")
 		}
-		return resolved.Validate(object)
+		if err := resolved.Validate(object); err != nil {
+			return errors.New(strings.NewReplacer("validating root: ", "", "validating /properties/", "", "validating ", "").Replace(err.Error()))
+		}
+		return nil
 	}, err
 }

@@ -242,6 +242,9 @@ func (d *database) execute(statement string, options *sqlitex.ExecOptions) error
 
 var errEnough = errors.New("no more rows are wanted")
 
+// exact is the greatest integer up to which JavaScript's numbers have them all.
+const exact = 1 << 53
+
 func parameter(raw json.RawMessage) (value any, err error) {
 	if raw[0] == '{' || raw[0] == '[' {
 		var b blob
@@ -251,26 +254,31 @@ func parameter(raw json.RawMessage) (value any, err error) {
 		return b.Bytes, nil
 	}
 	err = json.Unmarshal(raw, &value)
-	if number, ok := value.(float64); ok && number == math.Trunc(number) && math.Abs(number) <= 1<<53 {
+	if number, ok := value.(float64); ok && number == math.Trunc(number) && math.Abs(number) <= exact {
 		return int64(number), nil
 	}
 	return value, err
 }
 
+// column gives a number as text if JavaScript would get it wrong.
 func column(row *sqlite.Stmt, i int) any {
 	switch row.ColumnType(i) {
 	case sqlite.TypeInteger:
-		return row.ColumnInt64(i)
+		if n := row.ColumnInt64(i); -exact <= n && n <= exact {
+			return n
+		}
 	case sqlite.TypeFloat:
-		return row.ColumnFloat(i)
-	case sqlite.TypeText:
-		return row.ColumnText(i)
+		if x := row.ColumnFloat(i); !math.IsInf(x, 0) {
+			return x
+		}
+	case sqlite.TypeNull:
+		return nil
 	case sqlite.TypeBlob:
 		data := make([]byte, row.ColumnLen(i))
 		row.ColumnBytes(i, data)
 		return blob{data}
 	}
-	return nil
+	return row.ColumnText(i)
 }
 
 // plain words an error for the app's author.
