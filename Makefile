@@ -65,10 +65,11 @@ $(LINT): tools/go.mod
 
 test-full: test lint race soak fuzz long cluster confinement mcp lsp office desktop desktop-tools tour packages
 
+# The detector slows JavaScript so much that the tests which are skipped would pass its limit on computing.
 race:
 	go test -race ./internal/...
 	go build -race -o .bin/keel-race ./cmd/keel
-	go test -count=1 -parallel=4 -timeout=30m ./e2e ./e2e/channels ./e2e/teams ./e2e/lsp ./e2e/editor ./e2e/web ./e2e/media ./e2e/apps ./e2e/cluster ./e2e/soak ./e2e/week -keel=$(CURDIR)/.bin/keel-race
+	go test -count=1 -parallel=4 -timeout=30m -skip='ABadScript|AHugeNote' ./e2e ./e2e/channels ./e2e/teams ./e2e/lsp ./e2e/editor ./e2e/web ./e2e/media ./e2e/apps ./e2e/cluster ./e2e/soak ./e2e/week -keel=$(CURDIR)/.bin/keel-race
 
 soak:
 	go test -count=1 -timeout=60m -v ./e2e/soak -pace=500ms -length=30m -kills=1000
