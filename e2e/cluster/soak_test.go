@@ -109,19 +109,22 @@ func TestSoak(t *testing.T) {
 
 func (c *cluster) audit(sent []int, chat bot) {
 	inputs := strings.Join(c.query(`SELECT body FROM events WHERE type = 'input'`), "\n")
-	effects := strings.Fields(c.keel.Read("effects"))
+	effects := strings.Fields(c.keel.Read("effects") + c.keel.Read(c.keel.Home+"/workspace/effects")) // The chat works there.
+	const outcomes = `SELECT r.body FROM events i JOIN events r USING (session_id, run) WHERE i.type = 'input' AND r.type = 'receipt' AND i.body LIKE '%%echo %s %%'`
 	total := 0
 	for i, n := range sent {
 		for total += n; n > 0; n-- {
 			id := fmt.Sprintf("m%d.%d.", i, n-1)
 			c.equal("how often "+id+" was taken in", strings.Count(inputs, "echo "+id+" "), 1)
+			if !slices.Contains(effects, id) {
+				c.contains("the outcome of "+id+", which had no effect", strings.Join(c.query(fmt.Sprintf(outcomes, id)), "\n"), `"unknown":true`)
+			}
 		}
 	}
 	slices.Sort(effects)
 	done, distinct := len(effects), len(slices.Compact(effects))
 	unknown := len(c.query(`SELECT 1 FROM events WHERE type = 'receipt' AND body LIKE '%"unknown":true%'`))
 	c.equal("the effects that were repeated", done-distinct, 0)
-	c.equal("each input has had its effect, or says that this is unknown", distinct+unknown >= total, true)
 	c.equal("the runs that did not complete", c.query(`SELECT body FROM events WHERE type = 'ended' AND body NOT LIKE '%"completed"%'`), []string(nil))
 	c.equal("the chat has had an answer to each", len(chat.Seen(chat.owner)) >= sent[0], true)
 
