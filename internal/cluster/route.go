@@ -72,6 +72,8 @@ func (n *Node) perform(ctx context.Context, r request) response {
 func failure(err error) response {
 	if err == nil {
 		return response{}
+	} else if errors.Is(err, context.Canceled) {
+		err = cutOff()
 	}
 	elsewhere, _ := errors.AsType[Elsewhere](err)
 	return response{Error: err.Error(), Kind: fault.KindOf(err), Lock: elsewhere.Lock}

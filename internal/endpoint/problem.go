@@ -64,7 +64,9 @@ func ProblemOf(err error) *huma.ErrorModel {
 		return problem
 	}
 	kind := fault.KindOf(err)
-	if kind == fault.Internal {
+	if kind == fault.Internal && errors.Is(err, context.Canceled) { // Its sender has left, or Keel is stopping.
+		return Problem(http.StatusServiceUnavailable, lang.T("Keel was cut off while it did this, and may have done it; look, and if need be send it again."))
+	} else if kind == fault.Internal {
 		slog.Error("request failed", "error", err)
 	}
 	return Problem(statuses[kind], err.Error())
