@@ -37,7 +37,7 @@ func FuzzARuleCoversOnlyWhatItNames(f *testing.F) {
 }
 
 func FuzzAnAddressMeansTheSameWhenItIsWrittenAgain(f *testing.F) {
-	fuzztest.Seed(f, "https://Example.com.:443/a", "*.example.com", "[::ffff:10.0.0.1]:80", "localhost:5040", "[2001:db8::1]", "*")
+	fuzztest.Seed(f, "https://Example.com.:443/a", "*.example.com", "[::ffff:10.0.0.1]:80", "localhost:5040", "[2001:db8::1]", "*", ".:1", "example.com..")
 	f.Fuzz(func(t *testing.T, text string) {
 		a, err := parseAddress(text)
 		if err != nil {

@@ -62,8 +62,8 @@ func validHost(host string) bool {
 	if _, err := netip.ParseAddr(host); err == nil || host == "*" {
 		return true
 	}
-	name := strings.ToLower(strings.TrimPrefix(host, "*."))
-	return name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") == ""
+	name := strings.ToLower(strings.TrimSuffix(strings.TrimPrefix(host, "*."), "."))
+	return !slices.Contains(strings.Split(name, "."), "") && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") == ""
 }
 
 func newAddress(host string, port int) address {
