@@ -14,6 +14,7 @@ import (
 	"keel/internal/channel"
 	"keel/internal/channel/login"
 	"keel/internal/channel/wechat/fakewechat"
+	"keel/internal/store/pgtest"
 )
 
 const loginPath = " /api/channels/chat/login"
@@ -86,7 +87,9 @@ func TestAnExpiredLoginSaysSoAndIsRenewedThroughTheAPI(t *testing.T) {
 		w.ask("after")
 
 		token := w.Settings()["token"].(string)
-		w.holds("secrets.toml", w.keel.Read(w.keel.Home+"/secrets.toml"), token)
+		if !pgtest.Wanted() { // A cluster seals the file.
+			w.holds("secrets.toml", w.keel.Read(w.keel.Home+"/secrets.toml"), token)
+		}
 		w.lacks("what others may read", w.keel.Read(w.keel.Home+"/config.toml")+w.logged(), token)
 		w.server.Stop()
 		w.holds("the server's terminal", w.server.Printed(), begun.Link, "login has expired")
