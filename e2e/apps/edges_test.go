@@ -92,6 +92,7 @@ func TestAStatementThatIsRunAgainIsAsGoodAsNew(t *testing.T) {
 	w := start(t)
 	w.install(pad("pad", "1", "CREATE TABLE t (a); INSERT INTO t VALUES (1);").
 		with("write sql", `({ all, undo }) => { const rows = all.map((sql) => db.all(sql)).at(-1); if (undo) throw new Error('undone'); return rows }`).
+		with("read peek", `({ sql = 'SELECT 1' }) => db.all(sql)`).
 		with("write extra", `() => db.get('SELECT ?', 1, 2)`))
 	last := func(all ...string) string { return w.call("pad", "sql", encode(object{"all": all})) }
 	const every = "SELECT * FROM t"
@@ -102,6 +103,11 @@ func TestAStatementThatIsRunAgainIsAsGoodAsNew(t *testing.T) {
 	w.holds(w.failure("pad", "extra", `{}`), "more values")
 	w.equal("a row with a name twice", last("-- Both.\r\nSELECT 1 AS id, 2 AS id;\r\n"), `[{"id":2}]`)
 	w.equal("numbers that JavaScript lacks", last("SELECT 9007199254740993 AS a, 9e999 AS b, NULL AS c"), `[{"a":"9007199254740993","b":"Inf","c":null}]`)
+	for range 2 { // The second time each is prepared already.
+		w.equal("a row that is read", w.call("pad", "peek", encode(object{"sql": every})), `[{"a":1}]`)
+		last(every, "UPDATE t SET a = 1")
+		w.holds(w.failure("pad", "peek", `{"sql": "UPDATE t SET a = 1"}`), "cannot be changed")
+	}
 
 	w.equal("a row with a new column", last(every, "ALTER TABLE t ADD b DEFAULT 2", every), `[{"a":1,"b":2}]`)
 	w.failure("pad", "sql", encode(object{"all": []string{"ALTER TABLE t RENAME a TO c", every}, "undo": true}))

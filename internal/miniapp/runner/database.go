@@ -2,17 +2,13 @@ package runner
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 	driver "modernc.org/sqlite"
@@ -23,11 +19,9 @@ import (
 // With an exclusive lock SQLite keeps its two files open and needs no other, so the process can be kept from opening any.
 var pragmas = []string{
 	"locking_mode = EXCLUSIVE", "journal_mode = WAL", "synchronous = FULL", "temp_store = MEMORY", "secure_delete = ON",
-	"wal_autocheckpoint = 200", "journal_size_limit = 16777216", "max_page_count = 1048576", "hard_heap_limit = 268435456",
+	"wal_autocheckpoint = 50", // Each start reads the whole log, and one that is reused syncs sooner.
+	"journal_size_limit = 16777216", "max_page_count = 1048576", "hard_heap_limit = 268435456",
 }
-
-// Parsing a statement costs more than running most.
-const keptStatements, longestKept = 64, 4 << 10
 
 // harmless are the pragmas that only tell, and that FTS5 needs.
 var harmless = []string{"data_version", "page_size", "table_info", "table_xinfo", "table_list", "index_list", "index_info", "foreign_key_list"}
@@ -36,7 +30,7 @@ var harmless = []string{"data_version", "page_size", "table_info", "table_xinfo"
 type database struct {
 	conn *sqlite.Conn
 	// recent has the app's statements that stay prepared.
-	recent *simplelru.LRU[string, *sqlite.Stmt]
+	recent *simplelru.LRU[string, kept]
 	// keels has Keel's, apart from the connection's cache, where the app could run one without being authorised.
 	keels map[string]*sqlite.Stmt
 	// own is set while one of those runs.
@@ -57,7 +51,7 @@ func openDatabase(path string) (*database, error) {
 		return nil, err
 	}
 	d := &database{conn: conn, keels: map[string]*sqlite.Stmt{}}
-	d.recent, _ = simplelru.NewLRU(keptStatements, func(_ string, s *sqlite.Stmt) { _ = s.Finalize() }) // The size is positive.
+	d.recent, _ = simplelru.NewLRU(keptStatements, func(_ string, k kept) { _ = k.Finalize() }) // The size is positive.
 
 	conn.SetBusyTimeout(3 * time.Second) // The process before this one may be dying.
 	conn.Limit(sqlite.LimitLength, 2*MaxValue)
@@ -137,12 +131,6 @@ func (d *database) begin() (err error) {
 	} else if d.begun {
 		return nil
 	}
-	if d.locked != d.readOnly {
-		if err := d.do(fmt.Sprint("PRAGMA query_only = ", d.readOnly)); err != nil {
-			return err
-		}
-		d.locked = d.readOnly
-	}
 	if !d.readOnly {
 		d.before, err = d.get("SELECT total_changes()")
 	}
@@ -167,118 +155,6 @@ func (d *database) finish(keep bool) (wrote bool, err error) {
 	}
 	_ = d.do("ROLLBACK") // A failure may have done so already.
 	return wrote, plain(err)
-}
-
-// A blob is how JavaScript's Bytes travel.
-type blob struct {
-	Bytes []byte `json:"$bytes"`
-}
-
-// query runs a statement of the app's. Both its request and its result are JSON.
-func (d *database) query(request string) (string, error) {
-	var q struct {
-		SQL    string
-		Values []json.RawMessage
-		// Most is how many rows are wanted, if not all.
-		Most int
-	}
-	if err := cmp.Or(json.Unmarshal([]byte(request), &q), d.begin()); err != nil {
-		return "", err
-	}
-	var result struct {
-		Columns []string `json:"columns"`
-		Rows    [][]any  `json:"rows"`
-		Changes int      `json:"changes"`
-		ID      int64    `json:"id"`
-		Blobs   bool     `json:"blobs"`
-	}
-	size := 0
-	options := sqlitex.ExecOptions{ResultFunc: func(row *sqlite.Stmt) error {
-		if q.Most > 0 && len(result.Rows) == q.Most {
-			return errEnough
-		}
-		values := make([]any, row.ColumnCount())
-		for i := range values {
-			if len(result.Rows) == 0 {
-				result.Columns = append(result.Columns, row.ColumnName(i))
-			}
-			result.Blobs = result.Blobs || row.ColumnType(i) == sqlite.TypeBlob
-			values[i] = column(row, i)
-			size += 8 + row.ColumnLen(i)
-		}
-		if result.Rows = append(result.Rows, values); size > MaxValue+1<<20 { // A body of the full size has other columns beside it.
-			return fmt.Errorf("the rows come to over %d MB; add a LIMIT", MaxValue>>20)
-		}
-		return nil
-	}}
-	for i, raw := range q.Values {
-		value, err := parameter(raw)
-		if err != nil {
-			return "", fmt.Errorf("value %d %w", i+1, err)
-		}
-		options.Args = append(options.Args, value)
-	}
-	if err := d.execute(strings.Trim(q.SQL, "; \t\r\n"), &options); err != nil && !errors.Is(err, errEnough) {
-		return "", plain(err)
-	}
-	result.Changes, result.ID = d.conn.Changes(), d.conn.LastInsertRowID()
-	encoded, err := json.Marshal(result)
-	return string(encoded), err
-}
-
-// execute keeps a statement prepared, unless its size says that it holds data. One that starts
-// with no word may be only a comment, of which SQLite prepares nothing that could be kept.
-func (d *database) execute(statement string, options *sqlitex.ExecOptions) error {
-	if first, _ := utf8.DecodeRuneInString(statement); d.reshaped || len(statement) > longestKept || !unicode.IsLetter(first) {
-		return sqlitex.ExecuteTransient(d.conn, statement, options)
-	}
-	prepared, err := d.conn.Prepare(statement)
-	if err != nil {
-		return err
-	}
-	d.recent.Add(statement, prepared)
-	return cmp.Or(sqlitex.Execute(d.conn, statement, options), prepared.ClearBindings())
-}
-
-var errEnough = errors.New("no more rows are wanted")
-
-// exact is the greatest integer up to which JavaScript's numbers have them all.
-const exact = 1 << 53
-
-func parameter(raw json.RawMessage) (value any, err error) {
-	if raw[0] == '{' || raw[0] == '[' {
-		var b blob
-		if json.Unmarshal(raw, &b) != nil || b.Bytes == nil {
-			return nil, errors.New("is an object or an array; give each value by itself, or use JSON.stringify")
-		}
-		return b.Bytes, nil
-	}
-	err = json.Unmarshal(raw, &value)
-	if number, ok := value.(float64); ok && number == math.Trunc(number) && math.Abs(number) <= exact {
-		return int64(number), nil
-	}
-	return value, err
-}
-
-// column gives a number as text if JavaScript would get it wrong.
-func column(row *sqlite.Stmt, i int) any {
-	switch row.ColumnType(i) {
-	case sqlite.TypeInteger:
-		if n := row.ColumnInt64(i); -exact <= n && n <= exact {
-			return n
-		}
-	case sqlite.TypeFloat:
-		if x := row.ColumnFloat(i); !math.IsInf(x, 0) {
-			return x
-		}
-	case sqlite.TypeNull:
-		return nil
-	case sqlite.TypeBlob:
-		data := make([]byte, row.ColumnLen(i))
-		row.ColumnBytes(i, data)
-		return blob{data}
-	}
-	return row.ColumnText(i)
 }
 
 // plain words an error for the app's author.
