@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"time"
 
@@ -21,7 +20,7 @@ func chatTurn(ctx context.Context, l *lab) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	say, err := connectChat(ctx, a)
+	say, err := connectChat(ctx, a, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -37,12 +36,15 @@ func chatTurn(ctx context.Context, l *lab) ([]row, error) {
 }
 
 // connectChat gives a Keel a fake Telegram, which lasts as long as the bench, and returns its owner's chat.
-func connectChat(ctx context.Context, a *agent) (conversation, error) {
+// Keel remembers how far it has read of each bot, so this one differs from the earlier ones.
+func connectChat(ctx context.Context, a *agent, earlier int) (conversation, error) {
 	fake := faketelegram.Start()
+	for range earlier {
+		fake.Rotate(false)
+	}
 	settings, owner := fake.Settings(), fake.Person(1)
-	settings["owner"], settings["timeout"], settings["type"] = owner, 30, "telegram"
-	account := fmt.Sprint("bot", time.Now().Unix()) // A data directory that is kept remembers how far it has read of an earlier one.
-	err := callKeel(ctx, a, http.MethodPatch, "/api/config", object{"titles": false, "channels": object{account: settings}}, new(struct{}))
+	settings["owner"], settings["timeout"] = owner, 30
+	err := callKeel(ctx, a, http.MethodPatch, "/api/config", object{"titles": false, "channels": object{"telegram": settings}}, new(struct{}))
 	return func(text string) (string, error) {
 		before := len(fake.Seen(owner))
 		for fake.Say(channeltest.Said{From: owner, Text: text}); ctx.Err() == nil; time.Sleep(50 * time.Microsecond) {

@@ -59,7 +59,7 @@ var features = []feature{
 	{name: "rooms", api: "GET /api/rooms", cli: "room list", page: "/rooms", want: "Launch"},
 	{name: "open the longest room", api: "GET /api/sessions/{room}/transcript", page: "/chat/{room}", want: answer},
 	{name: "a turn in it", cli: "ask --session {room} @all Hello", want: answer},
-	{name: "channels", api: "GET /api/channels", cli: "channel list", page: "/settings/channels", want: "bot1"},
+	{name: "channels", api: "GET /api/channels", cli: "channel list", page: "/settings/channels", want: "telegram"},
 	{name: "a turn in a chat", chat: "Hello", want: answer},
 	{name: "sessions in a chat", chat: "/sessions", want: "Hello"},
 	{name: "approvals", api: "GET /api/approvals", cli: "approvals"},

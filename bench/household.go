@@ -63,30 +63,37 @@ func moveIn(ctx context.Context, l *lab, dir string, s size) (*household, error)
 	}
 	daysAgo := func(n int) string { return time.Now().AddDate(0, 0, -n).Format(time.DateOnly) }
 	h := &household{agent: a, ids: map[string]string{"home": a.home, "workspace": a.workspace, "monday": daysAgo(58), "sunday": daysAgo(51)}}
-	h.chat, err = connectChat(ctx, a)
-	if err == nil {
-		err = callKeel(ctx, a, http.MethodPatch, "/api/config", object{"agents": object{"writer": object{"name": "Writer"}, "critic": object{"name": "Critic"}}}, new(struct{}))
+	if err := callKeel(ctx, a, http.MethodPatch, "/api/config", object{"agents": object{"writer": object{"name": "Writer"}, "critic": object{"name": "Critic"}}}, new(struct{})); err != nil {
+		return nil, err
+	}
+	record := filepath.Join(a.home, "ids.json")
+	data, err := os.ReadFile(record)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = h.fill(ctx, s)
+	} else if err == nil {
+		err = json.Unmarshal(data, &h.ids)
+	}
+	if h.ids["visits"] += "."; err == nil {
+		h.chat, err = connectChat(ctx, a, len(h.ids["visits"]))
 	}
 	if err != nil {
 		return nil, err
 	}
-	record := filepath.Join(a.home, "ids.json")
-	if data, err := os.ReadFile(record); !errors.Is(err, fs.ErrNotExist) {
-		return h, errors.Join(err, json.Unmarshal(data, &h.ids))
-	}
+	data, err = json.Marshal(h.ids)
+	return h, errors.Join(err, os.WriteFile(record, data, 0o600))
+}
+
+func (h *household) fill(ctx context.Context, s size) error {
 	for _, fill := range []func(context.Context, size) error{h.fillProjects, h.fillSessions, h.fillPlans, h.fillRooms, h.fillEdits, h.fillAutomations} {
 		if err := fill(ctx, s); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	if err := shelve(ctx, a, s.memories); err != nil {
-		return nil, err
+	if err := shelve(ctx, h.agent, s.memories); err != nil {
+		return err
 	}
-	if _, err := searchKeel(ctx, a, word(vocabulary)); err != nil { // It waits for the index.
-		return nil, err
-	}
-	data, err := json.Marshal(h.ids)
-	return h, errors.Join(err, os.WriteFile(record, data, 0o600))
+	_, err := searchKeel(ctx, h.agent, word(vocabulary)) // It waits for the index.
+	return err
 }
 
 // create posts something, and notes its id under a name.
