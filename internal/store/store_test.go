@@ -79,7 +79,7 @@ func TestAFailedWriteLeavesNothingAndSparesItsGroup(t *testing.T) {
 	if errs[0] != nil || !errors.Is(errs[1], refusal) || errs[2] == nil || errs[3] == nil || errs[4] != nil {
 		t.Errorf("the writes returned %v", errs)
 	}
-	if stored, err := All(t.Context(), db, Column[int], `SELECT n FROM numbers`); err != nil || !slices.Equal(stored, []int{1, 5}) {
+	if stored, err := All(t.Context(), db, Column[int], `SELECT n FROM numbers ORDER BY n`); err != nil || !slices.Equal(stored, []int{1, 5}) {
 		t.Errorf("stored %v, %v", stored, err)
 	}
 }
