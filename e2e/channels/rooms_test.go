@@ -42,6 +42,7 @@ func TestAChatUsesAProjectsShortcutsAndItsRoom(t *testing.T) {
 			before := len(w.showing(w.owner, " agrees"))
 			w.Say(message)
 			w.until("an answer", func() bool { return len(w.showing(w.owner, " agrees")) > before })
+			w.settle() // A chat shows a message before Keel has heard its id.
 			return w.showing(w.owner, " agrees")[before]
 		}
 		answer := answerTo(said{From: w.owner, Text: "@critic and now?"})
