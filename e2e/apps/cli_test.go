@@ -29,6 +29,19 @@ func TestTheCommandsNeedNoServer(t *testing.T) {
 	w.holds(w.run(0, "ask", order("bash", object{"command": "git push"})), "Pushing is left to the user.")
 }
 
+func TestACallThatCrashesIsNotMadeAgain(t *testing.T) {
+	w := start(t)
+	const wild = `async () => { db.run("INSERT INTO items VALUES ('x')"); await sleep(0); throw null }` // As when memory runs out.
+	s := pad("pad", "1").with("write wild", wild)
+	s.manifest, s.exports = object{"commands": []object{{"name": "wild", "help": "Crashes"}}}, "commands: { wild: "+wild+" }"
+	w.install(s)
+
+	w.holds(w.run(1, "app", "call", "pad", "wild"), "ran out of")
+	w.equal("what one call wrote", w.call("pad", "list", `{}`), `["x"]`)
+	// With 503, a chat's inbox would hand the line in again.
+	w.holds(w.do(409, "POST /api/sessions/"+w.api.Session()+"/commands", object{"line": "/wild"}), "ran out of")
+}
+
 func TestTheCommandsSayWhatIsWrong(t *testing.T) {
 	w := start(t)
 	w.install(pad("pad", "1").with("write loud", `() => { console.log('\x1b[2Jlogged'); return '\x1b[2Jsaid' }`))
@@ -48,6 +61,7 @@ func TestTheCommandsSayWhatIsWrong(t *testing.T) {
 		{1, []string{"log", "absent"}, "absent"},
 		{1, []string{"remove", "absent"}, "absent"},
 		{2, []string{"remove", ""}, "empty"},
+		{2, []string{"remove", "."}, "only dots"},
 		{1, []string{"remove", "todo"}, "built in"},
 	} {
 		w.holds(w.run(c.code, append([]string{"app"}, c.args...)...), c.says)

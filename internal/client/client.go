@@ -17,6 +17,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"keel/internal/endpoint"
+	"keel/internal/fault"
 	"keel/internal/lanes"
 	"keel/internal/lang"
 )
@@ -93,12 +94,12 @@ func (c *Client) do(ctx context.Context, r request) (*http.Response, error) {
 		if failed, ok := errors.AsType[dialError](err); ok {
 			return nil, failed.error
 		}
-		again := !r.once
+		again := !r.once // Even a 503 may come after the work, as from an app that crashes halfway.
 		if err == nil {
 			if response.StatusCode < http.StatusMultipleChoices {
 				return response, nil
 			}
-			again, err = response.StatusCode == http.StatusServiceUnavailable, problem(response)
+			again, err = again && response.StatusCode == http.StatusServiceUnavailable, problem(response)
 		} else {
 			err = lang.Errorf("The connection to Keel was lost: %w", err)
 		}
@@ -135,6 +136,9 @@ func (c *Client) send(ctx context.Context, r request) (*http.Response, error) {
 
 func problem(response *http.Response) error {
 	defer response.Body.Close()
+	if response.StatusCode == http.StatusTemporaryRedirect { // The router has cleaned such a part out of the path.
+		return fault.Invalid.Mark(lang.Errorf("An id or a name cannot be empty, or only dots."))
+	}
 	p := huma.ErrorModel{Detail: response.Status}
 	_ = json.NewDecoder(response.Body).Decode(&p) // The status is better than nothing.
 	return endpoint.KindOf(response.StatusCode).Mark(errors.New(p.Detail))

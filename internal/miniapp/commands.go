@@ -35,6 +35,8 @@ func (a *app) command(ctx context.Context, session, name, args string) (command.
 	got, err := a.call(ctx, errand{handler: "commands." + name, arguments: []any{a.Engine.Vault.Redact(args)}})
 	if thrown, ok := errors.AsType[*runner.Thrown](err); ok {
 		return command.Outcome{}, fault.Invalid.Mark(failure(a.id, thrown))
+	} else if fault.KindOf(err) == fault.Unavailable { // It may have done part of its work, and a chat would hand the line in until it passed.
+		return command.Outcome{}, fault.Conflict.Mark(err)
 	} else if err != nil {
 		return command.Outcome{}, err
 	}
