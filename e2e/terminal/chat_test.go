@@ -183,6 +183,23 @@ func TestChatTakesSeveralLinesAndRemembersThem(t *testing.T) {
 	s.shows("❯ unsent\n")
 }
 
+func TestASecretThatIsTypedStaysOutOfTheHistory(t *testing.T) {
+	t.Parallel()
+	const key = "a-deploy-key-0123456789"
+	k := harness.New(t, obliging)
+	s := chat(t, k)
+	saving := k.Command("secret", "set", "DEPLOY")
+	saving.Stdin = strings.NewReader(key)
+	harness.Start(t, saving)()
+	s.press("use "+key, enter)
+	s.shows("heard: use [secret:DEPLOY]", idle)
+	s.press("thanks", enter)
+	s.shows("heard: thanks")
+	if kept := k.Read(k.Home + "/chat_history"); kept != `"thanks"`+"\n" {
+		t.Errorf("the history holds %s", kept)
+	}
+}
+
 func TestChatCommands(t *testing.T) {
 	t.Parallel()
 	k := harness.New(t, obliging)

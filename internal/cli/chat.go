@@ -13,8 +13,10 @@ import (
 	"keel/internal/cli/chat"
 	"keel/internal/cli/view"
 	"keel/internal/client"
+	"keel/internal/config"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/secret"
 )
 
 func (k *keel) chat() *cobra.Command {
@@ -46,11 +48,17 @@ func (k *keel) converse(cmd *cobra.Command, t target) error {
 	if !page.Styled() || !isTerminal(os.Stdin) {
 		return converseByLine(ctx, talk)
 	}
-	session, err := chat.Run(ctx, chat.Options{Talk: talk, Page: page, DefaultModel: defaultModel, History: k.home.History()})
+	session, err := chat.Run(ctx, chat.Options{Talk: talk, Page: page, DefaultModel: defaultModel, History: k.home.History(), HoldsSecret: k.holdsSecret})
 	if session != "" {
 		printResumeHint("keel chat", session)
 	}
 	return err
+}
+
+// holdsSecret reports whether a line may hold one. It reads the settings anew, since one may have just been saved.
+func (k *keel) holdsSecret(line string) bool {
+	settings, err := config.Open(string(k.home))
+	return err != nil || secret.New(settings.Version, secret.Sources{Stored: settings.Secrets, Settings: settings.Sensitive}).Redact(line) != line
 }
 
 // converseByLine is the chat for a program: each line is a message or a

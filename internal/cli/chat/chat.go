@@ -26,8 +26,9 @@ type Options struct {
 	Talk         client.Conversation
 	Page         view.Page
 	DefaultModel string
-	// History is the file that keeps what was typed.
-	History string
+	// History is the file that keeps what was typed, but for the lines that HoldsSecret reports.
+	History     string
+	HoldsSecret func(line string) bool
 }
 
 // Run chats until the user leaves or ctx ends, and returns the session that it
@@ -39,7 +40,7 @@ func Run(ctx context.Context, options Options) (session string, err error) {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	c := &chat{Options: options, ctx: ctx, input: newEditor(options.Page, loadHistory(options.History))}
+	c := &chat{Options: options, ctx: ctx, input: newEditor(options.Page, loadHistory(options.History, options.HoldsSecret))}
 	c.menu.offer(commands)
 	c.reset()
 	_, err = tea.NewProgram(c, tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()

@@ -21,15 +21,16 @@ const (
 // line, so that several chats can append to it. It is a convenience: a file
 // that cannot be read or written is not worth a word.
 type history struct {
-	path    string
-	entries []string
+	path        string
+	holdsSecret func(line string) bool
+	entries     []string
 	// at is the entry on show, or len(entries) for the draft.
 	at    int
 	draft string
 }
 
-func loadHistory(path string) *history {
-	h := &history{path: path}
+func loadHistory(path string, holdsSecret func(string) bool) *history {
+	h := &history{path: path, holdsSecret: holdsSecret}
 	data, _ := os.ReadFile(path)
 	lines := bytes.SplitAfter(data, []byte("\n"))
 	if excess := len(lines) - 1 - historyEntries; excess > 0 {
@@ -50,7 +51,7 @@ func (h *history) add(entry string) {
 	if n := len(h.entries); strings.TrimSpace(entry) == "" || n > 0 && h.entries[n-1] == entry {
 		return
 	}
-	if h.entries = append(h.entries, entry); len(entry) > historyBytes || isPrivate(entry) {
+	if h.entries = append(h.entries, entry); len(entry) > historyBytes || isPrivate(entry) || h.holdsSecret(entry) {
 		return
 	}
 	if file, err := os.OpenFile(h.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err == nil {

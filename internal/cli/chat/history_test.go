@@ -10,18 +10,19 @@ import (
 
 func TestHistoryFileStaysBoundedAndPrivate(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "history")
-	h := loadHistory(path)
+	harmless := func(string) bool { return false }
+	h := loadHistory(path, harmless)
 	for i := range historyEntries + 10 {
 		h.add(fmt.Sprintf("entry\n%d", i))
 	}
 	h.add(strings.Repeat("x", historyBytes+1))
 
-	loadHistory(path)
+	loadHistory(path, harmless)
 	data, _ := os.ReadFile(path)
 	if lines := strings.Count(string(data), "\n"); lines != historyEntries {
 		t.Errorf("the file holds %d lines", lines)
 	}
-	if first := loadHistory(path).entries[0]; first != "entry\n10" {
+	if first := loadHistory(path, harmless).entries[0]; first != "entry\n10" {
 		t.Errorf("the oldest entry is %q", first)
 	}
 	if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 {
