@@ -92,7 +92,7 @@ func (s Searcher) ask(ctx context.Context, name string, q Query, open func(*url.
 	}
 	findings, err := e.read(reply)
 	if err != nil {
-		return nil, lang.Errorf("Its reply holds no list of results: %w", err)
+		return nil, errors.New(s.Vault.Redact(lang.Errorf("Its reply holds no list of results: %w", err).Error()))
 	}
 	return tidy(findings, q.Count), nil
 }
