@@ -368,6 +368,14 @@ func TestNoPlanRunsWithoutALastingOwner(t *testing.T) {
 	equal(t, "the effects", k.Read("log"), "uno\n")
 }
 
+func TestDraftingInASessionTakesTheRetentionThatIsGiven(t *testing.T) {
+	t.Parallel()
+	k, s, _ := serve(t, planner)
+	id := s.Session()
+	equal(t, "the exit code", k.Run("plan", "new", "--session", id, "--retention", "no_memory", drafting(logging("one"))).Code, 0)
+	equal(t, "the retention", harness.Call[journal.Session](s, "GET /api/sessions/"+id, nil).Retention, "no_memory")
+}
+
 // guarantee: plan-resumes-at-its-step
 func TestSlowAndWaitingPlansLeaveFreePlacesToOthers(t *testing.T) {
 	t.Parallel()

@@ -57,6 +57,12 @@ func TestADirectoryBelongsToTheInnermostProjectByAnyPath(t *testing.T) {
 	refused(t, s.Do("POST /api/projects", object{"path": outer.Path + "/README.md"}), 422, "is not a directory")
 	refused(t, s.Do("PATCH /api/projects/"+inner.ID, object{"name": "two\nlines"}), 422, "one line")
 	equal(t, "projects", len(harness.Call[store.Page[project.Project]](s, "GET /api/projects", nil).Items), 2)
+
+	for _, args := range [][]string{{"project", "edit", "", "--name", "x"}, {"team", "replace", "--project", ""}} {
+		unset := k.Command(args...)
+		unset.Dir = outer.Path
+		contains(t, "an empty id, in a project's directory", harness.Start(t, unset)().Stderr, "The id is empty")
+	}
 }
 
 func TestASessionFurtherDownUsesItsProjectAndWritesOnlyWhereItStarted(t *testing.T) {

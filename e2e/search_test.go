@@ -232,7 +232,7 @@ func TestSearchFromTheTerminalAndAsACommand(t *testing.T) {
 	k.Run("ask", "the boiler needs a \x1b[31m service")
 	exit := k.Run("search", "boilers") // Each is an owner for a moment.
 	contains(t, "the hit", exit.Stdout, "turn 1", "\nthe boiler needs a [31m service\n")
-	contains(t, "JSON", k.Run("search", "--json", "boiler").Stdout, `"highlights":[{"start":4,"end":10}]`)
+	contains(t, "JSON", k.Run("search", "--json", "--limit", "0", "boiler").Stdout, `"highlights":[{"start":4,"end":10}]`)
 	contains(t, "no hit", k.Run("search", "--role", "assistant", "boiler").Stderr, "Nothing was found")
 	equal(t, "the exit code of a bad day", k.Run("search", "--after", "soon", "boiler").Code, 2)
 

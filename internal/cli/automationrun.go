@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"time"
 
@@ -23,14 +22,14 @@ import (
 
 func (k *keel) automationHistory() *cobra.Command {
 	var (
-		limit int
+		limit uint16
 		one   string
 	)
 	cmd := k.onAutomation("history", lang.T("List what came of an automation's slots, latest first"), true, func(ctx context.Context, a chosenAutomation) error {
 		if one != "" {
 			return showExecution(ctx, a, one)
 		}
-		page, err := gather(cmp.Or(limit, math.MaxInt), func(cursor string, limit int) (store.Page[automation.Execution], error) {
+		page, err := gather(int(limit), func(cursor string, limit int) (store.Page[automation.Execution], error) {
 			return a.client.Executions(ctx, a.ID, cursor, limit)
 		})
 		if err != nil {
@@ -40,7 +39,7 @@ func (k *keel) automationHistory() *cobra.Command {
 			return append(executionRow(x), fmt.Sprintf("%.200s", snip.OneLine(cmp.Or(x.Reason, x.Result))))
 		})
 	})
-	cmd.Flags().IntVar(&limit, "limit", 20, lang.T("list the latest `N`, or with 0 all"))
+	cmd.Flags().Uint16Var(&limit, "limit", 20, lang.T("list the latest `N`, or with 0 all"))
 	cmd.Flags().StringVar(&one, "execution", "", lang.T("print the whole of the execution with this `ID`"))
 	return cmd
 }

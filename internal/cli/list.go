@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -38,8 +39,9 @@ func listing[T any](k *keel, use, short, empty string, list lister[T], row func(
 	return cmd
 }
 
-// gather joins pages until it has as many items as wanted, or all there are.
+// gather joins pages until it has as many items as wanted, or all there are. To want 0 is to want all.
 func gather[T any](wanted int, list func(cursor string, limit int) (store.Page[T], error)) (store.Page[T], error) {
+	wanted = cmp.Or(wanted, math.MaxInt)
 	all := store.Page[T]{Items: []T{}}
 	for {
 		page, err := list(all.Next, min(wanted-len(all.Items), largestPage))

@@ -195,7 +195,7 @@ func loginMCP(ctx context.Context, c *client.Client, name string) error {
 		return err
 	}
 	fmt.Fprintln(os.Stderr, lang.T("Sign in on this page. If the browser is on another machine, it ends on a page that does not load: paste that page's address here."))
-	if fmt.Println(view.Clean(signIn.URL)); isTerminal(os.Stdout) {
+	if fmt.Println(view.Clean(signIn.URL)); atDesktop() {
 		openInBrowser(signIn.URL)
 	}
 	ctx, cancel := context.WithCancel(ctx)

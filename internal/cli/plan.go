@@ -16,6 +16,7 @@ import (
 	"keel/internal/cli/view"
 	"keel/internal/client"
 	"keel/internal/fault"
+	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/lang/word"
 	"keel/internal/plan"
@@ -53,7 +54,7 @@ func (k *keel) draftPlan(cmd *cobra.Command, t target, goal string) error {
 	if err == nil {
 		err = checkNotWaiting(ctx, talk)
 	}
-	if err == nil && talk.ID != "" && (t.mode != "" || t.Model != "" || t.Thinking != "") {
+	if err == nil && talk.ID != "" && t.settings() != (journal.Changed{}) {
 		_, err = talk.ChangeSession(ctx, talk.ID, t.settings())
 	}
 	if err != nil {

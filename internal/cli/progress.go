@@ -56,7 +56,7 @@ func (p *progress) tell(u transcript.Update) {
 		p.say(p.page.Paint(view.Dim, p.page.Text(lang.T("Trying again with %s…", u.Model))))
 	}
 	if time.Until(u.RetryAt) > longPause {
-		p.say(p.page.Paint(view.Dim, lang.T("The model failed; waiting until %s.", u.RetryAt.Format(time.TimeOnly))))
+		p.say(p.page.Paint(view.Dim, lang.T("The model failed; waiting until %s.", u.RetryAt.Local().Format(time.TimeOnly))))
 	}
 	p.retrying = u.Type == "failure" || p.retrying && u.Type != "request"
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -52,10 +51,13 @@ func projectFlags(cmd *cobra.Command) func() project.ProjectChange {
 	}
 }
 
-// chosenProject returns the project with an id, or with none the one that this directory belongs to.
-func (k *keel) chosenProject(cmd *cobra.Command, id string) (project.Project, error) {
-	if id != "" {
-		return k.connect(cmd).Project(cmd.Context(), id)
+// chosenProject returns the project with the id that args may hold, or else the one that this directory belongs to.
+func (k *keel) chosenProject(cmd *cobra.Command, args ...string) (project.Project, error) {
+	if len(args) > 0 {
+		if err := checkID(args[0]); err != nil {
+			return project.Project{}, err
+		}
+		return k.connect(cmd).Project(cmd.Context(), args[0])
 	}
 	dir, err := workingDir()
 	if err != nil {
@@ -76,7 +78,7 @@ func (k *keel) editProject() *cobra.Command {
 		if change() == (project.ProjectChange{}) {
 			return fault.Invalid.Mark(lang.Errorf("Give --name, --model or --thinking."))
 		}
-		p, err := k.chosenProject(cmd, strings.Join(args, ""))
+		p, err := k.chosenProject(cmd, args...)
 		if err != nil {
 			return err
 		}

@@ -46,7 +46,7 @@ func (k *keel) showProject() *cobra.Command {
 		Args:              takes(0, 1),
 		ValidArgsFunction: firstArg(k.completeProjects),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			p, err := k.chosenProject(cmd, strings.Join(args, ""))
+			p, err := k.chosenProject(cmd, args...)
 			if err != nil {
 				return err
 			}

@@ -32,7 +32,7 @@ func roomRow(r room.Room) []string {
 	for _, m := range r.Members {
 		members = append(members, m.Agent)
 	}
-	return []string{r.ID, r.ActiveAt.Format(time.DateOnly), strings.Join(members, ", "), r.Title}
+	return []string{r.ID, r.ActiveAt.Local().Format(time.DateOnly), strings.Join(members, ", "), r.Title}
 }
 
 func (k *keel) newRoom() *cobra.Command {

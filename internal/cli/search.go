@@ -54,7 +54,7 @@ func (k *keel) search() *cobra.Command {
 	flags.StringVar((*string)(&r.Role), "role", "", lang.T("search only what this `ROLE` said: user or assistant"))
 	flags.StringVar(&r.After, "after", "", lang.T("start at this `DAY`"))
 	flags.StringVar(&r.Before, "before", "", lang.T("stop before this `DAY`"))
-	flags.Uint16Var(&most, "limit", 10, lang.T("show at most `N`"))
+	flags.Uint16Var(&most, "limit", 10, lang.T("list at most `N`; 0 lists all"))
 	completeFlag(cmd, "session", k.completeSessions)
 	completeFlag(cmd, "project", k.completeProjects)
 	completeFlag(cmd, "agent", k.completeAgents)

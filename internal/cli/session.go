@@ -58,11 +58,7 @@ func (k *keel) listSessions() *cobra.Command {
 			if filter.Words = strings.Join(words, " "); cmd.Flags().Changed("pinned") {
 				filter.Pinned = &pinned
 			}
-			wanted := int(most)
-			if wanted == 0 {
-				wanted = math.MaxInt
-			}
-			page, err := gather(wanted, func(cursor string, limit int) (store.Page[journal.Session], error) {
+			page, err := gather(int(most), func(cursor string, limit int) (store.Page[journal.Session], error) {
 				filter.Cursor, filter.Limit = cursor, limit
 				return k.connect(cmd).Sessions(cmd.Context(), filter)
 			})

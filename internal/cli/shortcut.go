@@ -25,7 +25,11 @@ func (k *keel) inProject(cmd *cobra.Command, run func(ctx context.Context, c *cl
 	completeFlag(cmd, "project", k.completeProjects)
 	cmd.ValidArgsFunction = cobra.NoFileCompletions
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		p, err := k.chosenProject(cmd, *id)
+		var named []string
+		if cmd.Flags().Changed("project") {
+			named = []string{*id}
+		}
+		p, err := k.chosenProject(cmd, named...)
 		if err != nil {
 			return err
 		}

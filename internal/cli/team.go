@@ -25,7 +25,7 @@ func (k *keel) team() *cobra.Command {
 
 // leaderHere returns the session that leads this directory's project.
 func (k *keel) leaderHere(cmd *cobra.Command) (string, error) {
-	p, err := k.chosenProject(cmd, "")
+	p, err := k.chosenProject(cmd)
 	if err != nil {
 		return "", err
 	}

@@ -43,7 +43,7 @@ func (k *keel) mergeWorktree() *cobra.Command {
 				return err
 			}
 			run, _ := journal.ParseRunID(sent.RunID) // The server made it.
-			turn, err := watch(cmd.Context(), client.Conversation{Client: c, ID: run.Session}, sent, isTerminal(os.Stdin))
+			turn, err := watch(cmd.Context(), client.Conversation{Client: c, ID: run.Session}, sent, canAsk())
 			if call := turn.Call(0); err == nil && turn.Status == journal.Completed && call != nil {
 				if fmt.Println(view.Clean(call.Result)); call.Status != transcript.CallDone {
 					return errReported
