@@ -269,6 +269,9 @@ func TestNoSecretLeaks(t *testing.T) {
 	contains(t, "a file", s.Ask(session, reading(".env")).Answer, "A=[secret:DEPLOY]")
 	contains(t, "rewriting it", s.Ask(session, writing(".env", "A=[secret:DEPLOY]\nB=2\n")).Answer, "would destroy")
 	contains(t, "the file", k.Read(".env"), stored)
+	k.Write("long.js", "var a="+strings.Repeat("-", 376)+stored+strings.Repeat("-", 99)) // An excerpt would end within it.
+	contains(t, "a long match", s.Ask(session, doing("grep", object{"pattern": "var a=", "path": "long.js"})).Answer, "-[secret:DEPLOY]-")
+	contains(t, "a long line that is close", s.Ask(session, doing("edit", object{"path": "long.js", "old": "var b=" + strings.Repeat("-", 400), "new": ""})).Answer, "-[secret:DEPLOY]-")
 	s.Ask(session, doing("bash", object{"command": "env; cat /proc/*/environ $HOME/../data/*.toml; yes $(cat .env) | head -c 99000"}))
 	decide(s, waiting(t, s, s.Send(session, doing("bash", object{"command": "true", "needs": []string{"secret:LANG"}}))), "deny")
 	ends(t, s.Ask(session, "C.UTF-8"), journal.Completed, "re: C.UTF-8") // What was never lent is no secret.

@@ -75,6 +75,14 @@ type Env struct {
 	passage *passage
 }
 
+// Redact is for a text that the tool is about to cut. The gate redacts each result, but would not know a part of a secret.
+func (e Env) Redact(text string) string {
+	if e.passage == nil {
+		return text
+	}
+	return e.passage.Vault.Redact(text)
+}
+
 // A Look is [Env.Look].
 type Look func(ctx context.Context, question string, images [][]byte, forModel bool) (answer string, err error)
 

@@ -48,19 +48,13 @@ func Walk(ctx context.Context, ws workspace.Workspace, dir string, depth int, vi
 
 // Search returns the first lines in a workspace that hold a text in any case, as
 // grep finds them, and whether there are more. If the context ends, those found by
-// then come with its error. A line is redacted before it is cut, which could split a secret.
+// then come with its error.
 func Search(ctx context.Context, ws workspace.Workspace, text string, redact func(string) string) (rows []Row, more bool, err error) {
 	p, err := compile("(?i)" + regexp.QuoteMeta(text))
 	if err != nil {
 		return nil, false, err
 	}
-	found := &listing{workspace: ws, quote: func(line []byte) string {
-		safe := redact(string(bytes.TrimSpace(line)))
-		if at := p.regexp.FindStringIndex(safe); at != nil {
-			return excerpt(safe, at[0])
-		}
-		return excerpt(safe, 0)
-	}}
+	found := &listing{workspace: ws, quote: func(line []byte) string { return p.around(bytes.TrimSpace(line), redact) }}
 	err = grepTree(ctx, p, ws.Dir, found)
 	return found.rows, found.full, err
 }

@@ -36,7 +36,7 @@ func grep(ctx context.Context, env tool.Env, args grepArgs) (tool.Result, error)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	found := &listing{workspace: ws, quote: p.withColumn}
+	found := &listing{workspace: ws, quote: func(line []byte) string { return p.withColumn(line, env.Redact) }}
 	file, err := ws.Open(path)
 	switch {
 	case err == nil:
@@ -64,12 +64,20 @@ func grepFile(ctx context.Context, s *scanner, file io.Reader, path string, foun
 }
 
 // withColumn quotes a line. Of a long one it gives the column, so that read can go straight there.
-func (p *pattern) withColumn(line []byte) string {
-	if text := excerpt(line, 0); text == string(line) {
-		return text
+func (p *pattern) withColumn(line []byte, redact func(string) string) string {
+	if len(line) <= excerptWidth {
+		return string(line)
 	}
-	at := p.regexp.FindIndex(line)[0]
-	return fmt.Sprintf("[column %d] %s", at+1, excerpt(line, at))
+	return fmt.Sprintf("[column %d] %s", p.regexp.FindIndex(line)[0]+1, p.around(line, redact))
+}
+
+// around returns the excerpt of a line that has its first match. It redacts first, since the cut could split a secret.
+func (p *pattern) around(line []byte, redact func(string) string) string {
+	safe := redact(string(line))
+	if at := p.regexp.FindStringIndex(safe); at != nil {
+		return excerpt(safe, at[0])
+	}
+	return excerpt(safe, 0)
 }
 
 // A batch is some files of one folder. A worker searches it and closes done.

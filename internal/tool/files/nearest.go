@@ -9,7 +9,7 @@ import (
 // nearest shows the lines of text that are most like old, so that the model
 // can correct itself without reading the file again. Likeness is the share of
 // three-byte sequences in common, which needs no words and takes one pass.
-func nearest(text, old string) string {
+func nearest(text, old string, redact func(string) string) string {
 	const leastLikeness, mostLines = 0.3, 30
 
 	wanted, total, height := map[string]bool{}, 0, 0
@@ -48,7 +48,7 @@ func nearest(text, old string) string {
 	}
 	shown := lines[best : best+min(height, mostLines)]
 	for i, line := range shown {
-		shown[i] = excerpt(strings.TrimSuffix(line, "\n"), 0)
+		shown[i] = excerpt(redact(strings.TrimSuffix(line, "\n")), 0)
 	}
 	return fmt.Sprintf("The closest text starts at line %d:\n%s", best+1, strings.Join(shown, "\n"))
 }

@@ -75,15 +75,18 @@ func (r interruptible) Read(p []byte) (int, error) {
 	return r.Reader.Read(p)
 }
 
+// excerptWidth is how many bytes of a line are quoted.
+const excerptWidth = 400
+
 // excerpt returns a line, or of a long one the part around an offset.
-func excerpt[T string | []byte](line T, at int) string {
-	const before, width = 100, 400
-	if len(line) <= width {
-		return string(line)
+func excerpt(line string, at int) string {
+	const before = 100
+	if len(line) <= excerptWidth {
+		return line
 	}
 	start := snip.Boundary(line, max(0, at-before))
-	end := snip.Boundary(line, start+width)
-	text := string(line[start:end])
+	end := snip.Boundary(line, start+excerptWidth)
+	text := line[start:end]
 	if start > 0 {
 		text = "…" + text
 	}
