@@ -79,6 +79,11 @@ func TestFilesThatWereNotCheckedAreNotCalledSound(t *testing.T) {
 	r := start(t, toy(), "a.toy", "def One\n", "sub/binary.toy", "Lost\x00")
 	r.has(r.lsp("diagnostics", "sub", ""), "is binary")
 	r.has(r.lsp("diagnostics", ".", ""), "checked only 1 of 2 files")
+	for _, module := range []string{"a", "b", "c", "d", "e"} {
+		r.Write("modules/"+module+"/toy.mod", "")
+		r.Write("modules/"+module+"/a.toy", "def One\n")
+	}
+	r.has(r.lsp("diagnostics", "modules", ""), "modules/e was left out")
 }
 
 func TestRulesOfTheUserHoldForServers(t *testing.T) {

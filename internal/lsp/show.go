@@ -32,7 +32,7 @@ func mayRead(ws workspace.Workspace, path string) bool {
 }
 
 // showSpots returns the lines that some ordered spots are on. Their text comes through the workspace, and never from a server.
-func showSpots(ws workspace.Workspace, spots []spot) string {
+func showSpots(ws workspace.Workspace, spots []spot, redact func(string) string) string {
 	spots = slices.CompactFunc(spots, func(a, b spot) bool { return a.path == b.path && a.Line == b.Line })
 	lines := make([]string, len(spots))
 	var file *text
@@ -42,7 +42,7 @@ func showSpots(ws workspace.Workspace, spots []spot) string {
 		}
 		about := "[cannot be read in this session]"
 		if file != nil {
-			about = file.line(s.Line)
+			about = redact(file.line(s.Line))
 		}
 		lines[i] = entry(ws.Show(s.path), s.Line, about)
 	}

@@ -50,7 +50,8 @@ func (p *Pool) Group() tool.Group {
 type query struct {
 	*server
 	args
-	ws workspace.Workspace
+	ws     workspace.Workspace
+	redact func(string) string
 	// target is the file or folder that the call names, and files are this server's of it.
 	target string
 	files  []string
@@ -67,7 +68,7 @@ func (p *Pool) call(ctx context.Context, env tool.Env, a args) (result tool.Resu
 	if err != nil {
 		return result, err
 	}
-	shares, err := p.share(ctx, env, a, target)
+	shares, leftOut, err := p.share(ctx, env, a, target)
 	if err != nil {
 		return result, err
 	}
@@ -75,13 +76,16 @@ func (p *Pool) call(ctx context.Context, env tool.Env, a args) (result tool.Resu
 	for _, each := range shares {
 		var part tool.Result
 		err := p.use(ctx, each.place, func(ctx context.Context, s *server) (err error) {
-			part, err = query{s, a, env.Workspace, target, each.files}.run(ctx)
+			part, err = query{s, a, env.Workspace, env.Redact, target, each.files}.run(ctx)
 			return err
 		})
 		if err != nil {
 			part = tool.Result{Text: err.Error()}
 		}
 		result = tool.Result{Text: tool.Lines(result.Text, part.Text), Changes: part.Changes, Failed: result.Failed && err != nil}
+	}
+	if leftOut != "" {
+		result.Text = tool.Lines(result.Text, fmt.Sprintf("[One call asks %d servers at most, so %s was left out, and there may be more. Name a smaller folder.]", maxPlaces, env.Workspace.Show(leftOut)))
 	}
 	if a.OnlyReads() { // No watcher sees such a call.
 		result.Text = tool.Lines(result.Text, p.news(ctx, env, a.Action == "diagnostics"))
@@ -95,18 +99,18 @@ type share struct {
 	files []string
 }
 
-// share finds the servers for a file, or for the files in a folder.
-func (p *Pool) share(ctx context.Context, env tool.Env, a args, target string) (shares []share, err error) {
+// share finds the servers for a file, or for the files in a folder. If there are too many, leftOut is the root of the first that had no room.
+func (p *Pool) share(ctx context.Context, env tool.Env, a args, target string) (shares []share, leftOut string, err error) {
 	ws := env.Workspace
 	if info, err := os.Stat(target); err != nil || !info.IsDir() {
 		if _, err := load(ws, target); err != nil {
-			return nil, err
+			return nil, "", err
 		}
 		at, err := p.placeOf(env, target)
-		return []share{{at, []string{target}}}, err
+		return []share{{at, []string{target}}}, "", err
 	}
 	if !a.surveys() || a.Action == "symbols" && a.Symbol == "" {
-		return nil, fmt.Errorf("%s is a folder. Name a file, or search it with the action symbols and a symbol", ws.Show(target))
+		return nil, "", fmt.Errorf("%s is a folder. Name a file, or search it with the action symbols and a symbol", ws.Show(target))
 	}
 	languages, lacking := p.languages(), map[string]bool{}
 	for path := range sources(ctx, ws, target) {
@@ -118,6 +122,8 @@ func (p *Pool) share(ctx context.Context, env tool.Env, a args, target string) (
 			i = slices.IndexFunc(shares, func(s share) bool { return s.name == at.name && s.root == at.root })
 			if i < 0 && why == nil && len(shares) < maxPlaces {
 				i, shares = len(shares), append(shares, share{place: at})
+			} else if i < 0 && why == nil {
+				leftOut = cmp.Or(leftOut, at.root)
 			}
 		}
 		if i >= 0 {
@@ -125,9 +131,9 @@ func (p *Pool) share(ctx context.Context, env tool.Env, a args, target string) (
 		}
 	}
 	if len(shares) == 0 {
-		return nil, cmp.Or(err, fmt.Errorf("%s holds no file that a language server is set up for", ws.Show(target)))
+		return nil, "", cmp.Or(err, fmt.Errorf("%s holds no file that a language server is set up for", ws.Show(target)))
 	}
-	return shares, nil
+	return shares, leftOut, nil
 }
 
 func (q query) run(ctx context.Context) (result tool.Result, err error) {
@@ -154,7 +160,7 @@ func (q query) run(ctx context.Context) (result tool.Result, err error) {
 	default:
 		var spots []spot
 		spots, err = q.followAligned(ctx, strings.Replace(q.Action, "implementations", "implementation", 1), at)
-		result.Text = showSpots(q.ws, spots)
+		result.Text = showSpots(q.ws, spots, q.redact)
 	}
 	result.Text = cmp.Or(result.Text, fmt.Sprintf("%s found no %s.", q.name, q.Action))
 	if q.Action == "references" || q.announces {
