@@ -107,7 +107,7 @@ func TestAnAgentRunsInAFreshSessionEachTime(t *testing.T) {
 
 	reply := harness.Call[automation.Replying](s, "POST /api/executions/"+second.ID+"/conversation", nil).SessionID
 	s.Ask(reply, "Why that?")
-	contains(t, "the reply's request", said(last(k.Model.Requests())), `"Job" sent the user`, "Number 2", "Why that?")
+	contains(t, "the reply's request", said(last(k.Model.Requests())), `"Job" sent the user`, "\n> Number 2", "Why that?")
 
 	equal(t, "deleting", s.Do("DELETE /api/automations/"+id, nil).Status, http.StatusNoContent)
 	refused(t, s.Do("GET /api/sessions/"+first.SessionID, nil), http.StatusNotFound)
