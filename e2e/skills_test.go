@@ -169,7 +169,7 @@ func TestFiveHundredSkillsCostLittleAndCanBeFound(t *testing.T) {
 	if request := nextRequest(k, s, session); len(request) > 6500 {
 		t.Errorf("the first request has %d bytes", len(request))
 	}
-	for _, query := range []string{"帮我处理发票", "routine Invoices"} {
+	for _, query := range []string{"帮我处理发票", "routine Invoices", "how is the invoicing done and what of it"} {
 		first, _, _ := strings.Cut(s.Ask(session, doing("skill", object{"query": query})).Answer, ":")
 		equal(t, "the best match for "+query, first, "- zz")
 	}

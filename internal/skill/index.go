@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"keel/internal/snip"
+	"keel/internal/terms"
 )
 
 const (
@@ -15,8 +15,8 @@ const (
 	maxIndex = 850
 	// fewest is how many skills keep a description when not all can.
 	fewest = 6
-	// maxFound bounds the answer to a search.
-	maxFound = 10
+	// maxQuery bounds a search, in characters, and maxFound its answer.
+	maxQuery, maxFound = 200, 10
 
 	heading = "Skills. When one fits the task, load it with the skill tool first, and follow it:"
 )
@@ -67,15 +67,19 @@ func shorten(text string, room int) string {
 }
 
 // search returns the skills that match a query best. A rare term counts for more
-// than a common one, and more in a name than in a description.
+// than a common one, and more in a name than in a description. It may be a part of a word, as xls is of xlsx.
 func search(skills []Skill, query string) (found []Skill) {
+	names, descriptions := make([]string, len(skills)), make([]string, len(skills))
+	for i, s := range skills {
+		names[i], descriptions[i] = strings.Join(terms.Of(s.Name), " "), strings.Join(terms.Of(s.Description), " ")
+	}
 	scores := map[string]float64{}
-	for _, term := range terms(query) {
+	for _, term := range terms.Asked(snip.Characters(query, maxQuery)) {
 		weights := map[string]float64{}
-		for _, s := range skills {
-			if strings.Contains(s.Name, term) {
+		for i, s := range skills {
+			if strings.Contains(names[i], term) {
 				weights[s.Name] = 2
-			} else if strings.Contains(strings.ToLower(s.Description), term) {
+			} else if strings.Contains(descriptions[i], term) {
 				weights[s.Name] = 1
 			}
 		}
@@ -86,26 +90,4 @@ func search(skills []Skill, query string) (found []Skill) {
 	found = slices.DeleteFunc(slices.Clone(skills), func(s Skill) bool { return scores[s.Name] == 0 })
 	slices.SortStableFunc(found, func(a, b Skill) int { return cmp.Compare(scores[b.Name], scores[a.Name]) })
 	return found[:min(len(found), maxFound)]
-}
-
-// terms splits a query into words. Scripts that have no spaces give each pair of
-// neighbouring characters instead.
-func terms(query string) (all []string) {
-	var word []rune
-	unspaced := func(r rune) bool {
-		return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
-	}
-	for _, r := range strings.ToLower(snip.Characters(query, 200)) + " " {
-		inWord := unicode.In(r, unicode.Letter, unicode.Digit)
-		switch {
-		case len(word) > 0 && (!inWord || unspaced(r) != unspaced(word[0])):
-			all, word = append(all, string(word)), nil
-		case len(word) == 2 && unspaced(r):
-			all, word = append(all, string(word)), word[1:]
-		}
-		if inWord {
-			word = append(word, r)
-		}
-	}
-	return all
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
 	"keel/internal/lang"
 	"keel/internal/transcript"
 )
@@ -32,13 +34,13 @@ func (c Candidate) review() []string {
 	if c.Problem != "" {
 		return []string{lang.T("%s is skipped. %s", c.Path, c.Problem)}
 	}
-	lines := []string{fmt.Sprintf("%s (%s)", c.Name, size(c.Size)), "  " + c.Description}
+	lines := []string{fmt.Sprintf("%s (%s)", c.Name, humanize.Bytes(uint64(c.Size))), "  " + c.Description}
 	if c.Replaces != "" {
 		lines = append(lines, "  "+lang.T("Replaces %s, with all its files.", c.Replaces))
 	}
 	others := 0
 	for _, file := range c.Files {
-		line := fmt.Sprintf("  %9s  %s", size(file.Size), file.Path)
+		line := fmt.Sprintf("  %9s  %s", humanize.Bytes(uint64(file.Size)), file.Path)
 		if file.Script {
 			lines = append(lines, line+"  "+lang.T("(script)"))
 		} else if others++; others <= shownFiles {
@@ -49,14 +51,4 @@ func (c Candidate) review() []string {
 		lines = append(lines, "  "+lang.T("And %d more files that are not scripts.", others-shownFiles))
 	}
 	return lines
-}
-
-func size(bytes int64) string {
-	switch {
-	case bytes < 1<<10:
-		return fmt.Sprintf("%d B", bytes)
-	case bytes < 1<<20:
-		return fmt.Sprintf("%.1f KB", float64(bytes)/(1<<10))
-	}
-	return fmt.Sprintf("%.1f MB", float64(bytes)/(1<<20))
 }

@@ -150,10 +150,10 @@ func readHead(text string) (h head) {
 	return head{values["name"], prose(values["description"]), values["disable-model-invocation"]}
 }
 
-// cleanName makes a name that can follow a slash, and name a folder.
+// cleanName makes a name that can follow a slash, and name a folder. A clean one stays as it is.
 func cleanName(name string) string {
 	words := strings.FieldsFunc(strings.ToLower(norm.NFKC.String(name)), func(r rune) bool {
 		return r != '_' && !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
 	})
-	return snip.Characters(strings.Join(words, "-"), maxName)
+	return strings.TrimSuffix(snip.Characters(strings.Join(words, "-"), maxName), "-")
 }

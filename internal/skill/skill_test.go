@@ -41,6 +41,12 @@ func TestNoSpellingOpensASkillToTheModelOrCutsItsDescription(t *testing.T) {
 	}
 }
 
+func TestANameThatIsCutStillFindsItsSkill(t *testing.T) {
+	if name := cleanName(strings.Repeat("tea ", 20)); cleanName(name) != name {
+		t.Errorf("%q is looked up as %q", name, cleanName(name))
+	}
+}
+
 func TestASkillThatCannotLoadSaysWhy(t *testing.T) {
 	for text, why := range map[string]string{
 		"":                              "two lines",
