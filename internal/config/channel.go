@@ -57,7 +57,7 @@ func (c Config) validateChannels() (err error) {
 		if !accountName().MatchString(name) {
 			return table.blame(lang.Errorf("an account's name is up to 40 lower-case letters, digits, dots, dashes and underscores"))
 		}
-		err = cmp.Or(err, notNegative(table.child("timeout"), account.Timeout), oneOf(table.child("progress"), account.Progress, "off", "brief", "full"),
+		err = cmp.Or(err, validateTime(table.child("timeout"), account.Timeout), oneOf(table.child("progress"), account.Progress, "off", "brief", "full"),
 			validateURL(table.child("base_url"), account.BaseURL, "http", "https"), validateURL(table.child("extra_url"), account.ExtraURL, "http", "https"))
 	}
 	return err

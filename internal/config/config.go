@@ -111,6 +111,9 @@ func (c Config) validateProviders() error {
 		if err := c.Providers[name].Validate(name); err != nil {
 			return table.blame(err)
 		}
+		if err := validateTime(table.child("idle_timeout"), c.Providers[name].IdleTimeout); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -165,7 +168,7 @@ func (b Budget) validate() error {
 			return k.blame(lang.Errorf("%s takes an ordinary number; remove it to have no limit", k))
 		}
 	}
-	return nil
+	return cmp.Or(validateTime(key{"budget", "minutes"}, b.Minutes), validateTime(key{"budget", "subagent_minutes"}, b.SubagentMinutes))
 }
 
 // validateURL does not quote the value, which may hold a password.
@@ -174,6 +177,15 @@ func validateURL(setting key, value string, schemes ...string) error {
 		return setting.blame(lang.Errorf("%s takes an address that starts with %s://", setting, strings.Join(schemes, ":// / ")))
 	}
 	return nil
+}
+
+// validateTime is for seconds or minutes. A row of nines that is meant as "never" would overflow a [time.Duration], and be over at once.
+func validateTime(k key, n int) error {
+	const most = 99_999_999
+	if n > most {
+		return k.blame(lang.Errorf("%s cannot be over %d", k, most))
+	}
+	return notNegative(k, n)
 }
 
 func notNegative[N int | float64](k key, n N) error {

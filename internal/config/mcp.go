@@ -46,7 +46,7 @@ func (c Config) validateMCP() error {
 	for _, name := range slices.Sorted(maps.Keys(c.MCP)) {
 		if table := (key{"mcp", name}); strings.TrimSpace(name) == "" {
 			return table.blame(lang.Errorf("an MCP server needs a name"))
-		} else if err := notNegative(table.child("timeout"), c.MCP[name].Timeout); err != nil {
+		} else if err := validateTime(table.child("timeout"), c.MCP[name].Timeout); err != nil {
 			return err
 		}
 	}

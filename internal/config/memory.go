@@ -29,5 +29,5 @@ func (m Memory) Reflects() bool { return m.Reflect == nil || *m.Reflect }
 func (m Memory) Idle() time.Duration { return time.Duration(cmp.Or(m.IdleMinutes, 30)) * time.Minute }
 
 func (m Memory) validate() error {
-	return cmp.Or(notNegative(key{"memory", "recall_tokens"}, m.RecallTokens), notNegative(key{"memory", "idle_minutes"}, m.IdleMinutes))
+	return cmp.Or(notNegative(key{"memory", "recall_tokens"}, m.RecallTokens), validateTime(key{"memory", "idle_minutes"}, m.IdleMinutes))
 }

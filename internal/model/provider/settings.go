@@ -7,6 +7,7 @@ package provider
 import (
 	"cmp"
 	"maps"
+	"math"
 	"net/url"
 	"reflect"
 	"slices"
@@ -93,8 +94,12 @@ func (s Settings) Validate(name string) error {
 		}
 	}
 	for id, m := range s.Models {
-		if !(min(float64(m.ContextWindow), m.Input, m.CacheRead, m.CacheWrite, m.Output, *cmp.Or(m.PerRequest, new(0.0))) >= 0) { // Nor is NaN.
-			return lang.Errorf("%s.%s cannot be negative", table, "models."+id)
+		for _, number := range []float64{float64(m.ContextWindow), m.Input, m.CacheRead, m.CacheWrite, m.Output, *cmp.Or(m.PerRequest, new(0.0))} {
+			if number < 0 {
+				return lang.Errorf("%s.%s cannot be negative", table, "models."+id)
+			} else if math.IsInf(number, 0) || math.IsNaN(number) { // No cost could be recorded: JSON has neither.
+				return lang.Errorf("%s takes an ordinary number", table+".models."+id)
+			}
 		}
 	}
 	if strings.ContainsFunc(strings.Join(s.keys(), ""), unicode.IsControl) {
