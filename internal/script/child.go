@@ -1,9 +1,9 @@
 package script
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 
@@ -67,8 +67,5 @@ func step(vm *quickjs.VM, r request) (progress Progress, err error) {
 	if text, ok := news.(string); ok {
 		unread = json.Unmarshal([]byte(text), &progress)
 	}
-	if err != nil {
-		return progress, err
-	}
-	return progress, errors.Join(unread)
+	return progress, cmp.Or(err, unread)
 }
