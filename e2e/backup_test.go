@@ -201,6 +201,8 @@ base_url = "http://127.0.0.1:1"
 api_keys = ["hush-first-key", "hush-second-key"]
 # api_keys = ["hush-older-key", 'hush-oldest-key']
 # headers = { "X-Title" = "a title", Authorization = "Bearer hush-old-header" }
+[providers.gateway]
+base_url = "http://me:hush-gateway@127.0.0.1:1/v1"
 [browser]
 attach = "ws://127.0.0.1:1/?token=hush-browser"
 [channels.telegram]

@@ -26,7 +26,7 @@ func (s *Store) WithoutSecrets(vault *secret.Vault) (string, map[string]string) 
 		if !k.isSecret(value, vault) {
 			return value
 		}
-		if k[0] != "providers" && k[0] != "mcp" && !k.isKey(value) {
+		if !k.takesReference() && !k.isKey(value) {
 			return maskedInPlace(value)
 		}
 		name := strings.Join(k, ".")
@@ -37,6 +37,11 @@ func (s *Store) WithoutSecrets(vault *secret.Vault) (string, map[string]string) 
 		return "secret:" + name
 	})
 	return vault.Redact(withoutOldKeys(edit(text.body, before, after.(tree)))), needed
+}
+
+// takesReference reports whether "secret:NAME" may stand for a value that need not be a key, as a header or an argument.
+func (k key) takesReference() bool {
+	return k[0] == "mcp" || k[0] == "providers" && k[2] == "headers"
 }
 
 // maskedInPlace stands for a value that cannot be a reference. An address stays one, or else the config would be refused.
