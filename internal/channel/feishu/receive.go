@@ -20,7 +20,10 @@ import (
 
 // Receive has no use for a cursor: what has not been acknowledged comes again.
 func (a *adapter) Receive(ctx context.Context, _ string, take channel.Take) error {
-	endpoint, err := a.signIn(ctx, "/callback/ws/endpoint", "AppID", "AppSecret")
+	silence := a.account.Silence(90 * time.Second)
+	asking, cancel := context.WithTimeout(ctx, silence)
+	defer cancel()
+	endpoint, err := a.signIn(asking, "/callback/ws/endpoint", "AppID", "AppSecret")
 	if err != nil {
 		return err
 	}
@@ -28,7 +31,7 @@ func (a *adapter) Receive(ctx context.Context, _ string, take channel.Take) erro
 	if err != nil {
 		address = &url.URL{} // Dial refuses this without repeating the address, which holds a ticket.
 	}
-	socket, header, err := link.Dial(ctx, address.String(), a.account.Silence(90*time.Second))
+	socket, header, err := link.Dial(ctx, address.String(), silence)
 	if err != nil {
 		if reason := header.Get("Handshake-Msg"); reason != "" {
 			return fmt.Errorf("%w (%s)", err, reason)

@@ -23,11 +23,14 @@ type envelope struct {
 
 // Receive has no use for a cursor: what has not been acknowledged comes again.
 func (a *adapter) Receive(ctx context.Context, _ string, take channel.Take) error {
+	silence := a.account.Silence(time.Minute)
+	asking, cancel := context.WithTimeout(ctx, silence)
+	defer cancel()
 	var opened struct{ URL string }
-	if err := a.call(ctx, "apps.connections.open", url.Values{}, &opened); err != nil {
+	if err := a.call(asking, "apps.connections.open", url.Values{}, &opened); err != nil {
 		return err
 	}
-	socket, _, err := link.Dial(ctx, opened.URL, a.account.Silence(time.Minute))
+	socket, _, err := link.Dial(ctx, opened.URL, silence)
 	if err != nil {
 		return err
 	}

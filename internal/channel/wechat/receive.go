@@ -58,7 +58,9 @@ type item struct {
 
 // Receive polls. Asking with a cursor is what confirms all before it.
 func (a *adapter) Receive(ctx context.Context, cursor string, take channel.Take) error {
-	if _, err := a.Connect(ctx); err != nil {
+	announcing, cancel := context.WithTimeout(ctx, a.settings.Silence(usualHold+grace))
+	defer cancel()
+	if _, err := a.Connect(announcing); err != nil {
 		return err
 	}
 	// A cursor does not outlive the login under which it was given.
