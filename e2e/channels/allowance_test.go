@@ -116,3 +116,14 @@ func TestQQsWindowsHoldAnAnswerUnlessTheBotMayWriteUnprompted(t *testing.T) {
 		w.partsOnceInOrder(6)
 	})
 }
+
+func TestAnUnpromptedSendThatFailsGivesNoReplyBack(t *testing.T) {
+	on(t, []string{"qq"}, longIfAsked(5), func(w *world) {
+		w.start()
+		w.tell("long")
+		w.awaitHeld()
+		w.Fake.(*fakeqq.Server).Set(fakeqq.Policy{Proactive: true})
+		w.do("POST /api/deliveries/" + list[channel.Delivery](w, "deliveries")[0].ID + "/retry")
+		w.partsOnceInOrder(5)
+	})
+}

@@ -221,13 +221,13 @@ func (s *sending) failed(cause error, before attempt) error {
 	if failure.Cause == Refused {
 		return s.giveUp(cause)
 	}
-	spent := 0
+	var unspent string
 	if failure.Cause != Unknown && s.attempt != before { // It took nothing, so it is as if it had not been made.
-		s.attempt, spent = before, 1
+		s.attempt, unspent = before, s.Token
 	}
 	err := s.save(func(tx *store.Tx) {
 		tx.Exec(`UPDATE deliveries SET error = $2 WHERE id = $1`, s.id, s.Engine.Vault.Redact(cause.Error()))
-		tx.Exec(`UPDATE chats SET spent = spent - $2 WHERE key = $1 AND spent >= $2`, s.chat.key, spent)
+		tx.Exec(`UPDATE chats SET spent = spent - 1 WHERE key = $1 AND token = $2 AND token <> '' AND spent > 0`, s.chat.key, unspent)
 		if failure.MovedTo != "" {
 			tx.Exec(`UPDATE chats SET id = $2 WHERE key = $1`, s.chat.key, failure.MovedTo)
 		}
