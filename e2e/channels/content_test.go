@@ -178,6 +178,17 @@ func TestQuotesAndVoiceReachTheModel(t *testing.T) {
 	})
 }
 
+func TestAQuotedSecretIsNotStored(t *testing.T) {
+	on(t, []string{"telegram"}, obedient, func(w *world) {
+		w.start()
+		w.Say(said{From: w.owner, Text: "about that", Quote: w.tell("the key is " + harness.Key)})
+		w.await(w.owner, "re: > the key is")
+		if files := slices.DeleteFunc(w.keel.Traces(harness.Key), func(name string) bool { return !strings.HasPrefix(name, "keel.db") }); len(files) > 0 {
+			w.Errorf("it is in %q", files)
+		}
+	})
+}
+
 func TestTheOwnersReferencesAreResolved(t *testing.T) {
 	everywhere(t, obedient, func(w *world) {
 		w.keel.Write(filepath.Join(w.keel.Home, "workspace", "notes.md"), "what the notes say")

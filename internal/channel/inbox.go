@@ -34,7 +34,8 @@ func (a *account) take(messages []Message, cursor string) error {
 	now := time.Now()
 	err := a.DB.Write(func(tx *store.Tx) error {
 		for _, m := range messages {
-			m.At, m.Text = cmp.Or(m.At, now), a.Engine.Vault.Redact(m.Text)
+			m = m.redacted(a.Engine.Vault.Redact)
+			m.At = cmp.Or(m.At, now)
 			key := a.keyOf(m.Chat)
 			fresh := tx.Count(`INSERT INTO inbox (bot, chat, id, body, at, state) VALUES ($1, $2, $3, $4, $5, 'new') ON CONFLICT DO NOTHING`,
 				a.bot, key, m.ID, store.JSON(m), now.UnixMicro())

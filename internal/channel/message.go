@@ -40,6 +40,14 @@ type Message struct {
 	At    time.Time `json:"at,omitzero"`
 }
 
+// redacted returns a copy that may be stored.
+func (m Message) redacted(redact func(string) string) Message {
+	if m.Text = redact(m.Text); m.Quote != nil {
+		m.Quote = &Quote{m.Quote.ID, redact(m.Quote.Text), m.Quote.Media}
+	}
+	return m
+}
+
 // Media is a picture, a recording or a file that can be downloaded. What it is, is told from its bytes.
 type Media struct {
 	// Ref is all that the adapter needs to download it, after a restart too.
