@@ -89,6 +89,19 @@ func TestAGroupIsAnsweredWhenItAsksAndLearnsNothingPrivate(t *testing.T) {
 	})
 }
 
+func TestOnlyTheOwnerIsToldWhatIsWrongWithTheSettings(t *testing.T) {
+	on(t, []string{"telegram"}, obedient, func(w *world) {
+		guest := w.Person(2)
+		w.settings["allow"], w.settings["agent"] = []string{guest}, "confidant"
+		w.start()
+		w.tell("hello")
+		w.Say(said{From: guest, Text: "hello"})
+		w.await(w.owner, `no agent "confidant"`)
+		w.lacks("what the guest is told", w.await(guest, "").Text, "confidant")
+		w.holds("the log", w.logged(), "confidant")
+	})
+}
+
 // guarantee: peer-keeps-its-session
 func TestASessionAndNewLastAcrossRestarts(t *testing.T) {
 	everywhere(t, obedient, func(w *world) {

@@ -57,8 +57,9 @@ func (v *visit) runCommand(name string) error {
 	}
 	outcome, err := v.Commands.Run(command.From(v.ctx, v.origin()), v.chat.session, v.defused(v.Text))
 	switch {
-	case err != nil && fault.KindOf(err) == fault.Internal: // To try again would say only that it was interrupted.
-		return fault.Conflict.Mark(err)
+	case err != nil && fault.KindOf(err) == fault.Internal && v.ctx.Err() == nil: // To try again would say only that it was interrupted.
+		v.excuse(err)
+		return nil
 	case err != nil:
 		return err
 	case outcome.Session != "":

@@ -130,7 +130,7 @@ func (a *account) handleOne(key string, m arrival, lastTry bool) error {
 		if a.ctx.Err() != nil || kind == fault.Unavailable || kind == fault.Full || kind == fault.Internal && !lastTry {
 			return err
 		}
-		v.say(err.Error())
+		v.excuse(err)
 	}
 	err = a.DB.Write(func(tx *store.Tx) error {
 		for _, row := range m.rows {

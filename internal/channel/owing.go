@@ -158,7 +158,7 @@ func (r route) ending(ended journal.Ended) string {
 	text := strings.TrimSpace(markup.Clean(ended.Answer))
 	switch {
 	case ended.Error != "" && r.guest:
-		text += "\n\n⚠️ " + lang.T("That did not work. My owner can see why.")
+		text += "\n\n⚠️ " + unexplained()
 	case ended.Error != "":
 		text += "\n\n⚠️ " + markup.Escape(ended.Error)
 	case ended.Status == journal.Stopped:

@@ -3,6 +3,7 @@ package channel
 import (
 	"cmp"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -37,6 +38,19 @@ func (v *visit) say(text string) {
 		v.replies = append(v.replies, letter{Text: text, Plain: true, ReplyTo: v.replyTo()})
 	}
 }
+
+// excuse says why the message came to nothing. Keel's own failure, or something that
+// is missing, may tell of the owner's settings, so for guests that goes to the log.
+func (v *visit) excuse(err error) {
+	if kind := fault.KindOf(err); v.guest && kind == fault.Internal || !v.owner && kind == fault.NotFound {
+		slog.Warn("a guest's message could not be handled", "account", v.name, "error", err)
+		v.say(unexplained())
+	} else {
+		v.say(err.Error())
+	}
+}
+
+func unexplained() string { return lang.T("That did not work. My owner can see why.") }
 
 func (v *visit) replyTo() string {
 	if v.Press != nil {
