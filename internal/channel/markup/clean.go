@@ -17,10 +17,14 @@ func Clean(text string) string {
 		if found := leak().FindStringSubmatch(text); found != nil {
 			text = text[len(found[0]):]
 			closes, tag := found[1] != "", found[2]
-			if tag != "" && !closes {
-				_, text, _ = strings.Cut(text, "</"+tag+">")
-			} else if closes && startsLine { // Some templates open the reasoning in the prompt.
+			switch {
+			case closes && startsLine: // Some templates open the reasoning in the prompt.
 				kept.Reset()
+			case closes || tag == "":
+			case midLine(kept.String()) && !strings.Contains(text, "</"+tag+">"): // A sentence names the tag.
+				kept.WriteString(found[0])
+			default:
+				_, text, _ = strings.Cut(text, "</"+tag+">")
 			}
 			continue
 		}
@@ -29,6 +33,11 @@ func Clean(text string) string {
 		text, startsLine = text[n:], text[n-1] == '\n'
 	}
 	return strings.TrimLeft(strings.TrimRight(kept.String(), " \t\r\n"), "\r\n")
+}
+
+func midLine(before string) bool {
+	before = strings.TrimRight(before, " \t")
+	return before != "" && !strings.HasSuffix(before, "\n")
 }
 
 // harmless returns the length of the code or the words with which a text starts.

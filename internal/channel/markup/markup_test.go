@@ -79,7 +79,9 @@ func TestCleanRemovesReasoningAndTokensButNotCode(t *testing.T) {
 	const code = "`<think>` and\n```\n<think><|im_end|>\n```\na < b"
 	for text, want := range map[string]string{
 		"<think>a\n```\nb</think>\n\nYes.<|im_end|>": "Yes.",
-		"So<｜end▁of▁sentence｜> far <think>hm":        "So far",
+		"So<｜end▁of▁sentence｜> far\n <think>hm":      "So far",
+		"A <think>hm</think>B":                       "A B",
+		"Its <think> tag opens it.\nMore.":           "Its <think> tag opens it.\nMore.",
 		"hm\n</think>\nYes.":                         "Yes.",
 		code:                                         code,
 	} {
