@@ -134,6 +134,8 @@ func TestQuestions(t *testing.T) {
 	r.choice <- r.Options[1].OptionId
 	equal(t, end(), "end_turn")
 	equal(t, e.begin(session, `ask_user {"question": "What name?"}`)(), "end_turn")
+	attached := sdk.ResourceBlock(sdk.EmbeddedResourceResource{BlobResourceContents: &sdk.BlobResourceContents{Uri: "file:///x/data.bin", Blob: "AAE="}})
+	contains(t, e.begin(session, "this one", attached)(), "only text")
 	equal(t, e.begin(session, "keel")(), "end_turn")
 	contains(t, e.said(), "answered: blue", "What name?", "next message is the answer", "answered: keel")
 
@@ -206,6 +208,16 @@ func TestSettingsAndCommands(t *testing.T) {
 	equal(t, len(k.Model.Requests()[2].Messages), 1)
 	must(e.DeleteSession(e.context(), sdk.DeleteSessionRequest{SessionId: session}))
 	equal(t, len(must(e.ListSessions(e.context(), sdk.ListSessionsRequest{})).Sessions), 1)
+}
+
+func TestACommandsRunInAnotherSessionShowsHoweverSoonItEnds(t *testing.T) {
+	t.Parallel()
+	k := harness.New(t, obedient)
+	k.Run("project", "add")
+	e := start(t, k, plain)
+	equal(t, e.begin(e.open(k.Dir), "/handbooks setup")(), "end_turn")
+	contains(t, e.said(), "heard Set up")
+	contains(t, e.all(), `"text":"Set up this project's handbooks."`)
 }
 
 func TestWorkInsideACallShows(t *testing.T) {

@@ -162,7 +162,7 @@ func (a *agent) open(ctx context.Context, id sdk.SessionId, o opening) (*sdk.Ses
 		t.fresh = earlier.fresh
 	}
 	// An editor knows a session only once it has the response, and that is when a request's context ends.
-	if err := t.enter(ctx, string(id), o.replay, ctx.Done()); err != nil {
+	if err := t.enter(ctx, string(id), o.replay, "", ctx.Done()); err != nil {
 		return nil, nil, failure(err)
 	}
 	a.swap(id, t)

@@ -8,7 +8,9 @@ import (
 
 	"keel/internal/client"
 	"keel/internal/engine"
+	"keel/internal/fault"
 	"keel/internal/journal"
+	"keel/internal/lang"
 	"keel/internal/markdown"
 )
 
@@ -50,11 +52,13 @@ func (t *thread) deliver(ctx context.Context, blocks []sdk.ContentBlock) (run st
 	session, asked := t.session, t.typedAnswer
 	t.mu.Unlock()
 	message, err := compose(ctx, t.Client, session.Dir, blocks)
-	switch bare := !message.Foreign && len(message.Images)+len(message.Uploads) == 0; {
+	switch attached := len(message.Images)+len(message.Uploads) > 0; {
 	case err != nil:
 		return "", err
-	case bare && client.CommandIn(message.Text) != "":
+	case !attached && !message.Foreign && client.CommandIn(message.Text) != "":
 		return t.command(ctx, session.ID, message.Text)
+	case asked != nil && attached:
+		return "", fault.Invalid.Mark(lang.Errorf("An answer is only text. Send it without the attachments, and those afterwards."))
 	case asked != nil:
 		t.change(func() { t.typedAnswer = nil })
 		if _, err = t.Client.Respond(ctx, asked.ID, engine.ResponseTo(asked.Wait, message.Text)); err != nil {
@@ -77,7 +81,7 @@ func (t *thread) command(ctx context.Context, session, line string) (run string,
 	if outcome.Session != "" && outcome.Session != session {
 		ready := make(chan struct{})
 		defer close(ready)
-		if err := t.enter(ctx, outcome.Session, false, ready); err != nil {
+		if err := t.enter(ctx, outcome.Session, false, outcome.RunID, ready); err != nil {
 			return "", err
 		}
 		t.showSettings()

@@ -74,7 +74,9 @@ func (r *relay) recall(past transcript.Turn, show bool) {
 	r.send(sdk.UpdateUserMessageText(t.Input.Text))
 	r.showSteps(t, t.Steps)
 	r.showPlan(t)
-	r.showEnd(t, true)
+	if r.showEnd(t, true); !t.Status.Open() {
+		r.release(t)
+	}
 }
 
 // follow returns when the relay's context ends, or with the reason why it cannot go on.
@@ -150,6 +152,11 @@ func (r *relay) end(t *turn) {
 	if w := t.Context; w != nil && w.Room > 0 {
 		r.send(sdk.SessionUpdate{UsageUpdate: &sdk.SessionUsageUpdate{Used: int64(w.Used), Size: int64(w.Room)}})
 	}
+	r.release(t)
+}
+
+// release lets go the prompts that wait for a turn which has ended.
+func (r *relay) release(t *turn) {
 	r.change(func() {
 		if r.running == t.RunID {
 			r.running = ""

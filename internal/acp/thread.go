@@ -73,7 +73,8 @@ func (t *thread) send(update sdk.SessionUpdate) {
 }
 
 // enter shows a session's past if it is to be replayed, and once ready is closed, all that happens in it.
-func (t *thread) enter(ctx context.Context, id string, replay bool, ready <-chan struct{}) error {
+// A run that a command has just begun there is shown in any case, since it may be over already.
+func (t *thread) enter(ctx context.Context, id string, replay bool, begun string, ready <-chan struct{}) error {
 	past, seq, err := t.past(ctx, id, replay)
 	if err != nil {
 		return err
@@ -96,7 +97,7 @@ func (t *thread) enter(ctx context.Context, id string, replay bool, ready <-chan
 		if i == 0 && replay && len(past) >= replayedTurns {
 			t.send(sdk.UpdateAgentMessageText(aside(lang.T("Only the latest turns are shown. The web app has them all."))))
 		}
-		r.recall(turn, replay)
+		r.recall(turn, replay || turn.RunID == begun)
 	}
 	follower.Go(func() {
 		select {
