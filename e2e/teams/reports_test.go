@@ -175,10 +175,11 @@ func TestALeaderAndAWorkerCannotTalkForEver(t *testing.T) {
 }
 
 func TestASilentWorkerRaisesOneNotice(t *testing.T) {
-	w := start(t, obedient, "[team]\nsilent_minutes = 0.02")
+	w := start(t, obedient, "")
 	w.order("spawn_worker", object{"name": "asker", "task": calling("ask_user", object{"question": "Which?"})})
 	w.awaitWait()
-	for i, name := range []string{"north", "south"} { // By the second, the others have been silent for longer still.
+	w.equal("the setting", w.keel.Run("config", "set", "team.silent_minutes", "0.02").Code, 0) // Only now, since it may be slow to ask.
+	for i, name := range []string{"north", "south"} {                                          // By the second, the others have been silent for longer still.
 		w.order("spawn_worker", object{"name": name, "task": "hang"})
 		w.awaitReports(i + 1)
 		w.restart()
