@@ -42,6 +42,13 @@ func (h *Hub) chat(ctx context.Context, key string) (chat, error) {
 	return c, err
 }
 
+// isOwners reports whether a chat is that of its account's present owner alone.
+func (h *Hub) isOwners(tx *store.Tx, key string) bool {
+	var account, peer string
+	tx.Find([]any{&account, &peer}, `SELECT account, peer FROM chats WHERE key = $1`, key)
+	return peer != "" && peer == h.Config.Config().Channels[account].Owner
+}
+
 // meet records that somebody has written in a chat, which lets out what was held for it.
 func (a *account) meet(tx *store.Tx, key string, m Message) {
 	peer := m.Sender

@@ -48,7 +48,7 @@ func (v *visit) compose(input *journal.Input) error {
 			lines = append(lines, markup.Quoted(each.Transcript))
 		} else if each.Transcript != "" {
 			lines = append(lines, each.Transcript)
-		} else if i == mostMedia {
+		} else if i >= mostMedia {
 			lines = append(lines, lang.T("[Only the first %d files were taken.]", mostMedia))
 			break
 		} else if err := v.attach(ctx, input, each, v.Forwarded || i >= len(v.Media)); err != nil {

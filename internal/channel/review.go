@@ -44,9 +44,7 @@ type review struct {
 
 // Offer owes a chat one card for the candidates that came from it, if only the owner reads it.
 func (h *Hub) Offer(tx *store.Tx, session, chat string, candidates []string) {
-	var account, peer string
-	if len(candidates) == 0 || !tx.Find([]any{&account, &peer}, `SELECT account, peer FROM chats WHERE key = $1`, chat) ||
-		peer == "" || peer != h.Config.Config().Channels[account].Owner {
+	if len(candidates) == 0 || !h.isOwners(tx, chat) {
 		return
 	}
 	card := review{ID: store.NewID(), Candidates: candidates}

@@ -22,9 +22,7 @@ func (h *Hub) Ask(tx *store.Tx, run journal.RunID, chat string, wait journal.Wai
 
 // Tell owes a chat a line about a run, if it is still the owner's own. [Hub.Wake] sends it.
 func (h *Hub) Tell(tx *store.Tx, run journal.RunID, chat, text string) {
-	var account, peer string
-	tx.Find([]any{&account, &peer}, `SELECT account, peer FROM chats WHERE key = $1`, chat)
-	if peer != "" && peer == h.Config.Config().Channels[account].Owner {
+	if h.isOwners(tx, chat) {
 		owe(tx, chat, run.Session, letter{Text: text, Plain: true, Run: run.Number})
 	}
 }

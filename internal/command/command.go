@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"keel/internal/endpoint"
 	"keel/internal/engine"
@@ -16,6 +15,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/project"
+	"keel/internal/snip"
 	"keel/internal/store"
 )
 
@@ -56,11 +56,9 @@ type Line struct {
 // Parse splits a line into a command's English name and its arguments. A line that
 // merely starts with a path, as "/etc/hosts is wrong" does, is not a command.
 func Parse(line string) (name, args string, ok bool) {
-	if name, ok = strings.CutPrefix(strings.TrimSpace(line), "/"); !ok {
+	name, args = snip.FirstWord(line)
+	if name, ok = strings.CutPrefix(name, "/"); !ok {
 		name, ok = strings.CutPrefix(name, "／") // As a Chinese keyboard types it.
-	}
-	if end := strings.IndexFunc(name, unicode.IsSpace); end >= 0 {
-		name, args = name[:end], strings.TrimSpace(name[end:])
 	}
 	return inEnglish(strings.ToLower(name)), args, ok && name != "" && !strings.ContainsAny(name, `/.\*`)
 }

@@ -114,14 +114,6 @@ func (s *server) ensureLink() (*link, error) {
 	return l, nil
 }
 
-// backoff is the pause after some failures in a row.
-func backoff(failures int) time.Duration {
-	if failures < 2 {
-		return 0
-	}
-	return time.Second << min(failures-2, 10)
-}
-
 // run is the life of a link.
 func (s *server) run(l *link) {
 	began, limit := time.Now(), s.timeout(startTimeout)
@@ -169,8 +161,11 @@ func (s *server) holdBack(cause error, wasted time.Duration) {
 	slog.Warn("an MCP server failed", "server", s.name, "error", cause)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.failures++
-	s.retryAt = time.Now().Add(min(max(backoff(s.failures), wasted), longestBackoff))
+	pause := wasted
+	if s.failures++; s.failures > 1 {
+		pause = lanes.Backoff(s.failures, wasted)
+	}
+	s.retryAt = time.Now().Add(min(pause, longestBackoff))
 }
 
 func (s *server) forgive() {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"keel/internal/command"
+	"keel/internal/snip"
 )
 
 var blank = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{([\pL\pN_-]+)\}\}`) })
@@ -60,8 +60,5 @@ func cutWord(text string) (word, rest string) {
 			}
 		}
 	}
-	if end := strings.IndexFunc(text, unicode.IsSpace); end >= 0 {
-		return text[:end], strings.TrimSpace(text[end:])
-	}
-	return text, ""
+	return snip.FirstWord(text)
 }

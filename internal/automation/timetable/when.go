@@ -4,8 +4,9 @@
 package timetable
 
 import (
-	"strings"
 	"time"
+
+	"golang.org/x/text/width"
 
 	"keel/internal/fault"
 	"keel/internal/lang"
@@ -104,12 +105,4 @@ func (t Timetable) Next(after time.Time) time.Time {
 
 // tidy undoes stray spaces, and the full-width forms that a Chinese keyboard
 // gives to digits and punctuation.
-func tidy(text string) string {
-	narrow := func(r rune) rune {
-		if '！' <= r && r <= '～' {
-			return r - '！' + '!'
-		}
-		return r
-	}
-	return snip.OneLine(strings.Map(narrow, text))
-}
+func tidy(text string) string { return snip.OneLine(width.Fold.String(text)) }

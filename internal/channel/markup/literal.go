@@ -5,20 +5,16 @@ package markup
 import (
 	"strings"
 	"unicode"
+
+	"keel/internal/markdown"
 )
 
-// Fence makes a block of code of any text.
+// Fence makes a block of code of any text. A language that would break it is left out.
 func Fence(text, language string) string {
-	marks := "```"
-	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
-		if len(run) >= len(marks) {
-			marks = run + "`"
-		}
-	}
 	if strings.ContainsAny(language, "`\r\n") {
 		language = ""
 	}
-	return marks + language + "\n" + strings.TrimSuffix(text, "\n") + "\n" + marks
+	return markdown.Fenced(language, text)
 }
 
 // Escape makes any text literal in Markdown. Indentation, which would make code
