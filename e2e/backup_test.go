@@ -101,7 +101,7 @@ func TestABackupTakenUnderLoadRestoresElsewhere(t *testing.T) {
 				if text := fmt.Sprint("item ", done[i].Load(), "."); i < len(sessions) {
 					s.Ask(sessions[i], text)
 				} else {
-					callApp(s, "todo/tools/add", object{"text": text})
+					callApp(s, "todo/tools/add", object{"text": strings.ReplaceAll(text, " ", "-")})
 				}
 			}
 		})
@@ -125,7 +125,9 @@ func TestABackupTakenUnderLoadRestoresElsewhere(t *testing.T) {
 		}
 		ends(t, s.Ask(session, "again"), journal.Completed, "re: again")
 	}
-	contains(t, "the app's data", callApp(s, "todo/tools/list", object{}), "item 0.", "item 4.")
+	for _, text := range []string{"item-0.", "item-4."} {
+		contains(t, "the app's data", callApp(s, "todo/tools/list", object{"containing": text}), text)
+	}
 	contains(t, "the apps", there.Run("app", "list").Stdout, "tally")
 	exits(t, there.Run("app", "call", "tally", "list"), 0)
 	equal(t, "the memories", shelvedTexts(s, ""), []string{"Tea, never coffee"})
