@@ -272,6 +272,8 @@ func TestNoSecretLeaks(t *testing.T) {
 	k.Write("long.js", "var a="+strings.Repeat("-", 376)+stored+strings.Repeat("-", 99)) // An excerpt would end within it.
 	contains(t, "a long match", s.Ask(session, doing("grep", object{"pattern": "var a=", "path": "long.js"})).Answer, "-[secret:DEPLOY]-")
 	contains(t, "a long line that is close", s.Ask(session, doing("edit", object{"path": "long.js", "old": "var b=" + strings.Repeat("-", 400), "new": ""})).Answer, "-[secret:DEPLOY]-")
+	k.Write("wide.js", strings.Repeat("-", 29_000-9)+stored) // So would a page.
+	contains(t, "a page", s.Ask(session, reading("wide.js")).Answer, "-\n[Line 1 goes on. Continue with offset=1, column=28992.]")
 	s.Ask(session, doing("bash", object{"command": "env; cat /proc/*/environ $HOME/../data/*.toml; yes $(cat .env) | head -c 99000"}))
 	decide(s, waiting(t, s, s.Send(session, doing("bash", object{"command": "true", "needs": []string{"secret:LANG"}}))), "deny")
 	ends(t, s.Ask(session, "C.UTF-8"), journal.Completed, "re: C.UTF-8") // What was never lent is no secret.

@@ -116,11 +116,14 @@ func TestBashStreamsTimesOutAndRunsJobs(t *testing.T) {
 	w.Write("go", "")
 	w.server.Await(run)
 
-	w.call("bash", object{"command": "while [ ! -e finish ]; do sleep 0.01; done; echo job done", "background": true})
+	half := len(harness.Key) / 2
+	started := w.call("bash", object{"command": "printf 'begun " + harness.Key[:half] + "'; while [ ! -e finish ]; do sleep 0.01; done; echo " + harness.Key[half:] + " job done", "background": true})
+	id := regexp.MustCompile(`job (\w+)`).FindStringSubmatch(started)[1]
+	harness.Eventually(t, "the job begins", func() bool { return strings.Contains(w.call("job", object{"id": id}), "begun") })
 	contains(t, "a timeout", w.call("bash", object{"command": "echo so far; setsid sleep 303 & sleep 303", "timeout": 1}), "so far", "1 s")
 	equal(t, "its processes", harness.ProcessesIn(w.Dir, "303"), 0)
 	w.Write("finish", "")
-	contains(t, "the job", w.call("job", object{"id": "1", "wait": 60}), "job done")
+	contains(t, "the job", w.call("job", object{"id": id, "wait": 60}), "[secret:", "] job done")
 }
 
 // guarantee: validate-before-effect

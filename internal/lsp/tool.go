@@ -76,7 +76,7 @@ func (p *Pool) call(ctx context.Context, env tool.Env, a args) (result tool.Resu
 	for _, each := range shares {
 		var part tool.Result
 		err := p.use(ctx, each.place, func(ctx context.Context, s *server) (err error) {
-			part, err = query{s, a, env.Workspace, env.Redact, target, each.files}.run(ctx)
+			part, err = query{s, a, env.Workspace, env.Vault().Redact, target, each.files}.run(ctx)
 			return err
 		})
 		if err != nil {

@@ -79,6 +79,20 @@ func (v *Vault) Redact(text string) string {
 	return redacted
 }
 
+// Boundary moves an offset back to the start of the secret that it is in, if any. Neither part of one that is cut would be redacted.
+func (v *Vault) Boundary(text string, at int) int {
+	if v == nil {
+		return at
+	}
+	m := v.matcher()
+	for i, f := m.next(text, max(at-m.longest, 0), at); i < at; i, f = m.next(text, i+1, at) {
+		if i+len(f.text) > at {
+			return i
+		}
+	}
+	return at
+}
+
 // Stream is [Vault.Redact] for text that comes in chunks. It holds back only a
 // tail that could begin a secret, until more is written or flush is called.
 // Calls of the two must not overlap.

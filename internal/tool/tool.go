@@ -19,6 +19,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/model"
 	"keel/internal/permission"
+	"keel/internal/secret"
 	"keel/internal/workspace"
 )
 
@@ -75,12 +76,12 @@ type Env struct {
 	passage *passage
 }
 
-// Redact is for a text that the tool is about to cut. The gate redacts each result, but would not know a part of a secret.
-func (e Env) Redact(text string) string {
+// Vault is for a text that the tool is about to cut. The gate redacts each result, but would not know a part of a secret.
+func (e Env) Vault() *secret.Vault {
 	if e.passage == nil {
-		return text
+		return nil
 	}
-	return e.passage.Vault.Redact(text)
+	return e.passage.Vault
 }
 
 // A Look is [Env.Look].

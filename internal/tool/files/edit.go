@@ -95,7 +95,7 @@ func (r editEntry) apply(d *draft) error {
 		starts := find(doc.text, old, r.All)
 		switch {
 		case len(starts) == 0:
-			return nil, "", fmt.Errorf("old was not found. It must match exactly, spaces and tabs too. %s", nearest(doc.text, old, d.env.Redact))
+			return nil, "", fmt.Errorf("old was not found. It must match exactly, spaces and tabs too. %s", nearest(doc.text, old, d.env.Vault().Redact))
 		case len(starts) > 1 && !r.All:
 			return nil, "", fmt.Errorf("old matches in %s. Include more of the surrounding text, or set all", places(doc.text, starts))
 		case int64(len(starts))*int64(len(replacement)) > workspace.MaxChange:

@@ -36,7 +36,7 @@ func grep(ctx context.Context, env tool.Env, args grepArgs) (tool.Result, error)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	found := &listing{workspace: ws, quote: func(line []byte) string { return p.withColumn(line, env.Redact) }}
+	found := &listing{workspace: ws, quote: func(line []byte) string { return p.withColumn(line, env.Vault().Redact) }}
 	file, err := ws.Open(path)
 	switch {
 	case err == nil:

@@ -13,6 +13,7 @@ import (
 
 	"keel/internal/document"
 	"keel/internal/permission"
+	"keel/internal/secret"
 	"keel/internal/snip"
 	"keel/internal/tool"
 	"keel/internal/workspace"
@@ -63,7 +64,7 @@ func read(ctx context.Context, env tool.Env, args readArgs) (tool.Result, error)
 	if err := seek(text, from); err != nil {
 		return tool.Result{}, fmt.Errorf("%s: %w", args.Path, err)
 	}
-	shown, err := page(text, from, args.Limit)
+	shown, err := page(text, from, args.Limit, env.Vault())
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -128,7 +129,7 @@ func seek(text *bufio.Reader, to position) error {
 
 // page returns as many whole lines as the limit and the budget allow, or else
 // part of one, and then says how to go on.
-func page(text *bufio.Reader, from position, limit int) (string, error) {
+func page(text *bufio.Reader, from position, limit int, vault *secret.Vault) (string, error) {
 	ahead, err := text.Peek(budget + 1)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return "", err
@@ -145,7 +146,10 @@ func page(text *bufio.Reader, from position, limit int) (string, error) {
 	switch {
 	case size == len(ahead):
 	case lines == 0:
-		size = snip.Boundary(ahead, budget)
+		if ahead, err = io.ReadAll(io.LimitReader(text, 2*budget)); err != nil {
+			return "", err
+		}
+		size = snip.Boundary(ahead, cmp.Or(vault.Boundary(string(ahead), budget), budget))
 		notes = fmt.Sprintf("\n[Line %d goes on. Continue with offset=%[1]d, column=%d.]", from.line, from.column+size)
 	default:
 		notes = fmt.Sprintf("[Lines %d-%d shown. Continue with offset=%d.]", from.line, from.line+lines-1, from.line+lines)

@@ -49,8 +49,10 @@ func newJob(ctx context.Context, helper *sandbox.Helper, env tool.Env, command s
 }
 
 func (j *job) run(env tool.Env) {
+	write, flush := env.Vault().Stream(j.output.add) // Two reports could each have half of a secret.
+	defer flush()
 	// The decoder passes whole characters only, and replaces what is not one.
-	text := transform.NewWriter(j.output, unicode.UTF8.NewDecoder())
+	text := transform.NewWriter(writer(write), unicode.UTF8.NewDecoder())
 	defer text.Close()
 	j.err = j.helper.Run(j.ctx, sandbox.Command{
 		Line: j.command, Secrets: env.Secrets, Output: text,

@@ -25,29 +25,32 @@ type output struct {
 	dropped int64
 }
 
-// Write takes whole characters.
-func (o *output) Write(text []byte) (int, error) {
-	size := len(text)
-	if bytes.IndexByte(text, 0) >= 0 { // With a NUL, a saved result would pass for binary.
-		text = bytes.ReplaceAll(text, []byte{0}, []byte("␀"))
-	}
+type writer func(string)
+
+func (w writer) Write(text []byte) (int, error) {
+	w(string(text))
+	return len(text), nil
+}
+
+// add takes whole characters.
+func (o *output) add(text string) {
+	text = strings.ReplaceAll(text, "\x00", "␀") // With a NUL, a saved result would pass for binary.
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.live != nil && size > 0 && o.head.Len() < maxLive {
-		o.live(string(text))
+	if o.live != nil && text != "" && o.head.Len() < maxLive {
+		o.live(text)
 	}
 	if o.tail.Len() == 0 && o.head.Len()+len(text) <= maxOutput/2 {
-		o.head.Write(text)
-		return size, nil
+		o.head.WriteString(text)
+		return
 	}
-	o.tail.Write(text)
+	o.tail.WriteString(text)
 	if excess := o.tail.Len() - maxOutput/2; excess > 0 {
 		for !utf8.RuneStart(o.tail.Bytes()[excess]) {
 			excess++
 		}
 		o.dropped += int64(len(o.tail.Next(excess)))
 	}
-	return size, nil
 }
 
 // mute stops showing the output live, when the call that showed it is over.
