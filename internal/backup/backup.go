@@ -5,7 +5,6 @@ package backup
 
 import (
 	"archive/zip"
-	"compress/flate"
 	"context"
 	"encoding/json"
 	"io"
@@ -15,6 +14,8 @@ import (
 	"path"
 	"slices"
 	"time"
+
+	"github.com/klauspost/compress/flate"
 
 	"keel/internal/config"
 	"keel/internal/home"
@@ -111,7 +112,7 @@ type archive struct {
 
 func newArchive(to io.Writer, dir home.Dir, format home.Format) *archive {
 	a := &archive{Manifest{Format: format, At: time.Now(), Home: dir}, zip.NewWriter(to)}
-	quick, _ := flate.NewWriter(nil, flate.BestSpeed) // The level is valid.
+	quick, _ := flate.NewWriter(nil, 2) // The level is valid, and over twice as quick as the standard library's quickest.
 	a.zip.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
 		quick.Reset(w)
 		return quick, nil

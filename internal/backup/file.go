@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/klauspost/compress/flate"
 	"github.com/natefinch/atomic"
 
 	"keel/internal/fault"
@@ -35,6 +36,7 @@ func Open(path string) (f File, err error) {
 	} else if err != nil {
 		return f, fault.Invalid.Mark(err)
 	}
+	f.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	if err = f.readManifest(); errors.Is(err, fs.ErrNotExist) {
 		err = lang.Errorf("%s is not a backup of Keel's: it has no %s.", path, manifestName)
 	} else if err != nil {
