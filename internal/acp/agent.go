@@ -18,6 +18,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/snip"
 )
 
 // Source is that of the messages and answers which come from an editor.
@@ -168,7 +169,7 @@ func (a *agent) open(ctx context.Context, id sdk.SessionId, o opening) (*sdk.Ses
 	a.swap(id, t)
 	context.AfterFunc(ctx, func() {
 		if o.servers > 0 && o.fresh {
-			t.send(sdk.UpdateAgentMessageText(aside(lang.T("Keel does not use the editor's MCP servers, since it runs only those that you have given it. Add one with `keel mcp add`.")) + "\n\n"))
+			t.send(sdk.UpdateAgentMessageText(snip.Quoted(lang.T("Keel does not use the editor's MCP servers, since it runs only those that you have given it. Add one with `keel mcp add`.")) + "\n\n"))
 		}
 		t.offerCommands()
 		t.offerModels()

@@ -197,7 +197,7 @@ func (r *relay) showSteps(t *turn, steps []transcript.Step) {
 		case transcript.StepProgress:
 			r.showText(t, step.Text)
 		case transcript.StepNote:
-			r.write(t, aside(step.Text), true)
+			r.write(t, snip.Quoted(step.Text), true)
 		case transcript.StepSteer:
 			t.inText = false
 			r.send(sdk.UpdateUserMessageText(step.Text))
@@ -223,10 +223,10 @@ func (r *relay) showEnd(t *turn, withError bool) {
 	}
 	r.write(t, strings.TrimSpace(rest), true)
 	for _, file := range t.Presented {
-		r.write(t, aside(lang.T("A file for you: %s", r.absolute(file.Path))), true)
+		r.write(t, snip.Quoted(lang.T("A file for you: %s", r.absolute(file.Path))), true)
 	}
 	if withError && t.Error != "" {
-		r.write(t, aside(t.Error), true)
+		r.write(t, snip.Quoted(t.Error), true)
 	}
 }
 
@@ -261,6 +261,3 @@ func (r *relay) showPlan(t *turn) {
 		r.send(sdk.UpdatePlan(entries...))
 	}
 }
-
-// aside sets what Keel says apart from what the model does.
-func aside(text string) string { return "> " + strings.ReplaceAll(text, "\n", "\n> ") }

@@ -11,6 +11,7 @@ import (
 	"keel/internal/client"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/transcript"
 )
 
@@ -95,7 +96,7 @@ func (t *thread) enter(ctx context.Context, id string, replay bool, begun string
 	r := &relay{thread: t, ctx: following, dir: session.Dir, turns: map[string]*turn{}, withdraw: func() {}}
 	for i, turn := range past {
 		if i == 0 && replay && len(past) >= replayedTurns {
-			t.send(sdk.UpdateAgentMessageText(aside(lang.T("Only the latest turns are shown. The web app has them all."))))
+			t.send(sdk.UpdateAgentMessageText(snip.Quoted(lang.T("Only the latest turns are shown. The web app has them all."))))
 		}
 		r.recall(turn, replay || turn.RunID == begun)
 	}

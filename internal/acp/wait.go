@@ -16,6 +16,7 @@ import (
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/markdown"
+	"keel/internal/snip"
 	"keel/internal/transcript"
 )
 
@@ -60,7 +61,7 @@ func (r *relay) ask(t *turn) {
 			_, err = r.Client.Respond(ctx, w.ID, response)
 		}
 		if err != nil && ctx.Err() == nil && fault.KindOf(err) != fault.Conflict { // Otherwise another answer came first.
-			text := markdown.Fenced("", transcript.CardOf(w.Wait).String()) + "\n\n" + aside(lang.T("Your next message is the answer."))
+			text := markdown.Fenced("", transcript.CardOf(w.Wait).String()) + "\n\n" + snip.Quoted(lang.T("Your next message is the answer."))
 			r.send(sdk.UpdateAgentMessageText("\n\n" + text))
 			r.handBack(w)
 		}

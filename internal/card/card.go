@@ -13,6 +13,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/snip"
 	"keel/internal/store"
 )
 
@@ -143,7 +144,7 @@ func (c Card) Facts() string {
 	var b strings.Builder
 	b.WriteString("Card " + c.Heading())
 	if c.Spec != "" {
-		b.WriteString("\n> " + strings.ReplaceAll(c.Spec, "\n", "\n> "))
+		b.WriteString("\n" + snip.Quoted(c.Spec))
 	}
 	for _, link := range c.Links {
 		b.WriteString("\nLink: " + strings.TrimSpace(link.URL+" "+link.Title))

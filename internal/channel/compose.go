@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"keel/internal/attachment"
-	"keel/internal/channel/markup"
 	"keel/internal/journal"
 	"keel/internal/lang"
 	"keel/internal/model"
+	"keel/internal/snip"
 )
 
 const (
@@ -30,7 +30,7 @@ func (v *visit) compose(input *journal.Input) error {
 	defer cancel()
 	lines, media := []string{v.Text}, v.Media
 	if input.Foreign = v.Forwarded || v.Quote != nil; v.Forwarded && v.Text != "" {
-		lines[0] = markup.Quoted(v.Text)
+		lines[0] = snip.Quoted(v.Text)
 	} else if input.Foreign {
 		input.Own = v.Text
 	}
@@ -38,14 +38,14 @@ func (v *visit) compose(input *journal.Input) error {
 		input.ReplyTo = v.answerInRoom(ctx, v.Quote.ID)
 		quote := v.lookUp(ctx, v.chat, *v.Quote)
 		if media = append(media, quote.Media...); quote.Text != "" {
-			lines[0] = markup.Quoted(quotable(quote.Text, nil).Text) + "\n\n" + lines[0]
+			lines[0] = snip.Quoted(quotable(quote.Text, nil).Text) + "\n\n" + lines[0]
 		} else if len(quote.Media) == 0 {
 			lines = append(lines, lang.T("[It quotes a message that could not be found.]"))
 		}
 	}
 	for i, each := range media {
 		if each.Transcript != "" && (v.Forwarded || i >= len(v.Media)) {
-			lines = append(lines, markup.Quoted(each.Transcript))
+			lines = append(lines, snip.Quoted(each.Transcript))
 		} else if each.Transcript != "" {
 			lines = append(lines, each.Transcript)
 		} else if i >= mostMedia {

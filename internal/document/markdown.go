@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"keel/internal/snip"
 )
 
 // Markdown is the part for a model to read. Little is escaped, so that what it quotes is what the file holds.
@@ -107,7 +109,7 @@ func (b Block) markdown() string {
 		if b.Marker != "" {
 			label += " by " + b.Marker
 		}
-		return "> " + label + ": " + strings.ReplaceAll(text, "\n", "\n> ")
+		return snip.Quoted(label + ": " + text)
 	case b.Heading > 0:
 		return strings.Repeat("#", min(b.Heading, 6)) + " " + strings.TrimSpace(b.Marker+" "+strings.ReplaceAll(text, "\n", " "))
 	case b.item():

@@ -2,7 +2,6 @@ package prompt
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"keel/internal/journal"
@@ -232,9 +231,6 @@ func fromUser(input journal.Input) *model.Message {
 func forUser(text string) *model.Message { return fromUser(journal.Input{Text: text}) }
 
 func fromKeel(text string) *model.Message { return forUser("[Keel: " + text + "]") }
-
-// blockQuote marks every line of what another has said, so that none can pass for the user's or for Keel's.
-func blockQuote(text string) string { return "> " + strings.ReplaceAll(text, "\n", "\n> ") }
 
 func forAssistant(text string) *model.Message {
 	return &model.Message{Role: model.RoleAssistant, Parts: []model.Part{model.TextPart(text)}}

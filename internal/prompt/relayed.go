@@ -22,6 +22,6 @@ func (h *History) relay(event journal.Event, input journal.Input) {
 	if said != input.Relayed.Text {
 		said += "…"
 	}
-	text := "[Keel: " + fmt.Sprintf(form, event.At.UTC().Format("2006-01-02 15:04 UTC"), input.Text, blockQuote(said))
+	text := "[Keel: " + fmt.Sprintf(form, event.At.UTC().Format("2006-01-02 15:04 UTC"), input.Text, snip.Quoted(said))
 	h.relayed = slices.Concat(h.relayed[max(0, len(h.relayed)-mostRelayed+1):], []model.Part{model.TextPart(text)})
 }

@@ -27,6 +27,9 @@ func Newlines(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
+// Quoted marks every line of what another has said, so that none can pass for one of the text around it.
+func Quoted(text string) string { return "> " + strings.ReplaceAll(text, "\n", "\n> ") }
+
 // FirstWord returns that, and the rest as it was written but for the space around it.
 func FirstWord(text string) (word, rest string) {
 	text = strings.TrimSpace(text)

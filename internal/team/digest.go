@@ -29,7 +29,7 @@ func (t *Teams) digest(ctx context.Context, w Teammate, reader journal.RunID, tu
 	for _, turn := range page.Items {
 		text += fmt.Sprintf("\n\nTurn %d, %s", turn.Number, turn.Status)
 		if retention := journal.Stricter(turn.Retention, session.Retention); retention.InContext() {
-			text += "\n> " + snip.Ends(strings.ReplaceAll(outline(turn), "\n", "\n> "), digestBytes/len(page.Items), " […] ")
+			text += "\n" + snip.Ends(snip.Quoted(outline(turn)), digestBytes/len(page.Items), " […] ")
 			strictest = journal.Stricter(strictest, retention)
 		} else {
 			text += ", is off the record."

@@ -11,6 +11,7 @@ import (
 
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/snip"
 )
 
 // Markdown returns a whole session as a document: what was asked, what was
@@ -61,7 +62,7 @@ func (t Turn) blocks(agent string) []string {
 	}
 	failure := ""
 	if t.Error != "" {
-		failure = "> " + strings.ReplaceAll(t.Error, "\n", "\n> ")
+		failure = snip.Quoted(t.Error)
 	}
 	if call := t.Call(0); t.Input.To != nil && call != nil {
 		blocks := []string{heading(lang.T("You")), t.Input.Text, sent.String()}

@@ -11,6 +11,7 @@ import (
 	gfm "github.com/yuin/goldmark/v2/extension/ast"
 
 	"keel/internal/markdown"
+	"keel/internal/snip"
 )
 
 // A Dialect is how a platform writes each style. Whatever is nil is written
@@ -32,14 +33,11 @@ func Between(before, after string) func(string) string {
 	return func(text string) string { return before + text + after }
 }
 
-// Quoted is the style that starts each line with "> ".
-func Quoted(text string) string { return "> " + strings.ReplaceAll(text, "\n", "\n> ") }
-
 // Render writes Markdown in a dialect. Headings become bold, lists get bullets,
 // tables are laid out for a phone, and HTML stays visible as text.
 func Render(source string, d Dialect) string {
 	if d.Quote == nil {
-		d.Quote = Quoted
+		d.Quote = snip.Quoted
 	}
 	r := renderer{d, []byte(source)}
 	return r.blocks(markdown.Parse(r.source), "\n\n")
