@@ -30,17 +30,21 @@ type size struct {
 	edits, memories, automations, firings, projects, cards int
 	// roomTurns are in one of the rooms, and its two members answer each.
 	plans, rooms, roomTurns int
+	// tools are those of each of the MCP servers.
+	skills, agents, servers, tools int
 }
 
 var (
 	light = size{
 		name: "small", sessions: 20, messages: 2000, longest: 200,
 		edits: 20, memories: 20, automations: 5, firings: 5, projects: 1, cards: 10, plans: 5, rooms: 2, roomTurns: 20,
+		skills: 5, agents: 2, servers: 1, tools: 10,
 	}
 	// heavy is ten times what a heavy user has.
 	heavy = size{
 		name: "large", sessions: 20_000, messages: 2_000_000, longest: 20_000,
 		edits: 2000, memories: 10_000, automations: 1000, firings: 5000, projects: 100, cards: 2000, plans: 1000, rooms: 200, roomTurns: 2000,
+		skills: 1000, agents: 100, servers: 100, tools: 100,
 	}
 )
 
@@ -63,7 +67,7 @@ func moveIn(ctx context.Context, l *lab, dir string, s size) (*household, error)
 	}
 	daysAgo := func(n int) string { return time.Now().AddDate(0, 0, -n).Format(time.DateOnly) }
 	h := &household{agent: a, ids: map[string]string{"home": a.home, "workspace": a.workspace, "monday": daysAgo(58), "sunday": daysAgo(51)}}
-	if err := callKeel(ctx, a, http.MethodPatch, "/api/config", object{"agents": object{"writer": object{"name": "Writer"}, "critic": object{"name": "Critic"}}}, new(struct{})); err != nil {
+	if err := h.furnish(ctx, s); err != nil {
 		return nil, err
 	}
 	record := filepath.Join(a.home, "ids.json")
