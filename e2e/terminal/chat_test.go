@@ -4,6 +4,7 @@ package terminal_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -187,12 +188,16 @@ func TestASecretThatIsTypedStaysOutOfTheHistory(t *testing.T) {
 	t.Parallel()
 	const key = "a-deploy-key-0123456789"
 	k := harness.New(t, obliging)
+	k.Env = slices.DeleteFunc(k.Env, func(v string) bool { return strings.HasPrefix(v, "KEEL_TOKEN=") })
+	token := strings.TrimSpace(k.Run("token").Stdout)
 	s := chat(t, k)
 	saving := k.Command("secret", "set", "DEPLOY")
 	saving.Stdin = strings.NewReader(key)
 	harness.Start(t, saving)()
 	s.press("use "+key, enter)
 	s.shows("heard: use [secret:DEPLOY]", idle)
+	s.press("and "+token, enter)
+	s.shows("heard: and [secret:KEEL_TOKEN]", idle)
 	s.press("thanks", enter)
 	s.shows("heard: thanks")
 	if kept := k.Read(k.Home + "/chat_history"); kept != `"thanks"`+"\n" {

@@ -99,7 +99,7 @@ func Open(ctx context.Context, o Options) (_ *App, err error) {
 		return nil, errors.Join(err, lock.Release())
 	}
 	settings.Borrow(o.Lender)
-	a := &App{Config: settings, vault: newVault(o.Home, settings), grace: grace, observers: slices.Clone(o.Observers)}
+	a := &App{Config: settings, vault: NewVault(o.Home, settings), grace: grace, observers: slices.Clone(o.Observers)}
 	a.closers = []func() error{lock.Release, logs.Start(local.Log(), o.Terminal, a.vault).Close}
 	a.ended, a.end = context.WithCancelCause(context.Background())
 	if err := a.assemble(ctx, o); err != nil {

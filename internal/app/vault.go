@@ -7,8 +7,8 @@ import (
 	"keel/internal/secret"
 )
 
-// newVault returns the vault of a data directory's secrets.
-func newVault(dir home.Dir, settings *config.Store) *secret.Vault {
+// NewVault returns the vault of a data directory's secrets.
+func NewVault(dir home.Dir, settings *config.Store) *secret.Vault {
 	vault := secret.New(settings.Version, secret.Sources{
 		Stored: settings.Secrets,
 		Settings: func(yield func(name, value string) bool) {

@@ -10,13 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"keel/internal/app"
 	"keel/internal/cli/chat"
 	"keel/internal/cli/view"
 	"keel/internal/client"
 	"keel/internal/config"
 	"keel/internal/journal"
 	"keel/internal/lang"
-	"keel/internal/secret"
 )
 
 func (k *keel) chat() *cobra.Command {
@@ -58,7 +58,7 @@ func (k *keel) converse(cmd *cobra.Command, t target) error {
 // holdsSecret reports whether a line may hold one. It reads the settings anew, since one may have just been saved.
 func (k *keel) holdsSecret(line string) bool {
 	settings, err := config.Open(string(k.home))
-	return err != nil || secret.New(settings.Version, secret.Sources{Stored: settings.Secrets, Settings: settings.Sensitive}).Redact(line) != line
+	return err != nil || app.NewVault(k.home, settings).Redact(line) != line
 }
 
 // converseByLine is the chat for a program: each line is a message or a
