@@ -89,6 +89,7 @@ func (c *Client) do(ctx context.Context, r request) (*http.Response, error) {
 	if !c.begun.Swap(true) {
 		defer time.AfterFunc(overdue, c.owner.Overdue).Stop()
 	}
+	var earlier error
 	for attempt := 1; ; attempt++ {
 		response, err := c.send(ctx, r)
 		if failed, ok := errors.AsType[dialError](err); ok {
@@ -103,9 +104,12 @@ func (c *Client) do(ctx context.Context, r request) (*http.Response, error) {
 		} else {
 			err = lang.Errorf("The connection to Keel was lost: %w", err)
 		}
-		if !again || attempt == attempts {
+		if earlier != nil && r.method == http.MethodDelete && fault.KindOf(err) == fault.NotFound {
+			return nil, earlier // That attempt deleted it, and its failure says what is left undone.
+		} else if !again || attempt == attempts {
 			return nil, err
 		}
+		earlier = err
 		if !lanes.Sleep(ctx, time.Duration(attempt)*10*time.Millisecond) {
 			return nil, context.Cause(ctx)
 		}
