@@ -28,7 +28,7 @@ type launcher func(context.Context, *window) error
 // launch starts a browser of Keel's own. It is driven through a pipe, so no other program can, and it ends when Keel does.
 func (p *Pool) launch(ctx context.Context, w *window) error {
 	profile := p.profile()
-	if !w.lasting {
+	if !w.lasting.Load() {
 		profile = filepath.Join(w.dir, "profile")
 		w.note("This is a blank profile with no sign-ins, as the lasting one is another session's for now, or not for guests.")
 	}
@@ -108,7 +108,8 @@ func (w *window) serveProxy() (string, error) {
 // attach joins the browser that the user runs.
 func (p *Pool) attach(ctx context.Context, w *window) error {
 	address := p.Config.Config().Browser.AttachURL()
-	w.lasting, w.attached = false, true
+	w.lasting.Store(false)
+	w.attached = true
 	allocator, free := remote.NewAllocator(w.ctx, address)
 	if err := w.connect(ctx, allocator, free); err != nil {
 		return fmt.Errorf("no browser answers at %s (%w). The user must start theirs with --remote-debugging-port and a --user-data-dir", address, err)

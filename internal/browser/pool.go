@@ -63,37 +63,51 @@ func (p *Pool) use(ctx context.Context, env tool.Env, start launcher, do func(*w
 	return err
 }
 
+// windowOf starts a browser outside the pool's lock, since that can take most of a minute.
 func (p *Pool) windowOf(ctx context.Context, env tool.Env, start launcher) (*window, error) {
+	w, isNew, err := p.place(ctx, env, start != nil)
+	if err != nil {
+		return nil, err
+	} else if isNew {
+		w.failure = start(ctx, w)
+		close(w.started)
+	}
+	if <-w.started; w.failure != nil {
+		p.release(env.Session, w)
+	}
+	return w, w.failure
+}
+
+// place returns a session's window, or else gives a new one its place among the others.
+func (p *Pool) place(ctx context.Context, env tool.Env, mayOpen bool) (w *window, isNew bool, _ error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if w := p.windows[env.Session]; w != nil && w.ctx.Err() == nil {
-		return w, nil
-	} else if p.drop(env.Session); start == nil {
-		return nil, errNoPage
+	if w := p.windows[env.Session]; w != nil && !w.hasEnded() {
+		return w, false, nil
+	} else if p.drop(env.Session); !mayOpen {
+		return nil, false, errNoPage
 	}
 	if p.windows == nil {
 		p.windows = map[string]*window{}
 		_ = os.RemoveAll(p.scratch()) // A crash may have left some. They harm nothing but the disk.
 	}
-	w := newWindow(env, filepath.Join(p.scratch(), store.NewID()))
-	if w.lasting = p.makeRoom(ctx, env.Created.Guest); len(p.windows) >= mostWindows {
-		return nil, fmt.Errorf("%d other sessions are using a browser, and no more may. Use web_fetch, or try again later", mostWindows)
+	free := p.makeRoom(ctx, env.Created.Guest)
+	if len(p.windows) >= mostWindows {
+		return nil, false, fmt.Errorf("%d other sessions are using a browser, and no more may. Use web_fetch, or try again later", mostWindows)
 	}
-	if err := start(ctx, w); err != nil {
-		w.close()
-		return nil, err
-	}
+	w = newWindow(env, filepath.Join(p.scratch(), store.NewID()))
+	w.lasting.Store(free)
 	p.windows[env.Session] = w
-	return w, nil
+	return w, true, nil
 }
 
 // makeRoom closes the windows of sessions at rest that are in the way, and reports whether a new one can have the profile.
 func (p *Pool) makeRoom(ctx context.Context, guest bool) (free bool) {
 	free = !guest
 	for session, w := range p.windows {
-		if (w.lasting && !guest || len(p.windows) >= mostWindows) && !p.isBusy(ctx, session) || w.ctx.Err() != nil {
+		if (w.lasting.Load() && !guest || len(p.windows) >= mostWindows) && !p.isBusy(ctx, session) || w.hasEnded() {
 			p.drop(session)
-		} else if w.lasting {
+		} else if w.lasting.Load() {
 			free = false
 		}
 	}
@@ -116,16 +130,25 @@ func (p *Pool) rest(session string, w *window, reprieves int) {
 			p.rest(session, w, reprieves-1)
 			return
 		}
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if p.windows[session] == w {
-			p.drop(session)
-		}
+		p.release(session, w)
 	})
+}
+
+// release drops a window, unless another has taken its place.
+func (p *Pool) release(session string, w *window) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.windows[session] == w {
+		p.drop(session)
+	}
 }
 
 func (p *Pool) drop(session string) {
 	if w := p.windows[session]; w != nil {
+		if w.isStarting() {
+			w.end()
+			<-w.started
+		}
 		w.close()
 		delete(p.windows, session)
 	}
@@ -160,7 +183,7 @@ func (p *Pool) Clear() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for session, w := range p.windows {
-		if w.lasting {
+		if w.lasting.Load() {
 			p.drop(session)
 		}
 	}

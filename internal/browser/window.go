@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -27,11 +28,15 @@ type window struct {
 	// ctx ends with the browser, and end ends it. free waits for that.
 	ctx       context.Context
 	end, free func()
+	// started is closed by the pool once its launcher has returned, with failure. Until then ctx and free are the launcher's alone.
+	started chan struct{}
+	failure error
 	// dir is its own, and files is the session's.
 	dir, files string
 	// lasting says that it has the profile, and attached that the browser is the user's.
-	lasting, attached bool
-	proxy             *proxy.Proxy
+	lasting  atomic.Bool
+	attached bool
+	proxy    *proxy.Proxy
 
 	// turn is held for a call, and guards these.
 	turn    sync.Mutex
@@ -52,7 +57,7 @@ type window struct {
 }
 
 func newWindow(env tool.Env, dir string) *window {
-	w := &window{dir: dir, files: env.Workspace.Files, idle: time.NewTimer(0), free: func() {}}
+	w := &window{dir: dir, files: env.Workspace.Files, idle: time.NewTimer(0), free: func() {}, started: make(chan struct{})}
 	w.ctx, w.end = context.WithCancel(context.Background())
 	w.proxy = web.Proxy(w.visit, func(r proxy.Refusal) { w.note("A connection was " + web.Explain(&r).Error()) })
 	w.trust(env)
@@ -99,6 +104,17 @@ func (w *window) takeNotes() string {
 	w.notes = nil
 	return strings.Join(notes, "\n")
 }
+
+func (w *window) isStarting() bool {
+	select {
+	case <-w.started:
+		return false
+	default:
+		return true
+	}
+}
+
+func (w *window) hasEnded() bool { return !w.isStarting() && w.ctx.Err() != nil }
 
 // close lets Keel's own browser save its cookies first, and leaves the user's as it is.
 func (w *window) close() {
