@@ -23,8 +23,7 @@ import (
 
 const (
 	downloadPatience = 2 * time.Minute
-	// maxPixels is what Keel will decode: a small file can claim to be a vast picture.
-	maxPixels = 50_000_000
+	maxPixels        = 50_000_000
 )
 
 // drawing succeeds only with the bytes of a whole picture, in a format: "png" or "jpeg".
@@ -47,27 +46,21 @@ func (s Studio) drawing(d provider.Drawing, format string) job {
 
 // convert keeps a picture that is in the format as it is, with whatever says where it came from.
 func convert(data []byte, format string) ([]byte, error) {
-	size, _, err := image.DecodeConfig(bytes.NewReader(data))
-	if err != nil || int64(size.Width)*int64(size.Height) > maxPixels {
-		return nil, notAPicture()
-	}
-	decoded, was, err := image.Decode(bytes.NewReader(data))
 	var converted bytes.Buffer
-	switch {
-	case err != nil:
-		return nil, notAPicture()
-	case was == format:
-		return data, nil
-	case format == "png":
-		err = png.Encode(&converted, decoded)
-	default:
-		err = jpeg.Encode(&converted, picture.Upright(decoded, data, 1), &jpeg.Options{Quality: 92})
+	err := picture.Decode(data, maxPixels, func(source image.Image, was string) error {
+		switch format {
+		case was:
+			converted.Write(data)
+			return nil
+		case "png":
+			return png.Encode(&converted, source)
+		}
+		return jpeg.Encode(&converted, picture.Upright(source, data, 1), &jpeg.Options{Quality: 92})
+	})
+	if err != nil {
+		return nil, lang.Errorf("What it sent is not a whole picture of at most %d megapixels.", maxPixels/1_000_000)
 	}
-	return converted.Bytes(), err
-}
-
-func notAPicture() error {
-	return lang.Errorf("What it sent is not a whole picture of at most %d megapixels.", maxPixels/1_000_000)
+	return converted.Bytes(), nil
 }
 
 // download fetches what a service pointed to, with none of its keys. The address, and that of each

@@ -106,23 +106,25 @@ func (g *gallery) get(path string) (*Image, error) {
 	return g.byPath[path], nil
 }
 
-func develop(data []byte, number int) (*Image, error) {
-	config, format, err := image.DecodeConfig(bytes.NewReader(data))
-	if err != nil || config.Width == 0 || config.Height == 0 {
+func develop(data []byte, number int) (developed *Image, _ error) {
+	err := picture.Decode(data, MaxPixels, func(source image.Image, format string) (err error) {
+		canvas := picture.Upright(source, data, min(1, maxSide/float64(max(source.Bounds().Dx(), source.Bounds().Dy()))))
+		var encoded bytes.Buffer
+		if format == "jpeg" || source.ColorModel() == color.YCbCrModel {
+			format, err = "jpeg", jpeg.Encode(&encoded, canvas, &jpeg.Options{Quality: 90})
+		} else {
+			format, err = "png", png.Encode(&encoded, canvas)
+		}
+		developed = &Image{number, format, encoded.Bytes(), canvas.Rect.Dx(), canvas.Rect.Dy()}
+		return err
+	})
+	switch {
+	case errors.Is(err, image.ErrFormat):
 		return nil, errors.New("it is not a PNG, JPEG, GIF or WebP file")
-	} else if config.Width*config.Height > MaxPixels {
+	case errors.Is(err, picture.ErrVast):
 		return nil, fmt.Errorf("it has over %d million pixels", MaxPixels/1_000_000)
-	}
-	source, _, err := image.Decode(bytes.NewReader(data))
-	if err != nil {
+	case err != nil:
 		return nil, fmt.Errorf("it is damaged: %w", err)
 	}
-	canvas := picture.Upright(source, data, min(1, maxSide/float64(max(config.Width, config.Height))))
-	var encoded bytes.Buffer
-	if format == "jpeg" || source.ColorModel() == color.YCbCrModel {
-		format, err = "jpeg", jpeg.Encode(&encoded, canvas, &jpeg.Options{Quality: 90})
-	} else {
-		format, err = "png", png.Encode(&encoded, canvas)
-	}
-	return &Image{number, format, encoded.Bytes(), canvas.Rect.Dx(), canvas.Rect.Dy()}, err
+	return developed, nil
 }
