@@ -94,6 +94,11 @@ func TestADeletedTurnOrSessionTakesAllThatWasMadeFromIt(t *testing.T) {
 		}
 
 		if whole {
+			unpacked := filepath.Join(k.Home, "files", session, "unpacked") // As a command outside the sandbox may leave it.
+			k.Write(filepath.Join(unpacked, "a.txt"), "wombat")
+			if err := os.Chmod(unpacked, 0o500); err != nil {
+				t.Fatal(err)
+			}
 			done(t, s.Do("DELETE /api/sessions/"+session, nil))
 		} else {
 			done(t, s.Do("DELETE /api/runs/"+run, nil))

@@ -29,6 +29,7 @@ import (
 	"keel/internal/purge"
 	"keel/internal/setup"
 	"keel/internal/tool"
+	"keel/internal/workspace"
 	"keel/web"
 )
 
@@ -108,7 +109,7 @@ func (p *parts) newEngine(events *journal.Journal, blobs *blob.Store, epoch jour
 			if !lastOfFamily {
 				return nil
 			}
-			return p.purger.Hold(func() error { return os.RemoveAll(p.home.Files(family)) })
+			return p.purger.Hold(func() error { return workspace.Wipe(p.home.Files(family)) })
 		},
 	})
 }

@@ -6,7 +6,6 @@ package purge
 import (
 	"cmp"
 	"context"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,6 +15,7 @@ import (
 	"keel/internal/home"
 	"keel/internal/journal"
 	"keel/internal/store"
+	"keel/internal/workspace"
 )
 
 // A Purger clears one data directory.
@@ -48,7 +48,7 @@ func (p *Purger) Purge(ctx context.Context) error {
 	all = slices.DeleteFunc(all, func(l litter) bool {
 		later := false
 		if err == nil && l.name != "" {
-			later, err = p.remove(ctx, l.name, os.RemoveAll)
+			later, err = p.remove(ctx, l.name, workspace.Wipe)
 		}
 		return later
 	})
