@@ -122,17 +122,21 @@ func TestTheInspectorListsEveryRequest(t *testing.T) {
 	contains(t, "the parts", k.Run("inspect", "show", requests[1].ID).Stdout, "system", "base", "tool", "bash", "history")
 
 	var spans []string
-	for _, span := range harness.Call[inspect.Trace](s, "GET /api/runs/"+first.ID+"/trace", nil).Spans {
+	trace := harness.Call[inspect.Trace](s, "GET /api/runs/"+first.ID+"/trace", nil)
+	for _, span := range trace.Spans {
 		spans = append(spans, fmt.Sprint(span.Kind, " ", span.Name, " ", span.Failed))
 	}
 	equal(t, "the trace", spans, []string{"queue  false", "request fake/m true", "request fake/m false", "call glob false", "request fake/m false"})
 	contains(t, "the trace in a terminal", k.Run("inspect", "trace", first.ID).Stdout, "failed", "glob", "in all")
+	s.Do("PATCH /api/runs/"+first.ID, object{"retention": "no_memory"})
+	equal(t, "its time, once its retention has changed", harness.Call[inspect.Trace](s, "GET /api/runs/"+first.ID+"/trace", nil).TookMS, trace.TookMS)
 
 	slash(s, session, "/fork")
 	s.Do("DELETE /api/sessions/"+session, nil)
 	rows := harness.Call[store.Page[usage.Row]](s, "GET /api/usage?by=model,agent", nil).Items
 	total.Reasoning = 0
 	equal(t, "the usage, after a fork and a deletion", rows, []usage.Row{{Model: "fake/m", Agent: "keel", Requests: 5, Usage: total}})
+	contains(t, "the metrics", s.Do("GET /metrics", nil).Body, fmt.Sprintf("keel_tokens_total{kind=\"input\"} %d\n", total.Input), "keel_model_request_seconds_count 3\n")
 	contains(t, "by channel", k.Run("usage", "--by", "channel").Stdout, "api", "command")
 	equal(t, "other days", k.Run("usage", "--to", "2020-01-01").Stdout, "")
 	refused(t, s.Do("GET /api/usage?from=yesterday", nil), http.StatusUnprocessableEntity, "not a day")

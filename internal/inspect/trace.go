@@ -27,6 +27,7 @@ type Trace struct {
 	asked  map[string]Request
 	calls  []model.Call
 	waited time.Time
+	ended  bool
 }
 
 // A Span is one thing that a run did.
@@ -56,8 +57,6 @@ func (t *Trace) apply(session string, event journal.Event) {
 		t.At = event.At
 	}
 	switch body := event.Body.(type) {
-	case journal.Undone: // That is after its end.
-		return
 	case journal.Started:
 		t.add(Span{Kind: "queue"}, t.At, event.At)
 	case journal.Request:
@@ -82,7 +81,10 @@ func (t *Trace) apply(session string, event journal.Event) {
 	case journal.Receipt:
 		t.add(Span{Kind: "call", Name: t.calls[body.Call].Name, Failed: body.Failed}, event.At.Add(-body.Took), event.At)
 	}
-	t.TookMS = event.At.Sub(t.At).Milliseconds()
+	if !t.ended { // It may be undone or withheld days later.
+		t.TookMS = event.At.Sub(t.At).Milliseconds()
+		_, t.ended = event.Body.(journal.Ended)
+	}
 }
 
 func (t *Trace) answer(id string, outcome journal.Event) {

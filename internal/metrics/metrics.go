@@ -12,6 +12,7 @@ import (
 
 	"keel/internal/endpoint"
 	"keel/internal/journal"
+	"keel/internal/model"
 )
 
 // seconds are the buckets of durations, from a file read to a long command.
@@ -29,10 +30,14 @@ func (m Metrics) Observe(event journal.Event) {
 	case journal.Input:
 		m.add("keel_inputs_total", 1)
 	case journal.Reply:
-		m.time("keel_model_request_seconds", body.Took.Seconds())
-		m.add(`keel_tokens_total{kind="input"}`, body.Usage.Input)
-		m.add(`keel_tokens_total{kind="cache_read"}`, body.Usage.CacheRead)
-		m.add(`keel_tokens_total{kind="output"}`, body.Usage.Output)
+		if body.Charge != nil { // No model was asked for one that is a fork's copy, imported, or Keel's own.
+			m.time("keel_model_request_seconds", body.Took.Seconds())
+			m.spend(body.Usage)
+		}
+	case journal.AsideDone:
+		if body.Charge != nil {
+			m.spend(body.Usage)
+		}
 	case journal.Failure:
 		m.add(fmt.Sprintf("keel_model_failures_total{class=%q}", body.Class), 1)
 	case journal.Receipt:
@@ -40,6 +45,12 @@ func (m Metrics) Observe(event journal.Event) {
 	case journal.Ended:
 		m.add(`keel_runs_total{status="`+string(body.Status)+`"}`, 1)
 	}
+}
+
+func (m Metrics) spend(usage model.Usage) {
+	m.add(`keel_tokens_total{kind="input"}`, usage.Input)
+	m.add(`keel_tokens_total{kind="cache_read"}`, usage.CacheRead)
+	m.add(`keel_tokens_total{kind="output"}`, usage.Output)
 }
 
 // Waited counts the time that a session has spent in a cluster's queue.
