@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -39,7 +40,7 @@ func loadScript(path string, config *fakemodel.Config) error {
 	if err := decoder.Decode(&s); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	config.Key, config.Models, config.Window = s.Key, s.Models, s.Window
+	config.Key, config.Models, config.Window = cmp.Or(config.Key, s.Key), append(config.Models, s.Models...), s.Window
 	var replies []fakemodel.Reply
 	for _, step := range s.Steps {
 		replies = append(replies, step.reply())
