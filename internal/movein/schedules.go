@@ -5,8 +5,8 @@ import (
 	"context"
 	"unicode/utf8"
 
-	"keel/internal/channel/markup"
 	"keel/internal/lang"
+	"keel/internal/markdown"
 	"keel/internal/permission"
 	"keel/internal/snip"
 	"keel/internal/store"
@@ -33,7 +33,7 @@ func (m *move) schedule(ctx context.Context, j job, e entry, item *MovedItem) (e
 		item.note(lang.T("It reports to the web app, until you send it to %s again.", j.chat))
 	}
 	if j.command != "" {
-		j.Prompt = "Run this command, and answer with what it prints:\n\n" + markup.Fence(j.command, "sh")
+		j.Prompt = "Run this command, and answer with what it prints:\n\n" + markdown.Fenced("sh", j.command)
 		item.note(lang.T("Its command is now asked of the agent, in Keel's sandbox and workspace."))
 	}
 	if j.Text, j.Prompt = m.redact(j.Text), m.redact(j.Prompt); utf8.RuneCountInString(j.Text+j.Prompt) > longestText {
