@@ -134,7 +134,7 @@ func (a *archive) addDatabase(ctx context.Context, db *store.DB) error {
 	if err != nil {
 		return err
 	}
-	return db.Snapshot(ctx, w)
+	return relay(w, func(w io.Writer) error { return db.Snapshot(ctx, w) })
 }
 
 func (a *archive) close() error {

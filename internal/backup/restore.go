@@ -134,10 +134,10 @@ func build(ctx context.Context, file File, stage, dir home.Dir, format home.Form
 	if err != nil {
 		return err
 	}
-	if err = db.Check(ctx); err == nil {
-		err = m.applyTo(ctx, db)
-	}
-	if err == nil {
+	checked := make(chan error)
+	go func() { checked <- db.Check(ctx) }() // Both read all of it.
+	moved := m.applyTo(ctx, db)
+	if err = cmp.Or(<-checked, moved); err == nil {
 		err = db.Write(func(tx *store.Tx) error {
 			tx.Exec(`UPDATE owner SET restored = TRUE`)
 			// The Keel that was backed up has most likely sent these since.

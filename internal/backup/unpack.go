@@ -71,7 +71,15 @@ func put(root *os.Root, entry *zip.File, m move) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(file, content)
+	write := func(to io.Writer) error {
+		_, err := io.Copy(to, content)
+		return err
+	}
+	if entry.UncompressedSize64 > 2*relayed {
+		err = relay(file, write)
+	} else {
+		err = write(file)
+	}
 	return cmp.Or(err, file.Chmod(mode.Perm()), file.Close(), root.Chtimes(name, entry.Modified, entry.Modified))
 }
 
