@@ -11,6 +11,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/markdown"
 	"keel/internal/snip"
 	"keel/internal/store"
 )
@@ -118,7 +119,7 @@ func (v *visit) judge(data string) error {
 	switch {
 	case err != nil || c.Kept || c.Text == "":
 	case action == "edit":
-		command := markup.Fence("/memory edit "+id+" "+c.Text, "")
+		command := markdown.Fenced("", "/memory edit "+id+" "+c.Text)
 		v.replies = append(v.replies, letter{Text: lang.T("Send this back as you want it:") + "\n\n" + command, Echoes: true})
 		return nil
 	case action == "keep":

@@ -14,6 +14,7 @@ import (
 	"keel/internal/fault"
 	"keel/internal/journal"
 	"keel/internal/lang"
+	"keel/internal/markdown"
 	"keel/internal/snip"
 	"keel/internal/store"
 	"keel/internal/transcript"
@@ -42,10 +43,10 @@ func cardOf(wait journal.Wait, elsewhere bool) letter {
 		blocks = append(blocks, markup.Escape(line))
 	}
 	if card.Command != "" {
-		blocks = append(blocks, markup.Fence(card.Command, ""))
+		blocks = append(blocks, markdown.Fenced("", card.Command))
 	}
 	if card.Diff != "" {
-		blocks = append(blocks, markup.Fence(card.Diff, "diff"))
+		blocks = append(blocks, markdown.Fenced("diff", card.Diff))
 	}
 	var l letter
 	var list strings.Builder

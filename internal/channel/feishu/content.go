@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"keel/internal/channel"
-	"keel/internal/channel/markup"
+	"keel/internal/markdown"
 )
 
 // An element is a piece of a post, or the whole content of a simpler message.
@@ -101,7 +101,7 @@ func (r *reader) words(e element) string {
 		}
 		return "@" + cmp.Or(e.UserName, e.UserID)
 	case "code_block":
-		return markup.Fence(e.Text, strings.ToLower(e.Language))
+		return markdown.Fenced(strings.ToLower(e.Language), e.Text)
 	case "hr":
 		return "---"
 	case "md":

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"keel/internal/fuzztest"
+	"keel/internal/markdown"
 )
 
 func FuzzSplitLosesNothing(f *testing.F) {
@@ -33,7 +34,7 @@ func FuzzCleanTakesOnlyTagsAndNoCode(f *testing.F) {
 		if !fuzztest.Within(text, got) || !tagged && strings.TrimSpace(got) != strings.TrimSpace(text) {
 			t.Errorf("it became %q", got)
 		}
-		if code := Fence(text, "go"); Clean(code) != code {
+		if code := markdown.Fenced("go", text); Clean(code) != code {
 			t.Errorf("as code it became %q", Clean(code))
 		}
 	})

@@ -5,17 +5,7 @@ package markup
 import (
 	"strings"
 	"unicode"
-
-	"keel/internal/markdown"
 )
-
-// Fence makes a block of code of any text. A language that would break it is left out.
-func Fence(text, language string) string {
-	if strings.ContainsAny(language, "`\r\n") {
-		language = ""
-	}
-	return markdown.Fenced(language, text)
-}
 
 // Escape makes any text literal in Markdown. Indentation, which would make code
 // of a line, becomes spaces that do not break.

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"keel/internal/fuzztest"
+	"keel/internal/markdown"
 )
 
 func upTo(n int) func(string) bool {
@@ -99,7 +100,7 @@ func TestEscapeAndFenceMakeAnyTextLiteral(t *testing.T) {
 }
 
 func checkLiteral(t rapid.TB, text string) {
-	for _, literal := range []string{Escape(text), Fence(text, "go")} {
+	for _, literal := range []string{Escape(text), markdown.Fenced("go", text)} {
 		if got := Render(literal, Dialect{}); squeezed(got) != squeezed(text) {
 			t.Fatalf("%q reads %q", literal, got)
 		}

@@ -16,6 +16,7 @@ import (
 	"keel/internal/channel/markup"
 	"keel/internal/config"
 	"keel/internal/lang"
+	"keel/internal/markdown"
 )
 
 //go:embed manifest.yaml
@@ -27,7 +28,7 @@ func Platform() channel.Platform {
 		Type: "slack", Title: "Slack", Keys: []string{"token", "app_token"},
 		Steps: func() []string {
 			return []string{
-				lang.T("Open [Your Apps](https://api.slack.com/apps), choose **Create New App** and **From a manifest**, and paste this as YAML:") + "\n\n" + markup.Fence(manifest, "yaml"),
+				lang.T("Open [Your Apps](https://api.slack.com/apps), choose **Create New App** and **From a manifest**, and paste this as YAML:") + "\n\n" + markdown.Fenced("yaml", manifest),
 				lang.T("Under **Basic Information**, generate an **App-Level Token** with the scope `connections:write`. It starts with `xapp-`, and is the app token."),
 				lang.T("Under **Install App**, install it to your workspace. The **Bot User OAuth Token** starts with `xoxb-`, and is the token."),
 				lang.T("Add the account to Keel, then write to the bot under **Apps** in Slack. Slack keeps `/new` and the like for itself, so type `/keel new`."),
