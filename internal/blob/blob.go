@@ -16,6 +16,7 @@ import (
 	"runtime"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/natefinch/atomic"
 
@@ -47,6 +48,7 @@ func (s *Store) Put(data []byte) (string, error) {
 	path := filepath.Join(s.dir, hash)
 	s.wanted.add(hash)
 	if info, err := os.Stat(path); err == nil && info.Size() == int64(len(data)) { // One that was damaged is mended.
+		_ = os.Chtimes(path, time.Time{}, time.Now()) // A draft's file is kept by its age. Failing that, it is still wanted for an hour.
 		return hash, nil
 	}
 	err := atomic.WriteFile(path, bytes.NewReader(data))

@@ -106,8 +106,8 @@ func (db *DB) emptyLog(ctx context.Context) error {
 		err = row.Scan(&busy, new(int), new(int))
 		return busy, err
 	}, `PRAGMA wal_checkpoint(TRUNCATE)`)
-	if busy {
-		return fault.Unavailable.Mark(lang.Errorf("It is deleted, but the database is too busy to clear its log of it. Keel tries again within the hour."))
+	if busy { // As Unavailable it would be repeated, and then find nothing.
+		return fault.Conflict.Mark(lang.Errorf("It is deleted, but the database is too busy to clear its log of it. Keel tries again within the hour."))
 	}
 	return err
 }
