@@ -15,7 +15,11 @@ import (
 	"keel/internal/transcript"
 )
 
-const skillsArgs = "[show|accept|drop NAME]"
+const (
+	skillsArgs = "[WORDS|show NAME|accept NAME|drop NAME]"
+	// mostListed keeps a list from flooding a chat.
+	mostListed = 30
+)
 
 // Commands returns the slash commands that manage skills.
 func (l *Library) Commands() []command.Command {
@@ -47,7 +51,12 @@ func (l *Library) manage(ctx context.Context, id, args string) (command.Outcome,
 	verb, name := snip.FirstWord(args)
 	switch name = cleanName(name); {
 	case verb == "":
-		return command.Outcome{Text: listing(slices.Concat(l.survey(session).skills, l.drafts()))}, nil
+		return command.Outcome{Text: listing(slices.Concat(l.drafts(), l.survey(session).skills))}, nil
+	case !slices.Contains([]string{"show", "accept", "drop"}, verb):
+		if found := search(l.survey(session).skills, args); len(found) > 0 {
+			return command.Outcome{Text: listing(found)}, nil
+		}
+		return command.Outcome{Text: lang.T("No skill matches that.")}, nil
 	case verb == "show" && name != "":
 		d, err := l.draft(name) // It is the one to be read before /skills accept.
 		if err != nil {
@@ -72,9 +81,12 @@ func (l *Library) get(session journal.Created, name string) (Document, error) {
 }
 
 func listing(skills []Skill) string {
-	lines := make([]string, len(skills))
-	for i, s := range skills {
-		lines[i] = fmt.Sprintf("%-24s %-8s %s", s.Name, s.Level, shorten(s.Summary(), 200))
+	var lines []string
+	for _, s := range skills[:min(len(skills), mostListed)] {
+		lines = append(lines, fmt.Sprintf("%-24s %-8s %s", s.Name, s.Level, shorten(s.Summary(), 200)))
+	}
+	if len(skills) > mostListed {
+		lines = append(lines, lang.T("There are more; `/skills WORDS` finds some, and `keel skill list` shows them all."))
 	}
 	return cmp.Or(strings.Join(lines, "\n"), lang.T("There are no skills; `keel skill install` adds some."))
 }
