@@ -78,5 +78,5 @@ func checkpointTree(ctx context.Context, l *lab) ([]row, error) {
 	if err == nil { // A checkpoint that had been given up would be quick too.
 		err = callKeel(ctx, a, http.MethodGet, "/api/undoable?dir="+tree, nil, new(struct{}))
 	}
-	return append(rows, row{name: "first command in a project", unit: "ms", figures: []float64{milliseconds(first)}}), err
+	return append(rows, row{name: "first command in a project", baseline: alone, unit: "ms", figures: []float64{milliseconds(first)}}), err
 }

@@ -59,7 +59,7 @@ func clusterTurns(ctx context.Context, l *lab) ([]row, error) {
 		{name: "turn on PostgreSQL", baseline: baseline, unit: "ms", figures: turn, target: ratioAtMost(4)},
 		{name: "a node's CPU per turn", baseline: baseline, unit: "ms", figures: cpu},
 		{name: fmt.Sprintf("turns a second on PostgreSQL, %d sessions", crowd), baseline: baseline, figures: rate},
-		{name: "stored per turn on PostgreSQL", unit: "KB", figures: []float64{size}},
+		{name: "stored per turn on PostgreSQL", baseline: alone, unit: "KB", figures: []float64{size}},
 	}, err
 }
 

@@ -24,7 +24,7 @@ func (h *household) furnish(ctx context.Context, s size) (err error) {
 	}
 	agents := object{"writer": object{"name": "Writer"}, "critic": object{"name": "Critic"}}
 	for i := len(agents); i < s.agents; i++ {
-		agents[fmt.Sprint("agent", i)] = object{"name": next(2)}
+		agents[fmt.Sprint("helper", i)] = object{"name": next(2)}
 	}
 	servers, url := object{}, serveTools(ctx, s.tools)
 	for i := range s.servers {

@@ -187,7 +187,9 @@ func (h *household) fire(ctx context.Context) error {
 
 func (h *household) awaitCompleted(ctx context.Context, path string) (err error) {
 	for work := (struct{ Status string }{}); err == nil && work.Status != "completed"; time.Sleep(time.Millisecond) {
-		err = callKeel(ctx, h.agent, http.MethodGet, path, nil, &work)
+		if err = callKeel(ctx, h.agent, http.MethodGet, path, nil, &work); work.Status == "failed" {
+			return fmt.Errorf("%s has failed", path)
+		}
 	}
 	return err
 }

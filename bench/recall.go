@@ -47,7 +47,7 @@ func recall(ctx context.Context, l *lab) ([]row, error) {
 	return []row{
 		{name: fmt.Sprintf("turn with %d memories", memories), unit: "ms", figures: times, target: ratioAtMost(0.25)},
 		{name: "CPU per turn with them", unit: "ms", figures: cpu, target: ratioAtMost(0.25)},
-		{name: "new memories given per turn", figures: []float64{given}},
+		{name: "new memories given per turn", baseline: alone, figures: []float64{given}},
 	}, err
 }
 

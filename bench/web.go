@@ -55,7 +55,7 @@ func webSteps(ctx context.Context, l *lab) (rows []row, err error) {
 			if err != nil {
 				return nil, err
 			}
-			rows = append(rows, row{name: fmt.Sprintf("%s, %d paragraphs", step.name, paragraphs), unit: "ms", figures: figures})
+			rows = append(rows, row{name: fmt.Sprintf("%s, %d paragraphs", step.name, paragraphs), baseline: alone, unit: "ms", figures: figures})
 		}
 	}
 	return rows, nil
