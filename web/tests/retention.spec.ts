@@ -120,3 +120,19 @@ test('a deleted turn leaves every window, also one that was hidden', async ({ pa
 	await page.goto(`/chat/${session}?turn=1`);
 	await expect(page.getByText('That turn has been deleted.')).toBeVisible();
 });
+
+test('an answer that is being typed on a card is stored only for a standard turn', async ({ page, keel, model }) => {
+	model.on('Guess', call('ask_user', { question: 'For whom?' }));
+	const [plain, secret] = [await keel.session(), await keel.session({ retention: 'turn_only' })];
+	const answer = page.getByRole('region', { name: 'Question' }).getByRole('textbox');
+	await keel.ask(secret, 'Guess');
+	for (const path of ['/', `/chat/${secret}`]) {
+		await page.goto(path);
+		await answer.fill('a neighbour');
+		expect(await stored(page)).not.toContain('neighbour');
+	}
+	await keel.ask(plain, 'Guess');
+	await page.goto(`/chat/${plain}`);
+	await answer.fill('a cousin');
+	await expect.poll(() => stored(page)).toContain('cousin');
+});

@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { box } from './chat';
 import { accessible, expect, test, type Keel } from './keel';
 import { call, held } from './model';
 
@@ -72,7 +73,11 @@ test('chats are searched, filtered by agent, and listed without end', async ({ p
 });
 
 test('chats go to the archive and the trash, and come back', async ({ page, keel }) => {
-	const [open] = await sessions(keel, 'A', 'B', 'C', 'D', 'E');
+	const [open, , , last] = await sessions(keel, 'A', 'B', 'C', 'D', 'E');
+	const stored = () => page.evaluate(() => JSON.stringify(localStorage));
+	await page.goto(`/chat/${last}`);
+	await box(page).fill('Unsent');
+	expect(await stored()).toContain('Unsent');
 	await page.goto(`/chat/${open}`);
 	await choose(page, 'A', 'Move to trash');
 	await expect(page).toHaveURL('/');
@@ -102,6 +107,7 @@ test('chats go to the archive and the trash, and come back', async ({ page, keel
 	await button(page, 'Empty the trash').click();
 	await page.getByRole('dialog').getByRole('button', { name: 'Empty the trash' }).click();
 	await expect(page.getByText('The trash is empty')).toBeVisible();
+	await expect.poll(stored).not.toContain('Unsent');
 	await button(page, 'Archived chats').click();
 	await expect(titles(page)).toHaveText(['B']);
 });

@@ -88,7 +88,12 @@
 		{#if cards.length > 0}<Lazy load={() => import('../apps/Cards.svelte')} {cards} />{/if}
 		{#if turn.presented}<Lazy load={() => import('./Presented.svelte')} files={turn.presented} />{/if}
 		{#if turn.wait && turn.card}
-			{#key turn.wait.id}<Lazy load={() => import('./WaitCard.svelte')} wait={turn.wait} card={turn.card} />{/key}
+			{#key turn.wait.id}<Lazy
+					load={() => import('./WaitCard.svelte')}
+					wait={turn.wait}
+					card={turn.card}
+					withheld={!conversation.retention || withholds(retention)}
+				/>{/key}
 		{/if}
 		{#if turn.error && !inRoom}<Notice tone={turn.status === 'failed' ? 'bad' : 'plain'}>
 				{turn.error}{#snippet action()}{#if turn.status === 'failed'}<Button small href="/settings/models">

@@ -13,7 +13,14 @@
 	import { attempt } from '../ui/toast.svelte';
 	import Fields from './Fields.svelte';
 
-	let { wait, card }: { wait: Api<'Wait'>; card: Api<'Card'> } = $props();
+	interface Props {
+		wait: Api<'Wait'>;
+		card: Api<'Card'>;
+		/** Keeps the answer out of the browser's storage. Only the turn's own chat knows that there is no need. */
+		withheld?: boolean;
+	}
+
+	let { wait, card, withheld = true }: Props = $props();
 
 	/** A card may come up where the one before was, under the second half of a double click. */
 	const armingTime = 600;
@@ -23,6 +30,7 @@
 	const kept = draftOf(untrack(() => wait.id));
 	const answer = $derived(kept.value.text);
 	let choices = $state<string[]>([]);
+	$effect(() => kept.withhold(withheld));
 
 	const question = $derived(wait.question);
 	/** The approval of a window holds for as long as its note says. */

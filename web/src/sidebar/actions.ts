@@ -6,7 +6,7 @@ import PinOff from '@lucide/svelte/icons/pin-off';
 import Trash from '@lucide/svelte/icons/trash-2';
 import Undo from '@lucide/svelte/icons/undo-2';
 import { mount, unmount } from 'svelte';
-import { api, body, byId } from '../api/client';
+import { all, api, body, byId } from '../api/client';
 import { draftOf } from '../composer/draft.svelte';
 import { chatPath, go, route } from '../frame/route.svelte';
 import { t } from '../lang/lang.svelte';
@@ -65,8 +65,10 @@ async function erase(sessions: Session[]) {
 
 export async function emptyTrash() {
 	const text = t('Every chat in the trash is deleted for good. This cannot be undone.');
-	if (await confirm({ title: t('Empty the trash?'), text, action: t('Empty the trash') }))
-		await api.DELETE('/api/trash');
+	if (!(await confirm({ title: t('Empty the trash?'), text, action: t('Empty the trash') }))) return;
+	const trashed = await all((paging) => api.GET('/api/sessions', { params: { query: { ...paging, trashed: true } } }));
+	await api.DELETE('/api/trash');
+	for (const { id } of trashed) draftOf(id).forget();
 }
 
 export const rename = (session: Session, title: string) =>
