@@ -2,7 +2,7 @@ import type { Locator, Page } from '@playwright/test';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { accessible, expect, test, type Keel } from './keel';
-import { call } from './model';
+import { call, held } from './model';
 import { command } from './notes-server.js';
 import { guardedNotes } from './services';
 
@@ -433,4 +433,62 @@ test('secrets and projects are added, changed and removed', async ({ page, keel,
 	await press(item(page, 'garden'), 'Forget');
 	await submit(page, 'Forget');
 	await expect(page.getByText('No projects yet')).toBeVisible();
+});
+
+/** Keeps the changes that go to a path on their way, until they are released. */
+async function holdChanges(page: Page, path: string) {
+	const slow = held({});
+	await page.route(path, async (route) => {
+		if (route.request().method() !== 'GET') await slow();
+		await route.continue();
+	});
+	return slow;
+}
+
+test('a field that is left with its page is saved, or says why not', async ({ page, keel, tolerate }) => {
+	tolerate(/422/);
+	const open = (name: string) => page.getByRole('link', { name, exact: true }).click();
+	await page.goto('/settings/general');
+	await open('Limits');
+	await field(page, 'Steps a run').fill('31');
+	await page.goBack();
+	await saved(keel).toMatchObject({ budget: { steps: 31 } });
+
+	await open('Limits');
+	await field(page, 'Dollars a day').fill('0,125');
+	await open('General');
+	await expect(page.getByText('“Dollars a day” was not saved. Enter a number')).toBeVisible();
+
+	const slow = await holdChanges(page, '/api/config');
+	await open('Limits');
+	await field(page, 'Steps a run').fill('-3');
+	await open('General');
+	await expect(field(page, 'Listen on')).toBeVisible();
+	slow.release();
+	await expect(page.getByText(/“Steps a run” was not saved.*cannot be negative/)).toBeVisible();
+});
+
+test('a slow save spares what is typed next, in a list or a new form', async ({ page, tolerate }) => {
+	tolerate(/422/);
+	await page.goto('/settings/permissions');
+	const list = await holdChanges(page, '/api/config');
+	await enter(page, 'Allowed hosts', 'a.example');
+	await field(page, 'Allowed hosts').fill('b.exa');
+	list.release();
+	await expect(field(page, 'Remove a.example')).toBeVisible();
+	await expect(field(page, 'Allowed hosts')).toHaveValue('b.exa');
+
+	await page.getByRole('link', { name: 'Secrets' }).click();
+	const form = await holdChanges(page, '/api/secrets/*');
+	for (const Name of ['FIRST', 'not a name']) {
+		await press(page, 'Add a secret');
+		await submit(page, 'Add', { Name, Value: 'a-deploy-token' });
+		await submit(page, 'Cancel');
+	}
+	await press(page, 'Add a secret');
+	await field(page, 'Name').fill('NEXT');
+	form.release();
+	await expect(page.getByText('environment variable')).toBeVisible();
+	await expect(page.locator('main [aria-label=FIRST]')).toBeAttached();
+	await expect(field(page, 'Name')).toHaveValue('NEXT');
 });

@@ -15,7 +15,7 @@
 
 	async function erase() {
 		const params = { path: { id: memory.id }, query: { source } };
-		if (await saving.run(() => api.DELETE('/api/memories/{id}', { params }))) onclose();
+		if ((await saving.run(() => api.DELETE('/api/memories/{id}', { params }))) && !saving.left) onclose();
 	}
 </script>
 

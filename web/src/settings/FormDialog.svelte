@@ -24,8 +24,8 @@
 
 	async function onsubmit(event: SubmitEvent) {
 		event.preventDefault();
-		const close = onclose;
-		if (!saving.busy && (await saving.run(submit))) close();
+		// If it was closed meanwhile, another may stand in its place.
+		if (!saving.busy && (await saving.run(submit)) && !saving.left) onclose();
 	}
 
 	const focusFirst = (form: HTMLElement) =>

@@ -21,9 +21,10 @@
 	let typed = $state('');
 
 	async function add() {
-		const item = typed.trim();
+		const [sent, item] = [typed, typed.trim()];
 		if (!item || saving.busy) return;
-		if (setting.value?.includes(item) || (await saving.run(() => append(setting, item)))) typed = '';
+		const added = setting.value?.includes(item) || (await saving.run(() => append(setting, item)));
+		if (added && typed.startsWith(sent)) typed = typed.slice(sent.length); // The next may have been begun.
 	}
 </script>
 

@@ -7,7 +7,8 @@
 	let { setting, ...rest }: Words & { setting: Setting<number>; placeholder?: string } = $props();
 
 	function parse(text: string) {
-		const number = Number(text.replace(/,(?=\d{3}\b)/g, ''));
+		// Commas may group thousands. The one in 0,125 does not.
+		const number = Number(text.replace(/^[1-9]\d{0,2}(,\d{3})+\b/, (whole) => whole.replaceAll(',', '')));
 		if (!Number.isFinite(number)) throw new Error(t('Enter a number, such as 20 or 0.5, with no unit.'));
 		return number;
 	}

@@ -1,9 +1,11 @@
 <!-- @component Saves on Enter and on leaving; long text also in a pause. What is being typed outranks any other change. -->
 <script lang="ts">
-	import type { Snippet } from 'svelte';
+	import { onDestroy, type Snippet } from 'svelte';
 	import type { HTMLInputAttributes } from 'svelte/elements';
+	import { on } from 'svelte/events';
 	import { t } from '../../lang/lang.svelte';
 	import { composing } from '../../ui/keys';
+	import { toast } from '../../ui/toast.svelte';
 	import Row, { type Words } from './Row.svelte';
 	import { Saving } from './saving.svelte';
 	import { mask, type Setting } from './setting';
@@ -17,7 +19,8 @@
 	}
 
 	let { label, help, setting, long, stacked, placeholder, children: beside, ...rest }: Props = $props();
-	const saving = new Saving();
+	const tellLost = (reason: string) => toast(t('“{label}” was not saved. {reason}', { label, reason }), { bad: true });
+	const saving = new Saving(tellLost);
 	let draft = $state<string>();
 	let sent: string | undefined;
 	let pause: ReturnType<typeof setTimeout>;
@@ -31,6 +34,12 @@
 		if (saved && draft === typed) draft = undefined;
 		sent = undefined;
 	}
+
+	// Not every browser blurs a field that the Back button takes away.
+	$effect(() => on(window, 'popstate', commit, { capture: true }));
+
+	// A click on a link leaves the field and then its page, so a refusal may have shown for only a moment.
+	onDestroy(() => saving.error && !saving.busy && tellLost(saving.error));
 
 	const hidden = $derived(setting.value === mask && draft === undefined);
 	const typing = $derived({
