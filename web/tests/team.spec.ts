@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { box, button, outage, say, turn } from './chat';
+import { box, button, outage, say, sessionOf, turn } from './chat';
 import { accessible, expect, test } from './keel';
 import { call, held } from './model';
 import { addCards, addProject, each, hire, light, report, tile, titlesIn, tree } from './team';
@@ -351,4 +351,30 @@ test('a project that is forgotten leaves the tree, and a search still finds its 
 	await page.getByRole('link', { name: 'Leader of site' }).click();
 	await say(page, 'Hello');
 	await expect(turn(page, 1)).toContainText('Heard: Hello');
+});
+
+test('a new chat stays in its project, which goes by its name and has its own consent', async ({ page, keel }) => {
+	await addProject(keel, 'shop/api');
+	const [second, blog] = [await addProject(keel, 'wiki/api'), await addProject(keel, 'blog')];
+	await keel.api(`PATCH /api/projects/${blog.id}`, { name: 'Diary' });
+	const workIn = async (name: RegExp) => {
+		await button(page, /^Works in/).click();
+		await page.getByRole('menuitemradio', { name }).click();
+	};
+	await page.goto('/');
+	await workIn(/blog$/);
+	await expect.soft(button(page, 'Works in: Diary')).toBeVisible();
+	await workIn(/shop.api$/);
+	await button(page, /^Permissions/).click();
+	await page.getByRole('menuitemradio', { name: /^Full access/ }).click();
+	await button(page, 'Give full access').click();
+	await expect(button(page, 'Permissions: Full access')).toBeVisible();
+	await workIn(/wiki.api$/);
+	await expect.soft(button(page, 'Permissions: Auto')).toBeVisible();
+
+	await page.route(/\/api\/(projects|teams)\?/, () => {});
+	await page.reload();
+	await say(page, 'Where are we?');
+	await expect(turn(page, 1)).toContainText('Heard');
+	expect((await keel.api(`GET /api/sessions/${sessionOf(page)}`)).project_id).toBe(second.id);
 });

@@ -37,7 +37,7 @@
 			label={t('Where it works')}
 			options={[
 				['', dir ? folderOf(dir) : t('Workspace')],
-				...(projects.value ?? []).map(({ id, path }): [string, string] => [id, folderOf(path)]),
+				...(projects.value ?? []).map(({ id, name }): [string, string] => [id, name]),
 			]}
 			bind:value={draft.project_id}
 		/>

@@ -2,16 +2,15 @@
 <script lang="ts">
 	import ChevronDown from '@lucide/svelte/icons/chevron-down';
 	import Folder from '@lucide/svelte/icons/folder';
-	import { all, api, type Api } from '../api/client';
-	import { Query } from '../api/query.svelte';
+	import type { Api } from '../api/client';
 	import { agentNamed, defaultAgent } from '../api/shared';
 	import Composer from '../composer/Composer.svelte';
 	import { draftOf } from '../composer/draft.svelte';
 	import { go, route } from '../frame/route.svelte';
-	import { nameOf } from '../content/address';
 	import TopBar from '../frame/TopBar.svelte';
 	import { Home } from '../home/home.svelte';
 	import { t } from '../lang/lang.svelte';
+	import { branchOf, tree } from '../team/tree';
 	import Avatar from '../ui/Avatar.svelte';
 	import Button from '../ui/Button.svelte';
 	import Lazy from '../ui/Lazy.svelte';
@@ -19,16 +18,17 @@
 
 	const draft = draftOf();
 	const home = new Home();
-	const projects = new Query(() => all((query) => api.GET('/api/projects', { params: { query } })), 'settings');
 
 	const agent = $derived(route.query.get('agent') ?? defaultAgent);
 	const profile = $derived(agentNamed(agent));
 	const atHome = $derived(agent === defaultAgent && !home.isEmpty);
-	const project = $derived(projects.value?.find(({ id }) => id === draft.value.settings.project_id));
-	const place = $derived(project ? nameOf(project.path) : t('Workspace'));
+	const project = $derived(branchOf(draft.value.settings.project_id)?.project);
+	/** The draft's choice holds until the projects are known, and it is not among them. */
+	const project_id = $derived(tree.value ? project?.id : draft.value.settings.project_id);
+	const place = $derived(project_id ? (project?.name ?? '…') : t('Workspace'));
 
 	/** Full access is given to one agent in one place, and no draft keeps it. */
-	let consent: Api<'Changed'> | undefined = $derived((void [agent, place], undefined));
+	let consent: Api<'Changed'> | undefined = $derived((void [agent, project_id], undefined));
 
 	function choose(changed: Api<'Changed'>) {
 		if (changed.mode) consent = changed.confirm_full ? changed : undefined;
@@ -36,10 +36,10 @@
 	}
 
 	const places = $derived([
-		...[undefined, ...(projects.value ?? [])].map((each) => ({
-			label: each ? nameOf(each.path) : t('Workspace'),
+		...[undefined, ...(tree.value ?? []).map(({ project }) => project)].map((each) => ({
+			label: each?.name ?? t('Workspace'),
 			help: each?.path ?? t('Keel’s own folder for chats'),
-			checked: each === project,
+			checked: each?.id === project_id,
 			run: () => draft.choose({ project_id: each?.id }),
 		})),
 		{ label: t('Add a project…'), apart: true, run: () => go('/settings/projects') },
@@ -57,11 +57,7 @@
 					t('Ask anything, drop in a file, or type / for commands and @ for files.')}
 			</p>
 		</div>{/if}
-	<Composer
-		{draft}
-		settings={{ ...draft.value.settings, agent, project_id: project?.id, ...consent }}
-		onchoose={choose}
-	/>
+	<Composer {draft} settings={{ ...draft.value.settings, agent, project_id, ...consent }} onchoose={choose} />
 	<div class="place">
 		<Menu label={t('Where it works')} items={places} align="start">
 			{#snippet trigger(props)}

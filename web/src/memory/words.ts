@@ -1,6 +1,5 @@
 import type { Api } from '../api/client';
 import { agentNamed, agents } from '../api/shared';
-import { nameOf as folderName } from '../content/address';
 import { t } from '../lang/lang.svelte';
 import { nameOf } from '../sidebar/agents';
 
@@ -40,7 +39,7 @@ export function scopeWords(scope = 'owner', projects: Projects) {
 	if (kind === 'agent') return t('Agent: {name}', { name: nameOf(agentNamed(id) ?? { id }) });
 	if (kind !== 'project') return t('Every chat');
 	const project = projects?.find((each) => each.id === id);
-	if (project) return t('Project: {name}', { name: folderName(project.path) });
+	if (project) return t('Project: {name}', { name: project.name });
 	return projects ? t('A project that was removed') : '';
 }
 

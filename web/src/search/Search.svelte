@@ -3,7 +3,6 @@
 	import SearchIcon from '@lucide/svelte/icons/search';
 	import { Query } from '../api/query.svelte';
 	import { agents } from '../api/shared';
-	import { nameOf as folderName } from '../content/address';
 	import { filters } from '../frame/filters';
 	import TopBar from '../frame/TopBar.svelte';
 	import { startOf } from '../lang/days';
@@ -67,7 +66,7 @@
 			<Filter
 				label={t('Project')}
 				any={t('All projects')}
-				options={(projects.value ?? []).map(({ id, path }) => [id, folderName(path)])}
+				options={(projects.value ?? []).map(({ id, name }) => [id, name])}
 				bind:value={by.project}
 			/>
 			<span class="days soft">

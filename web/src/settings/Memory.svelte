@@ -1,5 +1,4 @@
 <script lang="ts">
-	import { nameOf } from '../content/address';
 	import { t } from '../lang/lang.svelte';
 	import Button from '../ui/Button.svelte';
 	import { settings } from './config';
@@ -16,7 +15,7 @@
 	const digest = $derived(memory.at('digest'));
 
 	const places = $derived.by(() => {
-		const known = (projects.value ?? []).map(({ id, path }) => ({ value: id, label: nameOf(path) }));
+		const known = (projects.value ?? []).map(({ id, name }) => ({ value: id, label: name }));
 		const lost = projects.value && digest.value && !known.some(({ value }) => value === digest.value);
 		return lost ? [...known, { value: digest.value ?? '', label: t('A project that was removed') }] : known;
 	});
