@@ -272,3 +272,20 @@ test('a card takes links and workers, refuses a bad link, and frees its workers 
 	await expect(titlesIn(page, 'Active')).toHaveText(['Two', 'Three']);
 	await expect(titlesIn(page, 'Done')).toHaveCount(0);
 });
+
+test('a card that moves between two pages of the board is shown once', async ({ page, keel }) => {
+	const { project } = await openBoard(page, keel);
+	const later = held({});
+	let requests = 0;
+	await page.route(`/api/projects/${project.id}/cards?*`, async (route) => {
+		const url = new URL(route.request().url());
+		url.searchParams.set('limit', '2');
+		if (++requests === 2) await keel.api('POST /api/cards/1/move', { status: 'active' });
+		else if (requests > 2) await later();
+		await route.continue({ url: url.href });
+	});
+	await page.reload();
+	await expect(titlesIn(page, 'Active')).toHaveText(['One', 'Two']);
+	later.release();
+	await expect(titlesIn(page, 'Active')).toHaveText(['Two', 'Three', 'One']);
+});

@@ -124,3 +124,11 @@ test('a reminder in a chat is nobody’s message, and is counted until it is see
 	await expect(turn(page, 1).getByRole('button', { name: 'Copy the message' })).toBeVisible();
 	await expect(page).not.toHaveTitle(/^\(/);
 });
+
+test('a Home that cannot be read says why, and does not pass for empty', async ({ page, tolerate }) => {
+	tolerate(/500/);
+	await page.route('/api/home?*', (route) => route.fulfill({ status: 500, json: { detail: 'The disk has failed.' } }));
+	await page.goto('/');
+	await expect(page.getByRole('alert')).toContainText('The disk has failed.');
+	await expect(box(page)).toBeVisible();
+});

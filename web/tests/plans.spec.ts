@@ -110,5 +110,7 @@ test('an edit of a version that has been replaced is refused, and kept on screen
 	});
 	await button(page, 'Save as a new version').click();
 	await expect(page.getByRole('alert')).toContainText('Read version 2 first');
+	await keel.api(`POST /api/plans/${id}/discard`, {});
+	await expect(main(page).getByText('Discarded', { exact: true })).toBeVisible();
 	await expect(page.getByLabel('Instructions')).toHaveValue('Sort them by size.');
 });

@@ -1,4 +1,5 @@
 import { api, body, type Api } from '../api/client';
+import { connection } from '../api/connection.svelte';
 import { polled } from '../api/poll.svelte';
 import { Query } from '../api/query.svelte';
 
@@ -31,7 +32,8 @@ export class Home {
 
 	get isEmpty() {
 		const home = this.query.value;
-		return !home || total(home.needs) + total(home.finished) + total(home.running) + home.next.count === 0;
+		if (!home) return !this.query.error || connection.status !== 'online'; // A failure is something to tell.
+		return total(home.needs) + total(home.finished) + total(home.running) + home.next.count === 0;
 	}
 
 	/** Absent once the parts are as long as they get. */

@@ -4,6 +4,7 @@
 	import History from '@lucide/svelte/icons/history';
 	import MessageCircle from '@lucide/svelte/icons/message-circle';
 	import Trash from '@lucide/svelte/icons/trash-2';
+	import { untrack } from 'svelte';
 	import { api, body, byId, type Api } from '../api/client';
 	import { Query } from '../api/query.svelte';
 	import { chatPath, go, route } from '../frame/route.svelte';
@@ -26,6 +27,11 @@
 	let browsing = $state(false);
 	/** The earlier version that the edit starts from, if any. */
 	let reused = $state.raw<Api<'Edition'>>();
+
+	const editable = $derived(!!query.value?.actions.includes('edit'));
+	let editing = $state(false);
+	// An edit that has begun stays if the plan moves on meanwhile. Saving it then says what stands in the way.
+	$effect.pre(() => void (editing = route.query.has('edit') && (editable || untrack(() => editing))));
 
 	function edit(from?: Api<'Edition'>) {
 		[reused, browsing] = [from, false];
@@ -51,7 +57,6 @@
 	<Loaded {query}>
 		{#snippet children(plan)}
 			{const mark = $derived(markOf(plan))}
-			{const editable = $derived(plan.actions.includes('edit'))}
 			<header>
 				<div>
 					<h2>{plan.terms.title}</h2>
@@ -67,7 +72,7 @@
 					<IconButton icon={Trash} label={t('Delete the plan')} onclick={remove} />
 				</span>
 			</header>
-			{#if editable && route.query.has('edit')}
+			{#if editing}
 				{#key reused}<Editor {plan} from={reused ?? plan.latest} onclose={endEdit} />{/key}
 			{:else}
 				{#snippet controls()}<Controls {plan} onedit={() => edit()} />{/snippet}
