@@ -11,8 +11,12 @@
 	const shownLines = 10;
 
 	/** As a terminal leaves it: with no colours, and with only the last state of each progress bar. */
-	// eslint-disable-next-line no-control-regex -- Those are what it removes.
-	const plain = (text: string) => text.replace(/\x1b\[[\d;?]*[a-z]/gi, '').replace(/[^\n]*\r(?!\n|$)/g, '');
+	const plain = (text: string) =>
+		text
+			// eslint-disable-next-line no-control-regex -- Those are what it removes.
+			.replace(/\x1b\[[\d;?]*[a-z]/gi, '')
+			// Only from the start of a line, or a long one would be read again from each of its characters.
+			.replace(/(?<![^\n])[^\n]*\r(?!\n|$)/g, '');
 
 	const tail = (text: string) => text.trimEnd().split('\n').slice(-shownLines).join('\n');
 
