@@ -5,6 +5,7 @@
 	import { Query } from '../api/query.svelte';
 	import { t } from '../lang/lang.svelte';
 	import Notice from '../ui/Notice.svelte';
+	import { whenPaused } from '../ui/paused.svelte';
 	import type { When } from './timing';
 	import { line } from './words';
 
@@ -14,11 +15,11 @@
 	const pause = 250;
 
 	let settled = $state.raw(untrack(() => when));
-	$effect(() => {
-		const typed = when;
-		const timer = setTimeout(() => (settled = typed), pause);
-		return () => clearTimeout(timer);
-	});
+	whenPaused(
+		() => when,
+		(typed) => (settled = typed),
+		pause,
+	);
 
 	const forecast = new Query(() => body(api.POST('/api/automations/preview', { body: settled })), 'settings');
 </script>

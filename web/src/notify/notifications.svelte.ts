@@ -3,6 +3,8 @@ import { Stored } from '../frame/stored.svelte';
 
 const wanted = new Stored('notify', false);
 
+/** What was told before a reload, or by another tab, is not told again. */
+const told = new Stored<string[]>('told', []);
 const supported = 'Notification' in window && 'serviceWorker' in navigator;
 let permission = $state(supported ? Notification.permission : 'default');
 
@@ -31,8 +33,6 @@ export const notifications = $state({
 export async function tell(notices: Api<'Notice'>[]) {
 	const registration = await navigator.serviceWorker.ready;
 	const shown = await registration.getNotifications();
-	// It is read afresh, so that what was told before a reload, or by another tab, is not told again.
-	const told = new Stored<string[]>('told', []);
 	const open = notices.map(({ tag }) => tag);
 	for (const notice of notices) if (!told.value.includes(notice.tag)) registration.active?.postMessage(notice);
 	told.value = open;

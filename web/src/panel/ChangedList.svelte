@@ -1,11 +1,11 @@
 <script lang="ts">
 	import { api, body } from '../api/client';
+	import { firstPages } from '../api/pages';
 	import { Query } from '../api/query.svelte';
 	import { t } from '../lang/lang.svelte';
 	import Button from '../ui/Button.svelte';
 	import Loaded from '../ui/Loaded.svelte';
 	import ChangedFile from './ChangedFile.svelte';
-	import { firstPages } from './pages';
 
 	interface Props {
 		run: string;

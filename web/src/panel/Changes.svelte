@@ -2,12 +2,12 @@
 <script lang="ts">
 	import FileDiff from '@lucide/svelte/icons/file-diff';
 	import { api, body } from '../api/client';
+	import { firstPages } from '../api/pages';
 	import { Query } from '../api/query.svelte';
 	import { t } from '../lang/lang.svelte';
 	import Button from '../ui/Button.svelte';
 	import Empty from '../ui/Empty.svelte';
 	import Loaded from '../ui/Loaded.svelte';
-	import { firstPages } from './pages';
 	import { panel } from './panel.svelte';
 	import RunChanges from './RunChanges.svelte';
 

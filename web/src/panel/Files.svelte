@@ -3,6 +3,7 @@
 	import RefreshCw from '@lucide/svelte/icons/refresh-cw';
 	import { t } from '../lang/lang.svelte';
 	import IconButton from '../ui/IconButton.svelte';
+	import { composing } from '../ui/keys';
 	import Segmented from '../ui/Segmented.svelte';
 	import Folder from './Folder.svelte';
 	import { panel } from './panel.svelte';
@@ -23,7 +24,7 @@
 
 	function press(event: KeyboardEvent) {
 		const first = list?.querySelector<HTMLElement>(':scope > :not([hidden]) [data-row]');
-		if (event.isComposing) return;
+		if (composing(event)) return;
 		if (event.key === 'ArrowDown') first?.focus();
 		else if (event.key === 'Enter' && typed) first?.click();
 		else if (event.key === 'Escape' && typed) typed = '';

@@ -5,6 +5,7 @@
 	import FolderOpen from '@lucide/svelte/icons/folder-open';
 	import { SvelteSet } from 'svelte/reactivity';
 	import { api, body, type Api } from '../api/client';
+	import { firstPages } from '../api/pages';
 	import { Query } from '../api/query.svelte';
 	import { nameOf } from '../content/address';
 	import { bytes } from '../lang/format';
@@ -29,16 +30,15 @@
 	let pages = $state(1);
 	const listing = new Query(async () => {
 		void revision;
-		const items: Entry[] = [];
-		let cursor = '';
-		for (let left = pages; left > 0; left--) {
-			const params = { path: { id: session }, query: { path: dir, cursor, limit: 200 } };
-			const page = await body(api.GET('/api/sessions/{id}/files', { params }));
-			items.push(...page.items);
-			if (!(cursor = page.next)) break;
-		}
+		const { items, next } = await firstPages(pages, (cursor) =>
+			body(
+				api.GET('/api/sessions/{id}/files', {
+					params: { path: { id: session }, query: { path: dir, cursor, limit: 200 } },
+				}),
+			),
+		);
 		// A name comes twice if the directory has grown between two pages.
-		return { items: [...new Map(items.map((item) => [item.path, item])).values()], more: !!cursor };
+		return { items: [...new Map(items.map((item) => [item.path, item])).values()], more: !!next };
 	});
 
 	const open = new SvelteSet<string>();

@@ -6,6 +6,7 @@
 	import { Query } from '../api/query.svelte';
 	import { t } from '../lang/lang.svelte';
 	import IconButton from '../ui/IconButton.svelte';
+	import { composing } from '../ui/keys';
 	import Changes from './Changes.svelte';
 	import Files from './Files.svelte';
 	import Handle from './Handle.svelte';
@@ -59,7 +60,7 @@
 	}
 
 	function escape(event: KeyboardEvent) {
-		if (event.key !== 'Escape' || event.defaultPrevented || event.isComposing) return;
+		if (event.key !== 'Escape' || event.defaultPrevented || composing(event)) return;
 		event.preventDefault();
 		panel.open = false;
 	}

@@ -6,6 +6,7 @@
 	import { t } from '../lang/lang.svelte';
 	import Empty from '../ui/Empty.svelte';
 	import Loaded from '../ui/Loaded.svelte';
+	import { whenPaused } from '../ui/paused.svelte';
 	import { iconOf } from './kinds';
 	import { panel } from './panel.svelte';
 	import Row from './Row.svelte';
@@ -21,13 +22,11 @@
 
 	let { session, revision, typed = $bindable(), within }: Props = $props();
 
-	/** Milliseconds without a key before the search starts. */
-	const pause = 120;
 	let settled = $state('');
-	$effect(() => {
-		const timer = setTimeout((text: string) => (settled = text), pause, typed);
-		return () => clearTimeout(timer);
-	});
+	whenPaused(
+		() => typed,
+		(text) => (settled = text),
+	);
 
 	const results = new Query(async () => {
 		void revision;

@@ -1,5 +1,6 @@
 <script lang="ts">
 	import { api, body } from '../api/client';
+	import { firstPages } from '../api/pages';
 	import { Query } from '../api/query.svelte';
 	import { t } from '../lang/lang.svelte';
 	import Button from '../ui/Button.svelte';
@@ -10,30 +11,23 @@
 	let { title, statuses, empty }: { title: string; statuses: Plan['status'][]; empty: string } = $props();
 	let pages = $state(1);
 
-	async function load(status: Plan['status'][], wanted: number) {
-		const items: Plan[] = [];
-		let cursor = '';
-		do {
-			const query = { status, cursor, limit: 10 };
-			const page = await body(
-				api.GET('/api/plans', { params: { query }, querySerializer: { array: { style: 'form', explode: false } } }),
-			);
-			items.push(...page.items);
-			cursor = page.next;
-		} while (cursor && --wanted > 0);
-		return { items, more: !!cursor };
+	function fetchPage(cursor: string) {
+		const query = { status: statuses, cursor, limit: 10 };
+		return body(
+			api.GET('/api/plans', { params: { query }, querySerializer: { array: { style: 'form', explode: false } } }),
+		);
 	}
 
 	// A step's wait is a change of the sessions.
-	const plans = new Query(() => load(statuses, pages), 'work', 'sessions');
+	const plans = new Query(() => firstPages(pages, fetchPage), 'work', 'sessions');
 </script>
 
 <section aria-label={title}>
 	<h2>{title}</h2>
 	<Loaded query={plans}>
-		{#snippet children({ items, more })}
+		{#snippet children({ items, next })}
 			{#each items as plan (plan.id)}<Tile {plan} />{:else}<p class="soft">{empty}</p>{/each}
-			{#if more}<Button small kind="quiet" onclick={() => pages++}>{t('Show more')}</Button>{/if}
+			{#if next}<Button small kind="quiet" onclick={() => pages++}>{t('Show more')}</Button>{/if}
 		{/snippet}
 	</Loaded>
 </section>

@@ -1,15 +1,15 @@
 <!-- @component Starts a conversation in which the agent drafts a plan. -->
 <script lang="ts">
-	import { all, api, body, byId } from '../api/client';
-	import { Query } from '../api/query.svelte';
+	import { api, body, byId } from '../api/client';
 	import { createSession, discardIfUnused } from '../composer/send';
 	import { chatPath, go } from '../frame/route.svelte';
 	import { t } from '../lang/lang.svelte';
 	import Labelled from '../settings/fields/Labelled.svelte';
 	import FormDialog from '../settings/FormDialog.svelte';
+	import { projectsQuery } from '../settings/queries';
 
 	let { onclose }: { onclose: () => void } = $props();
-	const projects = new Query(() => all((query) => api.GET('/api/projects', { params: { query } })), 'settings');
+	const projects = projectsQuery();
 	let goal = $state('');
 	let project = $state('');
 

@@ -1,10 +1,8 @@
-const pause = 150;
-
 /** Passes on what is typed once typing pauses, for as long as the calling component lives. */
-export function whenPaused(typed: () => string, take: (text: string) => void) {
+export function whenPaused<T>(typed: () => T, take: (value: T) => void, pause = 150) {
 	$effect(() => {
-		const text = typed();
-		const timer = setTimeout(() => take(text), pause);
+		const value = typed();
+		const timer = setTimeout(() => take(value), pause);
 		return () => clearTimeout(timer);
 	});
 }

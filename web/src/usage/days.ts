@@ -1,4 +1,5 @@
 import type { Api } from '../api/client';
+import { dayOf } from '../lang/days';
 import { locale } from '../lang/lang.svelte';
 
 const dayLength = 86_400_000;
@@ -6,10 +7,7 @@ const dayLength = 86_400_000;
 /** Days are written as 2026-12-31, and counted in UTC, where none is longer than another. */
 const plus = (day: string, days: number) => new Date(Date.parse(day) + days * dayLength).toISOString().slice(0, 10);
 
-function today() {
-	const now = new Date();
-	return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-}
+const today = () => dayOf(Date.now());
 
 export const firstOfLast = (days: number) => plus(today(), 1 - days);
 
