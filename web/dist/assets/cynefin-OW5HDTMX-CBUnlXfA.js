@@ -1,1 +1,0 @@
-export{A as createCynefinServices}from"./mermaid-parser.core-CRUZM8Ep.js";

@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-P2RD7Mzc.js";import"./chunk-POPQ4Y6H-nXvyAzzI.js";import"./diagram-CIFsrLnD.js";import"./chunk-F27PBJKO-D_7gbBLs.js";

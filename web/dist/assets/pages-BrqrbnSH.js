@@ -1,0 +1,1 @@
+async function e(e,t){let{items:n,next:r}=await t(``);for(let i=1;r&&(i<e||n.length===0);i++){let e=await t(r);[n,r]=[[...n,...e.items],e.next]}return{items:n,next:r}}export{e as t};

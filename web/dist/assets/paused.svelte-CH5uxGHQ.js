@@ -1,1 +1,0 @@
-import{Ci as e}from"./index-Oo4Clwto.js";var t=150;function n(n,r){e(()=>{let e=n(),i=setTimeout(()=>r(e),t);return()=>clearTimeout(i)})}export{n as t};

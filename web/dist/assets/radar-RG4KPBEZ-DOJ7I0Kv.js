@@ -1,1 +1,0 @@
-export{v as createRadarServices}from"./mermaid-parser.core-CRUZM8Ep.js";

@@ -1,1 +1,0 @@
-export{g as createRailroadServices}from"./mermaid-parser.core-CRUZM8Ep.js";

@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-IMKFNOWR-B2oH3dFY.js";import"./chunk-POPQ4Y6H-nXvyAzzI.js";import{ur as e}from"./diagram-CIFsrLnD.js";import"./chunk-F27PBJKO-D_7gbBLs.js";var a={parser:n,get db(){return new t(2)},renderer:r,styles:i,init:e(i=>{i.state||={},i.state.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

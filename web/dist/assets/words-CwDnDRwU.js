@@ -1,1 +1,0 @@
-import{Ln as e,n}from"./index-Oo4Clwto.js";var t=(t,r)=>n(e(t)??{id:t,name:r});export{t};

@@ -1,0 +1,1 @@
+import{Ln as e,n}from"./index-Bvy0J8be.js";var t=(t,r)=>n(e(t)??{id:t,name:r});export{t};
