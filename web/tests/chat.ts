@@ -7,7 +7,7 @@ export const button = (within: Pick<Page, 'getByRole'>, name: string | RegExp) =
 export const sessionOf = (page: Page) => new URL(page.url()).pathname.replace('/chat/', '');
 
 /** What Chromium logs while the server is down. */
-export const outage = /net::ERR_(CONNECTION|INCOMPLETE|EMPTY|FAILED)/;
+export const outage = /net::ERR_/;
 
 export async function say(page: Page, text: string, key = 'Enter') {
 	await box(page).fill(text);

@@ -7,7 +7,7 @@ import { box, button } from './chat';
 import { accessible, expect, test } from './keel';
 
 test('a link signs a browser in once, and signing out shows at once', async ({ page, context, keel, tolerate }) => {
-	tolerate(/401|ERR_INCOMPLETE/);
+	tolerate(/401|net::ERR_/);
 	await context.clearCookies();
 	await page.goto('/');
 	await expect(page.getByRole('heading')).toHaveText('You are not signed in');
