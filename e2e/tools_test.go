@@ -116,10 +116,15 @@ func TestBashStreamsTimesOutAndRunsJobs(t *testing.T) {
 	w.Write("go", "")
 	w.server.Await(run)
 
+	// begin starts a job, and waits until it is seen to have printed something.
+	begin := func(command, printed string) (id string) {
+		id = regexp.MustCompile(`job (\w+)`).FindStringSubmatch(w.call("bash", object{"command": command, "background": true}))[1]
+		harness.Eventually(t, "a job prints "+printed, func() bool { return strings.Contains(w.call("job", object{"id": id}), printed) })
+		return id
+	}
+	begin("printf 'ends in "+harness.Key[:1]+"'; sleep 304", "ends in "+harness.Key[:1])
 	half := len(harness.Key) / 2
-	started := w.call("bash", object{"command": "printf 'begun " + harness.Key[:half] + "'; while [ ! -e finish ]; do sleep 0.01; done; echo " + harness.Key[half:] + " job done", "background": true})
-	id := regexp.MustCompile(`job (\w+)`).FindStringSubmatch(started)[1]
-	harness.Eventually(t, "the job begins", func() bool { return strings.Contains(w.call("job", object{"id": id}), "begun") })
+	id := begin("printf 'begun "+harness.Key[:half]+"'; while [ ! -e finish ]; do sleep 0.01; done; echo "+harness.Key[half:]+" job done", "begun")
 	contains(t, "a timeout", w.call("bash", object{"command": "echo so far; setsid sleep 303 & sleep 303", "timeout": 1}), "so far", "1 s")
 	equal(t, "its processes", harness.ProcessesIn(w.Dir, "303"), 0)
 	w.Write("finish", "")

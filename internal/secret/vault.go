@@ -93,30 +93,6 @@ func (v *Vault) Boundary(text string, at int) int {
 	return at
 }
 
-// Stream is [Vault.Redact] for text that comes in chunks. It holds back only a
-// tail that could begin a secret, until more is written or flush is called.
-// Calls of the two must not overlap.
-func (v *Vault) Stream(out func(string)) (write func(string), flush func()) {
-	if v == nil {
-		return out, func() {}
-	}
-	var held string
-	var hidden int // So much of held belongs to a marker that has been sent.
-	send := func(m *matcher, end int) {
-		var text string
-		text, hidden = m.replace(held, hidden, end)
-		if held = held[end:]; text != "" {
-			out(text)
-		}
-	}
-	write = func(chunk string) {
-		m := v.matcher()
-		held += chunk
-		send(m, m.undecided(held))
-	}
-	return write, func() { send(v.matcher(), len(held)) }
-}
-
 // Lend returns a secret for a command that the user has approved, and redacts
 // it from then on, however ordinary it looks. Its errors are for the model.
 func (v *Vault) Lend(name string) (string, error) {

@@ -112,11 +112,11 @@ func TestStreamEqualsRedactHoweverItIsCut(t *testing.T) {
 		vault := vaultOf(map[string]string{"A": secrets[0], "B": secrets[1], "C": secrets[2]}, nil)
 		chunks := rapid.SliceOf(rapid.StringMatching(`[xy]{0,12} ?`)).Draw(t, "chunks")
 		var got string
-		write, flush := vault.Stream(func(text string) { got += text })
+		stream := vault.Stream(func(text string) { got += text })
 		for _, chunk := range chunks {
-			write(chunk)
+			stream.Add(chunk)
 		}
-		flush()
+		stream.Flush()
 		if want := vault.Redact(strings.Join(chunks, "")); got != want || strings.Contains(got, secrets[0]) {
 			t.Fatalf("streamed %q, want %q", got, want)
 		}
@@ -125,12 +125,32 @@ func TestStreamEqualsRedactHoweverItIsCut(t *testing.T) {
 
 func TestStreamHoldsBackOnlyWhatCouldBeginASecret(t *testing.T) {
 	var got string
-	write, _ := vaultOf(map[string]string{"K": key}, nil).Stream(func(text string) { got += text })
-	if write("50% done: " + key[:9]); got != "50% done: " {
+	stream := vaultOf(map[string]string{"K": key}, nil).Stream(func(text string) { got += text })
+	if stream.Add("50% done: " + key[:9]); got != "50% done: " {
 		t.Errorf("got %q", got)
 	}
-	if write("!\n"); got != "50% done: "+key[:9]+"!\n" {
+	if stream.Add("!\n"); got != "50% done: "+key[:9]+"!\n" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAPauseLetsOutAShortTailAndNoMoreOfASecret(t *testing.T) {
+	for want, chunks := range map[string][]string{
+		"a " + key[:2] + "!":          {"a " + key[:1], key[1:2], "!"},
+		"a " + key[:3] + "[secret:K]": {"a " + key[:3], key[3:9], key[9:]},
+		"a [secret:K]":                {"a " + key[:4], key[4:]},
+		"a " + key[:3]:                {"a " + key[:3]},
+	} {
+		var got string
+		stream := vaultOf(map[string]string{"K": key}, nil).Stream(func(text string) { got += text })
+		for _, chunk := range chunks {
+			stream.Add(chunk)
+			stream.Pause()
+		}
+		paused := got
+		if stream.Flush(); paused != want || got != want {
+			t.Errorf("got %q and in the end %q, want %q", paused, got, want)
+		}
 	}
 }
 

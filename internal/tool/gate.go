@@ -170,9 +170,9 @@ func (p *passage) perform(ctx context.Context) Result {
 		}
 		p.env.Secrets = append(p.env.Secrets, name+"="+value)
 	}
-	show, flush := p.Vault.Stream(p.caller.Output)
-	defer flush()
-	p.env.Output = show
+	shown := p.Vault.Stream(p.caller.Output)
+	defer shown.Flush()
+	p.env.Output = shown.Add
 	return p.run(ctx)
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"keel/internal/sandbox"
 	"keel/internal/sandbox/proxy"
+	"keel/internal/secret"
 	"keel/internal/tool"
 )
 
@@ -22,10 +23,12 @@ type job struct {
 	id      string
 	command string
 	output  *output
-	helper  *sandbox.Helper
-	guard   *guard          // Nil on the host.
-	ctx     context.Context // Ends with the job.
-	cancel  context.CancelCauseFunc
+	// redacted leads to output, since two reports could each have half of a secret.
+	redacted *secret.Stream
+	helper   *sandbox.Helper
+	guard    *guard          // Nil on the host.
+	ctx      context.Context // Ends with the job.
+	cancel   context.CancelCauseFunc
 
 	exited chan struct{} // Closed once code is set. A killed shell has none.
 	code   int
@@ -38,7 +41,7 @@ type job struct {
 
 func newJob(ctx context.Context, helper *sandbox.Helper, env tool.Env, command string, out *output) *job {
 	j := &job{
-		id: "j" + strings.ToLower(rand.Text()[:5]), command: command, output: out, helper: helper,
+		id: "j" + strings.ToLower(rand.Text()[:5]), command: command, output: out, redacted: env.Vault().Stream(out.add), helper: helper,
 		exited: make(chan struct{}), done: make(chan struct{}),
 	}
 	j.ctx, j.cancel = context.WithCancelCause(ctx)
@@ -49,10 +52,9 @@ func newJob(ctx context.Context, helper *sandbox.Helper, env tool.Env, command s
 }
 
 func (j *job) run(env tool.Env) {
-	write, flush := env.Vault().Stream(j.output.add) // Two reports could each have half of a secret.
-	defer flush()
+	defer j.redacted.Flush()
 	// The decoder passes whole characters only, and replaces what is not one.
-	text := transform.NewWriter(writer(write), unicode.UTF8.NewDecoder())
+	text := transform.NewWriter(j.redacted, unicode.UTF8.NewDecoder())
 	defer text.Close()
 	j.err = j.helper.Run(j.ctx, sandbox.Command{
 		Line: j.command, Secrets: env.Secrets, Output: text,
@@ -63,6 +65,12 @@ func (j *job) run(env tool.Env) {
 		},
 	})
 	j.guard.inspect()
+}
+
+// unread returns what it has printed since this was last called.
+func (j *job) unread() string {
+	j.redacted.Pause()
+	return j.output.take()
 }
 
 // forward returns the address at which the user reaches a port of the job's.

@@ -25,13 +25,6 @@ type output struct {
 	dropped int64
 }
 
-type writer func(string)
-
-func (w writer) Write(text []byte) (int, error) {
-	w(string(text))
-	return len(text), nil
-}
-
 // add takes whole characters.
 func (o *output) add(text string) {
 	text = strings.ReplaceAll(text, "\x00", "␀") // With a NUL, a saved result would pass for binary.

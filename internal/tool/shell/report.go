@@ -18,7 +18,7 @@ func (j *job) report(note string) tool.Result {
 	if !finished {
 		j.guard.inspect()
 	}
-	text := j.output.take()
+	text := j.unread()
 	var result tool.Result
 	var exit, end, hints string
 	if closed(j.exited) && j.code != 0 {
@@ -39,7 +39,7 @@ func (j *job) report(note string) tool.Result {
 // progress is report for a job that runs on, and so has not failed yet.
 func (j *job) progress(note string) tool.Result {
 	j.guard.inspect()
-	text := j.output.take()
+	text := j.unread()
 	hints, notice := j.guard.explain(text, false)
 	return tool.Result{Text: tool.Lines(text, hints, note), Notice: notice}
 }
