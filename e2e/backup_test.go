@@ -252,6 +252,7 @@ func TestABadArchiveRestoresNothing(t *testing.T) {
 		"is not a backup":      "PK and some text",
 		"no keel-backup.json":  zipped("keel.db", "x"),
 		"keel.db":              whole[:200] + "damage" + whole[206:],
+		"is damaged":           whole[:200] + whole[300:],
 		"should have":          changed("more", func(string) string { return "" }),
 		"It has no database":   zipped("keel-backup.json", "{}"),
 		"Nothing was restored": changed("keel.db", func(db string) string { return db[:4096] + strings.Repeat("x", 8192) + db[3*4096:] }),

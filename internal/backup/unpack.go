@@ -88,9 +88,9 @@ func holdsPaths(name string) bool {
 	return name == home.ConfigFile || path.Base(name) == ".git" || path.Base(name) == "gitdir" && strings.Contains(name, "/.git/worktrees/")
 }
 
-// blame tells the disk's failures from the archive's.
+// blame tells the disk's failures from the archive's, which is all that is read.
 func blame(name string, err error) error {
-	if _, disks := errors.AsType[*fs.PathError](err); disks {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && !strings.HasPrefix(failed.Op, "read") {
 		return lang.Errorf("Its file %.200q cannot be written: %w", name, err)
 	}
 	return fault.Invalid.Mark(lang.Errorf("Its file %.200q is damaged: %w", name, err))
