@@ -174,7 +174,9 @@ func TestFiveHundredSkillsCostLittleAndCanBeFound(t *testing.T) {
 		equal(t, "the best match for "+query, first, "- zz")
 	}
 	equal(t, "the rows", strings.Count(k.Run("skill", "list").Stdout, "\n"), 501)
-	equal(t, "the lines of /skills", strings.Count(slash(s, session, "/skills").Text, "\n"), 30)
+	for _, line := range []string{"/skills", "/skills list"} {
+		equal(t, "the lines of "+line, strings.Count(slash(s, session, line).Text, "\n"), 30)
+	}
 	contains(t, "a search", slash(s, session, "/skills 发票").Text, "zz")
 }
 

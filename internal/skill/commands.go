@@ -50,7 +50,7 @@ func (l *Library) manage(ctx context.Context, id, args string) (command.Outcome,
 	}
 	verb, name := snip.FirstWord(args)
 	switch name = cleanName(name); {
-	case verb == "":
+	case verb == "" || args == "list":
 		return command.Outcome{Text: listing(slices.Concat(l.drafts(), l.survey(session).skills))}, nil
 	case !slices.Contains([]string{"show", "accept", "drop"}, verb):
 		if found := search(l.survey(session).skills, args); len(found) > 0 {
