@@ -30,7 +30,7 @@ const Broken = "broken"
 type Update struct {
 	// ID is 0 for a delta, which cannot be resumed from.
 	ID    int64     `json:"id,omitempty"`
-	Type  string    `json:"type" enum:"created,changed,input,started,request,reply,failure,intent,inner,wait,answer,delegated,heard,receipt,note,halted,ended,undone,retained,recut,erased,blank,aside,aside_done,compacted,snapshot,delta,broken"`
+	Type  string    `json:"type" enum:"created,changed,input,started,interpreted,request,reply,failure,intent,inner,wait,answer,delegated,heard,receipt,note,halted,ended,undone,retained,recut,erased,blank,aside,aside_done,compacted,snapshot,delta,broken"`
 	RunID string    `json:"run_id,omitempty"`
 	At    time.Time `json:"at,omitzero"`
 
