@@ -450,7 +450,7 @@ test('a field that is left with its page is saved, or says why not', async ({ pa
 	const open = (name: string) => page.getByRole('link', { name, exact: true }).click();
 	await page.goto('/settings/general');
 	await open('Limits');
-	await field(page, 'Steps a run').fill('31');
+	await field(page, 'Steps a run').fill('３１');
 	await page.goBack();
 	await saved(keel).toMatchObject({ budget: { steps: 31 } });
 
