@@ -1,1 +1,0 @@
-import{Bi as e,Ii as a,Vi as n,gr as r,mi as i}from"./index-Bvy0J8be.js";import{t}from"./Toggle-BiUbKnh5.js";function o(o,s){n(s,!0);{let e=a(()=>r(`Use {name}\0启用 {name}`,{name:s.name})),n=a(()=>!s.disabled.value);t(o,{get"aria-label"(){return i(e)},get"data-key"(){return s.disabled.key},get on(){return i(n)},set:e=>s.disabled.save(!e)})}e()}export{o as t};

@@ -1,1 +1,0 @@
-import{Si as e,ii as t,ki as n,oi as r,ti as i}from"./index-Bvy0J8be.js";var a=r(`<pre tabindex="0" class="svelte-w6my7g"> </pre>`);function o(r,o){var s=a(),c=n(s,!0);e(()=>i(c,o.text)),t(r,s)}export{o as t};

@@ -1,0 +1,1 @@
+import{Bi as e,Si as t,Ur as n,Vi as r,Wi as i,d,ii as o,ki as s,oi as c,ti as l}from"./index-uTwR7bzL.js";var u=c(`<kbd class="svelte-ivmcdr"> </kbd>`),a=c(`<span class="svelte-ivmcdr"></span>`);function f(c,f){r(f,!0);var p=a();n(p,20,()=>d(f.keys),e=>e,(e,n)=>{var r=u(),i=s(r,!0);t(()=>l(i,n)),o(e,r)}),i(p),o(c,p),e()}export{f as t};

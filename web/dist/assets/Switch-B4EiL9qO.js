@@ -1,0 +1,1 @@
+import{Ar as e,Bi as t,Er as n,Vi as r,br as i,ii as a,oi as o,xr as s}from"./index-uTwR7bzL.js";var c=new Set([`$$slots`,`$$events`,`$$legacy`,`checked`]),l=o(`<input/>`);function u(o,u){r(u,!0);let d=i(u,`checked`,15),f=s(u,c);var p=l();e(p,()=>({type:`checkbox`,role:`switch`,...f}),void 0,void 0,void 0,`svelte-yuiq8u`,!0),n(p,d),a(o,p),t()}export{u as t};

@@ -1,0 +1,1 @@
+import{Ai as e,Bi as t,Di as n,Er as r,Si as i,Vi as a,Wi as o,br as s,ii as c,jr as l,oi as u,ti as d}from"./index-uTwR7bzL.js";var f=u(`<label class="svelte-7lqt26"><input type="checkbox"/> </label>`);function p(u,p){a(p,!0);let m=s(p,`checked`,15);var h=f(),g=n(h);l(g);var _=e(g,1,!0);o(h),i(()=>d(_,p.label)),r(g,m),c(u,h),t()}export{p as t};

@@ -1,1 +1,0 @@
-import{Hn as e,Mi as a,Ni as o,ji as r,mi as i}from"./index-Bvy0J8be.js";import{t}from"./paused.svelte-DqmGW82r.js";import{n}from"./Snippet-DNjwGSyg.js";function s(s,c=()=>``){let l=o(``);t(s,e=>a(l,r(e)));let u=async e=>({q:e,hits:e?(await n({q:e,agent:c(),limit:5})).items:[]});return new e(()=>u(i(l)),`sessions`,`work`)}export{s as t};

@@ -1,0 +1,1 @@
+import{Hn as e,Mi as a,Ni as o,ji as r,mi as i}from"./index-uTwR7bzL.js";import{t}from"./paused.svelte-Cv5W4DL1.js";import{n}from"./Snippet-DAIfAt2w.js";function s(s,c=()=>``){let l=o(``);t(s,e=>a(l,r(e)));let u=async e=>({q:e,hits:e?(await n({q:e,agent:c(),limit:5})).items:[]});return new e(()=>u(i(l)),`sessions`,`work`)}export{s as t};

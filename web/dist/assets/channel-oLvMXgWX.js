@@ -1,0 +1,1 @@
+import{ar as e,or as t}from"./diagram-B1vUht2W.js";var n=(n,r)=>t.lang.round(e.parse(n)[r]);export{n as t};

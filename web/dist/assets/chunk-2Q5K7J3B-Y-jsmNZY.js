@@ -1,0 +1,1 @@
+import{ur as e}from"./diagram-B1vUht2W.js";var t=class{constructor(e){this.init=e,this.records=this.init()}static{e(this,`ImperativeState`)}reset(){this.records=this.init()}};export{t};

@@ -1,0 +1,1 @@
+import{Sr as e,hn as t,xr as n}from"./index-uTwR7bzL.js";var r={name:`circle-stop`,size:24,node:[[`circle`,{cx:`12`,cy:`12`,r:`10`}],[`rect`,{x:`9`,y:`9`,width:`6`,height:`6`,rx:`1`}]],aliases:[`stop-circle`]};r.node;var i=new Set([`$$slots`,`$$events`,`$$legacy`]);function a(a,o){let s=n(o,i);t(a,e(()=>s,{get icon(){return r}}))}export{a as t};

@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-TICWLB2K-HYr0mzWJ.js";import"./chunk-POPQ4Y6H-nVQDgUYg.js";import{ur as e}from"./diagram-BkcdxLW1.js";import"./chunk-F27PBJKO-Bdq_Fh0i.js";var a={parser:n,get db(){return new t},renderer:r,styles:i,init:e(i=>{i.class||={},i.class.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

@@ -1,1 +1,0 @@
-import{er as e,gr as t,tr as n}from"./index-Bvy0J8be.js";var r=t=>e(e=>n.GET(`/api/deliveries`,{params:{query:{...e,...t}}})),i=({state:e,error:n})=>e===`held`?t(`The platform takes no more until somebody writes in that chat.\0在该聊天中有人发言之前，平台不再接收消息。`):n;export{i as n,r as t};

@@ -1,0 +1,1 @@
+export{n as diagram}from"./chunk-SHT3W25Y-DUBpR_Ip.js";import"./chunk-POPQ4Y6H-D6-VJ8wg.js";import"./diagram-B1vUht2W.js";import"./chunk-F27PBJKO-BQc7h2Pg.js";

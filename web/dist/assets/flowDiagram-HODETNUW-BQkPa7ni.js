@@ -1,1 +1,0 @@
-export{n as diagram}from"./chunk-SHT3W25Y-Cc5UhHgd.js";import"./chunk-POPQ4Y6H-nVQDgUYg.js";import"./diagram-BkcdxLW1.js";import"./chunk-F27PBJKO-Bdq_Fh0i.js";

@@ -1,0 +1,1 @@
+import{Ci as e}from"./index-uTwR7bzL.js";function t(t,n,r=150){e(()=>{let e=t(),i=setTimeout(()=>n(e),r);return()=>clearTimeout(i)})}export{t};

@@ -1,1 +1,0 @@
-import{Ci as e}from"./index-Bvy0J8be.js";function t(t,n,r=150){e(()=>{let e=t(),i=setTimeout(()=>n(e),r);return()=>clearTimeout(i)})}export{t};

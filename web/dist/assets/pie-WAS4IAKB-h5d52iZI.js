@@ -1,0 +1,1 @@
+export{b as createPieServices}from"./mermaid-parser.core-DhCt-DFq.js";

@@ -1,0 +1,1 @@
+import{Fn as e}from"./index-uTwR7bzL.js";var t=(...e)=>[`/settings`,...e.map(encodeURIComponent)].join(`/`);function n(){let t=e.path.split(`/`)[3]??``;try{return decodeURIComponent(t)}catch{return t}}var r=e=>({params:{path:{name:e}}});export{t as n,n as r,r as t};

@@ -1,0 +1,1 @@
+import{Hn as e,er as t,tr as n}from"./index-uTwR7bzL.js";var r=()=>new e(()=>t(e=>n.GET(`/api/projects`,{params:{query:e}})),`settings`),i=r=>new e(()=>t(e=>n.GET(`/api/skills`,{params:{query:{...e,...r()}}})),`settings`);export{i as n,r as t};

@@ -1,1 +1,0 @@
-import{Hn as e,er as t,tr as n}from"./index-Bvy0J8be.js";var r=()=>new e(()=>t(e=>n.GET(`/api/projects`,{params:{query:e}})),`settings`),i=r=>new e(()=>t(e=>n.GET(`/api/skills`,{params:{query:{...e,...r()}}})),`settings`);export{i as n,r as t};

@@ -1,0 +1,1 @@
+import{i,n,r,t}from"./chunk-IMKFNOWR-DAFPm4S8.js";import"./chunk-POPQ4Y6H-D6-VJ8wg.js";import{ur as e}from"./diagram-B1vUht2W.js";import"./chunk-F27PBJKO-BQc7h2Pg.js";var a={parser:n,get db(){return new t(2)},renderer:r,styles:i,init:e(i=>{i.state||={},i.state.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

@@ -1,1 +1,0 @@
-import{i,n,r,t}from"./chunk-IMKFNOWR-3xo1LcdZ.js";import"./chunk-POPQ4Y6H-nVQDgUYg.js";import{ur as e}from"./diagram-BkcdxLW1.js";import"./chunk-F27PBJKO-Bdq_Fh0i.js";var a={parser:n,get db(){return new t(2)},renderer:r,styles:i,init:e(i=>{i.state||={},i.state.arrowMarkerAbsolute=i.arrowMarkerAbsolute},`init`)};export{a as diagram};

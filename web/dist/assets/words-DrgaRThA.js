@@ -1,1 +1,0 @@
-import{Ln as e,n}from"./index-Bvy0J8be.js";var t=(t,r)=>n(e(t)??{id:t,name:r});export{t};

@@ -1,0 +1,1 @@
+import{Ln as e,n}from"./index-uTwR7bzL.js";var t=(t,r)=>n(e(t)??{id:t,name:r});export{t};
