@@ -69,7 +69,7 @@ func (r *record) allows(action Action) error {
 	if action == Edit && !r.status().ended() {
 		return fault.Conflict.Mark(lang.Errorf("A plan is edited while it is at rest. Pause it, and let its step stop."))
 	}
-	return fault.Conflict.Mark(lang.Errorf("%q does not apply to this plan now. %s", action, r.summary(r.status())))
+	return fault.Conflict.Mark(lang.Errorf("That does not apply to this plan now. %s", r.summary(r.status())))
 }
 
 // Do does what the user says to a plan.
