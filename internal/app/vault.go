@@ -12,8 +12,12 @@ func NewVault(dir home.Dir, settings *config.Store) *secret.Vault {
 	vault := secret.New(settings.Version, secret.Sources{
 		Stored: settings.Secrets,
 		Settings: func(yield func(name, value string) bool) {
-			saved, _ := sealed.ReadFile(dir.TokenFile()) // Only a server makes one.
-			if yield(secret.TokenName, string(saved)) {
+			saved, err := sealed.ReadFile(dir.TokenFile())
+			token := string(saved)
+			if err != nil { // One that `keel token` made later would be unknown here.
+				token, _ = dir.Token()
+			}
+			if yield(secret.TokenName, token) {
 				settings.Sensitive(yield)
 			}
 		},
