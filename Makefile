@@ -3,7 +3,7 @@ KEEL := $(CURDIR)/.bin/keel
 
 MODULES := web/node_modules/.package-lock.json
 
-.PHONY: build web test test-go test-postgres test-web binary chromium postgres lint lint-go lint-web test-full race soak fuzz long cluster confinement mcp lsp office desktop desktop-tools tour packages
+.PHONY: build web test test-e2e test-unit test-postgres test-web binary binaries chromium postgres lint lint-go lint-web test-full race soak fuzz long cluster confinement mcp lsp office desktop desktop-tools tour packages
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o keel ./cmd/keel
@@ -11,25 +11,29 @@ build:
 web: $(MODULES)
 	npm run build --prefix web
 
-test: test-go test-postgres test-web
+test: test-e2e test-unit test-postgres test-web
 
 # The end-to-end tests mostly wait, so more of them run at once than there are cores.
-test-go: chromium postgres binary
-	go test -count=1 -parallel=8 ./bench ./cmd/... ./internal/...
+test-e2e: chromium postgres binary
 	go test -count=1 -parallel=8 -timeout=20m ./e2e/... -keel=$(KEEL)
+
+test-unit: chromium postgres binary
+	go test -count=1 -parallel=8 ./bench ./cmd/... ./internal/...
 
 # The stores and the engine once more, on the other database.
 test-postgres: postgres binary
 	KEEL_TEST_POSTGRES=1 go test -count=1 ./internal/store ./internal/journal ./internal/engine
 	KEEL_TEST_POSTGRES=1 go test -count=1 -parallel=8 ./e2e -run='Steer|Stop|Queue|Fork|Approv|Subagent|Search|Trash' -keel=$(KEEL)
 
-test-web: $(MODULES) chromium
-	npm run binaries --prefix web
+test-web: $(MODULES) chromium binaries
 	npm test --prefix web
 
 # Each package of end-to-end tests would link its own.
 binary:
 	go build -o $(KEEL) ./cmd/keel
+
+binaries: binary
+	npm run binaries --prefix web
 
 chromium:
 	@test -n "$$CHROMIUM" || command -v chromium || command -v chromium-browser || { \
@@ -50,10 +54,9 @@ lint-go: $(LINT)
 	go mod tidy -diff
 	cd desktop && CGO_ENABLED=0 ../$(LINT) run --build-tags gtk3,purego && go mod tidy -diff
 
-lint-web: $(MODULES)
+lint-web: $(MODULES) binaries
 	npm run build --prefix web -- --outDir ../.bin/dist --emptyOutDir
 	@diff -rq .bin/dist web/dist || { echo "web/dist is stale: run make web, and commit it."; false; }
-	npm run binaries --prefix web
 	npm run check --prefix web
 
 # This needs Node 20.19 or later.
@@ -133,8 +136,7 @@ desktop-tools:
 	} || { echo "These tests need Debian's $(DESKTOP_PACKAGES)."; false; }
 	go test -count=1 -parallel=2 ./e2e/desktop -desktop
 
-tour: $(MODULES) chromium
-	npm run binaries --prefix web
+tour: $(MODULES) chromium binaries
 	TOUR=whole npm test --prefix web -- first-open
 	npm run screenshots --prefix web
 

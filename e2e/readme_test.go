@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -39,7 +40,10 @@ func TestTheREADMEsCommandAndAnInstalledBinaryDoRealWork(t *testing.T) {
 		cmd.Dir, cmd.Env, cmd.Stdin = dir, k.Env, strings.NewReader("Fix the greeting.\n")
 		return output(t, cmd)
 	}
-	clone := filepath.Join(k.User, "keel")
+	clone, err := filepath.Abs("../.bin/clone") // Go's cache serves only a build at the same path.
+	if err := errors.Join(err, os.RemoveAll(clone)); err != nil {
+		t.Fatal(err)
+	}
 	copySource(t, clone)
 	command := regexp.MustCompile("(?s)```sh\n(.*?)\n```").FindStringSubmatch(k.Read(clone + "/README.md"))[1]
 
