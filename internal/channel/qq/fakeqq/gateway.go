@@ -72,7 +72,7 @@ func (s *Server) serveGateway(w http.ResponseWriter, r *http.Request) {
 	defer cancel()
 	s.Lock()
 	p := &peer{era: s.era, out: []object{{"op": 10, "d": object{"heartbeat_interval": heartbeat.Milliseconds()}}}}
-	s.kick = 0
+	s.present, s.kick = p, 0
 	s.Unlock()
 	go func() {
 		defer cancel()
@@ -119,7 +119,10 @@ func (s *Server) due(p *peer) (frames []object, code int, changed <-chan struct{
 		return nil, 0, s.Changed()
 	}
 	s.catchUp(p)
-	if frames, p.out, code, s.kick = p.out, nil, s.kick, 0; code == 7 {
+	if frames, p.out = p.out, nil; p == s.present {
+		code, s.kick = s.kick, 0
+	}
+	if code == 7 {
 		frames, code = append(frames, object{"op": 7}), 0
 	}
 	return frames, code, s.Changed()

@@ -31,6 +31,8 @@ type Server struct {
 	// era changes when the present connection is to go silent. kick is what it is to be told.
 	era  int
 	kick int
+	// present is the latest connection. An earlier one may not know yet that it is closed.
+	present *peer
 
 	count    int
 	prompts  map[string]*prompt
