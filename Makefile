@@ -18,11 +18,11 @@ test-e2e: chromium postgres binary
 	go test -count=1 -parallel=8 -timeout=20m ./e2e/... -keel=$(KEEL)
 
 test-unit: chromium postgres binary
-	go test -count=1 -parallel=8 ./bench ./cmd/... ./internal/...
+	go test -parallel=8 ./bench ./cmd/... ./internal/...
 
 # The stores and the engine once more, on the other database.
 test-postgres: postgres binary
-	KEEL_TEST_POSTGRES=1 go test -count=1 ./internal/store ./internal/journal ./internal/engine
+	KEEL_TEST_POSTGRES=1 go test ./internal/store ./internal/journal ./internal/engine
 	KEEL_TEST_POSTGRES=1 go test -count=1 -parallel=8 ./e2e -run='Steer|Stop|Queue|Fork|Approv|Subagent|Search|Trash' -keel=$(KEEL)
 
 test-web: $(MODULES) chromium binaries
