@@ -119,8 +119,13 @@ test('Meeting Notes records, says what is missing, and then writes minutes', asy
 	await expect(app.getByRole('alert')).toContainText('transcription');
 
 	await keel.api('PATCH /api/config', { routes: { transcription: ['fake/m'] } });
-	await button(app, 'Try again').click();
-	await expect(app.getByRole('listitem')).toHaveText(['Keep a list.', /What is on my list today\?/]);
+	// The button goes whenever an attempt is under way, and one that had begun by itself may succeed.
+	await expect
+		.poll(async () => {
+			await button(app, 'Try again').evaluateAll((found) => found.forEach((retry) => retry.click()));
+			return app.getByRole('listitem').allTextContents();
+		})
+		.toEqual(['Keep a list.', expect.stringContaining('What is on my list today?')]);
 	await expect(app.getByLabel('Title')).toHaveValue('Daily plan');
 	await button(app, 'Put the minutes into the message').click();
 	await expect(box(page)).toHaveValue(/^# Daily plan.*Keep a \*\*list/s);
