@@ -11,7 +11,7 @@ build:
 web: $(MODULES)
 	npm run build --prefix web
 
-test: test-e2e test-unit test-postgres test-web
+test: test-unit test-e2e test-postgres test-web
 
 # The end-to-end tests mostly wait, so more of them run at once than there are cores.
 test-e2e: chromium postgres binary
